@@ -1,0 +1,12 @@
+"""Files that ship with the product: inside the package in a wheel, beside it in a checkout."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent.parent
+_ROOT = PACKAGE if (PACKAGE / "resources").is_dir() else PACKAGE.parent
+
+RESOURCES = _ROOT / "resources"
+PROMPTS = RESOURCES / "prompts"
+SAMPLE = RESOURCES / "sample"
+SQL = _ROOT / "sql"
+DAGSTER_YAML = _ROOT / "dagster.yaml"

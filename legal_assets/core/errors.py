@@ -1,0 +1,48 @@
+"""Errors that are the user's to mend. The command line shows them without a traceback."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+
+class LegalAssetsError(Exception):
+    """Work could not be finished; what was stored is intact."""
+
+    exit_status = 1
+
+
+class ConfigError(LegalAssetsError):
+    """A wrong call or configuration."""
+
+    exit_status = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something wrong with one input. A warning is shown but does not fail the run."""
+
+    path: str
+    cause: str
+    warning: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.cause}"
+
+
+class InputError(LegalAssetsError):
+    """One file cannot be used. The others go on."""
+
+    def __init__(self, path: Path | str, cause: str, line: int | None = None) -> None:
+        super().__init__(path, cause, line)
+        self.problem = Problem(str(path), f"line {line}: {cause}" if line else cause)
+
+    def __str__(self) -> str:
+        return str(self.problem)
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> ConfigError:
+    choices = sorted(known)
+    close = difflib.get_close_matches(name, choices, n=1)
+    hint = f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(choices) or '(none)'}."
+    return ConfigError(f"Unknown {kind} {name!r}. {hint}")

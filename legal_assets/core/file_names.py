@@ -1,0 +1,16 @@
+"""Names of models, tasks and cases as file names."""
+
+import re
+
+from legal_assets.core.hashing import fingerprint
+
+_UNSAFE = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.|[. ]$')
+_LONGEST_BYTES = 160
+
+
+def safe_file_name(name: str) -> str:
+    """One path component that is valid on every system and cannot lead out of its folder."""
+    safe = _UNSAFE.sub("_", name) or "_"
+    if len(safe.encode()) <= _LONGEST_BYTES:
+        return safe
+    return f"{safe.encode()[: _LONGEST_BYTES - 9].decode(errors='ignore')}-{fingerprint(name)[:8]}"

@@ -1,0 +1,40 @@
+"""Content hashes, which decide what is computed again."""
+
+import dataclasses
+import hashlib
+import json
+from functools import cache
+from pathlib import Path
+
+from legal_assets.core.bundled import PACKAGE
+
+
+def fingerprint(*parts: object) -> str:
+    """A 128-bit hash of JSON-like values and dataclasses, the same in every process."""
+    encoded = json.dumps(parts, sort_keys=True, separators=(",", ":"), default=_plain)
+    return hashlib.sha256(encoded.encode("ascii")).hexdigest()[:32]
+
+
+def _plain(value: object) -> object:
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(value, Path):
+        return str(value)
+    raise TypeError(f"cannot fingerprint a {type(value).__name__}")
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@cache
+def code_version(*patterns: str) -> str:
+    """A hash of the package's source files that match the globs, so that nobody has to raise a number by hand."""
+    hashes = []
+    for pattern in patterns:
+        paths = sorted(PACKAGE.glob(pattern))
+        if not paths:
+            raise FileNotFoundError(f"no source file matches {pattern}")
+        hashes += [file_sha256(path) for path in paths]
+    return fingerprint(hashes)

@@ -1,0 +1,75 @@
+"""The home: the one folder that holds all state."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from legal_assets.core.atomic import write_json
+from legal_assets.core.errors import ConfigError
+
+HOME_VARIABLE = "LEGAL_ASSETS_HOME"
+DEFAULT_HOME = ".legal-assets"
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def locate(cls, given: Path | str | None = None) -> "Home":
+        root = Path(given or os.environ.get(HOME_VARIABLE) or DEFAULT_HOME).expanduser().resolve()
+        if root.exists() and not root.is_dir():
+            raise ConfigError(f"The home {root} is a file. It must be a folder.")
+        return cls(root)
+
+    @property
+    def database(self) -> Path:
+        return self.root / "results.duckdb"
+
+    @property
+    def dagster(self) -> Path:
+        return self.root / "dagster"
+
+    @property
+    def imported(self) -> Path:
+        """Copies of outputs made elsewhere. Always read as input."""
+        return self.root / "imported"
+
+    def generated(self, *, sample: bool) -> Path:
+        """Generated question files, read as input. Those from the sample are kept apart from real ones."""
+        return self.root / ("generated-sample" if sample else "generated")
+
+    def lock(self, name: str) -> FileLock:
+        """An OS lock, so it ends with its process however that dies."""
+        folder = self.root / "locks"
+        folder.mkdir(parents=True, exist_ok=True)
+        return FileLock(folder / f"{name}.lock")
+
+    def recall(self, name: str) -> dict[str, Any]:
+        """One of the small JSON objects that the home remembers, such as `locations`."""
+        path = self._note_path(name)
+        try:
+            note: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
+        except FileNotFoundError:
+            return {}
+        except ValueError as error:
+            raise ConfigError(f"{path} is damaged ({error}). Mend or delete it.") from error
+        return note
+
+    @contextmanager
+    def editing(self, name: str) -> Iterator[dict[str, Any]]:
+        with self.lock(f"note-{name}"):
+            note = self.recall(name)
+            before = json.dumps(note)
+            yield note
+            if json.dumps(note) != before:
+                write_json(self._note_path(name), note)
+
+    def _note_path(self, name: str) -> Path:
+        return self.root / "notes" / f"{name}.json"

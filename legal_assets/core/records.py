@@ -1,0 +1,107 @@
+"""What passes between tasks, models and the store."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+
+class TaskSplit(NamedTuple):
+    task: str
+    split: str
+
+    def __str__(self) -> str:
+        return f"{self.task}/{self.split}"
+
+
+class Form(StrEnum):
+    """The shape of a task's answer, which decides what models can take the task."""
+
+    CHOICE = "choice"
+    LABEL = "label"
+    TEXT = "text"
+    SPANS = "spans"
+
+
+class Method(StrEnum):
+    """How a language model is made to answer."""
+
+    LETTER = "letter"
+    OPTION_TEXT = "option-text"
+    GENERATE = "generate"
+
+
+class Status(StrEnum):
+    OK = "ok"
+    # The model replied with nothing or refused. That is its answer: cached, and scored as unreadable.
+    UNANSWERED = "unanswered"
+    # No reply was obtained: not cached, not scored, and asked again by the next run.
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    item_id: str
+    cluster_id: str
+    question: str
+    answer: str
+    options: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    excluded: bool = False
+    source: str = ""
+    # JSON values. `metadata` is for analysts to group by; `context` is what else the task needs to ask and score.
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    context: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """A prompt in three parts. One that is too long loses the start of `context` first."""
+
+    head: str = ""
+    context: str = ""
+    tail: str = ""
+
+    @property
+    def text(self) -> str:
+        return self.head + self.context + self.tail
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    item_id: str
+    prompt: Prompt
+    form: Form
+    method: Method
+    mode: int | None = None
+    # The possible answers: a choice's letters, or a label task's labels.
+    labels: tuple[str, ...] = ()
+    max_tokens: int = 256
+    stop: tuple[str, ...] = ()
+    # False sends the bare prompt to a local model, without its chat template.
+    chat: bool = True
+    # The parts of the item that baselines and extractors look at in place of the prompt.
+    question: str = ""
+    options: tuple[str, ...] = ()
+    majority: str = ""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    output: str
+    status: Status = Status.OK
+    truncated: bool = False
+    prompt_tokens: int = 0
+    output_tokens: int = 0
+    # Prompt tokens that went through the model for this request; a shared prefix counts for the first only.
+    computed_tokens: int = 0
+    seconds: float = 0.0
+    cost_usd: float = 0.0
+    error: str | None = None
+    # JSON values, such as `logprobs` by label.
+    detail: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def failure(cls, cause: str) -> "Response":
+        return cls("", Status.FAILED, error=cause)

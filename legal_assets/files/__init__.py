@@ -1,0 +1,1 @@
+"""One way of reading users' files, for every benchmark."""

@@ -1,0 +1,1 @@
+"""Answer extraction, metrics from per-item counts, and intervals."""

@@ -1,0 +1,33 @@
+"""Each item yields a few counts, and every metric is a function of their sums."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Protocol = Literal["official", "corrected"]
+PROTOCOLS: tuple[Protocol, ...] = ("official", "corrected")
+HEADLINE = "score"
+
+Array = NDArray[np.float64]
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    predicted: str | None
+    # A count that is left out is zero.
+    counts: Mapping[str, float]
+
+
+class Totals(dict[str, Array]):
+    """Summed counts by name, with one element for each resample. `n` counts the items."""
+
+    def __missing__(self, name: str) -> Array:
+        return np.zeros_like(self["n"])
+
+
+def ratio(numerator: Array, denominator: Array) -> Array:
+    """The quotient, or 0 where the denominator is 0."""
+    return np.divide(numerator, denominator, out=np.zeros_like(numerator, dtype=np.float64), where=denominator != 0)

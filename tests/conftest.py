@@ -1,0 +1,29 @@
+import os
+import shutil
+
+import pytest
+
+from tests.support import ROOT, SAMPLE_ARGUMENT, Cli
+
+# Tests run two at a time, and threads that spin on a busy core slow torch many times over.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The real data, read in place."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"the real data is absent from {folder}")
+    return folder
+
+
+@pytest.fixture
+def cli(tmp_path):
+    return Cli(tmp_path / "home")
+
+
+@pytest.fixture
+def argument(tmp_path):
+    """A copy of the invented argument, which a home treats as a user's own data."""
+    return shutil.copytree(SAMPLE_ARGUMENT, tmp_path / "argument")

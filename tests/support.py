@@ -1,0 +1,64 @@
+"""Tools that tests share."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from legal_assets.core.bundled import SAMPLE
+from legal_assets.core.home import Home
+from legal_assets.store.reading import query
+
+ROOT = Path(__file__).resolve().parent.parent
+SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SAMPLE_ARGUMENT = SAMPLE / "scotus"
+
+
+@dataclass
+class Cli:
+    """The real command line, in a process of its own, on one home."""
+
+    home: Path
+
+    @property
+    def environment(self):
+        return os.environ | {"LEGAL_ASSETS_HOME": str(self.home), "PYTHONPATH": str(ROOT)}
+
+    def command(self, *arguments):
+        return [sys.executable, "-m", "legal_assets", *map(str, arguments)]
+
+    def __call__(self, *arguments, status=0, env=None, cwd=None):
+        done = subprocess.run(
+            self.command(*arguments), env=self.environment | (env or {}), cwd=cwd, capture_output=True, encoding="utf-8"
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, "--json", **options).stdout)
+
+    def rows(self, sql, *parameters):
+        return query(Home(self.home), sql, parameters)
+
+    def value(self, sql, *parameters):
+        (row,) = self.rows(sql, *parameters)
+        (value,) = row.values()
+        return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def wait_for(condition, what, seconds=240):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.5)
+    return result
