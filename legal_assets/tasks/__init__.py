@@ -1,0 +1,1 @@
+"""Benchmarks as pure functions: read files, build requests, score replies."""

@@ -1,0 +1,146 @@
+"""What a benchmark and its tasks provide to the pipeline."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from legal_assets.core.errors import Problem
+from legal_assets.core.options import RunOptions
+from legal_assets.core.records import Form, Item, Request, Response, TaskSplit
+from legal_assets.files.candidate import Candidate
+from legal_assets.scoring.counts import Array, Protocol, Score, Totals
+
+SAMPLE_SPLIT = "sample"
+
+# The asset checks on items that a task can give a verdict on.
+CHECKS = {
+    "no_answer_leaks": "No finished prompt shows its answer before the question.",
+}
+BLOCKING_CHECKS = ("no_answer_leaks",)
+
+
+@dataclass(frozen=True, slots=True)
+class Recognition:
+    """What a file is, and whose items it feeds."""
+
+    kind: str
+    feeds: tuple[TaskSplit, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A recognised input file."""
+
+    path: Path
+    sha256: str
+    benchmark: str
+    kind: str
+    feeds: tuple[TaskSplit, ...] = ()
+    # The remembered file, folder or Hub address under which it was found.
+    location: str = ""
+    revision: str | None = None
+    # False for a file that was recognised once and has since gone bad.
+    readable: bool = True
+
+
+@dataclass(slots=True)
+class ItemSet:
+    """A task's items in evaluation order."""
+
+    items: list[Item] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    # JSON values, stored with the items and handed back to `Benchmark.task`.
+    settings: dict[str, Any] = field(default_factory=dict)
+    # Set where the benchmark has a fixed size. Results on a set of another size are not complete.
+    published_size: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """The verdict of one asset check: it passes if nothing offends."""
+
+    name: str
+    offenders: tuple[str, ...] = ()
+    summary: str = ""
+
+
+class Task(ABC):
+    name: str
+    form: Form
+    # Models that run beside every other model, unless turned off.
+    baselines: tuple[str, ...] = ()
+    # Splits that run only when the user names them.
+    sealed_splits: tuple[str, ...] = ()
+    # True where a failed request counts against the model instead of being left out.
+    scores_failures = False
+
+    @property
+    @abstractmethod
+    def prompt_version(self) -> str:
+        """Changes whenever `requests` could give another result."""
+
+    @property
+    @abstractmethod
+    def scorer_version(self) -> str:
+        """Changes whenever `score`, `details` or `metrics` could give another result."""
+
+    def select(self, items: Sequence[Item], options: RunOptions) -> list[Item]:
+        """The items to ask."""
+        return [item for item in items if not item.excluded][: options.limit]
+
+    @abstractmethod
+    def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:
+        """One request for each selected item and mode. `everything` serves for examples and the majority answer."""
+
+    @abstractmethod
+    def score(self, item: Item, response: Response, protocol: Protocol) -> Score | None:
+        """The item's counts, or None if the protocol leaves it out."""
+
+    @abstractmethod
+    def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:
+        """Every metric by name, with the headline `score` from 0 to 100."""
+
+    def details(self, item: Item, response: Response) -> Iterator[tuple[str, dict[str, Any]]]:
+        """Rows for further tables of sql/tables, each with its table's name."""
+        return iter(())
+
+    def checks(self, items: Sequence[Item]) -> list[Check]:
+        return []
+
+
+class Benchmark(ABC):
+    name: str
+    # Leaderboard levels and their tasks. A level is the mean of its tasks, and the total the mean of the levels.
+    levels: Mapping[str, tuple[str, ...]]
+    # Benchmarks are asked to recognise a file in rising order of this.
+    precedence = 0
+
+    @property
+    def task_names(self) -> tuple[str, ...]:
+        return tuple(task for tasks in self.levels.values() for task in tasks)
+
+    @property
+    @abstractmethod
+    def reader_version(self) -> str:
+        """Changes whenever `recognise` or `read` could give another result."""
+
+    @abstractmethod
+    def recognise(self, candidate: Candidate) -> Recognition | None:
+        """None if the file is not this benchmark's. Raises InputError if it is, but cannot be used."""
+
+    @abstractmethod
+    def read(self, wanted: TaskSplit, sources: Sequence[Source]) -> ItemSet:
+        """The items from the sources that feed `wanted`. All of the benchmark's sources are given, oldest first."""
+
+    @abstractmethod
+    def task(self, name: str, settings: Mapping[str, Any]) -> Task: ...
+
+    def default_location(self, task: str) -> str | None:
+        """Where to read a task that is asked for but found in no remembered location."""
+        return None
+
+    def published_scores(self) -> list[dict[str, Any]]:
+        """Other people's leaderboard rows, with `model`, `split`, `protocol`, `level` and `score`."""
+        return []

@@ -1,0 +1,78 @@
+"""What all multiple-choice tasks share."""
+
+import string
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from legal_assets.core.hashing import code_version
+from legal_assets.core.options import RunOptions
+from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
+from legal_assets.scoring.answers import extract_label
+from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
+from legal_assets.tasks.base import Task
+
+CHOICE_BASELINES = tuple(
+    f"baseline:{name}" for name in ("random", "majority", "longest", "shortest", "central", "overlap")
+)
+
+
+def letters(item: Item) -> tuple[str, ...]:
+    return tuple(string.ascii_uppercase[: len(item.options)])
+
+
+def right_option(item: Item) -> str:
+    return item.options[letters(item).index(item.answer)]
+
+
+def listed_options(item: Item) -> str:
+    return "\n".join(f"{letter}. {option}" for letter, option in zip(letters(item), item.options, strict=True))
+
+
+def majority_answer(items: Iterable[Item]) -> str:
+    """The commonest answer among the items that are scored; of equals, the first in sort order."""
+    counts = Counter(item.answer for item in items if not item.excluded)
+    return min(counts, key=lambda answer: (-counts[answer], answer), default="")
+
+
+class ChoiceTask(Task):
+    form = Form.CHOICE
+    baselines = CHOICE_BASELINES
+    modes: tuple[int | None, ...] = (None,)
+
+    @abstractmethod
+    def prompt(self, item: Item, mode: int | None, method: Method) -> Prompt: ...
+
+    @property
+    def scorer_version(self) -> str:
+        return code_version("tasks/choice.py", "scoring/answers*.py")
+
+    def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:
+        method = options.method or Method.LETTER
+        majority = majority_answer(everything)
+        return [
+            Request(
+                item_id=item.item_id,
+                prompt=self.prompt(item, mode, method),
+                form=self.form,
+                method=method,
+                mode=mode,
+                labels=letters(item),
+                max_tokens=options.max_tokens or 256,
+                question=item.question,
+                options=item.options,
+                majority=majority,
+            )
+            for item in selected
+            for mode in self.modes
+        ]
+
+    def score(self, item: Item, response: Response, protocol: Protocol) -> Score | None:
+        if protocol == "corrected" and item.flags:
+            return None
+        predicted = extract_label(response.output, letters(item))
+        return Score(predicted, {"correct": float(predicted == item.answer), "unreadable": float(predicted is None)})
+
+    def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:
+        accuracy = ratio(totals["correct"], totals["n"])
+        return {HEADLINE: 100 * accuracy, "accuracy": accuracy, "unreadable": ratio(totals["unreadable"], totals["n"])}

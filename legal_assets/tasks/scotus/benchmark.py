@@ -1,0 +1,67 @@
+"""The oral-argument benchmark, as the pipeline sees it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from legal_assets.core.errors import InputError, Problem
+from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core.records import TaskSplit
+from legal_assets.files.candidate import Candidate
+from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.scotus.items import build_items
+from legal_assets.tasks.scotus.kinds import KINDS
+from legal_assets.tasks.scotus.prompts import load_wording
+from legal_assets.tasks.scotus.question_files import QuestionFile, kind_of, read_question_file
+from legal_assets.tasks.scotus.task import OralArgumentTask
+from legal_assets.tasks.scotus.transcripts.reading import transcript_kind
+
+
+class OralArguments(Benchmark):
+    name = "scotus"
+
+    def __init__(self) -> None:
+        self.levels = {kind.name: (task,) for task, kind in KINDS.items()}
+
+    @property
+    def reader_version(self) -> str:
+        return fingerprint(load_wording(), code_version("tasks/scotus/**/*.py", "scoring/words.py", "files/*.py"))
+
+    def recognise(self, candidate: Candidate) -> Recognition | None:
+        if kind := transcript_kind(candidate):
+            return Recognition(kind)
+        document = candidate.first_record
+        if "conversations" not in document:
+            return None
+        return Recognition("questions", (TaskSplit(kind_of(candidate.path, document).task, "published"),))
+
+    def read(self, wanted: TaskSplit, sources: Sequence[Source]) -> ItemSet:
+        result = ItemSet()
+        by_case: dict[str, list[QuestionFile]] = defaultdict(list)
+        chosen: dict[str, tuple[Source, QuestionFile]] = {}
+        for source in sources:
+            if not any(fed.split == wanted.split for fed in source.feeds):
+                continue
+            try:
+                file = read_question_file(source.path)
+            except InputError as error:
+                result.problems += [error.problem] if wanted in source.feeds else []
+                continue
+            by_case[file.case].append(file)
+            if wanted in source.feeds:
+                if file.case in chosen and (older := chosen[file.case][0]).sha256 != source.sha256:
+                    result.problems.append(Problem(str(older.path), f"{source.path} replaces it", warning=True))
+                chosen[file.case] = source, file
+        wording = load_wording()
+        for case, (_, file) in sorted(chosen.items()):
+            result.problems += file.problems
+            if not file.background.strip():
+                result.problems.append(Problem(str(file.path), "has no background", warning=True))
+            result.items += build_items(KINDS[wanted.task], file, by_case[case], wording)
+        return result
+
+    def task(self, name: str, settings: Mapping[str, Any]) -> Task:
+        return OralArgumentTask(name)
+
+
+BENCHMARK = OralArguments()
