@@ -1,0 +1,78 @@
+"""Baselines: what a score is worth without reading or reasoning."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from legal_assets.core.errors import unknown_name
+from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core.home import Home
+from legal_assets.core.records import Form, Request, Response
+from legal_assets.models.base import Backend, Identity, ModelSpec
+from legal_assets.scoring.shortcuts import central_option, longest_option, overlapping_option, shortest_option
+from legal_assets.scoring.words import words
+
+
+@dataclass(frozen=True, slots=True)
+class _Rule:
+    forms: frozenset[Form]
+    # The parts of a request that the rule looks at, which are therefore its cache key.
+    sees: Callable[[Request], object]
+    answers: Callable[[Request], str]
+
+
+def _by_options(pick: Callable[[Sequence[str]], int]) -> _Rule:
+    return _Rule(_CHOICE, lambda request: request.options, lambda request: request.labels[pick(request.options)])
+
+
+def _random(request: Request) -> str:
+    # Seeded by the item alone, so that a mode or another item never changes the draw.
+    return request.labels[int(fingerprint(request.item_id, request.question), 16) % len(request.labels)]
+
+
+@lru_cache(maxsize=4096)
+def _vocabulary(line: str) -> frozenset[str]:
+    return frozenset(words(line))
+
+
+def _overlap(request: Request) -> str:
+    shown = frozenset().union(*map(_vocabulary, [*request.prompt.context.split("\n"), request.question]))
+    return request.labels[overlapping_option(request.options, shown)]
+
+
+_CHOICE = frozenset({Form.CHOICE})
+_CHOICE_OR_LABEL = frozenset({Form.CHOICE, Form.LABEL})
+
+RULES = {
+    "random": _Rule(_CHOICE_OR_LABEL, lambda request: request.question, _random),
+    "majority": _Rule(_CHOICE_OR_LABEL, lambda request: request.majority, lambda request: request.majority),
+    "longest": _by_options(longest_option),
+    "shortest": _by_options(shortest_option),
+    "central": _by_options(central_option),
+    "overlap": _Rule(_CHOICE, lambda request: (request.prompt.context, request.question, request.options), _overlap),
+    "echo": _Rule(
+        frozenset({Form.CHOICE, Form.LABEL, Form.TEXT}),
+        lambda request: request.prompt.text,
+        lambda request: request.prompt.text,
+    ),
+}
+
+
+class Baseline(Backend):
+    def __init__(self, spec: ModelSpec, home: Home) -> None:
+        super().__init__(spec, home)
+        if spec.target not in RULES:
+            raise unknown_name("baseline", spec.target, RULES)
+        self._rule = RULES[spec.target]
+        self.forms = self._rule.forms
+
+    def identity(self) -> Identity:
+        version = code_version("models/baselines.py", "scoring/shortcuts.py", "scoring/words.py")
+        return Identity("baseline", version, {"rule": self.spec.target})
+
+    def cache_key(self, request: Request) -> object:
+        return request.item_id, request.mode, request.labels, self._rule.sees(request)
+
+    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
+        for index, request in enumerate(requests):
+            yield index, Response(self._rule.answers(request))
