@@ -1,0 +1,1 @@
+"""Partition files, the DuckDB catalog and the response cache."""

@@ -1,0 +1,52 @@
+"""What the store knows of one materialized partition."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from legal_assets.core.records import TaskSplit
+
+
+class Key(NamedTuple):
+    """A partition's name. What an asset is not partitioned by stays empty."""
+
+    task: str = ""
+    split: str = ""
+    model: str = ""
+    part: str = ""
+
+    @property
+    def task_split(self) -> TaskSplit:
+        return TaskSplit(self.task, self.split)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A partition that is computed but not yet stored."""
+
+    asset: str
+    key: Key
+    # A hash of the inputs: while it stays the same, the partition need not be computed again.
+    fingerprint: str
+    tables: Mapping[str, pa.Table]
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    # Upstream files that belong to this result, so that it is always published with the rows it came from.
+    pinned: Mapping[str, str] = field(default_factory=dict)
+    # A hash of the content, where equal content should leave downstream partitions fresh.
+    version: str | None = None
+
+
+@dataclass(frozen=True)
+class Partition:
+    asset: str
+    key: Key
+    fingerprint: str
+    version: str
+    # Parquet files by table, relative to the home. A file is never overwritten.
+    files: Mapping[str, str]
+    rows: Mapping[str, int]
+    meta: Mapping[str, Any]
+    run_id: str
+    created_at: str

@@ -1,0 +1,43 @@
+"""Read-only connections to the published results."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from legal_assets.core.errors import ConfigError
+from legal_assets.core.home import Home
+from legal_assets.store.store import Store
+
+
+def existing_store(home: Home) -> Store:
+    """The store, up to date, for a command that only reads."""
+    if not (home.root / "ledger").is_dir():
+        raise ConfigError(f"There are no results in {home.root} yet. Start with 'legal-assets run', or give --home.")
+    store = Store(home)
+    store.publish()
+    return store
+
+
+@contextmanager
+def connect(database: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    published = database.resolve()
+    with ExitStack() as stack:
+        try:
+            connection = duckdb.connect(published, read_only=True)
+        except (duckdb.IOException, duckdb.ConnectionException):
+            # An analyst who opened the catalog read-write locks others out. It is small, so read a copy.
+            copy = shutil.copy(published, stack.enter_context(tempfile.TemporaryDirectory()))
+            connection = duckdb.connect(copy, read_only=True)
+        yield stack.enter_context(connection)
+
+
+def query(home: Home, sql: str, parameters: Sequence[object] = ()) -> list[dict[str, Any]]:
+    with connect(home.database) as connection:
+        result = connection.execute(sql, parameters)
+        columns = [column[0] for column in result.description]
+        return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]

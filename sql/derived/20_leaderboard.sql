@@ -1,0 +1,78 @@
+-- A task is the mean of its modes, a level the mean of its tasks, and the total the mean of the levels.
+-- So each row is a weighted sum of headline scores, and its interval is the same sum over their resamples.
+CREATE TABLE leaderboard AS
+WITH task_levels AS (
+    SELECT DISTINCT benchmark, unnest(benchmark_levels, recursive := true) FROM datasets
+),
+shares AS (
+    SELECT *, 1 / count(*) OVER (PARTITION BY benchmark, level) AS share FROM task_levels
+),
+weights AS (
+    SELECT benchmark, level, task, share FROM shares WHERE level <> 'total'
+    UNION ALL
+    SELECT benchmark, 'total', task, share / count(DISTINCT level) OVER (PARTITION BY benchmark) FROM shares
+),
+headlines AS (
+    SELECT *, count(*) OVER (PARTITION BY model, task, split, protocol) AS modes FROM metrics WHERE metric = 'score'
+),
+terms AS (
+    SELECT w.benchmark, h.model, h.split, h.protocol, w.level, h.task, h.mode, h.value, h.ci_low, h.ci_high,
+           w.share / h.modes AS weight, r.complete, r.limited, r.stale, r.failed,
+           (SELECT count(*) FROM sealed_uses u WHERE u.task = h.task AND u.split = h.split) AS uses
+    FROM headlines h
+    JOIN results r USING (model, task, split)
+    JOIN weights w ON w.benchmark = r.benchmark AND w.task = h.task
+),
+draws AS (
+    SELECT benchmark, model, split, protocol, level, draw, sum(weight * deviation) AS deviation
+    FROM (
+        SELECT t.*, unnest(deviations) AS deviation, generate_subscripts(deviations, 1) AS draw
+        FROM terms t
+        JOIN resamples s ON s.model = t.model AND s.task = t.task AND s.split = t.split AND s.protocol = t.protocol
+            AND s.mode IS NOT DISTINCT FROM t.mode
+    )
+    GROUP BY ALL
+),
+spreads AS (
+    SELECT benchmark, model, split, protocol, level, sqrt(avg(deviation * deviation)) AS half_width
+    FROM draws GROUP BY ALL
+),
+sums AS (
+    SELECT benchmark, model, split, protocol, level,
+           abs(sum(weight) - 1) < 1e-9 AS whole,
+           sum(weight * value) AS score,
+           count(ci_low) = count(*) AS has_interval,
+           sum(weight * ci_low) AS outer_low,
+           sum(weight * ci_high) AS outer_high,
+           bool_and(complete) AS complete, bool_or(limited) AS limited, bool_or(stale) AS stale,
+           bool_or(failed > 0) AS failed, max(uses) AS uses
+    FROM terms GROUP BY ALL
+),
+entries AS (
+    SELECT benchmark, model, split, protocol, level,
+           CASE WHEN whole THEN score END AS score,
+           -- With no spread among the resamples, the tasks' own fallback intervals are combined instead.
+           CASE WHEN whole AND has_interval THEN
+               if(half_width > 1e-9, greatest(0, score - half_width), outer_low) END AS ci_low,
+           CASE WHEN whole AND has_interval THEN
+               if(half_width > 1e-9, least(100, score + half_width), outer_high) END AS ci_high,
+           whole AND complete AS complete,
+           false AS published,
+           uses AS sealed_uses,
+           nullif(concat_ws('; ',
+               if(whole, NULL, 'tasks missing'),
+               if(limited, 'limited run', NULL),
+               if(failed, 'failed requests', NULL),
+               if(stale, 'older dataset version', NULL),
+               if(complete OR limited OR failed OR stale, NULL, 'partial dataset'),
+               if(uses > 1, 'sealed split used ' || uses || ' times', NULL)
+           ), '') AS note
+    FROM sums LEFT JOIN spreads USING (benchmark, model, split, protocol, level)
+    UNION ALL BY NAME
+    SELECT DISTINCT *, true AS complete, true AS published, 0 AS sealed_uses, 'published' AS note FROM published_scores
+)
+SELECT *,
+       CASE WHEN complete THEN
+           rank() OVER (PARTITION BY benchmark, split, protocol, level, complete ORDER BY round(score, 9) DESC) END AS rank
+FROM entries
+ORDER BY benchmark, split, protocol DESC, level, complete DESC, score DESC, model;

@@ -1,0 +1,15 @@
+-- bulk
+CREATE TABLE items (
+    task VARCHAR,
+    split VARCHAR,
+    item_id VARCHAR,
+    cluster_id VARCHAR,
+    question VARCHAR,
+    options VARCHAR[],
+    answer VARCHAR,
+    flags VARCHAR[],
+    excluded BOOLEAN,
+    metadata JSON,
+    context JSON,
+    source VARCHAR
+);

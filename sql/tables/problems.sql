@@ -1,0 +1,5 @@
+CREATE TABLE problems (
+    path VARCHAR,
+    cause VARCHAR,
+    warning BOOLEAN
+);

@@ -1,0 +1,14 @@
+-- bulk
+CREATE TABLE scores (
+    model VARCHAR,
+    task VARCHAR,
+    split VARCHAR,
+    item_id VARCHAR,
+    mode INTEGER,
+    protocol VARCHAR,
+    cluster_id VARCHAR,
+    predicted VARCHAR,
+    correct DOUBLE,
+    unreadable DOUBLE,
+    counts MAP(VARCHAR, DOUBLE)
+);

@@ -1,0 +1,92 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from legal_assets.core.errors import ConfigError
+from legal_assets.core.home import Home
+from legal_assets.core.records import Response
+from legal_assets.store.partitions import Draft, Key
+from legal_assets.store.reading import existing_store, query
+from legal_assets.store.response_cache import ResponseCache
+from legal_assets.store.schema import build_table
+from legal_assets.store.store import Store
+
+ANALYST = """
+import duckdb, sys
+connection = duckdb.connect(sys.argv[1], read_only=sys.argv[2] == "True")
+if sys.argv[2] == "False":
+    connection.execute("CREATE TABLE mine AS SELECT 1")
+for _ in sys.stdin:
+    print(connection.execute("SELECT count(*) FROM turns").fetchone()[0], flush=True)
+"""
+
+
+def store_turns(store, count):
+    store.commit(Draft("dialogues", Key(), str(count), {"turns": build_table("turns", [{"text": "§ 盗"}] * count)}))
+
+
+def count(home, table="turns"):
+    return query(home, f"SELECT count(*) AS n FROM {table}")[0]["n"]
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(Home(tmp_path / "it's [a] home=*"))
+
+
+@pytest.mark.parametrize("read_only", [True, False])
+def test_an_open_connection_blocks_nothing_and_keeps_a_whole_state(store, read_only):
+    store_turns(store, 1)
+    store.publish()
+    command = [sys.executable, "-c", ANALYST, store.home.database, str(read_only)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as analyst:
+
+        def analysts_count():
+            print(file=analyst.stdin, flush=True)
+            return int(analyst.stdout.readline())
+
+        assert analysts_count() == count(store.home) == 1
+        store_turns(store, 2)
+        store.publish()
+        assert (analysts_count(), count(store.home)) == (1, 2)
+        analyst.kill()
+    assert count(store.home) == 2
+
+
+def test_outputs_are_published_only_with_their_metrics(store):
+    key = Key("task", "split", "../model")
+    outputs = store.commit(Draft("outputs", key, "a", {"outputs": build_table("outputs", [{"output": "A"}])}))
+    store.publish()
+    assert count(store.home, "outputs") == 0
+    store.commit(Draft("metrics", key, "b", {}, pinned=outputs.files))
+    store.publish()
+    assert count(store.home, "outputs") == 1
+
+
+def test_reading_mends_a_missed_publishing_and_a_moved_home(store, tmp_path):
+    store.publish()
+    store_turns(store, 3)
+    assert count(existing_store(store.home).home) == 3
+    moved = Home(shutil.move(store.home.root, tmp_path / "moved"))
+    assert count(existing_store(moved).home) == 3
+
+
+def test_the_format_is_recorded_and_a_newer_one_refused(store):
+    store.publish()
+    assert query(store.home, "FROM store") == [{"format_version": 1}]
+    (store.home.root / "format.json").write_text('{"format_version": 99}')
+    with pytest.raises(ConfigError, match="format 99"):
+        Store(store.home)
+
+
+def test_a_response_is_readable_at_once_and_a_torn_one_is_a_miss(store):
+    cache = ResponseCache(store.home, "model")
+    with cache.writer() as remember:
+        remember("one", Response("甲\n", detail={"logprobs": {"A": -1.5}}))
+        assert cache.lookup(["one"]) == {"one": Response("甲\n", detail={"logprobs": {"A": -1.5}})}
+        remember("two", Response("B"))
+    (log,) = store.home.root.rglob("*.log")
+    log.write_bytes(log.read_bytes()[:-9])
+    assert list(cache.lookup(["one", "two"])) == ["one"]
