@@ -1,0 +1,12 @@
+# The Dagster instance. Each home gets a copy in its dagster/ folder, which you may edit.
+telemetry:
+  enabled: false
+
+# Capturing a step's output takes helper processes for every run, and would mix progress bars into the logs.
+compute_logs:
+  module: dagster._core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
+
+concurrency:
+  runs:
+    max_concurrent_runs: 4

@@ -1,0 +1,3 @@
+from legal_assets.cli import main
+
+main()

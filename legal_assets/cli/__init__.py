@@ -1,0 +1,45 @@
+"""The command line. Each public module here is one command and has a `register(app)`.
+
+Commands import the pipeline inside their function, so that `--help` and `sql` start without Dagster or torch.
+"""
+
+import errno
+import importlib
+import io
+import pkgutil
+import sys
+
+import typer
+
+from legal_assets.core.errors import LegalAssetsError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Evaluate language models on legal work.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for module in pkgutil.iter_modules(__path__):
+        if not module.name.startswith("_"):
+            importlib.import_module(f"{__name__}.{module.name}").register(app)
+    return app
+
+
+def main() -> None:
+    # Legal text must come out whole under any locale.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        build_app()(prog_name="legal-assets")
+    except LegalAssetsError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EACCES, errno.EROFS):
+            raise
+        print(f"error: {error}. What was stored is intact.", file=sys.stderr)
+        sys.exit(1)

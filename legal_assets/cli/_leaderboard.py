@@ -1,0 +1,60 @@
+"""The leaderboard as text."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from legal_assets.cli._printing import print_table
+from legal_assets.core.home import Home
+from legal_assets.core.records import TaskSplit
+
+_BOARDS = "SELECT DISTINCT benchmark, split FROM datasets WHERE list_contains(?, task || '/' || split) ORDER BY ALL"
+_BY_TASK = """
+    SELECT model, task AS level, protocol, avg(value) AS score FROM metrics JOIN datasets USING (task, split)
+    WHERE benchmark = ? AND split = ? AND metric = 'score' GROUP BY ALL ORDER BY level
+"""
+
+
+def print_leaderboards(home: Home, task_splits: Sequence[TaskSplit]) -> None:
+    from legal_assets.store.reading import query
+
+    for board in query(home, _BOARDS, [[str(each) for each in task_splits]]):
+        where = [board["benchmark"], board["split"]]
+        rows = query(home, "FROM leaderboard WHERE benchmark = ? AND split = ? ORDER BY model, level", where)
+        if rows:
+            _print_board(f"{board['benchmark']}, split {board['split']}", rows)
+        # With a level incomplete, its tasks' scores would otherwise not be shown at all.
+        if any(row["score"] is None and row["level"] != "total" for row in rows):
+            _print_tasks(query(home, _BY_TASK, where))
+
+
+def _print_board(title: str, rows: Sequence[dict[str, Any]]) -> None:
+    levels = sorted({row["level"] for row in rows} - {"total"})
+    lines = []
+    for model, its_rows in groupby(rows, key=lambda row: row["model"]):
+        cells = {(row["protocol"], row["level"]): row for row in its_rows}
+        total = cells["official", "total"]
+        by_level = [_score(cells.get(("official", level)), interval=False) for level in levels]
+        order = (not total["complete"], -(total["score"] or 0))
+        lines.append(
+            (order, [model, _score(total), _score(cells.get(("corrected", "total"))), *by_level, total["note"]])
+        )
+    lines.sort(key=lambda line: line[0])
+    print_table(["model", "official (95%)", "corrected (95%)", *levels, "note"], (line for _, line in lines), title)
+
+
+def _print_tasks(rows: Sequence[dict[str, Any]]) -> None:
+    scores = {(row["level"], row["model"], row["protocol"]): row for row in rows}
+    pairs = sorted({(task, model) for task, model, _ in scores})
+    lines = (
+        [*pair, *(_score(scores.get((*pair, protocol)), interval=False) for protocol in ("official", "corrected"))]
+        for pair in pairs
+    )
+    print_table(["task", "model", "official", "corrected"], lines)
+
+
+def _score(row: dict[str, Any] | None, *, interval: bool = True) -> str:
+    if row is None or row["score"] is None:
+        return "-"
+    has_interval = interval and row["ci_low"] is not None
+    return f"{row['score']:.1f}" + (f" ({row['ci_low']:.1f}-{row['ci_high']:.1f})" if has_interval else "")

@@ -1,0 +1,36 @@
+"""`legal-assets parse`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from legal_assets.cli._options import HomeOption, JsonOption
+from legal_assets.cli._printing import print_json, print_problems
+from legal_assets.core.errors import ConfigError, Problem
+
+
+def parse(
+    file: Annotated[Path, typer.Argument(help="A transcript.")], as_json: JsonOption = False, home: HomeOption = None
+) -> None:
+    """Show one transcript as turns, roles and conversations. Nothing is stored.
+
+    Example: legal-assets parse "Martin v. United States _ Oyez.pdf" --json
+    """
+    from legal_assets.tasks.scotus.transcripts.reading import read_transcript
+
+    if not file.is_file():
+        raise ConfigError(f"There is no file {file}.")
+    transcript = read_transcript(file)
+    print_problems(Problem(str(file), cause, warning=True) for cause in transcript.warnings)
+    if as_json:
+        print_json(asdict(transcript))
+        return
+    print(transcript.case)
+    for turn in transcript.turns:
+        print(f"\n[{turn.conversation_id}] {turn.speaker} ({turn.role})\n{turn.text}")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(parse)

@@ -1,0 +1,6 @@
+"""The code location that workspace.yaml names. It serves the home in LEGAL_ASSETS_HOME, else `.legal-assets`."""
+
+from legal_assets.core.home import Home
+from legal_assets.pipeline.code_location import build_definitions
+
+defs = build_definitions(Home.locate())

@@ -1,0 +1,75 @@
+"""The files, folders and Hub datasets that a home remembers as its input."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from legal_assets.core.errors import ConfigError, InputError, unknown_name
+from legal_assets.core.home import Home
+
+HUB_PREFIX = "hf://datasets/"
+
+
+def is_remote(location: str) -> bool:
+    return location.startswith(HUB_PREFIX)
+
+
+def normalized(location: str | Path) -> str:
+    # Links are kept, because a file's own name can tell its task.
+    return str(location) if is_remote(str(location)) else os.path.abspath(Path(location).expanduser())  # noqa: PTH100
+
+
+def remembered(home: Home) -> list[str]:
+    """Oldest first: of two files with the same content's place, the later one wins."""
+    return list(home.recall("locations"))
+
+
+def remember(home: Home, locations: Sequence[str]) -> None:
+    for location in locations:
+        if not is_remote(location) and not Path(location).exists():
+            raise ConfigError(f"There is no file or folder {location}.")
+    with home.editing("locations") as note:
+        for location in locations:
+            note[location] = note.pop(location, {})
+
+
+def forget(home: Home, locations: Sequence[str]) -> None:
+    with home.editing("locations") as note:
+        for location in locations:
+            if location not in note:
+                raise unknown_name("location", location, note)
+            del note[location]
+
+
+def covers(locations: Sequence[str], path: str | Path, found_under: str = "") -> bool:
+    return any(location == found_under or Path(path).is_relative_to(location) for location in locations)
+
+
+def download(location: str) -> tuple[Path, str]:
+    """A local copy of `hf://datasets/OWNER/NAME[@REVISION]`, and its commit."""
+    from huggingface_hub import snapshot_download
+
+    repository, _, revision = location.removeprefix(HUB_PREFIX).partition("@")
+    try:
+        folder = Path(snapshot_download(repository, repo_type="dataset", revision=revision or None))
+    except Exception as error:  # The client raises HTTP, validation and OS errors with no common base.
+        cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
+        raise InputError(location, f"cannot be fetched from the Hub: {cause}") from error
+    return folder, folder.name
+
+
+def files_under(root: Path, home: Home) -> Iterator[Path]:
+    """Every file in name order, leaving out hidden ones, editors' lock files and the home itself."""
+    if not root.is_dir():
+        yield root
+        return
+    visited = {root.resolve(), home.root}
+    for folder, subfolders, names in os.walk(root, followlinks=True):
+        wanted = []
+        for name in sorted(subfolders):
+            if not name.startswith((".", "__")) and (real := Path(folder, name).resolve()) not in visited:
+                visited.add(real)
+                wanted.append(name)
+        subfolders[:] = wanted
+        paths = (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$")))
+        yield from filter(Path.is_file, paths)

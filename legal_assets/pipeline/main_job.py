@@ -1,0 +1,156 @@
+"""The main job: data and models in, results in DuckDB."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from legal_assets.core.errors import ConfigError, Problem
+from legal_assets.core.home import Home
+from legal_assets.core.options import RunOptions
+from legal_assets.core.records import TaskSplit
+from legal_assets.models.base import ModelSpec
+from legal_assets.models.registry import open_backend, remember_model
+from legal_assets.pipeline import locations
+from legal_assets.pipeline.selection import default_locations, select_task_splits
+from legal_assets.pipeline.session import Session
+from legal_assets.pipeline.stages.items import require, task_of
+from legal_assets.pipeline.stages.outputs import can_take, is_sealed
+from legal_assets.pipeline.stages.sources import shows_sample, stored_sources
+from legal_assets.store.partitions import Key, Partition
+
+
+@dataclass(frozen=True)
+class Plan:
+    data: Sequence[str | Path] = ()
+    models: Sequence[ModelSpec] = ()
+    tasks: Sequence[str] = ()
+    split: str | None = None
+    options: RunOptions = field(default_factory=RunOptions)
+    baselines: bool = True
+
+
+@dataclass
+class Outcome:
+    task_splits: list[TaskSplit] = field(default_factory=list)
+    # By model: requests, computed, cached, failed, prompt_tokens, computed_tokens and more.
+    tallies: dict[str, Counter[str]] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    sample: bool = False
+
+    @property
+    def exit_status(self) -> int:
+        return int(any(not problem.warning for problem in self.problems))
+
+
+def run_main_job(home: Home, plan: Plan) -> Outcome:
+    with Session(home) as session:
+        register_models(session, plan)
+        datasets, outcome = prepare_data(session, plan)
+        named = list(dict.fromkeys(spec.name for spec in plan.models))
+        # Baselines go first: they take seconds, and are then there to look at while a model runs.
+        for baseline, its_datasets in _baselines(datasets, named).items() if plan.baselines else ():
+            _evaluate(session, baseline, its_datasets, _for_baselines(plan.options), outcome)
+        for model in named:
+            options = _for_baselines(plan.options) if model.startswith("baseline:") else plan.options
+            _evaluate(session, model, _takeable(session, model, options, datasets, outcome), options, outcome)
+        session.finish()
+    return outcome
+
+
+def register_models(session: Session, plan: Plan) -> None:
+    """Check each model before any work is done, and remember it only if it is sound."""
+    if not plan.models and not plan.baselines:
+        raise ConfigError("There is nothing to run: name a model with --model, or leave the baselines on.")
+    for spec in plan.models:
+        open_backend(spec, session.home).identity()
+        remember_model(spec, session.home)
+
+
+def prepare_data(session: Session, plan: Plan) -> tuple[list[Partition], Outcome]:
+    """Read the plan's data up to checked items, and return those that may be asked."""
+    store = session.store
+    given = [locations.normalized(each) for each in plan.data]
+    locations.remember(session.home, given)
+    problems = session.observe()
+    wants_sample = shows_sample(store) and plan.split == "sample"
+    if not given and not wants_sample:
+        fetched = default_locations(plan.tasks, stored_sources(store), sample=shows_sample(store))
+        if fetched:
+            locations.remember(session.home, fetched)
+            problems = session.observe()
+            # An address that the user never typed is not kept if it gave nothing.
+            locations.forget(session.home, sorted(set(fetched) - {each.location for each in stored_sources(store)}))
+    sources = stored_sources(store)
+    # A bad file elsewhere in the home is not this call's failure.
+    found_under = {str(source.path): source.location for source in sources}
+    problems = [
+        each for each in problems if not given or locations.covers(given, each.path, found_under.get(each.path, ""))
+    ]
+    try:
+        task_splits = select_task_splits(sources, given, plan.tasks, plan.split)
+    except ConfigError as error:
+        causes = "".join(f"\n{problem}" for problem in problems if not problem.warning)
+        raise ConfigError(f"{error}{causes}") from error
+    ready, item_problems = session.prepare(task_splits)
+    problems += item_problems
+    datasets = []
+    for items in ready:
+        if is_sealed(items) and plan.split != items.key.split:
+            cause = f"is sealed, so it runs only with --split {items.key.split}"
+            problems.append(Problem(str(items.key.task_split), cause, warning=True))
+        elif items.meta["askable"]:
+            datasets.append(items)
+    outcome = Outcome(
+        [items.key.task_split for items in datasets], {}, list(dict.fromkeys(problems)), shows_sample(store)
+    )
+    return datasets, outcome
+
+
+def _for_baselines(options: RunOptions) -> RunOptions:
+    return options.model_copy(update={"model_settings": {}})
+
+
+def _baselines(datasets: Sequence[Partition], named: Sequence[str]) -> dict[str, list[Partition]]:
+    by_baseline: dict[str, list[Partition]] = {}
+    for items in datasets:
+        for baseline in task_of(items).baselines:
+            if baseline not in named:
+                by_baseline.setdefault(baseline, []).append(items)
+    return by_baseline
+
+
+def _takeable(
+    session: Session, model: str, options: RunOptions, datasets: Sequence[Partition], outcome: Outcome
+) -> list[Partition]:
+    backend = session.models.backend(model, options)
+    refused = [items for items in datasets if not can_take(backend, items)]
+    if refused:
+        cause = f"cannot answer {', '.join(dict.fromkeys(items.key.task for items in refused))}"
+        if len(refused) == len(datasets):
+            raise ConfigError(f"The model {model} {cause}.")
+        outcome.problems.append(Problem(model, cause, warning=True))
+    return [items for items in datasets if items not in refused]
+
+
+def _evaluate(
+    session: Session, model: str, datasets: Sequence[Partition], options: RunOptions, outcome: Outcome
+) -> None:
+    session.evaluate(model, datasets, options)
+    total = outcome.tallies[model] = Counter()
+    for items in datasets:
+        outputs = require(session.store, "outputs", Key(*items.key.task_split, model))
+        tally = dict(outputs.meta["tally"])
+        if outputs.run_id not in session.run_ids:
+            tally |= {
+                "computed": 0,
+                "computed_tokens": 0,
+                "spent_usd": 0,
+                "cached": tally["requests"] - tally["failed"],
+            }
+        total.update(tally)
+        if tally["failed"]:
+            cause = f"{tally['failed']} of {tally['requests']} requests failed, and the next run asks them again"
+            outcome.problems.append(
+                Problem(f"{model} on {items.key.task_split}", f"{cause}: {outputs.meta['first_error']}")
+            )

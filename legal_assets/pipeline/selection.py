@@ -1,0 +1,41 @@
+"""Which tasks and splits a call asks for."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from legal_assets.core.errors import ConfigError, unknown_name
+from legal_assets.core.records import TaskSplit
+from legal_assets.pipeline import locations
+from legal_assets.tasks.base import Source
+from legal_assets.tasks.registry import benchmarks
+
+
+def default_locations(globs: Sequence[str], sources: Sequence[Source], *, sample: bool) -> list[str]:
+    """Where to fetch the tasks that the globs name and no real source feeds."""
+    fed = set() if sample else {each.task for source in sources for each in source.feeds}
+    return [
+        location
+        for benchmark in benchmarks().values()
+        for task in benchmark.task_names
+        if task not in fed and any(fnmatchcase(task, glob) for glob in globs)
+        if (location := benchmark.default_location(task))
+    ]
+
+
+def select_task_splits(
+    sources: Sequence[Source], given: Sequence[str], globs: Sequence[str], split: str | None
+) -> list[TaskSplit]:
+    """Those that the given locations feed (with none given, all), narrowed by task globs and split."""
+    in_scope = (each for each in sources if not given or locations.covers(given, each.path, each.location))
+    available = sorted({fed for source in in_scope for fed in source.feeds})
+    names = {each.task for each in available}
+    known = names | {task for benchmark in benchmarks().values() for task in benchmark.task_names}
+    for glob in globs:
+        if not any(fnmatchcase(name, glob) for name in known):
+            raise unknown_name("task", glob, known)
+        if not any(fnmatchcase(name, glob) for name in names):
+            raise ConfigError(f"There is no data for the task {glob!r}. Give it with --data.")
+    chosen = [each for each in available if not globs or any(fnmatchcase(each.task, glob) for glob in globs)]
+    if split and chosen and not any(each.split == split for each in chosen):
+        raise unknown_name("split", split, {each.split for each in chosen})
+    return [each for each in chosen if split in (None, each.split)]

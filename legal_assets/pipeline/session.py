@@ -1,0 +1,111 @@
+"""Runs the Dagster jobs in this process, on the home's instance, so that the UI shows the work."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Self
+
+from dagster._core.errors import DagsterAssetCheckFailedError
+
+from legal_assets.core.errors import Problem
+from legal_assets.core.home import Home
+from legal_assets.core.options import RunOptions
+from legal_assets.core.records import TaskSplit
+from legal_assets.pipeline.code_location import build_definitions
+from legal_assets.pipeline.instance import open_instance
+from legal_assets.pipeline.model_pool import ModelPool
+from legal_assets.pipeline.partitions import range_tags, register_partitions
+from legal_assets.pipeline.stages.checks import blocking_failure
+from legal_assets.pipeline.stages.dialogues import dialogues_fingerprint
+from legal_assets.pipeline.stages.items import items_fingerprint, require
+from legal_assets.pipeline.stages.metrics import metrics_are_current
+from legal_assets.pipeline.stages.outputs import is_sealed, outputs_are_current
+from legal_assets.pipeline.stages.problems import stored_problems
+from legal_assets.pipeline.stages.sources import observe_sources, retire_orphans, stored_sources
+from legal_assets.store.partitions import Key, Partition
+from legal_assets.store.store import Store
+
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+class Session:
+    """Each method starts a Dagster run only for what is not current."""
+
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.store = Store(home)
+        self.models = ModelPool(home)
+        self.instance = open_instance(home)
+        self.run_ids: set[str] = set()
+        self._definitions = build_definitions(home, self.models)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.models.close()
+        self.instance.dispose()
+
+    def materialize(
+        self, job: str, tags: Mapping[str, str] | None = None, ops: Mapping[str, Any] | None = None
+    ) -> None:
+        """Run a job. `ops` holds each asset's config by its name."""
+        config = _QUIET | {"ops": {name: {"config": values} for name, values in (ops or {}).items()}}
+        result = self._definitions.resolve_job_def(job).execute_in_process(config, self.instance, tags=tags)
+        self.run_ids.add(result.run_id)
+
+    def observe(self) -> list[Problem]:
+        """Bring the source files and dialogues up to date."""
+        changed = any(True for _ in observe_sources(self.store))
+        dialogues = self.store.get("dialogues")
+        if changed or dialogues is None or dialogues.fingerprint != dialogues_fingerprint(self.store):
+            self.materialize("observe", ops={"source_files": {"refresh_remote": changed}})
+        else:
+            retire_orphans(self.store)
+            register_partitions(self.instance, self.store)
+        partitions = (self.store.get(asset) for asset in ("source_files", "dialogues"))
+        return [problem for partition in partitions for problem in stored_problems(self.store, partition)]
+
+    def prepare(self, task_splits: Sequence[TaskSplit]) -> tuple[list[Partition], list[Problem]]:
+        """Bring items up to date, and return those that pass their blocking checks."""
+        sources = stored_sources(self.store)
+        stale = [
+            each
+            for each in task_splits
+            if (stored := self.store.get("items", Key(*each))) is None
+            or stored.fingerprint != items_fingerprint(sources, each)
+        ]
+        for tags in range_tags(self.instance, stale):
+            # A failed check is reported below for its own task, and the other tasks go on.
+            with suppress(DagsterAssetCheckFailedError):
+                self.materialize("prepare_items", tags)
+        ready, problems = [], []
+        for each in task_splits:
+            items = require(self.store, "items", Key(*each))
+            problems += stored_problems(self.store, items)
+            if failure := blocking_failure(self.store, items):
+                problems.append(Problem(str(each), failure))
+            else:
+                ready.append(items)
+        return ready, problems
+
+    def evaluate(self, model: str, datasets: Sequence[Partition], options: RunOptions) -> None:
+        """Bring one model's outputs, scores and metrics up to date."""
+        backend = self.models.backend(model, options)
+        stale = [
+            items.key.task_split
+            for items in datasets
+            if is_sealed(items)  # Every use of a sealed split is recorded, a cached one too.
+            or not outputs_are_current(self.store, backend, items, options)
+            or not metrics_are_current(self.store, Key(*items.key.task_split, model))
+        ]
+        if stale:
+            register_partitions(self.instance, self.store, [model])
+        config = {"outputs": {"options": options.model_dump(mode="json", exclude_defaults=True)}}
+        for tags in range_tags(self.instance, stale, model):
+            self.materialize("evaluate", tags, config)
+        self.models.close()
+
+    def finish(self) -> None:
+        if self.run_ids:
+            self.materialize("rank")
+        self.store.publish()

@@ -1,0 +1,148 @@
+"""Source files to the items of one task and split."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from legal_assets.core.errors import InputError, LegalAssetsError, Problem
+from legal_assets.core.hashing import fingerprint
+from legal_assets.core.records import Item, TaskSplit
+from legal_assets.pipeline.stages.problems import problem_table
+from legal_assets.pipeline.stages.sources import stored_sources
+from legal_assets.store.partitions import Draft, Key, Partition
+from legal_assets.store.schema import build_table
+from legal_assets.store.store import Store
+from legal_assets.tasks.base import Benchmark, ItemSet, Source, Task
+from legal_assets.tasks.registry import benchmark_named
+
+# Under this name a result keeps the items it was computed from. No catalog table has it.
+PINNED_ITEMS = "asked_items"
+
+
+def require(store: Store, asset: str, key: Key) -> Partition:
+    if partition := store.get(asset, key):
+        return partition
+    raise LegalAssetsError(f"Materialize {asset} for {' '.join(filter(None, (key.model, str(key.task_split))))} first.")
+
+
+def task_of(partition: Partition) -> Task:
+    """The task of an items partition, or of any partition downstream of one."""
+    return benchmark_named(partition.meta["benchmark"]).task(partition.key.task, partition.meta["task_settings"])
+
+
+def stored_items(store: Store, partition: Partition) -> list[Item]:
+    """The items of an items partition, or those from which a downstream partition was computed."""
+    return [
+        Item(
+            item_id=row["item_id"],
+            cluster_id=row["cluster_id"],
+            question=row["question"],
+            answer=row["answer"],
+            options=tuple(row["options"]),
+            flags=tuple(row["flags"]),
+            excluded=row["excluded"],
+            source=row["source"],
+            metadata=json.loads(row["metadata"]),
+            context=json.loads(row["context"]),
+        )
+        for row in store.rows(partition, "items" if partition.asset == "items" else PINNED_ITEMS)
+    ]
+
+
+def _item_row(wanted: TaskSplit, item: Item) -> dict[str, Any]:
+    return {
+        **wanted._asdict(),
+        "item_id": item.item_id,
+        "cluster_id": item.cluster_id,
+        "question": item.question,
+        "options": item.options,
+        "answer": item.answer,
+        "flags": item.flags,
+        "excluded": item.excluded,
+        "metadata": json.dumps(item.metadata, ensure_ascii=False),
+        "context": json.dumps(item.context, ensure_ascii=False),
+        "source": item.source,
+    }
+
+
+def _inputs(sources: Sequence[Source], wanted: TaskSplit) -> tuple[Benchmark, list[Source]]:
+    owner = next((source.benchmark for source in sources if wanted in source.feeds), None)
+    if owner is None:
+        raise LegalAssetsError(f"No source file feeds {wanted}. Give one with 'legal-assets run --data PATH'.")
+    return benchmark_named(owner), [source for source in sources if source.benchmark == owner and source.feeds]
+
+
+def items_fingerprint(sources: Sequence[Source], wanted: TaskSplit) -> str:
+    benchmark, inputs = _inputs(sources, wanted)
+    same_split = [source for source in inputs if any(fed.split == wanted.split for fed in source.feeds)]
+    return fingerprint(benchmark.reader_version, same_split)
+
+
+def _read(store: Store, benchmark: Benchmark, wanted: TaskSplit, inputs: Sequence[Source]) -> tuple[ItemSet, bool]:
+    """The items, and whether every file gave all of its own. A file that went bad keeps the items it gave before."""
+    readable = [source for source in inputs if source.readable]
+    try:
+        found = benchmark.read(wanted, readable) if any(wanted in source.feeds for source in readable) else ItemSet()
+    except InputError as error:
+        found = ItemSet(problems=[error.problem])
+    failed = {problem.path for problem in found.problems if not problem.warning}
+    failed |= {str(source.path) for source in inputs if wanted in source.feeds and not source.readable}
+    if failed and (stored := store.get("items", Key(*wanted))):
+        fresh_ids, earlier = {item.item_id for item in found.items}, stored_items(store, stored)
+        lost = failed - {item.source for item in found.items}
+        kept = [item for item in earlier if (item.source in lost or not fresh_ids) and item.item_id not in fresh_ids]
+        if kept:
+            # The earlier order keeps the dataset's version, and with it the results, as they were.
+            place = {item.item_id: index for index, item in enumerate(earlier)}
+            found.items = sorted([*found.items, *kept], key=lambda item: place.get(item.item_id, len(place)))
+            found.settings = found.settings or stored.meta["task_settings"]
+            failed -= {item.source for item in kept}
+    return found, not failed
+
+
+def build_items(store: Store, wanted: TaskSplit) -> Iterator[Draft]:
+    sources = stored_sources(store)
+    stored, state = store.get("items", Key(*wanted)), items_fingerprint(sources, wanted)
+    if stored and stored.fingerprint == state:
+        return
+    benchmark, inputs = _inputs(sources, wanted)
+    found, all_read = _read(store, benchmark, wanted, inputs)
+    feeding = [source for source in inputs if wanted in source.feeds]
+    if repeated := [name for name, count in Counter(item.item_id for item in found.items).items() if count > 1]:
+        raise LegalAssetsError(f"The benchmark {benchmark.name} gave {wanted} the item id {repeated[0]!r} twice.")
+    askable = sum(not item.excluded for item in found.items)
+    if not askable and all_read:
+        found.problems.append(Problem(str(feeding[0].path), f"gives {wanted} no item that can be asked"))
+
+    # Where a file lies is no part of the version, so moving it makes no result stale.
+    version = fingerprint(found.settings, [fingerprint(replace(item, source="")) for item in found.items])
+    levels = benchmark.levels if wanted.task in benchmark.task_names else {"total": (wanted.task,)}
+    board = benchmark.name if wanted.task in benchmark.task_names else wanted.task
+    dataset = {
+        "benchmark": board,
+        **wanted._asdict(),
+        "dataset_version": version,
+        "items": len(found.items),
+        "excluded": len(found.items) - askable,
+        "published_size": found.published_size,
+        "complete": all_read and found.published_size in (None, len(found.items)),
+        "benchmark_levels": [{"level": level, "task": task} for level, tasks in levels.items() for task in tasks],
+    }
+    tables = {
+        "items": build_table("items", (_item_row(wanted, item) for item in found.items)),
+        "datasets": build_table("datasets", [dataset]),
+        "published_scores": build_table(
+            "published_scores", ({"benchmark": board, **row} for row in benchmark.published_scores())
+        ),
+        "problems": problem_table(found.problems),
+    }
+    meta = {
+        "benchmark": benchmark.name,
+        "leaderboard": board,
+        "task_settings": found.settings,
+        "askable": askable,
+        "input_files": [{"path": str(each.path), "sha256": each.sha256, "revision": each.revision} for each in feeding],
+    }
+    yield Draft("items", Key(*wanted), state, tables, meta, version=version)

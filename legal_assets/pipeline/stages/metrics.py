@@ -1,0 +1,83 @@
+"""Per-item counts to metrics with intervals, and the record of how the result was made."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.pipeline.stages.items import task_of
+from legal_assets.pipeline.stages.outputs import labels_of
+from legal_assets.pipeline.stages.scores import scores_fingerprint
+from legal_assets.scoring.counts import HEADLINE, Protocol
+from legal_assets.scoring.intervals import estimate
+from legal_assets.store.partitions import Draft, Key, Partition
+from legal_assets.store.schema import build_table
+from legal_assets.store.store import Store
+
+_RESULT_TOTALS = ("requests", "failed", "truncated", "prompt_tokens", "output_tokens", "cost_usd")
+
+
+def metrics_fingerprint(scores: Partition) -> str:
+    return fingerprint(scores.version, code_version("scoring/intervals.py", "scoring/counts.py"))
+
+
+def metrics_are_current(store: Store, key: Key) -> bool:
+    """Whether the stored outputs have been carried through to metrics by today's scorer."""
+    outputs, scores, metrics = (store.get(asset, key) for asset in ("outputs", "scores", "metrics"))
+    if outputs is None or scores is None or metrics is None:
+        return False
+    return scores.fingerprint == scores_fingerprint(outputs) and metrics.fingerprint == metrics_fingerprint(scores)
+
+
+def build_metrics(store: Store, key: Key) -> Iterator[Draft]:
+    scores, stored = store.get("scores", key), store.get("metrics", key)
+    if scores is None or (stored and stored.fingerprint == metrics_fingerprint(scores)):
+        return
+    task = task_of(scores)
+    groups: dict[tuple[int | None, Protocol], list[tuple[str, dict[str, float]]]] = defaultdict(list)
+    for row in store.rows(scores, "scores", ["mode", "protocol", "cluster_id", "counts"]):
+        groups[row["mode"], row["protocol"]].append((row["cluster_id"], dict(row["counts"])))
+    metrics, resamples = [], []
+    for (mode, protocol), counts in groups.items():
+        labels: dict[str, Any] = {**labels_of(key), "mode": mode, "protocol": protocol}
+        sizes = {"n": len(counts), "clusters": len({cluster for cluster, _ in counts})}
+        for name, found in estimate(counts, partial(task.metrics, protocol=protocol)).items():
+            metrics.append(
+                labels | sizes | {"metric": name, "value": found.value, "ci_low": found.low, "ci_high": found.high}
+            )
+            if name == HEADLINE and found.deviations is not None:
+                resamples.append(labels | {"deviations": found.deviations})
+    tables = {
+        "metrics": build_table("metrics", metrics),
+        "resamples": build_table("resamples", resamples),
+        "results": build_table("results", [_result_row(scores)]),
+        "lineage": build_table("lineage", [_lineage_row(scores)]),
+    }
+    yield Draft("metrics", key, metrics_fingerprint(scores), tables, scores.meta, pinned=scores.files)
+
+
+def _result_row(scores: Partition) -> dict[str, Any]:
+    return {
+        "benchmark": scores.meta["leaderboard"],
+        **labels_of(scores.key),
+        "dataset_version": scores.meta["dataset_version"],
+        "limited": scores.meta["limited"],
+        **{name: scores.meta["tally"][name] for name in _RESULT_TOTALS},
+    }
+
+
+def _lineage_row(scores: Partition) -> dict[str, Any]:
+    meta = scores.meta
+    return {
+        **labels_of(scores.key),
+        **{name: meta[name] for name in ("input_files", "dataset_version", "prompt_version", "scorer_version")},
+        "model_revision": meta["identity"]["revision"],
+        "settings": json.dumps({"model": meta["identity"]["settings"], "run": meta["options"]}),
+        "code_version": f"{version('legal-assets')}+{code_version('**/*.py')[:12]}",
+        "dagster_run_id": meta["outputs_run_id"],
+        "created_at": datetime.now(UTC),
+    }

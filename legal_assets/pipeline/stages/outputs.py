@@ -1,0 +1,148 @@
+"""Items to one model's outputs."""
+
+import json
+import uuid
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from itertools import islice
+from typing import Any
+
+from legal_assets.core.errors import LegalAssetsError
+from legal_assets.core.hashing import fingerprint
+from legal_assets.core.options import RunOptions
+from legal_assets.core.records import Request, Response, Status, TaskSplit
+from legal_assets.models.base import Backend
+from legal_assets.pipeline.stages.answering import Answer, answer_requests
+from legal_assets.pipeline.stages.checks import blocking_failure
+from legal_assets.pipeline.stages.items import PINNED_ITEMS, require, stored_items, task_of
+from legal_assets.store.partitions import Draft, Key, Partition
+from legal_assets.store.schema import build_table
+from legal_assets.store.store import Store
+
+
+@dataclass(frozen=True)
+class Job:
+    """The requests of one task and split."""
+
+    items: Partition
+    requests: list[Request]
+    limited: bool
+
+
+def can_take(backend: Backend, items: Partition) -> bool:
+    return items.meta["askable"] > 0 and task_of(items).form in backend.forms
+
+
+def outputs_fingerprint(backend: Backend, items: Partition, options: RunOptions) -> str:
+    asking = options.model_dump(exclude={"limit", "use_cache", "model_settings"}, exclude_defaults=True)
+    return fingerprint(items.version, task_of(items).prompt_version, backend.identity(), asking)
+
+
+def outputs_are_current(store: Store, backend: Backend, items: Partition, options: RunOptions) -> bool:
+    """True also where a larger run is stored, so that a quick limited run never replaces a full result."""
+    stored = store.get("outputs", Key(*items.key.task_split, backend.spec.name))
+    if stored is None or stored.meta["tally"]["failed"] or not options.use_cache:
+        return False
+    enough = not stored.meta["limited"] or (options.limit or float("inf")) <= stored.meta["options"]["limit"]
+    return enough and stored.fingerprint == outputs_fingerprint(backend, items, options)
+
+
+def prepare(store: Store, items: Partition, options: RunOptions) -> Job:
+    if failure := blocking_failure(store, items):
+        raise LegalAssetsError(f"{items.key.task_split} is {failure}")
+    task, everything = task_of(items), stored_items(store, items)
+    selected = task.select(everything, options)
+    unlimited = task.select(everything, options.model_copy(update={"limit": None}))
+    return Job(items, task.requests(selected, options, everything), len(selected) < len(unlimited))
+
+
+def build_outputs(store: Store, backend: Backend, wanted: Sequence[TaskSplit], options: RunOptions) -> Iterator[Draft]:
+    takeable = [items for each in wanted if can_take(backend, items := require(store, "items", Key(*each)))]
+    jobs = [
+        prepare(store, items, options) for items in takeable if not outputs_are_current(store, backend, items, options)
+    ]
+    # All tasks go to the model together, because they share prefixes.
+    requests = [request for job in jobs for request in job.requests]
+    answers = iter(answer_requests(backend, requests, use_cache=options.use_cache) if requests else ())
+    for job in jobs:
+        yield _draft(backend, job, list(islice(answers, len(job.requests))), options)
+    yield from (_sealed_use(backend, items) for items in takeable if is_sealed(items))
+
+
+def is_sealed(items: Partition) -> bool:
+    return items.key.split in task_of(items).sealed_splits
+
+
+def _sealed_use(backend: Backend, items: Partition) -> Draft:
+    key = Key(*items.key.task_split, backend.spec.name, uuid.uuid4().hex)
+    row = {**labels_of(key), "dataset_version": items.version, "used_at": datetime.now(UTC)}
+    return Draft("sealed_uses", key, key.part, {"sealed_uses": build_table("sealed_uses", [row])})
+
+
+def labels_of(key: Key) -> dict[str, str]:
+    return {"model": key.model, "task": key.task, "split": key.split}
+
+
+def _draft(backend: Backend, job: Job, answers: Sequence[Answer], options: RunOptions) -> Draft:
+    key = Key(*job.items.key.task_split, backend.spec.name)
+    responses = [answer.response for answer in answers]
+    failures = [response for response in responses if response.status is Status.FAILED]
+    fresh = [each.response for each in answers if each.computed and each.response.status is not Status.FAILED]
+    meta = {
+        **job.items.meta,
+        "dataset_version": job.items.version,
+        "prompt_version": task_of(job.items).prompt_version,
+        "identity": asdict(backend.identity()),
+        "options": options.model_dump(mode="json", exclude={"use_cache"}),
+        "limited": job.limited,
+        "first_error": failures[0].error if failures else None,
+        "tally": {
+            "requests": len(responses),
+            "computed": len(fresh),
+            "cached": len(responses) - len(fresh) - len(failures),
+            "failed": len(failures),
+            "truncated": sum(response.truncated for response in responses),
+            "prompt_tokens": sum(response.prompt_tokens for response in responses),
+            "output_tokens": sum(response.output_tokens for response in responses),
+            "computed_tokens": sum(response.computed_tokens for response in fresh),
+            "cost_usd": sum(response.cost_usd for response in responses),
+            "spent_usd": sum(response.cost_usd for response in fresh),
+        },
+    }
+    rows = (output_row(key, request, response) for request, response in zip(job.requests, responses, strict=True))
+    return Draft(
+        "outputs",
+        key,
+        outputs_fingerprint(backend, job.items, options),
+        {"outputs": build_table("outputs", rows)},
+        meta,
+        pinned={PINNED_ITEMS: job.items.files["items"]},
+    )
+
+
+def output_row(key: Key, request: Request, response: Response) -> dict[str, Any]:
+    return {
+        **labels_of(key),
+        "item_id": request.item_id,
+        "mode": request.mode,
+        "prompt": request.prompt.text,
+        "output": response.output,
+        "status": response.status.value,
+        "truncated": response.truncated,
+        "prompt_tokens": response.prompt_tokens,
+        "output_tokens": response.output_tokens,
+        "seconds": response.seconds,
+        "cost_usd": response.cost_usd,
+        "error": response.error,
+        "detail": json.dumps(response.detail, ensure_ascii=False) if response.detail else None,
+    }
+
+
+def stored_responses(store: Store, partition: Partition) -> Iterator[tuple[str, int | None, Response]]:
+    """Each item id, mode and response of an outputs partition, or of one downstream of it."""
+    columns = ["item_id", "mode", "output", "status", "truncated", "seconds", "error", "detail"]
+    for row in store.rows(partition, "outputs", columns):
+        item_id, mode = row.pop("item_id"), row.pop("mode")
+        row.update(status=Status(row["status"]), detail=json.loads(row["detail"] or "{}"))
+        yield item_id, mode, Response(**row)

@@ -1,0 +1,168 @@
+"""Observe the remembered locations by content, and recognise their files."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from legal_assets.core.bundled import SAMPLE
+from legal_assets.core.errors import InputError, Problem
+from legal_assets.core.hashing import file_sha256, fingerprint
+from legal_assets.core.records import TaskSplit
+from legal_assets.files.candidate import Candidate
+from legal_assets.pipeline import locations
+from legal_assets.pipeline.stages.problems import problem_table
+from legal_assets.store.partitions import Draft, Key
+from legal_assets.store.schema import build_table
+from legal_assets.store.store import Store
+from legal_assets.tasks.base import SAMPLE_SPLIT, Source
+from legal_assets.tasks.registry import benchmarks
+from legal_assets.tasks.scotus.transcripts.reading import TRANSCRIPT_KINDS, read_transcript
+
+_DATA_SUFFIXES = {".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".xls", ".parquet", ".conll"}
+_NOT_RECOGNISED = "is not a transcript, question file or dataset that legal-assets reads"
+
+
+def stored_sources(store: Store) -> list[Source]:
+    partition = store.get("source_files")
+    sources = []
+    for row in store.rows(partition, "source_files") if partition else ():
+        row.update(path=Path(row["path"]), feeds=tuple(TaskSplit(**fed) for fed in row["feeds"]))
+        sources.append(Source(**row))
+    return sources
+
+
+def shows_sample(store: Store) -> bool:
+    partition = store.get("source_files")
+    return partition is not None and partition.meta["sample"]
+
+
+@dataclass
+class _Survey:
+    store: Store
+    earlier: Mapping[Path, Source]
+    # False when the readers have changed, so that unchanged files must be recognised again.
+    trust_earlier: bool
+    sources: dict[Path, Source] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+
+    def add_remote(self, location: str, refresh: bool) -> None:
+        known = [source for source in self.earlier.values() if source.location == location]
+        if not refresh and known and all(source.path.exists() for source in known):
+            self.sources |= {source.path: source for source in known}
+            return
+        try:
+            folder, revision = locations.download(location)
+        except InputError as error:
+            self.problems.append(replace(error.problem, warning=bool(known)))
+            self.sources |= {source.path: source for source in known}
+        else:
+            self.add(location, folder, revision)
+
+    def add(self, location: str, root: Path, revision: str | None = None, *, may_be_empty: bool = False) -> None:
+        if not root.exists():
+            if not may_be_empty:
+                self.problems.append(Problem(location, "is gone; 'legal-assets forget' drops it", warning=True))
+            return
+        skipped, noticed = [], 0
+        for path in locations.files_under(root, self.store.home):
+            if source := self._look_at(path):
+                # Taken out first, so that a file named again moves to the end.
+                self.sources.pop(path, None)
+                self.sources[path] = replace(source, location=location, revision=revision)
+            elif not (self.problems and self.problems[-1].path == str(path)):
+                skipped += [path.name] if path.suffix.lower() in _DATA_SUFFIXES else []
+                continue
+            noticed += 1
+        if not noticed and not may_be_empty:
+            cause = "holds no file that legal-assets reads" if root.is_dir() else _NOT_RECOGNISED
+            self.problems.append(Problem(location, cause))
+        elif skipped:
+            names = ", ".join(skipped[:5]) + (f" and {len(skipped) - 5} more" if len(skipped) > 5 else "")
+            self.problems.append(Problem(location, f"not recognised, so skipped: {names}", warning=True))
+
+    def _look_at(self, path: Path) -> Source | None:
+        earlier = self.earlier.get(path)
+        try:
+            if earlier and earlier.readable and self.trust_earlier and earlier.sha256 == _sha256(path):
+                return earlier
+            source = _recognise(path)
+            if source is None and earlier:
+                raise InputError(path, _NOT_RECOGNISED)
+        except InputError as error:
+            self.problems.append(error.problem)
+            # A file that goes bad keeps its place, so that what was read from it is not lost.
+            return replace(earlier, readable=False) if earlier else None
+        return source
+
+
+def _sha256(path: Path) -> str:
+    try:
+        return file_sha256(path)
+    except OSError as error:
+        raise InputError(path, f"cannot be read ({error.strerror})") from error
+
+
+def _recognise(path: Path) -> Source | None:
+    candidate = Candidate(path)
+    for benchmark in benchmarks().values():
+        if found := benchmark.recognise(candidate):
+            return Source(path, _sha256(path), benchmark.name, found.kind, found.feeds)
+    return None
+
+
+def _is_usable(source: Source) -> bool:
+    if source.kind not in TRANSCRIPT_KINDS:
+        return True
+    try:
+        read_transcript(source.path)
+    except InputError:
+        return False
+    return True
+
+
+def _as_sample(source: Source) -> Source:
+    return replace(source, feeds=tuple(dict.fromkeys(TaskSplit(fed.task, SAMPLE_SPLIT) for fed in source.feeds)))
+
+
+def observe_sources(store: Store, *, refresh_remote: bool = True) -> Iterator[Draft]:
+    home, stored = store.home, store.get("source_files")
+    readers = fingerprint([benchmark.reader_version for benchmark in benchmarks().values()])
+    earlier = {source.path: source for source in stored_sources(store) if source.location != str(SAMPLE)}
+    survey = _Survey(store, earlier, trust_earlier=stored is not None and stored.meta["readers"] == readers)
+    remembered = locations.remembered(home)
+    for location in remembered:
+        if locations.is_remote(location):
+            survey.add_remote(location, refresh_remote)
+        elif not Path(location).is_relative_to(SAMPLE):
+            survey.add(location, Path(location))
+    survey.add(str(home.imported), home.imported, may_be_empty=True)
+
+    # The sample gives way to the first real file that can be used, so the two never share the tables.
+    wants_sample = shows_sample(store) or all(Path(location).is_relative_to(SAMPLE) for location in remembered)
+    sample = wants_sample and not any(map(_is_usable, survey.sources.values()))
+    if sample:
+        survey.add(str(SAMPLE), SAMPLE)
+        survey.sources = {path: _as_sample(source) for path, source in survey.sources.items()}
+    survey.add(str(home.generated(sample=sample)), home.generated(sample=sample), may_be_empty=True)
+
+    sources = list(survey.sources.values())
+    state = fingerprint(readers, sources, survey.problems)
+    if stored is None or stored.fingerprint != state:
+        rows = (
+            asdict(source) | {"path": str(source.path), "feeds": [fed._asdict() for fed in source.feeds]}
+            for source in sources
+        )
+        tables = {"source_files": build_table("source_files", rows), "problems": problem_table(survey.problems)}
+        yield Draft("source_files", Key(), state, tables, {"readers": readers, "sample": sample})
+
+
+def available_task_splits(store: Store) -> list[TaskSplit]:
+    return sorted({fed for source in stored_sources(store) for fed in source.feeds})
+
+
+def retire_orphans(store: Store) -> None:
+    """Take out of the current tables whatever no source feeds any more."""
+    available = set(available_task_splits(store))
+    # The count of a sealed split's uses must outlive its files.
+    partitions = (each for each in store.all() if each.key.task and each.asset != "sealed_uses")
+    store.retire([each for each in partitions if each.key.task_split not in available])

@@ -1,0 +1,22 @@
+"""The Dagster UI and daemon on one home."""
+
+import os
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from legal_assets.core.home import HOME_VARIABLE, Home
+from legal_assets.pipeline.session import Session
+
+
+def serve(home: Home, port: int) -> NoReturn:
+    """Become `dagster dev`, so that signals reach it and it stops its own children."""
+    with Session(home) as session:
+        session.observe()
+    environment = os.environ | {
+        HOME_VARIABLE: str(home.root),
+        "DAGSTER_HOME": str(home.dagster),
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")]),
+    }
+    arguments = ["dev", "--module-name", "legal_assets.definitions", "--host", "127.0.0.1", "--port", str(port)]
+    os.execve(sys.executable, [sys.executable, "-m", "dagster", *arguments], environment)

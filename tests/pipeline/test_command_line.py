@@ -1,0 +1,35 @@
+import json
+
+from tests.support import SMALL_MODEL
+
+
+def test_a_real_model_runs_once_and_then_needs_no_torch(cli, argument):
+    call = ("run", "--data", argument, "--model", f"hf:{SMALL_MODEL}", "--limit", 1, "--json")
+    first = json.loads(cli(*call).stdout)
+    assert first["requests"] == 12 and first["failed"] == 0
+    assert 0 < first["computed_tokens"] < first["prompt_tokens"] / 2
+    assert cli.value("SELECT count(DISTINCT model) FROM metrics") == 7
+    assert len(cli.value("SELECT DISTINCT model_revision FROM lineage WHERE model LIKE 'hf:%'")) == 40
+
+    again = cli(*call, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in again.stderr.splitlines()}
+    assert "dagster" in imported and "torch" not in imported
+    assert [json.loads(again.stdout)[name] for name in ("computed", "cached", "computed_tokens")] == [0, 12, 0]
+
+
+def test_sql_and_forget(cli, argument):
+    assert "no results" in cli("sql", "FROM items", status=2).stderr
+    printed = cli("run", "--data", argument, "--model", "baseline:longest", "--no-baselines").stdout
+    assert "baseline:longest" in printed and str(cli.home / "results.duckdb") in printed
+    counting = "SELECT count(*) AS n, '§ 823 盗窃罪' AS text FROM items"
+    assert json.loads(cli("sql", counting, "--format", "json").stdout) == [{"n": 14, "text": "§ 823 盗窃罪"}]
+    assert cli("sql", counting, "--format", "csv", env={"LC_ALL": "C"}).stdout == "n,text\n14,§ 823 盗窃罪\n"
+    assert "read-only" in cli("sql", "DROP TABLE metrics", status=2).stderr
+    assert "nonesuch" in cli("sql", "FROM nonesuch", status=2).stderr
+    cli("forget", argument)
+    assert cli.value("SELECT count(*) FROM metrics") == 0
+
+
+def test_a_wrong_call_exits_with_2(cli):
+    assert "no file or folder" in cli("run", "--data", "nonesuch", status=2).stderr
+    assert "no model folder" in cli("run", "--model", "hf:./nonesuch", status=2).stderr

@@ -1,0 +1,23 @@
+import sys
+
+import pytest
+
+from tests.dagster_server import serving
+from tests.support import wait_for
+
+PARTITION = "baseline:longest|scotus_justice/sample"
+
+
+@pytest.mark.parametrize("plain", [False, True], ids=["legal-assets ui", "dagster dev"])
+def test_the_ui_shows_the_graph_and_materializes_it(cli, tmp_path, plain):
+    command = [sys.executable, "-m", "dagster", "dev"] if plain else cli.command("ui")
+    environment = {name: value for name, value in cli.environment.items() if name != "DAGSTER_HOME"}
+    with serving(command, environment, tmp_path / "ui.log") as server:
+        assert {"raw_pdfs", "dialogues", "items", "outputs", "scores", "metrics"} <= server.partitions_by_asset().keys()
+        wait_for(lambda: PARTITION in server.partitions_by_asset()["outputs"], "the partitions")
+        assert server.materialize("prepare_items", "scotus_justice/sample") == "SUCCESS"
+        assert server.materialize("evaluate", PARTITION) == "SUCCESS"
+    scored = (
+        "SELECT n FROM metrics WHERE model = 'baseline:longest' AND task = 'scotus_justice' AND protocol = 'official'"
+    )
+    assert {row["n"] for row in cli.rows(scored)} == {3}
