@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
 from legal_assets.core.records import Form, Method, Request, Response
+from legal_assets.models.devices import Gpus
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,10 @@ class ModelSpec:
     backend: str
     target: str
     settings: Mapping[str, Any] = field(default_factory=dict)
+    # Whether sensors and schedules may pay for its requests.
+    auto_spend: bool = False
+    # The models.yaml that defines it, if one does.
+    defined_in: str | None = None
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,13 @@ class Backend(ABC):
     def __init__(self, spec: ModelSpec, home: Home) -> None:
         self.spec = spec
         self.home = home
+        # A Dagster run puts its GPU resource here.
+        self.gpus = Gpus()
+
+    @property
+    def may_run_unattended(self) -> bool:
+        """Whether a sensor or a schedule may send it requests."""
+        return not self.paid or self.spec.auto_spend
 
     @abstractmethod
     def identity(self) -> Identity: ...
@@ -76,6 +88,14 @@ class Backend(ABC):
     @abstractmethod
     def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
         """Yield each request's index and response as soon as it is known, in any order."""
+
+    def tokenize(self, requests: Sequence[Request]) -> Sequence[Sequence[int]] | None:
+        """Each prompt's tokens, for a dry run, so with no weights loaded. None where there is no tokenizer."""
+        return None
+
+    def price(self, prompt_tokens: int, output_tokens: int) -> float | None:
+        """What so many tokens cost in US dollars, or None if that is not known."""
+        return None if self.paid else 0.0
 
     def close(self) -> None:  # noqa: B027 - most back ends hold nothing
         """Give back memory and devices."""
