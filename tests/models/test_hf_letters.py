@@ -10,7 +10,6 @@ from legal_assets.core.records import Form, Method, Prompt, Request
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.hf.backend import HuggingFace
 from legal_assets.models.hf.encoding import Encoder
-from legal_assets.models.prefix_tree import tree_size
 from tests.support import SMALL_MODEL
 
 
@@ -24,7 +23,7 @@ def backend(tmp_path_factory):
     return HuggingFace(ModelSpec("small", "hf", SMALL_MODEL), Home(tmp_path_factory.mktemp("home")))
 
 
-def test_shared_prefixes_are_computed_once_and_change_no_result(backend):
+def test_batching_changes_no_result(backend):
     facts = "The ferry paid the fee under protest. " * 8
     requests = [
         request(facts),
@@ -36,11 +35,11 @@ def test_shared_prefixes_are_computed_once_and_change_no_result(backend):
     responses = dict(backend.answer(requests))
     encoder = backend.engine.encoder
     prompts = [encoder.encode(each).tokens for each in requests]
-    assert sum(response.computed_tokens for response in responses.values()) <= tree_size(prompts) + 1
+
     for index, tokens in enumerate(prompts):
         with torch.inference_mode():
             plain = backend.engine.model(torch.tensor([tokens])).logits[0, -1].log_softmax(-1)
-        expected = plain[encoder.letter_tokens("AB", chat=True)].tolist()
+        expected = plain[[token for (token,) in encoder.label_tokens("AB", chat=True)]].tolist()
         assert list(responses[index].detail["logprobs"].values()) == pytest.approx(expected, abs=1e-3)
 
 
@@ -48,7 +47,7 @@ def test_the_scored_token_suits_the_prompt(backend):
     encoder = backend.engine.encoder
     assert encoder.render(request("x")).endswith("assistant\n")
     assert encoder.render(replace(request("x"), chat=False)).endswith("Answer:")
-    assert [encoder.tokenizer.decode(encoder.letter_tokens("A", chat)) for chat in (True, False)] == ["A", " A"]
+    assert [encoder.tokenizer.decode(encoder.label_tokens("A", chat)[0]) for chat in (True, False)] == ["A", " A"]
 
 
 def test_a_long_prompt_loses_its_oldest_context(backend):

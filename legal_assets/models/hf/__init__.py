@@ -1,1 +1,1 @@
-"""The `hf:` back end. Only `backend` and `identity` may be imported without loading torch."""
+"""The `hf:` back end. `backend`, and all that it imports at its top, must load without torch."""

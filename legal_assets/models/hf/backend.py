@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
-
-from pydantic import Field
+from typing import TYPE_CHECKING
 
 from legal_assets.core.home import Home
-from legal_assets.core.records import Form, Request, Response
-from legal_assets.models.base import Backend, Identity, ModelSpec, Settings, parse_settings
-from legal_assets.models.hf.identity import Checkpoint, find_checkpoint
+from legal_assets.core.records import Request, Response
+from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings
+from legal_assets.models.hf.encoding import Encoder, answer_prefix
+from legal_assets.models.hf.identity import Sources, find_sources
+from legal_assets.models.hf.jobs import Limits
+from legal_assets.models.hf.settings import NOT_IN_IDENTITY, Dtype, HuggingFaceSettings
 
 if TYPE_CHECKING:
     from legal_assets.models.hf.engine import Engine
@@ -18,16 +19,7 @@ if TYPE_CHECKING:
 _ANSWER_VERSION = 1
 
 
-class HuggingFaceSettings(Settings):
-    revision: str | None = None
-    dtype: Literal["float32", "bfloat16", "float16"] = "float32"
-    max_length: int | None = Field(None, ge=16)
-    chat_template: bool = True
-    trust_remote_code: bool = False
-
-
 class HuggingFace(Backend):
-    forms = frozenset({Form.CHOICE})
     uses_gpu = True
 
     def __init__(self, spec: ModelSpec, home: Home) -> None:
@@ -36,23 +28,48 @@ class HuggingFace(Backend):
         self._engine: Engine | None = None
 
     @cached_property
-    def checkpoint(self) -> Checkpoint:
-        return find_checkpoint(self.spec.target, self.settings.revision, self.home)
+    def sources(self) -> Sources:
+        return find_sources(self.spec.target, self.settings, self.home)
+
+    @cached_property
+    def dtype(self) -> Dtype:
+        if self.settings.load_in_8bit:
+            return "int8"
+        return "float32" if self.settings.dtype == "auto" else self.settings.dtype
 
     def identity(self) -> Identity:
-        settings = self.settings.model_dump(exclude={"revision"}) | {"answer_version": _ANSWER_VERSION}
-        return Identity("hf", self.checkpoint.revision, settings)
+        settings = self.settings.model_dump(exclude=set(NOT_IN_IDENTITY))
+        settings |= {"dtype": self.dtype, "answer_version": _ANSWER_VERSION}
+        if self.sources.tokenizer.revision != self.sources.weights.revision:
+            settings["tokenizer"] = self.sources.tokenizer.revision
+        if self.sources.adapter:
+            settings["peft"] = self.sources.adapter.revision
+        return Identity("hf", self.sources.weights.revision, settings)
+
+    def cache_key(self, request: Request) -> object:
+        return super().cache_key(request), answer_prefix(request)
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        from legal_assets.models.hf.loading import load_encoder
+
+        return load_encoder(self.sources, self.settings)
 
     @property
     def engine(self) -> "Engine":
         if self._engine is None:
             from legal_assets.models.hf.engine import Engine
+            from legal_assets.models.hf.loading import load_model
 
-            self._engine = Engine(self.spec.name, self.checkpoint, self.settings)
+            model = load_model(self.sources, self.settings, self.dtype, self.encoder.tokenizer)
+            limits = Limits(self.settings.batch_size or 16, self.settings.batch_tokens or 512)
+            self._engine = Engine(self.spec.name, model, self.encoder, limits)
         return self._engine
 
     def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
-        return self.engine.score_letters(requests)
+        for request in requests:
+            self.encoder.check_budget(request)
+        return self.engine.answer(requests)
 
     def close(self) -> None:
         self._engine = None

@@ -1,25 +1,42 @@
-"""Requests to token ids: chat template, truncation and the tokens of answer letters."""
+"""Requests to token ids: chat template, truncation, and the tokens of letters and options."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import Method, Prompt, Request
+from legal_assets.models.hf.jobs import Scoring
+from legal_assets.models.prefix_tree import common_length
 
 _PLAIN_CUE = "\nAnswer:"
+# Joined to the text before it, an option can take a token or two more than it does alone.
+_JOINING_TOKENS = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Encoded:
+    text: str
     tokens: list[int]
     truncated: bool
 
 
+def answer_prefix(request: Request) -> str:
+    return str(request.extra.get("answer_prefix") or "") if request.method is Method.OPTION_TEXT else ""
+
+
+def _joined(before: str, after: str) -> str:
+    """With a space where two words would run together."""
+    touching = re.match(r"[A-Za-z0-9,.;:?!]", before[-1:]) and after[:1].strip()
+    return before + (" " if touching else "") + after
+
+
 class Encoder:
-    def __init__(self, tokenizer: Any, window: int, use_chat_template: bool) -> None:
+    def __init__(self, tokenizer: Any, window: int, use_chat_template: bool, seq2seq: bool = False) -> None:
         self.tokenizer = tokenizer
         self.window = window
+        self.seq2seq = seq2seq
         self._has_template = use_chat_template and bool(tokenizer.chat_template)
 
     def is_chat(self, request: Request) -> bool:
@@ -31,23 +48,82 @@ class Encoder:
         message = {"role": "user", "content": request.prompt.text}
         # A reasoning model must not open with a thought where the next token is read as its answer.
         switches = {} if request.method is Method.GENERATE else {"enable_thinking": False}
-        return str(
+        text = str(
             self.tokenizer.apply_chat_template([message], tokenize=False, add_generation_prompt=True, **switches)
         )
+        # Some templates open one whatever they are told.
+        return text + "\n</think>\n\n" if switches and text.rstrip().endswith("<think>") else text
 
-    def encode(self, request: Request, reserved: int = 0) -> Encoded:
-        """The prompt's tokens, cut to leave `reserved` of the window free."""
-        room = self.window - reserved
-        tokens = self._tokens(request)
-        truncated = len(tokens) > room
-        while len(tokens) > room:
-            request = replace(request, prompt=self._shortened(request.prompt, len(tokens) - room))
-            tokens = self._tokens(request)
-        return Encoded(tokens, truncated)
+    def check_budget(self, request: Request) -> None:
+        if request.method is Method.GENERATE and request.max_tokens >= self.window:
+            raise ConfigError(
+                f"An output budget of {request.max_tokens} tokens leaves no room for a prompt in a window of "
+                f"{self.window}. Lower the budget, or raise the model's max_length."
+            )
 
-    def _tokens(self, request: Request) -> list[int]:
+    def encode(self, request: Request) -> Encoded:
+        """The prompt's tokens, cut to leave room in the window for the answer."""
+        self.check_budget(request)
+        room = self.window - self._reserved(request)
+        truncated = False
+        while True:
+            text = self.render(request)
+            tokens = self._prompt_ids(text, request)
+            if len(tokens) <= room:
+                return Encoded(text, tokens or self._start_only(), truncated)
+            request, truncated = replace(request, prompt=self._shortened(request.prompt, len(tokens) - room)), True
+
+    def scoring(self, request: Request, prompt: Encoded) -> Scoring:
+        if request.method is Method.LETTER:
+            if not request.labels:
+                raise ConfigError(f"Item {request.item_id} has no labels to score. Use the method 'generate'.")
+            return Scoring(prompt.tokens, self.label_tokens(request.labels, self.is_chat(request)))
+        if not request.options or len(request.options) != len(request.labels):
+            raise ConfigError(f"Item {request.item_id} has no option texts to score. Use another method.")
+        replies = [_joined(answer_prefix(request), option) for option in request.options]
+        if self.seq2seq:
+            given, whole = self._ids(answer_prefix(request).rstrip()), [self._ids(reply) for reply in replies]
+        else:
+            given = self._prompt_ids(_joined(prompt.text, answer_prefix(request).rstrip()), request)
+            whole = [self._prompt_ids(_joined(prompt.text, reply), request) for reply in replies]
+        whole = [tokens or [self.tokenizer.eos_token_id] for tokens in whole]
+        # A token can span the joint, so scoring starts where the first option's tokens part from the given ones.
+        start = min(min(common_length(given, tokens), len(tokens) - 1) for tokens in whole)
+        continuations = [tokens[start:] for tokens in whole]
+        if self.seq2seq:
+            return Scoring(prompt.tokens, continuations, lead=given[:start])
+        return Scoring(given[:start] or self._start_only(), continuations)
+
+    def label_tokens(self, labels: Sequence[str], chat: bool) -> list[list[int]]:
+        """The tokens with which each label would follow: `A` opens a chat reply, ` A` follows `Answer:`."""
+        before = "" if self.seq2seq else "\n" if chat else _PLAIN_CUE
+        given = self._ids(before)
+        whole = [self._ids(_joined(before, label)) for label in labels]
+        tokens = [each[common_length(given, each) :] for each in whole]
+        if len(set(map(tuple, tokens))) < len(labels) or not all(tokens):
+            raise ConfigError(f"This tokenizer cannot tell the labels {', '.join(labels)} apart.")
+        return tokens
+
+    def _reserved(self, request: Request) -> int:
+        if self.seq2seq:
+            return 0
+        if request.method is Method.GENERATE:
+            return request.max_tokens
+        if request.method is Method.LETTER:
+            return max(map(len, self.label_tokens(request.labels, self.is_chat(request))), default=1) - 1
+        replies = (_joined(answer_prefix(request), option) for option in request.options)
+        return max((len(self._ids(reply)) for reply in replies), default=0) + _JOINING_TOKENS
+
+    def _prompt_ids(self, text: str, request: Request) -> list[int]:
         # A chat template writes its own start token, so the tokenizer must not add another.
-        return self._ids(self.render(request), special=not self.is_chat(request))
+        tokens = self._ids(text, special=not self.is_chat(request))
+        doubled = len(tokens) > 1 and tokens[0] == tokens[1] == self.tokenizer.bos_token_id
+        return tokens[1:] if doubled else tokens
+
+    def _start_only(self) -> list[int]:
+        """A model needs a token to go on from, even when the prompt is empty."""
+        start = self.tokenizer.bos_token_id
+        return [self.tokenizer.eos_token_id if start is None else start]
 
     def _ids(self, text: str, special: bool = False) -> list[int]:
         return list(self.tokenizer(text, add_special_tokens=special, verbose=False)["input_ids"])
@@ -56,17 +132,18 @@ class Encoder:
         """Drop the oldest context. Only when none is left does the start of the question go, and then the head."""
         for part in ("context", "tail", "head"):
             if text := getattr(prompt, part):
-                kept = self.tokenizer.decode(self._ids(text)[excess:], clean_up_tokenization_spaces=False)
-                # The characters come from the original, since decoding does not always give them back.
-                return replace(prompt, **{part: text[max(1, len(text) - len(kept)) :]})
-        raise ConfigError(f"A window of {self.window} tokens leaves no room for a prompt.")
+                return replace(prompt, **{part: text[max(1, self._characters_in(text, excess)) :]})
+        raise ConfigError(f"A window of {self.window} tokens leaves no room for a prompt beside the answer.")
 
-    def letter_tokens(self, labels: Sequence[str], chat: bool) -> list[int]:
-        """The token with which each letter would follow: `A` opens a chat reply, ` A` follows `Answer:`."""
-        if chat:
-            tokens = [self._ids(label)[-1] for label in labels]
-        else:
-            tokens = [self._ids(f"{_PLAIN_CUE} {label}")[-1] for label in labels]
-        if len(set(tokens)) < len(labels):
-            raise ConfigError(f"This tokenizer cannot tell the letters {', '.join(labels)} apart.")
-        return tokens
+    def _characters_in(self, text: str, tokens: int) -> int:
+        """How many characters the first so many tokens of a text cover."""
+        if getattr(self.tokenizer, "is_fast", False):
+            encoded = self.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+            offsets = encoded["offset_mapping"]
+            return int(offsets[tokens - 1][1]) if tokens < len(offsets) else len(text)
+        # Decoding does not always give the characters back, so the shortest such start is searched for.
+        low, high = 0, len(text)
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (middle + 1, high) if len(self._ids(text[:middle])) < tokens else (low, middle)
+        return low

@@ -1,84 +1,69 @@
-"""A loaded model that scores letters along the prefix tree of its prompts."""
+"""A loaded model: requests become jobs, a runner does them, and their outcomes become responses."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
-from transformers.utils import logging as transformers_logging
-
-from legal_assets.core.errors import ConfigError
 from legal_assets.core.progress import progress
-from legal_assets.core.records import Method, Request, Response
-from legal_assets.models.hf.encoding import Encoder
-from legal_assets.models.hf.identity import Checkpoint
-from legal_assets.models.prefix_tree import depth_first
-
-if TYPE_CHECKING:
-    from legal_assets.models.hf.backend import HuggingFaceSettings
-
-# Long prompts go through in pieces, which bounds the memory of activations and of the attention mask.
-_TOKENS_PER_PASS = 512
-_FALLBACK_WINDOW = 2048
+from legal_assets.core.records import Method, Request, Response, Status
+from legal_assets.models.hf.encoding import Encoded, Encoder
+from legal_assets.models.hf.jobs import Job, Limits, Outcome, Writing
+from legal_assets.models.hf.plain import PlainRunner
+from legal_assets.models.hf.replies import THOUGHT_OPENS, ReplyReader
 
 
 class Engine:
-    def __init__(self, name: str, checkpoint: Checkpoint, settings: "HuggingFaceSettings") -> None:
-        transformers_logging.disable_progress_bar()
+    def __init__(self, name: str, model: Any, encoder: Encoder, limits: Limits) -> None:
         self.name = name
-        source: dict[str, Any] = {
-            "revision": checkpoint.revision if checkpoint.on_hub else None,
-            "trust_remote_code": settings.trust_remote_code,
-        }
-        try:
-            tokenizer = AutoTokenizer.from_pretrained(checkpoint.location, **source)
-            self.model: Any = AutoModelForCausalLM.from_pretrained(
-                checkpoint.location,
-                dtype=getattr(torch, settings.dtype),
-                device_map="auto" if torch.cuda.is_available() else None,
-                **source,
-            ).eval()
-        except (OSError, ValueError) as error:
-            raise ConfigError(f"The model {name} cannot be loaded: {error}") from error
-        window = settings.max_length or getattr(self.model.config, "max_position_embeddings", _FALLBACK_WINDOW)
-        self.encoder = Encoder(tokenizer, window, settings.chat_template)
+        self.model = model
+        self.encoder = encoder
+        self.limits = limits
+        self._end_tokens = frozenset(model.generation_config.eos_token_id or ())
 
-    def score_letters(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
-        if any(request.method is not Method.LETTER for request in requests):
-            raise ConfigError(f"{self.name} answers by the likelihood of letters only.")
+    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
         prompts = [self.encoder.encode(request) for request in requests]
-        # The last token always runs, because its logits are the answer.
-        visits = [
-            (index, min(shared, len(prompts[index].tokens) - 1))
-            for index, shared in depth_first([prompt.tokens for prompt in prompts])
-        ]
-        # Built without the config, the cache keeps whole layers for sliding windows too, so it can be cropped.
-        cache = DynamicCache()
-        total = sum(len(prompts[index].tokens) - shared for index, shared in visits)
-        with progress(self.name, total, "tokens") as advance:
-            for index, shared in visits:
-                request, prompt, started = requests[index], prompts[index], time.perf_counter()
-                cache.crop(shared - cache.get_seq_length())
-                next_token = self._next_token_logprobs(prompt.tokens[shared:], cache)
-                letter_tokens = self.encoder.letter_tokens(request.labels, self.encoder.is_chat(request))
-                logprobs = dict(zip(request.labels, next_token[letter_tokens].tolist(), strict=True))
-                advance(len(prompt.tokens) - shared)
-                yield (
-                    index,
-                    Response(
-                        output=max(logprobs, key=logprobs.__getitem__),
-                        truncated=prompt.truncated,
-                        prompt_tokens=len(prompt.tokens),
-                        output_tokens=1,
-                        computed_tokens=len(prompt.tokens) - shared,
-                        seconds=time.perf_counter() - started,
-                        detail={"logprobs": logprobs},
-                    ),
-                )
+        jobs = [self._job(request, prompt) for request, prompt in zip(requests, prompts, strict=True)]
+        with progress(self.name, len(jobs), "requests") as advance:
+            started = time.perf_counter()
+            for index, outcome in PlainRunner(self.model).run(jobs, self.limits):
+                advance(1)
+                # Requests are computed together, so each gets the time since the one before: the sum is right.
+                yield index, self._response(requests[index], prompts[index], outcome, time.perf_counter() - started)
+                started = time.perf_counter()
 
-    @torch.inference_mode()
-    def _next_token_logprobs(self, tokens: list[int], cache: DynamicCache) -> torch.Tensor:
-        for piece in torch.tensor([tokens], device=self.model.device).split(_TOKENS_PER_PASS, dim=1):
-            logits = self.model(input_ids=piece, cache=cache, use_cache=True, logits_to_keep=1).logits
-        return torch.log_softmax(logits[0, -1].float(), dim=-1)
+    def _job(self, request: Request, prompt: Encoded) -> Job:
+        if request.method is Method.GENERATE:
+            return Writing(prompt.tokens, request.max_tokens, self._reader(request, prompt).ends)
+        return self.encoder.scoring(request, prompt)
+
+    def _reader(self, request: Request, prompt: Encoded) -> ReplyReader:
+        opening = THOUGHT_OPENS if prompt.text.rstrip().endswith(THOUGHT_OPENS) else ""
+        return ReplyReader(self.encoder.tokenizer, self._end_tokens, request.stop, opening)
+
+    def _response(self, request: Request, prompt: Encoded, outcome: Outcome, seconds: float) -> Response:
+        detail: dict[str, Any]
+        if request.method is Method.GENERATE:
+            output, reason = self._reader(request, prompt).read(outcome.written)
+            detail = {"finish_reason": reason}
+        elif not all(map(math.isfinite, outcome.logprobs)):
+            return Response.failure("the model's log-probabilities are not finite; try the dtype bfloat16 or float32")
+        else:
+            scores = dict(zip(request.labels, outcome.logprobs, strict=True))
+            detail = {"logprobs": scores}
+            if request.method is Method.OPTION_TEXT:
+                # By characters, not tokens, so that the rule is the same for every tokenizer.
+                lengths = dict(zip(request.labels, map(len, request.options), strict=True))
+                scores = {label: total / lengths[label] for label, total in scores.items() if lengths[label]}
+                detail["logprobs_per_character"] = scores
+            output = max(scores, key=scores.__getitem__, default="")
+        return Response(
+            output=output,
+            status=Status.OK if output else Status.UNANSWERED,
+            truncated=prompt.truncated,
+            prompt_tokens=len(prompt.tokens),
+            output_tokens=len(outcome.written) or 1,
+            computed_tokens=outcome.computed_tokens,
+            seconds=seconds,
+            detail=detail,
+        )

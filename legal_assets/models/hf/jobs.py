@@ -1,0 +1,65 @@
+"""Work for a model, in token ids."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Scoring:
+    """How likely is each continuation, after the prompt and then `lead`?"""
+
+    prompt: list[int]
+    continuations: list[list[int]]
+    # The start of an encoder-decoder's reply, given and not scored. A causal model has it at the end of its prompt.
+    lead: list[int] = field(default_factory=list)
+
+    @property
+    def length(self) -> int:
+        return len(self.prompt) + len(self.lead) + max(map(len, self.continuations)) - 1
+
+
+@dataclass(frozen=True, slots=True)
+class Writing:
+    """The likeliest next token, again and again, until `ends` says so of the tokens written or the budget is spent."""
+
+    prompt: list[int]
+    max_tokens: int
+    ends: Callable[[list[int]], bool]
+
+    @property
+    def length(self) -> int:
+        return len(self.prompt) + self.max_tokens - 1
+
+    def is_complete(self, written: list[int]) -> bool:
+        return len(written) >= self.max_tokens or self.ends(written)
+
+
+Job = Scoring | Writing
+
+
+@dataclass(slots=True)
+class Outcome:
+    computed_tokens: int = 0
+    # Of a Scoring: the sum for each continuation.
+    logprobs: list[float] = field(default_factory=list)
+    # Of a Writing.
+    written: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """How much a runner takes on at once."""
+
+    rows: int
+    tokens: int
+    # The share of free memory that keys and values may fill.
+    memory: float = 0.5
+
+    def halved(self) -> "Limits":
+        return Limits(max(1, self.rows // 2), max(1, self.tokens // 2), self.memory / 2)
+
+
+class Runner(Protocol):
+    def run(self, jobs: Sequence[Job], limits: Limits) -> Iterator[tuple[int, Outcome]]:
+        """Yield each job's index and outcome, in any order."""
