@@ -1,8 +1,23 @@
 """Ways to pick an option without understanding the question. Each returns an index; of equals, the first."""
 
-from collections.abc import Sequence, Set
+import re
+from collections.abc import Callable, Sequence, Set
 
 from legal_assets.scoring.words import words
+
+
+def _counter(pattern: str) -> Callable[[str], int]:
+    compiled = re.compile(pattern)
+    return lambda option: len(compiled.findall(option))
+
+
+# Cues of form: how much of each an option has.
+CUES: dict[str, Callable[[str], int]] = {
+    "capitals": lambda option: sum(map(str.isupper, option)),
+    "dashes": _counter(r"--+|[-–—]"),
+    "punctuation": _counter(r"[^\w\s\-–—]"),
+    "digits": _counter(r"\d"),
+}
 
 
 def _best(values: Sequence[float]) -> int:

@@ -4,13 +4,16 @@ import string
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
 from legal_assets.core.hashing import code_version
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
 from legal_assets.scoring.answers import extract_label
 from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
-from legal_assets.tasks.base import Task
+from legal_assets.tasks.audit.checks import flag_check, shortcut_check
+from legal_assets.tasks.audit.shortcuts import Shortcut, find_shortcuts
+from legal_assets.tasks.base import Check, Task
 
 CHOICE_BASELINES = tuple(
     f"baseline:{name}" for name in ("random", "majority", "longest", "shortest", "central", "overlap")
@@ -76,3 +79,13 @@ class ChoiceTask(Task):
     def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:
         accuracy = ratio(totals["correct"], totals["n"])
         return {HEADLINE: 100 * accuracy, "accuracy": accuracy, "unreadable": ratio(totals["unreadable"], totals["n"])}
+
+    def shortcuts(self, items: Sequence[Item]) -> list[Shortcut]:
+        def shown(item: Item, mode: int | None) -> str:
+            return f"{self.prompt(item, mode, Method.LETTER).context}\n{item.question}"
+
+        overlaps = {f"overlap_mode_{mode}" if mode else "overlap": partial(shown, mode=mode) for mode in self.modes}
+        return find_shortcuts(items, overlaps)
+
+    def checks(self, items: Sequence[Item]) -> list[Check]:
+        return [shortcut_check(self.shortcuts(items)), flag_check(items)]

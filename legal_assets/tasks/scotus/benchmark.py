@@ -9,8 +9,9 @@ from legal_assets.core.hashing import code_version, fingerprint
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.scotus.backgrounds import FOREIGN_BACKGROUND, cases_with_foreign_background
 from legal_assets.tasks.scotus.items import build_items
-from legal_assets.tasks.scotus.kinds import KINDS
+from legal_assets.tasks.scotus.kinds import GENERATED_SPLIT, KINDS, PUBLISHED_SPLIT
 from legal_assets.tasks.scotus.prompts import load_wording
 from legal_assets.tasks.scotus.question_files import QuestionFile, kind_of, read_question_file
 from legal_assets.tasks.scotus.task import OralArgumentTask
@@ -25,7 +26,14 @@ class OralArguments(Benchmark):
 
     @property
     def reader_version(self) -> str:
-        return fingerprint(load_wording(), code_version("tasks/scotus/**/*.py", "scoring/words.py", "files/*.py"))
+        code = (
+            "tasks/scotus/*.py",
+            "tasks/scotus/transcripts/*.py",
+            "tasks/audit/*.py",
+            "scoring/words.py",
+            "files/*.py",
+        )
+        return fingerprint(load_wording(), code_version(*code))
 
     def recognise(self, candidate: Candidate) -> Recognition | None:
         if kind := transcript_kind(candidate):
@@ -33,7 +41,8 @@ class OralArguments(Benchmark):
         document = candidate.first_record
         if "conversations" not in document:
             return None
-        return Recognition("questions", (TaskSplit(kind_of(candidate.path, document).task, "published"),))
+        split = GENERATED_SPLIT if document.get("split") == GENERATED_SPLIT else PUBLISHED_SPLIT
+        return Recognition("questions", (TaskSplit(kind_of(candidate.path, document).task, split),))
 
     def read(self, wanted: TaskSplit, sources: Sequence[Source]) -> ItemSet:
         result = ItemSet()
@@ -53,11 +62,13 @@ class OralArguments(Benchmark):
                     result.problems.append(Problem(str(older.path), f"{source.path} replaces it", warning=True))
                 chosen[file.case] = source, file
         wording = load_wording()
+        foreign = cases_with_foreign_background([file for _, file in chosen.values()])
         for case, (_, file) in sorted(chosen.items()):
             result.problems += file.problems
             if not file.background.strip():
                 result.problems.append(Problem(str(file.path), "has no background", warning=True))
-            result.items += build_items(KINDS[wanted.task], file, by_case[case], wording)
+            flags = [FOREIGN_BACKGROUND] if case in foreign else []
+            result.items += build_items(KINDS[wanted.task], file, by_case[case], wording, flags)
         return result
 
     def task(self, name: str, settings: Mapping[str, Any]) -> Task:

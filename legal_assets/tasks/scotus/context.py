@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from legal_assets.scoring.words import holds
 from legal_assets.tasks.scotus.dialogue import Speech, cut_before, parse_dialogue, render_dialogue
-from legal_assets.tasks.scotus.kinds import INTENTION, PREDICTION, Kind
+from legal_assets.tasks.scotus.kinds import ADVOCATE, INTENTION, PREDICTION, Kind
 from legal_assets.tasks.scotus.question_files import Question, QuestionFile
+from legal_assets.tasks.scotus.speakers import spoken_by_justice
 
 EARLIER_CONVERSATIONS = 3
 
@@ -20,6 +21,7 @@ class Context:
     earlier: tuple[str, ...] = ()
     current: str = ""
     target_speaker: str | None = None
+    wrong_role: bool = False
     # Why the question cannot be asked, if it cannot.
     exclusion: str | None = None
 
@@ -54,14 +56,19 @@ def build_context(
     cut = cut_before(file.conversations[number], _target(kind, question))
     if cut is None:
         return Context(shown_background, exclusion="cut_not_found")
-    said_before, speaker = cut
+    said_before, index = cut
+    turns, before = file.conversations[number], earlier[-1] if earlier else ()
+    by_justice = spoken_by_justice([*before, *turns], len(before) + index, answer if kind.has_blank else "")
+    context = Context(
+        shown_background, target_speaker=turns[index].speaker, wrong_role=by_justice is (kind is ADVOCATE)
+    )
     if _reveals(background, answer):
-        return Context(shown_background, target_speaker=speaker, exclusion="answer_in_background")
+        return replace(context, exclusion="answer_in_background")
     if _reveals(said_before, answer):
-        return Context(shown_background, target_speaker=speaker, exclusion="answer_in_conversation")
+        return replace(context, exclusion="answer_in_conversation")
     # Some files use the opening conversation as their background; it is shown once.
     safe = (turns for turns in earlier if tuple(turns) != background and not _reveals(turns, answer))
-    return Context(shown_background, tuple(map(render_dialogue, safe)), render_dialogue(said_before), speaker)
+    return replace(context, earlier=tuple(map(render_dialogue, safe)), current=render_dialogue(said_before))
 
 
 def _reveals(turns: Sequence[Speech], answer: str) -> bool:

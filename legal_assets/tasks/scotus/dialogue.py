@@ -35,8 +35,8 @@ def render_dialogue(turns: Sequence[Speech]) -> str:
     return "\n".join(f"{turn.speaker}: {turn.text}" if turn.speaker else turn.text for turn in turns)
 
 
-def cut_before(turns: Sequence[Speech], target: str) -> tuple[tuple[Speech, ...], str] | None:
-    """What was said before the target begins, and who speaks the target. None if it is not found."""
+def cut_before(turns: Sequence[Speech], target: str) -> tuple[tuple[Speech, ...], int] | None:
+    """What was said before the target begins, and the index of its turn. None if it is not found."""
     spoken = "\n".join(turn.text for turn in turns)
     starts = list(occurrences(target, spoken)) or list(
         occurrences(" ".join(words(target))[:_QUOTE_START_CHARACTERS], spoken, whole_last_word=False)
@@ -50,4 +50,4 @@ def cut_before(turns: Sequence[Speech], target: str) -> tuple[tuple[Speech, ...]
     # A short target such as "Why not?" can occur by chance inside an earlier speech.
     index, said = next((cut for cut in cuts if not squeezed(cut[1])), cuts[0])
     partial = (Speech(turns[index].speaker, said),) if squeezed(said) else ()
-    return (*turns[:index], *partial), turns[index].speaker
+    return (*turns[:index], *partial), index

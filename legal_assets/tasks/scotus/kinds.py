@@ -15,6 +15,10 @@ class Kind:
     def task(self) -> str:
         return f"scotus_{self.name}"
 
+    @property
+    def has_blank(self) -> bool:
+        return self in (ADVOCATE, JUSTICE)
+
 
 INTENTION = Kind("intention", "intention_questions", "motivation_hard_", "intention_analysis", "intention_result")
 PREDICTION = Kind("prediction", "prediction_questions", "predict_next_", "predict_next_question", "prediction_result")
@@ -35,3 +39,5 @@ JUSTICE = Kind(
 
 KINDS = {kind.task: kind for kind in (INTENTION, PREDICTION, ADVOCATE, JUSTICE)}
 MODES = (1, 2, 3)
+PUBLISHED_SPLIT = "published"
+GENERATED_SPLIT = "generated"

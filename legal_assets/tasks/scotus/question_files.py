@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pydantic import AliasChoices, BaseModel, Field, ValidationError, field_validator, model_validator
+from pydantic import AliasChoices, BaseModel, Field, PrivateAttr, ValidationError, field_validator, model_validator
 
 from legal_assets.core.errors import InputError, Problem
 from legal_assets.files.json_files import read_json
@@ -22,6 +22,7 @@ class Question(BaseModel, coerce_numbers_to_str=True, str_strip_whitespace=True)
     answer: str
     metadata: dict[str, Any] = Field(default_factory=dict)
     target_justice: str | None = None
+    _broken_options: list[str] = PrivateAttr(default_factory=list)
 
     @field_validator("metadata", mode="before")
     @classmethod
@@ -31,6 +32,7 @@ class Question(BaseModel, coerce_numbers_to_str=True, str_strip_whitespace=True)
     @model_validator(mode="after")
     def _answer_names_an_option(self) -> "Question":
         # Only the right option carries the PDF's line breaks, which would give it away.
+        self._broken_options = [letter.upper() for letter, text in self.options.items() if "\n" in text]
         self.options = dict(sorted((letter.upper(), one_line(text)) for letter, text in self.options.items()))
         self.answer = self.answer.upper()
         if len(self.options) < 2 or not string.ascii_uppercase.startswith("".join(self.options)):
@@ -38,6 +40,11 @@ class Question(BaseModel, coerce_numbers_to_str=True, str_strip_whitespace=True)
         if not self.options.get(self.answer):
             raise ValueError(f"the answer {self.answer!r} names no option")
         return self
+
+    @property
+    def broken_options(self) -> list[str]:
+        """The letters of the options that the file gives with a line break."""
+        return self._broken_options
 
     @property
     def statement(self) -> Mapping[str, Any]:

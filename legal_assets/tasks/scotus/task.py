@@ -6,6 +6,7 @@ from legal_assets.core.hashing import code_version, fingerprint
 from legal_assets.core.records import Item, Method, Prompt
 from legal_assets.tasks.base import Check
 from legal_assets.tasks.choice import ChoiceTask
+from legal_assets.tasks.scotus.backgrounds import background_check
 from legal_assets.tasks.scotus.kinds import MODES
 from legal_assets.tasks.scotus.leaks import prompt_leaks
 from legal_assets.tasks.scotus.prompts import build_prompt, load_wording
@@ -28,4 +29,5 @@ class OralArgumentTask(ChoiceTask):
     def checks(self, items: Sequence[Item]) -> list[Check]:
         asked = [item for item in items if not item.excluded]
         leaking = tuple(item.item_id for item in asked if prompt_leaks(self._wording, item))
-        return [Check("no_answer_leaks", leaking, f"{len(leaking)} of {len(asked)} items show their answer")]
+        leaks = Check("no_answer_leaks", leaking, f"{len(leaking)} of {len(asked)} items show their answer")
+        return [leaks, *super().checks(items), background_check(items)]
