@@ -1,26 +1,25 @@
-"""Metrics with 95% intervals, from a bootstrap over clusters.
+"""Metrics with 95% intervals, from a wild bootstrap over clusters.
 
-Each resample weights every cluster by an exponential draw (the Bayesian bootstrap) that is seeded by the cluster's id.
-So resample k weights a case alike in every task, mode and model, and the resamples of separate results can be averaged
-or subtracted later to give the interval of a total or of a paired difference.
+Each resample adds up the clusters' influences on a metric, each with a random sign that is seeded by the cluster's id.
+So resample k treats a case alike in every task, mode and model, and the resamples of separate results can be averaged
+later to give the interval of a level or a total.
 """
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from legal_assets.scoring.counts import HEADLINE, Array, Totals
+from legal_assets.scoring.clusters import Counts, MetricFunction, measure, size_of, sum_by_cluster
+from legal_assets.scoring.counts import HEADLINE, Array
 
 RESAMPLES = 1000
-_CLUSTERS_PER_BLOCK = 512
+# A spread below this is rounding error.
+NO_SPREAD = 1e-9
+_CLUSTERS_PER_BLOCK = 2048
 _Z = 1.959963984540054
-
-MetricFunction = Callable[[Totals], Mapping[str, Array]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,68 +27,72 @@ class Estimate:
     value: float
     low: float | None = None
     high: float | None = None
-    # Each resample's distance from the value, scaled so that their root mean square is the interval's half-width.
+    # Each resample's distance from the value, scaled so that their root mean square is the margin of error.
     deviations: Array | None = None
 
 
-def estimate(counts: Iterable[tuple[str, Mapping[str, float]]], metrics: MetricFunction) -> dict[str, Estimate]:
+def estimate(counts: Iterable[tuple[str, Counts]], metrics: MetricFunction) -> dict[str, Estimate]:
     """Every metric of the items, each given as its cluster and its counts."""
-    sums: dict[str, dict[str, float]] = {}
-    for cluster, item_counts in counts:
-        cluster_sums = sums.setdefault(cluster, {"n": 0.0})
-        cluster_sums["n"] += 1
-        for name, count in item_counts.items():
-            cluster_sums[name] = cluster_sums.get(name, 0.0) + count
+    sums = sum_by_cluster(counts)
     if not sums:
         return {}
-    clusters = tuple(sorted(sums))
-    names = sorted({name for cluster_sums in sums.values() for name in cluster_sums})
-    table = np.array([[sums[cluster].get(name, 0.0) for name in names] for cluster in clusters])
-    totals = Totals(zip(names, np.vstack([table.sum(axis=0), _resampled(clusters, table)]).T, strict=True))
+    found = measure(list(sums.values()), metrics)
+    if len(sums) < 2:
+        return {name: Estimate(each.value) for name, each in found.items()}
+    influences = np.array([each.influences for each in found.values()])
+    deviations = _resampled(list(sums), influences) * critical_value([size_of(cluster) for cluster in sums.values()])
+    items = sum(cluster["n"] for cluster in sums.values())
     return {
-        name: _interval(values, len(clusters), totals["n"][0], *_bounds(name))
-        for name, values in metrics(totals).items()
+        name: _interval(each.value, its_deviations, items, *_bounds(name))
+        for (name, each), its_deviations in zip(found.items(), deviations, strict=True)
     }
+
+
+def degrees_of_freedom(sizes: Sequence[float]) -> float:
+    """One less than the effective number of clusters (Kish), which is small where a few hold most of the items."""
+    squares = sum(size * size for size in sizes)
+    return max(1.0, sum(sizes) ** 2 / squares - 1) if squares else 1.0
+
+
+def critical_value(sizes: Sequence[float]) -> float:
+    """Standard errors in a 95% margin. Student's t allows for a spread that was judged from few clusters."""
+    return float(stdtrit(degrees_of_freedom(sizes), 0.975))
+
+
+def unseen_share(trials: float) -> float:
+    """How common an outcome can be that none of the trials showed: the upper end of Wilson's interval."""
+    return _Z**2 / (trials + _Z**2)
 
 
 def _bounds(metric: str) -> tuple[float, float]:
     return {HEADLINE: (0.0, 100.0), "mcc": (-1.0, 1.0)}.get(metric, (0.0, 1.0))
 
 
-def _interval(values: Array, clusters: int, items: float, lowest: float, highest: float) -> Estimate:
-    value = float(values[0])
-    if clusters < 2 or not lowest <= value <= highest:
+def _interval(value: float, deviations: Array, items: float, lowest: float, highest: float) -> Estimate:
+    if not lowest - NO_SPREAD <= value <= highest + NO_SPREAD:
         return Estimate(value)
-    # Student's t and the variance factor keep the coverage near 95% with as few as 20 clusters.
-    scale = float(stdtrit(clusters - 1, 0.975)) * np.sqrt((clusters + 1) / (clusters - 1))
-    deviations = (values[1:] - value) * scale
-    half_width = float(np.sqrt(np.mean(deviations**2)))
-    if half_width > 1e-9:
-        return Estimate(value, max(lowest, value - half_width), min(highest, value + half_width), deviations)
-    # Clusters that all score alike leave the bootstrap no spread, which is not certainty.
     span = highest - lowest
-    low, high = _wilson((value - lowest) / span, items)
-    return Estimate(value, min(value, lowest + low * span), max(value, lowest + high * span), deviations)
+    share = min(max((value - lowest) / span, 0.0), 1.0)
+    margin, variance = float(np.sqrt(np.mean(deviations**2))) / span, share * (1 - share)
+    # Wilson's interval for as many independent trials as would give this margin. It leans away from the nearer bound,
+    # where a symmetric one misses too often. Clusters that all score alike give no margin, which is not certainty, so
+    # there the items count as the trials. sql/derived/20_leaderboard.sql leans its sums in the same way.
+    pull = margin**2 / variance if min(margin, variance) > NO_SPREAD else _Z**2 / items
+    reach = (pull * variance + pull**2 / 4) ** 0.5
+    low, high = (lowest + span * (share + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
+    return Estimate(value, min(value, max(low, lowest)), max(value, min(high, highest)), deviations)
 
 
-def _wilson(share: float, trials: float) -> tuple[float, float]:
-    centre = share + _Z**2 / (2 * trials)
-    margin = _Z * (share * (1 - share) / trials + _Z**2 / (4 * trials**2)) ** 0.5
-    shrink = 1 + _Z**2 / trials
-    return max(0.0, (centre - margin) / shrink), min(1.0, (centre + margin) / shrink)
-
-
-def _resampled(clusters: tuple[str, ...], table: Array) -> Array:
-    totals = np.zeros((RESAMPLES, table.shape[1]))
+def _resampled(clusters: Sequence[str], influences: Array) -> Array:
+    sums = np.zeros((len(influences), RESAMPLES))
     for start in range(0, len(clusters), _CLUSTERS_PER_BLOCK):
         block = slice(start, start + _CLUSTERS_PER_BLOCK)
-        totals += _weights(clusters[block]).T @ table[block]
-    return totals
+        sums += influences[:, block] @ _signs(clusters[block])
+    return sums
 
 
-@lru_cache(maxsize=32)
-def _weights(clusters: tuple[str, ...]) -> NDArray[np.float32]:
+def _signs(clusters: Sequence[str]) -> Array:
     # An extendable-output hash gives each cluster its own stream, the same on every machine and NumPy release.
-    stream = b"".join(hashlib.shake_128(cluster.encode()).digest(2 * RESAMPLES) for cluster in clusters)
-    draws = np.frombuffer(stream, dtype="<u2").reshape(len(clusters), RESAMPLES).astype(np.float32)
-    return np.asarray(-np.log((draws + 0.5) / 65536), dtype=np.float32)
+    stream = b"".join(hashlib.shake_128(cluster.encode()).digest(RESAMPLES // 8) for cluster in clusters)
+    bits = np.unpackbits(np.frombuffer(stream, dtype=np.uint8)).reshape(len(clusters), RESAMPLES)
+    return np.asarray(2.0 * bits - 1, dtype=np.float64)
