@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
 
-from legal_assets.core.errors import ConfigError
+from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.home import Home
 from legal_assets.core.records import Form, Method, Request, Response
 from legal_assets.models.devices import Gpus
@@ -49,8 +50,17 @@ def parse_settings(schema: type[SettingsType], spec: ModelSpec) -> SettingsType:
     try:
         return schema.model_validate(spec.settings)
     except ValidationError as error:
-        causes = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
-        raise ConfigError(f"Bad settings for the model {spec.name}: {causes}") from error
+        causes = "; ".join(_cause(each, schema) for each in error.errors())
+    # Raised out here because pydantic's own error quotes the values, and one of them may be a misplaced key.
+    source = f" in {spec.defined_in}" if spec.defined_in else ""
+    raise ConfigError(f"Bad settings for the model {spec.name}{source}: {causes}")
+
+
+def _cause(error: ErrorDetails, schema: type[Settings]) -> str:
+    key = ".".join(map(str, error["loc"]))
+    if error["type"] == "extra_forbidden" and len(error["loc"]) == 1:
+        return str(unknown_name("setting", key, schema.model_fields))
+    return f"{key}: {error['msg'].removeprefix('Value error, ')}"
 
 
 class Backend(ABC):
@@ -80,7 +90,7 @@ class Backend(ABC):
         """The parts of a request that the answer depends on."""
         by_method: dict[Method, object] = {
             Method.LETTER: request.labels,
-            Method.OPTION_TEXT: (request.labels, request.options),
+            Method.OPTION_TEXT: (request.labels, request.options, request.extra.get("answer_prefix")),
             Method.GENERATE: (request.max_tokens, request.stop),
         }
         return request.prompt, request.chat, request.method, by_method[request.method]
@@ -88,6 +98,13 @@ class Backend(ABC):
     @abstractmethod
     def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
         """Yield each request's index and response as soon as it is known, in any order."""
+
+    def check(self, requests: Sequence[Request]) -> None:  # noqa: B027 - most back ends take any request
+        """Raise ConfigError for requests that can never be answered. A dry run asks this too."""
+
+    def output_budget(self, request: Request) -> int:
+        """The most tokens that the answer can take."""
+        return request.max_tokens if request.method is Method.GENERATE else 1
 
     def tokenize(self, requests: Sequence[Request]) -> Sequence[Sequence[int]] | None:
         """Each prompt's tokens, for a dry run, so with no weights loaded. None where there is no tokenizer."""

@@ -1,46 +1,69 @@
 """From a model's name to its back end."""
 
+import difflib
 import pkgutil
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
+from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 
+from legal_assets.core.bundled import RESOURCES
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.home import Home
 from legal_assets.models.base import Backend, ModelSpec
+from legal_assets.models.model_file import FILE_NAME, Entry, read_entries
 
 ENTRY_POINT_GROUP = "legal_assets.backends"
 
 _BUILT_IN = {
     "baseline": "legal_assets.models.baselines:Baseline",
     "hf": "legal_assets.models.hf.backend:HuggingFace",
+    "openai": "legal_assets.models.openai.backend:OpenAICompatible",
+    "vllm": "legal_assets.models.vllm.backend:Vllm",
+    "refex": "legal_assets.models.extractors.refex:Refex",
+    "python": "legal_assets.models.extractors.function:PythonFunction",
+    "ner": "legal_assets.models.extractors.token_classifier:TokenClassifier",
+    "predictions": "legal_assets.models.extractors.predictions:PredictionsFile",
 }
-_TAKE_FOLDERS = ("hf",)
+_TAKE_FOLDERS = ("hf", "vllm", "ner")
+# These look for their target from the folder in which it was named, which they get as the setting `folder`.
+_TAKE_RELATIVE_TARGETS = ("python", "predictions")
+_BUNDLED_FILE = RESOURCES / FILE_NAME
 
 
+@cache
 def backends() -> dict[str, str]:
     return {entry.name: entry.value for entry in entry_points(group=ENTRY_POINT_GROUP)} | _BUILT_IN
 
 
 def resolve_model(name: str, home: Home) -> ModelSpec:
     """What a name means when the user types it now, in this working directory."""
-    backend, _, target = name.partition(":")
-    remembered = home.recall("models").get(name)
-    if backend in _TAKE_FOLDERS and target and (folder := Path(target).expanduser()).is_dir():
-        return ModelSpec(name, backend, str(folder.absolute()))
-    if remembered:
-        return ModelSpec(**remembered)
-    if backend not in backends():
-        if "/" in name and not target:
-            raise ConfigError(f"The model {name!r} names no back end. Did you mean 'hf:{name}'?")
-        raise unknown_name("back end", backend, backends())
-    return ModelSpec(name, backend, target)
+    remembered = _remembered(name, home)
+    if name.partition(":")[0] in backends():
+        spec = _spec(name, Entry(model=name), Path.cwd())
+    else:
+        defined = _from_file(name, Path.cwd() / FILE_NAME, home) or _from_file(name, home.root / FILE_NAME, home)
+        if defined:
+            return defined
+        bundled = _entries(_BUNDLED_FILE).get(name)
+        if remembered and (remembered.defined_in or not bundled):
+            return _reread(remembered, home) or _without_entry(remembered)
+        if not bundled:
+            raise _unknown_model(name, home)
+        spec = _spec(name, bundled, Path.cwd())
+    # A folder that was found from another working directory must not turn into a Hub id.
+    if remembered and spec.backend in _TAKE_FOLDERS and not Path(spec.target).is_dir():
+        return replace(spec, target=remembered.target) if Path(remembered.target).is_dir() else spec
+    return spec
 
 
 def recall_model(name: str, home: Home) -> ModelSpec:
-    """What a name meant when it was last run, whatever the working directory is now."""
-    remembered = home.recall("models").get(name)
-    return ModelSpec(**remembered) if remembered else resolve_model(name, home)
+    """What a name meant when it was last run, whatever the working directory is now. An edited entry counts."""
+    remembered = _remembered(name, home)
+    if remembered is None:
+        return resolve_model(name, home)
+    return _reread(remembered, home) or _without_entry(remembered)
 
 
 def remember_model(spec: ModelSpec, home: Home) -> None:
@@ -49,12 +72,76 @@ def remember_model(spec: ModelSpec, home: Home) -> None:
 
 
 def known_models(home: Home) -> list[str]:
-    """The models that the Dagster UI offers, besides the baselines."""
-    return list(home.recall("models"))
+    """The models that the Dagster UI offers, besides the baselines: those run before, and the user's own entries."""
+    names = list(home.recall("models"))
+    for folder in (home.root, Path.cwd()):
+        # A broken file is reported when one of its names is used. It must not stop other models.
+        with suppress(ConfigError):
+            names += _entries(folder / FILE_NAME)
+    return list(dict.fromkeys(names))
+
+
+def backend_class(name: str) -> type[Backend]:
+    if name not in backends():
+        raise unknown_name("back end", name, backends())
+    found: type[Backend] = pkgutil.resolve_name(backends()[name])
+    return found
 
 
 def open_backend(spec: ModelSpec, home: Home) -> Backend:
-    if spec.backend not in backends():
-        raise unknown_name("back end", spec.backend, backends())
-    backend_class: type[Backend] = pkgutil.resolve_name(backends()[spec.backend])
-    return backend_class(spec, home)
+    return backend_class(spec.backend)(spec, home)
+
+
+def _remembered(name: str, home: Home) -> ModelSpec | None:
+    fields = home.recall("models").get(name)
+    return ModelSpec(**fields) if fields else None
+
+
+def _reread(remembered: ModelSpec, home: Home) -> ModelSpec | None:
+    name = remembered.name
+    if ":" in name or name in backends():
+        return None
+    in_own_file = remembered.defined_in and _from_file(name, home.root / remembered.defined_in, home)
+    return in_own_file or _from_file(name, home.root / FILE_NAME, home)
+
+
+def _without_entry(remembered: ModelSpec) -> ModelSpec:
+    """Leave to spend ends with the entry that gave it."""
+    return replace(remembered, auto_spend=False)
+
+
+def _entries(path: Path) -> dict[str, Entry]:
+    return read_entries(path, backends(), _TAKE_FOLDERS)
+
+
+def _from_file(name: str, path: Path, home: Home) -> ModelSpec | None:
+    entry = None if ":" in name else _entries(path).get(name)
+    if entry is None:
+        return None
+    # The home's own file is remembered by a relative path, so that the home can move.
+    return replace(_spec(name, entry, path.parent), defined_in=FILE_NAME if path.parent == home.root else str(path))
+
+
+def _spec(name: str, entry: Entry, named_in: Path) -> ModelSpec:
+    backend, _, target = entry.model.partition(":")
+    settings = dict(entry.settings or {})
+    if backend in _TAKE_FOLDERS:
+        folders = (named_in / Path(each).expanduser() for each in (entry.folder, target) if each)
+        target = next((str(folder) for folder in folders if folder.is_dir()), target)
+    elif backend in _TAKE_RELATIVE_TARGETS:
+        settings.setdefault("folder", str(named_in))
+    return ModelSpec(name, backend, target, settings, entry.auto_spend)
+
+
+def _unknown_model(name: str, home: Home) -> ConfigError:
+    backend, colon, _ = name.partition(":")
+    if colon:
+        return unknown_name("back end", backend, backends())
+    names = sorted({*known_models(home), *_entries(_BUNDLED_FILE)})
+    if "/" in name:
+        hint = f"Did you mean 'hf:{name}'?"
+    elif close := difflib.get_close_matches(name, [*names, *backends()], n=1):
+        hint = f"Did you mean {close[0]!r}?"
+    else:
+        hint = f"Give one, as in 'openai:{name}', or choose from: {', '.join(names)}."
+    return ConfigError(f"The model {name!r} is in no {FILE_NAME} and names no back end. {hint}")

@@ -5,23 +5,33 @@ from dataclasses import replace
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
-from legal_assets.models.base import Backend
-from legal_assets.models.registry import open_backend, recall_model
+from legal_assets.models.base import Backend, ModelSpec
+from legal_assets.models.devices import Gpus
+from legal_assets.models.registry import backend_class, open_backend, recall_model
+
+
+def with_overrides(spec: ModelSpec, options: RunOptions) -> ModelSpec:
+    """`--dtype` is for the local models of a call, so the others beside them pass over it."""
+    overrides = dict(options.model_settings)
+    if not backend_class(spec.backend).uses_gpu:
+        overrides.pop("dtype", None)
+    return replace(spec, settings={**spec.settings, **overrides})
 
 
 class ModelPool:
     """Keeps back ends open across Dagster runs, so that a model loads once for all of its tasks."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, gpus: Gpus | None = None) -> None:
         self._home = home
+        self.gpus = gpus or Gpus()
         self._backends: dict[str, Backend] = {}
 
     def backend(self, model: str, options: RunOptions) -> Backend:
-        spec = recall_model(model, self._home)
-        spec = replace(spec, settings={**spec.settings, **options.model_settings})
+        spec = with_overrides(recall_model(model, self._home), options)
         key = fingerprint(spec)
         if key not in self._backends:
             self._backends[key] = open_backend(spec, self._home)
+            self._backends[key].gpus = self.gpus
         return self._backends[key]
 
     def close(self) -> None:

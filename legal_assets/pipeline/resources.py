@@ -9,6 +9,7 @@ import duckdb
 from dagster_duckdb import DuckDBResource
 
 from legal_assets.core.home import Home
+from legal_assets.models.devices import Gpus
 from legal_assets.pipeline.io_manager import StoreIOManager
 from legal_assets.pipeline.model_pool import ModelPool
 from legal_assets.store.reading import connect
@@ -25,16 +26,22 @@ class ResultsDatabase(DuckDBResource):
 
 
 def build_resources(home: Home, shared_models: ModelPool | None = None) -> dict[str, object]:
-    def models(_: dg.InitResourceContext) -> Iterator[ModelPool]:
+    def models(context: dg.InitResourceContext) -> Iterator[ModelPool]:
         if shared_models:
             yield shared_models
         else:
-            with closing(ModelPool(home)) as pool:
+            with closing(ModelPool(home, context.resources.gpus)) as pool:
                 yield pool
 
     return {
         "store": dg.ResourceDefinition(lambda _: Store(home), description="Partition files and their ledger."),
         "io_manager": dg.IOManagerDefinition(lambda _: StoreIOManager(Store(home)), description="Writes to the store."),
-        "models": dg.ResourceDefinition(models, description="Model back ends, each loaded once."),
+        "gpus": dg.ResourceDefinition(
+            lambda _: shared_models.gpus if shared_models else Gpus(),
+            description="This machine's CUDA or MPS devices. A local model leases those it needs while it is loaded.",
+        ),
+        "models": dg.ResourceDefinition(
+            models, description="Model back ends, each loaded once.", required_resource_keys={"gpus"}
+        ),
         "duckdb": ResultsDatabase(database=str(home.database)),
     }

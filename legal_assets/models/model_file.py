@@ -1,0 +1,70 @@
+"""Reading a `models.yaml`."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+from pydantic import Field, JsonValue
+
+from legal_assets.core.errors import ConfigError, InputError, unknown_name
+from legal_assets.files.yaml_files import YamlFile, read_yaml
+from legal_assets.models.base import Settings
+
+FILE_NAME = "models.yaml"
+_SECRET = re.compile(r"((\w+_)?api_?key|key|(hf_|access_)?token|secret|password|authorization)", re.IGNORECASE)
+
+
+class Entry(Settings):
+    # As on the command line, such as `hf:Qwen/Qwen2.5-72B-Instruct`.
+    model: str
+    # Weights to use instead, where this folder exists.
+    folder: str | None = Field(default=None, min_length=1)
+    auto_spend: bool = Field(default=False, strict=True)
+    settings: dict[str, JsonValue] | None = None
+
+
+class _File(Settings):
+    models: dict[str, JsonValue] | None
+
+
+def read_entries(path: Path, backends: Collection[str], take_folders: Collection[str]) -> dict[str, Entry]:
+    """The entries by name; none if there is no such file. Each back end checks its own settings when it is opened."""
+    if not path.exists():
+        return {}
+    try:
+        file = read_yaml(path)
+        if file.value is None:
+            return {}
+        if secret := next(_secret_places(file.value), None):
+            cause = (
+                f"{secret[-1]!r} cannot stand here. Keys come from the environment: name the variable in api_key_env"
+            )
+            raise file.error(cause, *secret)
+        if not isinstance(file.value, Mapping) or "models" not in file.value:
+            raise file.error("the entries must stand under a top-level key 'models'")
+        listed = file.validate(_File, file.value).models or {}
+        return {name: _entry(file, name, value, backends, take_folders) for name, value in listed.items()}
+    except InputError as error:
+        raise ConfigError(str(error)) from None
+
+
+def _entry(file: YamlFile, name: str, value: object, backends: Collection[str], take_folders: Collection[str]) -> Entry:
+    place = ("models", name)
+    if ":" in name or name in backends or not name.strip():
+        raise file.error(f"{name!r} cannot name an entry: it is empty, holds a colon or names a back end", *place)
+    entry = file.validate(Entry, value if isinstance(value, Mapping) else {"model": value}, *place)
+    backend = entry.model.partition(":")[0]
+    if backend not in backends:
+        raise file.error(str(unknown_name("back end", backend, backends)), *place, "model")
+    if entry.folder and backend not in take_folders:
+        raise file.error(f"the back end {backend!r} reads no folder", *place, "folder")
+    return entry
+
+
+def _secret_places(value: object, *place: str) -> Iterator[tuple[str, ...]]:
+    if isinstance(value, Mapping):
+        for key, inner in value.items():
+            # An entry may be called anything.
+            if place != ("models",) and _SECRET.fullmatch(str(key)):
+                yield (*place, key)
+            yield from _secret_places(inner, *place, str(key))

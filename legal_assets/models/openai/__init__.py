@@ -1,0 +1,1 @@
+"""`openai:NAME`: any server that speaks the chat completions API."""

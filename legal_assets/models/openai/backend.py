@@ -1,0 +1,69 @@
+"""The back end. It imports the client only when a request has to be sent."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from legal_assets.core.errors import ConfigError
+from legal_assets.core.home import Home
+from legal_assets.core.progress import progress
+from legal_assets.core.records import Method, Request, Response
+from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings
+from legal_assets.models.openai.dispatch import as_they_finish
+from legal_assets.models.openai.settings import TRANSPORT, Endpoint, ServerSettings
+
+# Raise this when a change to the back end alters answers. A source hash would discard paid-for work at every release.
+_ANSWER_VERSION = 1
+
+
+class OpenAICompatible(Backend):
+    # Even an address on this machine may be a proxy for a service that bills.
+    paid = True
+
+    def __init__(self, spec: ModelSpec, home: Home) -> None:
+        super().__init__(spec, home)
+        if not spec.target.strip():
+            raise ConfigError("Give the model's name on the server after 'openai:'.")
+        self.settings = parse_settings(ServerSettings, spec)
+
+    def identity(self) -> Identity:
+        settings = self.settings.model_dump(exclude=TRANSPORT | {"revision"})
+        revision = "@".join(filter(None, [self.spec.target, self.settings.revision]))
+        return Identity("openai", revision, settings | {"answer_version": _ANSWER_VERSION})
+
+    def cache_key(self, request: Request) -> object:
+        # A letter is generated too, so its budget counts.
+        labels = () if request.method is Method.GENERATE else request.labels
+        return request.prompt, request.method, labels, request.max_tokens, request.stop
+
+    def check(self, requests: Sequence[Request]) -> None:
+        if any(request.method is Method.OPTION_TEXT for request in requests):
+            raise ConfigError(
+                f"A chat server cannot score the text of options, so {self.spec.name} needs the method letter or "
+                "generate."
+            )
+
+    def output_budget(self, request: Request) -> int:
+        return request.max_tokens + self.settings.reasoning_tokens
+
+    def price(self, prompt_tokens: int, output_tokens: int) -> float | None:
+        return self.settings.price.of(prompt_tokens, output_tokens) if self.settings.price else None
+
+    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
+        self.check(requests)
+        endpoint = Endpoint.find(self.spec.name, self.settings)
+        from legal_assets.models.openai.client import ChatClient
+
+        # Sorted prompts walk their prefix tree, so the server is asked for a prefix again while it still holds it.
+        order = sorted(range(len(requests)), key=lambda index: requests[index].prompt.text)
+        with (
+            closing(ChatClient(self.spec, self.settings, endpoint)) as client,
+            progress(self.spec.name, len(requests), "requests") as advance,
+        ):
+            for answered in as_they_finish(
+                lambda index: client.ask(requests[index], self.output_budget(requests[index])),
+                order,
+                self.settings.concurrency,
+                client.stopped,
+            ):
+                advance(1)
+                yield answered

@@ -1,0 +1,83 @@
+"""What a server's error means."""
+
+import math
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+
+# The wordings of OpenAI, vLLM, llama.cpp, transformers serve and others.
+_TOO_LONG = re.compile(
+    r"context[ _](length|size|window)|max[_-]model[_-]len|maximum model length|(prompt|input) is too long", re.I
+)
+_WINDOW = re.compile(r"(?:context length is|max_model_len=|max_total_tokens=|takes at most|context size \() ?(\d+)")
+_FILTERED = re.compile(r"content[_ ](filter|policy|management policy)|invalid_prompt|data_inspection_failed|moderation")
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A try that gave no answer. `status` is None where no whole reply came."""
+
+    status: int | None
+    message: str
+    # The error's `param`, `code` and `type`, which name its cause more exactly than the message.
+    tags: str = ""
+    retry_after: float | None = None
+
+    @classmethod
+    def from_reply(cls, status: int, body: object, headers: Mapping[str, str]) -> "Fault":
+        if isinstance(body, list) and body:
+            body = body[0]
+        if isinstance(body, Mapping):
+            body = body.get("error") or body
+        if not isinstance(body, Mapping):
+            return cls(status, str(body or ""), retry_after=_retry_after(headers))
+        tags = " ".join(str(body[name]) for name in ("param", "code", "type") if body.get(name))
+        return cls(status, str(body.get("message") or body.get("detail") or body), tags, _retry_after(headers))
+
+    def __str__(self) -> str:
+        return f"HTTP {self.status}: {self.message}" if self.status else self.message
+
+    @property
+    def complaint(self) -> str:
+        return f"{self.tags} {self.message}"
+
+    @property
+    def is_about_the_request(self) -> bool:
+        # OpenAI answers 403 where a model offers no log-probabilities.
+        return self.status in (400, 403, 413, 422)
+
+    @property
+    def is_too_long(self) -> bool:
+        return self.status == 413 or (self.is_about_the_request and bool(_TOO_LONG.search(self.complaint)))
+
+    @property
+    def window(self) -> int | None:
+        found = _WINDOW.search(self.message)
+        return int(found[1]) if found else None
+
+    @property
+    def is_refusal(self) -> bool:
+        return self.is_about_the_request and bool(_FILTERED.search(self.complaint))
+
+    @property
+    def is_out_of_credit(self) -> bool:
+        return self.status == 402 or "insufficient_quota" in self.tags
+
+    @property
+    def may_pass(self) -> bool:
+        return self.status is None or self.status in (200, 408, 409, 429) or self.status >= 500
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    """The header holds seconds or a date."""
+    value = headers.get("retry-after", "")
+    try:
+        seconds = float(value)
+    except ValueError:
+        try:
+            seconds = parsedate_to_datetime(value).timestamp() - time.time()
+        except ValueError:
+            return None
+    return None if math.isnan(seconds) else max(0.0, seconds)

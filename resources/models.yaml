@@ -1,0 +1,31 @@
+# Named models, for `legal-assets run --model NAME`. A models.yaml in your working directory or in the home comes
+# before this one; copy an entry there to change it. Keys never stand in these files. See docs/models.md.
+models:
+  # The model of the published oral-argument runs. Its weights take 145 GB and are spread over as many GPUs as needed.
+  qwen2.5-72b:
+    model: hf:Qwen/Qwen2.5-72B-Instruct
+    folder: qwen_models/Qwen_Qwen2.5-72B-Instruct
+    settings:
+      dtype: bfloat16
+
+  # The same weights under vLLM in this process.
+  qwen2.5-72b-vllm:
+    model: vllm:Qwen/Qwen2.5-72B-Instruct
+    folder: qwen_models/Qwen_Qwen2.5-72B-Instruct
+    settings:
+      dtype: bfloat16
+
+  # The same model behind `vllm serve Qwen/Qwen2.5-72B-Instruct --tensor-parallel-size 4`.
+  vllm-server:
+    model: openai:Qwen/Qwen2.5-72B-Instruct
+    auto_spend: true
+    settings:
+      base_url: http://localhost:8000/v1
+      api_key_env: VLLM_API_KEY
+      price: {input: 0, output: 0}
+
+  # Prices are US dollars for a million tokens. They change, so check them against the provider's list.
+  gpt-4o-mini:
+    model: openai:gpt-4o-mini
+    settings:
+      price: {input: 0.15, cached_input: 0.075, output: 0.60}

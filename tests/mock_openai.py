@@ -1,0 +1,139 @@
+"""A chat completions server on loopback whose replies and faults a test decides.
+
+with MockOpenAI(lambda call: error(429) if call.attempt == 1 else "B") as server:
+    cli("run", "--model", "openai:mock", env=server.env)
+"""
+
+import json
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+KEY = "sk-invented-0123456789"
+
+
+@dataclass
+class Call:
+    path: str
+    body: dict
+    authorization: str | None
+    # Counted from 1: among all calls, and among those with this prompt.
+    number: int = 0
+    attempt: int = 0
+    arrived: float = field(default_factory=time.monotonic)
+    status: int | None = None
+
+    @property
+    def prompt(self):
+        return self.body["messages"][-1]["content"] if self.body else ""
+
+
+@dataclass
+class Reply:
+    """A body of bytes is sent as it is. A status of None closes the connection with no reply."""
+
+    status: int | None
+    body: object = None
+    headers: dict = field(default_factory=dict)
+
+
+def completion(content, *, logprobs=None, refusal=None, finish_reason="stop", usage=(100, 2), cached_tokens=0):
+    """`logprobs` maps the alternatives of the first token to their log-probabilities."""
+    choice = {
+        "index": 0,
+        "message": {"role": "assistant", "content": content, "refusal": refusal},
+        "finish_reason": finish_reason,
+    }
+    if logprobs:
+        top = [{"token": token, "logprob": value} for token, value in logprobs.items()]
+        choice["logprobs"] = {"content": [max(top, key=lambda each: each["logprob"]) | {"top_logprobs": top}]}
+    body = {"id": "mock", "object": "chat.completion", "created": 0, "model": "mock-2026", "choices": [choice]}
+    if usage:
+        body["usage"] = {
+            "prompt_tokens": usage[0],
+            "completion_tokens": usage[1],
+            "total_tokens": sum(usage),
+            "prompt_tokens_details": {"cached_tokens": cached_tokens},
+        }
+    return Reply(200, body)
+
+
+def error(status, message="invented fault", *, retry_after=None, **fields):
+    headers = {} if retry_after is None else {"Retry-After": str(retry_after)}
+    return Reply(status, {"error": {"message": message, **fields}}, headers)
+
+
+class MockOpenAI(ThreadingHTTPServer):
+    """`reply(call)` gives a Reply, or just the text. It may be swapped while the server runs."""
+
+    request_queue_size = 256
+
+    def __init__(self, reply=lambda call: "A", latency=0.0):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.reply, self.latency = reply, latency
+        self.calls = []
+        self.most_in_flight = 0
+        self.url = f"http://127.0.0.1:{self.server_address[1]}/v1"
+        self.env = {"OPENAI_BASE_URL": self.url, "OPENAI_API_KEY": KEY}
+        self._in_flight = 0
+        self._attempts = Counter()
+        self._lock = threading.Lock()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def respond(self, call):
+        with self._lock:
+            self.calls.append(call)
+            self._attempts[call.prompt] += 1
+            call.number, call.attempt = len(self.calls), self._attempts[call.prompt]
+            self._in_flight += 1
+            self.most_in_flight = max(self.most_in_flight, self._in_flight)
+        try:
+            reply = self.reply(call) if call.path == "/v1/chat/completions" else error(404, "no such route")
+            time.sleep(max(0, call.arrived + self.latency - time.monotonic()))
+        finally:
+            with self._lock:
+                self._in_flight -= 1
+        reply = reply if isinstance(reply, Reply) else completion(reply)
+        call.status = reply.status
+        return reply
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        with suppress(ConnectionError):  # Tests end clients on purpose.
+            super().handle()
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
+        reply = self.server.respond(Call(self.path, body, self.headers.get("Authorization")))
+        if reply.status is None:
+            self.close_connection = True
+            return
+        payload = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
+        self.send_response(reply.status)
+        for name, value in {
+            "Content-Type": "application/json",
+            "Content-Length": len(payload),
+            **reply.headers,
+        }.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(payload)
+
+    do_GET = do_POST
+
+    def log_message(self, *_):
+        pass
