@@ -1,12 +1,16 @@
 """The home's Dagster instance, which the command line and the UI share."""
 
 import shutil
+from typing import Any
 
 import dagster as dg
+import yaml
+from dagster._core.instance.ref import InstanceRef
 
 from legal_assets.core.atomic import replacing
 from legal_assets.core.bundled import DAGSTER_YAML
 from legal_assets.core.home import Home
+from legal_assets.pipeline.event_log import ConnectedEventLog
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:
@@ -16,7 +20,22 @@ def open_instance(home: Home) -> dg.DagsterInstance:
         if not (home.dagster / "dagster.yaml").exists():
             with replacing(home.dagster / "dagster.yaml") as scratch:
                 shutil.copyfile(DAGSTER_YAML, scratch)
-        instance = dg.DagsterInstance.from_config(str(home.dagster))
+        instance = dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(home.dagster), overrides=_faster_storage(home)))
         instance.get_runs_count()
         instance.get_dynamic_partitions("model")
     return instance
+
+
+def _faster_storage(home: Home) -> dict[str, Any]:
+    """Overrides of dagster.yaml, unless it names a storage of its own."""
+    configured = yaml.safe_load((home.dagster / "dagster.yaml").read_text(encoding="utf-8")) or {}
+    if any(key.endswith("storage") and key != "local_artifact_storage" for key in configured):
+        return {}
+    config = {"base_dir": str(home.dagster / "history" / "runs")}
+    return {
+        "event_log_storage": {
+            "module": ConnectedEventLog.__module__,
+            "class": ConnectedEventLog.__name__,
+            "config": config,
+        }
+    }
