@@ -13,6 +13,21 @@ _BY_TASK = """
     SELECT model, task AS level, protocol, avg(value) AS score FROM metrics JOIN datasets USING (task, split)
     WHERE benchmark = ? AND split = ? AND metric = 'score' GROUP BY ALL ORDER BY level
 """
+_OPTION_ORDER = """
+    SELECT model, task, split, avg(value) FILTER (metric = 'consistency') AS consistency,
+           avg(value) FILTER (metric = 'letter_bias') AS "letter bias",
+           avg(value) FILTER (metric = 'accuracy_over_rotations') AS "accuracy over rotations"
+    FROM metrics WHERE protocol = 'official' AND list_contains(?, task || '/' || split)
+    GROUP BY ALL HAVING consistency IS NOT NULL ORDER BY task, split, model
+"""
+
+
+def print_option_order(home: Home, task_splits: Sequence[TaskSplit]) -> None:
+    from legal_assets.store.reading import query
+
+    if rows := query(home, _OPTION_ORDER, [[str(each) for each in task_splits]]):
+        lines = ([f"{cell:.3f}" if isinstance(cell, float) else cell for cell in row.values()] for row in rows)
+        print_table(list(rows[0]), lines, "Option order, averaged over modes")
 
 
 def print_leaderboards(home: Home, task_splits: Sequence[TaskSplit]) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from legal_assets.cli._leaderboard import print_leaderboards
+from legal_assets.cli._leaderboard import print_leaderboards, print_option_order
 from legal_assets.cli._options import DataOption, HomeOption, JsonOption, SplitOption, TaskOption
 from legal_assets.cli._printing import print_json, print_problems, say
 from legal_assets.core.home import Home
@@ -33,6 +33,7 @@ def run(
     fewshot: Annotated[int, typer.Option(min=0, help="Worked examples before each question.")] = 0,
     max_tokens: Annotated[int | None, typer.Option(min=1, help="The output budget of generation.")] = None,
     dtype: Annotated[str | None, typer.Option(help="The number format of local models.")] = None,
+    rotations: Annotated[bool, typer.Option("--rotations", help="Also ask every rotation of the options.")] = False,
     baselines: Annotated[bool, typer.Option(help="Run the model-free baselines beside the models.")] = True,
     as_json: JsonOption = False,
     home: HomeOption = None,
@@ -50,6 +51,7 @@ def run(
         limit=limit,
         method=method,
         fewshot=fewshot,
+        rotations=rotations,
         max_tokens=max_tokens,
         model_settings={"dtype": dtype} if dtype else {},
     )
@@ -63,6 +65,8 @@ def run(
         print_json(totals | details | {"sample": outcome.sample, "database": where.database})
     else:
         print_leaderboards(where, outcome.task_splits)
+        if rotations:
+            print_option_order(where, outcome.task_splits)
         _print_footer(where, outcome, totals)
     print_problems(outcome.problems)
     raise typer.Exit(outcome.exit_status)

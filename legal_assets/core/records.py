@@ -74,6 +74,8 @@ class Request:
     form: Form
     method: Method
     mode: int | None = None
+    # By how many places a choice's options are moved from their order in the item.
+    rotation: int = 0
     # The possible answers: a choice's letters, or a label task's labels.
     labels: tuple[str, ...] = ()
     max_tokens: int = 256

@@ -148,3 +148,19 @@ def test_a_wrong_name_gets_a_suggestion(run, argument):
         run(argument, model="baseline:longset")
     with pytest.raises(ConfigError, match="Did you mean 'scotus_justice'"):
         run(argument, tasks=["scotus_justic"])
+
+
+def test_rotations_tell_picking_an_option_from_picking_a_letter(run, cli, argument):
+    assert run(argument, tasks=["scotus_i*"], rotations=True).tallies[LONGEST]["requests"] == 4 * 3 * 4
+    run(model="baseline:majority", tasks=["scotus_i*"], rotations=True)
+    run(tasks=["scotus_i*"])  # A plain run keeps the larger result.
+    rows = cli.rows("SELECT model, metric, value FROM metrics WHERE mode = 1 AND protocol = 'official'")
+    found = {(row["model"].removeprefix("baseline:"), row["metric"]): row["value"] for row in rows}
+    assert [found["longest", name] for name in ("consistency", "letter_bias")] == [1, 0]
+    assert [found["majority", name] for name in ("consistency", "letter_bias", "accuracy_over_rotations")] == [
+        0,
+        0.75,
+        0.25,
+    ]
+    assert cli.value("SELECT count(*) FROM outputs") == 2 * 4 * 3
+    assert cli.value("SELECT DISTINCT share FROM option_order WHERE model = ?", LONGEST) == 0.25

@@ -12,17 +12,21 @@ from legal_assets.core.hashing import code_version, fingerprint
 from legal_assets.pipeline.stages.items import task_of
 from legal_assets.pipeline.stages.outputs import labels_of
 from legal_assets.pipeline.stages.scores import scores_fingerprint
-from legal_assets.scoring.counts import HEADLINE, Protocol
+from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Totals
 from legal_assets.scoring.intervals import estimate
+from legal_assets.scoring.option_order import order_metrics
 from legal_assets.store.partitions import Draft, Key, Partition
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
+from legal_assets.tasks.base import Task
 
 _RESULT_TOTALS = ("requests", "failed", "truncated", "prompt_tokens", "output_tokens", "cost_usd")
 
 
 def metrics_fingerprint(scores: Partition) -> str:
-    return fingerprint(scores.version, code_version("scoring/intervals.py", "scoring/counts.py"))
+    return fingerprint(
+        scores.version, code_version("scoring/intervals.py", "scoring/counts.py", "scoring/option_order.py")
+    )
 
 
 def metrics_are_current(store: Store, key: Key) -> bool:
@@ -45,7 +49,7 @@ def build_metrics(store: Store, key: Key) -> Iterator[Draft]:
     for (mode, protocol), counts in groups.items():
         labels: dict[str, Any] = {**labels_of(key), "mode": mode, "protocol": protocol}
         sizes = {"n": len(counts), "clusters": len({cluster for cluster, _ in counts})}
-        for name, found in estimate(counts, partial(task.metrics, protocol=protocol)).items():
+        for name, found in estimate(counts, partial(_all_metrics, task, protocol)).items():
             metrics.append(
                 labels | sizes | {"metric": name, "value": found.value, "ci_low": found.low, "ci_high": found.high}
             )
@@ -58,6 +62,10 @@ def build_metrics(store: Store, key: Key) -> Iterator[Draft]:
         "lineage": build_table("lineage", [_lineage_row(scores)]),
     }
     yield Draft("metrics", key, metrics_fingerprint(scores), tables, scores.meta, pinned=scores.files)
+
+
+def _all_metrics(task: Task, protocol: Protocol, totals: Totals) -> dict[str, Array]:
+    return {**task.metrics(totals, protocol), **order_metrics(totals)}
 
 
 def _result_row(scores: Partition) -> dict[str, Any]:

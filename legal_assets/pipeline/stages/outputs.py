@@ -3,7 +3,7 @@
 import json
 import uuid
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
@@ -11,14 +11,18 @@ from typing import Any
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
-from legal_assets.core.records import Request, Response, Status, TaskSplit
+from legal_assets.core.records import Form, Request, Response, Status, TaskSplit
 from legal_assets.models.base import Backend
 from legal_assets.pipeline.stages.answering import Answer, answer_requests
 from legal_assets.pipeline.stages.checks import blocking_failure
 from legal_assets.pipeline.stages.items import PINNED_ITEMS, require, stored_items, task_of
+from legal_assets.scoring.option_order import rotated
 from legal_assets.store.partitions import Draft, Key, Partition
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
+
+# Replies to rotated options wait here for the scorer. No catalog table has this name.
+ROTATED_OUTPUTS = "rotated_outputs"
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ def can_take(backend: Backend, items: Partition) -> bool:
 
 
 def outputs_fingerprint(backend: Backend, items: Partition, options: RunOptions) -> str:
-    asking = options.model_dump(exclude={"limit", "use_cache", "model_settings"}, exclude_defaults=True)
+    asking = options.model_dump(exclude={"limit", "rotations", "use_cache", "model_settings"}, exclude_defaults=True)
     return fingerprint(items.version, task_of(items).prompt_version, backend.identity(), asking)
 
 
@@ -43,6 +47,8 @@ def outputs_are_current(store: Store, backend: Backend, items: Partition, option
     """True also where a larger run is stored, so that a quick limited run never replaces a full result."""
     stored = store.get("outputs", Key(*items.key.task_split, backend.spec.name))
     if stored is None or stored.meta["tally"]["failed"] or not options.use_cache:
+        return False
+    if options.rotations and not stored.meta["options"]["rotations"] and task_of(items).form is Form.CHOICE:
         return False
     enough = not stored.meta["limited"] or (options.limit or float("inf")) <= stored.meta["options"]["limit"]
     return enough and stored.fingerprint == outputs_fingerprint(backend, items, options)
@@ -54,7 +60,12 @@ def prepare(store: Store, items: Partition, options: RunOptions) -> Job:
     task, everything = task_of(items), stored_items(store, items)
     selected = task.select(everything, options)
     unlimited = task.select(everything, options.model_copy(update={"limit": None}))
-    return Job(items, task.requests(selected, options, everything), len(selected) < len(unlimited))
+    requests = task.requests(selected, options, everything)
+    if options.rotations and task.form is Form.CHOICE:
+        for steps in range(1, max((len(item.options) for item in selected), default=0)):
+            turned = [rotated(item, steps) for item in selected if steps < len(item.options)]
+            requests += [replace(each, rotation=steps) for each in task.requests(turned, options, everything)]
+    return Job(items, requests, len(selected) < len(unlimited))
 
 
 def build_outputs(store: Store, backend: Backend, wanted: Sequence[TaskSplit], options: RunOptions) -> Iterator[Draft]:
@@ -110,12 +121,18 @@ def _draft(backend: Backend, job: Job, answers: Sequence[Answer], options: RunOp
             "spent_usd": sum(response.cost_usd for response in fresh),
         },
     }
-    rows = (output_row(key, request, response) for request, response in zip(job.requests, responses, strict=True))
+    pairs = list(zip(job.requests, responses, strict=True))
+    rows = (output_row(key, request, response) for request, response in pairs if not request.rotation)
+    rotated_rows = (
+        {"item_id": request.item_id, "mode": request.mode, "rotation": request.rotation, "output": response.output}
+        for request, response in pairs
+        if request.rotation and response.status is not Status.FAILED
+    )
     return Draft(
         "outputs",
         key,
         outputs_fingerprint(backend, job.items, options),
-        {"outputs": build_table("outputs", rows)},
+        {"outputs": build_table("outputs", rows), ROTATED_OUTPUTS: build_table("rotations", rotated_rows)},
         meta,
         pinned={PINNED_ITEMS: job.items.files["items"]},
     )
