@@ -4,12 +4,14 @@ import dagster as dg
 
 from legal_assets.core.home import Home
 from legal_assets.pipeline import assets
+from legal_assets.pipeline.dead_runs import watched_executor
 from legal_assets.pipeline.model_pool import ModelPool
 from legal_assets.pipeline.resources import build_resources
 
 
 def build_definitions(home: Home, shared_models: ModelPool | None = None) -> dg.Definitions:
+
     # A step costs 0.05 s in process and 2.9 s in a process of its own.
     return dg.load_definitions_from_package_module(
-        assets, resources=build_resources(home, shared_models), executor=dg.in_process_executor
+        assets, resources=build_resources(home, shared_models), executor=watched_executor(home)
     )

@@ -4,55 +4,152 @@ An analyst's open connection therefore blocks nothing, and keeps the whole state
 """
 
 import glob
+import json
+import os
+import shutil
 import uuid
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
+import pyarrow as pa
 
+from legal_assets.core.atomic import write_json
 from legal_assets.core.bundled import SQL
-from legal_assets.core.hashing import file_sha256, fingerprint
+from legal_assets.core.errors import LegalAssetsError
+from legal_assets.core.hashing import code_version, file_sha256, fingerprint
 from legal_assets.core.home import Home
+from legal_assets.store import history
 from legal_assets.store.format import FORMAT_VERSION
-from legal_assets.store.schema import TableDefinition, tables
+from legal_assets.store.partitions import Partition
+from legal_assets.store.schema import TableDefinition, build_table, tables
+
+FOLDER = "catalogs"
+
+_MANIFEST = "manifest.json"
+_RESULT_FILES = pa.schema([(name, pa.string()) for name in ("result_id", "name", "filename")])
 
 
-def publish(home: Home, files: Mapping[str, Sequence[Path]]) -> None:
-    """Swap in a catalog of these files, unless it is there already. The caller holds the publishing lock."""
-    state = fingerprint(files, [file_sha256(path) for path in sorted(SQL.rglob("*.sql"))])
-    if home.database.exists() and home.database.resolve().parent.name.startswith(state):
+class Manifest(NamedTuple):
+    """Written beside a finished catalog: its hash as it was built, and the files that it reads."""
+
+    sha256: str
+    files: list[str]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest | None":
+        try:
+            return cls(**json.loads((folder / _MANIFEST).read_bytes()))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+
+def publish(home: Home, current: Sequence[Partition], archived: Sequence[Path]) -> None:
+    """Swap in a catalog of these partitions, unless it is there already. The caller holds the publishing lock."""
+    state = fingerprint(home.root, [each.files for each in current], [each.name for each in archived], _recipe())
+    earlier = published_folder(home)
+    if earlier and earlier.name.startswith(state):
         return
-    database = Path("catalogs") / f"{state}-{uuid.uuid4().hex[:8]}" / home.database.name
-    (home.root / database).parent.mkdir(parents=True)
-    _build(home.root / database, files)
+    folder = home.root / FOLDER / f"{state}-{uuid.uuid4().hex[:8]}"
+    folder.mkdir(parents=True)
+    try:
+        _build(home, folder, current, [history.load(record) for record in archived])
+    except BaseException as error:
+        shutil.rmtree(folder, ignore_errors=True)
+        if isinstance(error, duckdb.IOException | duckdb.TransactionException | duckdb.FatalException):
+            raise LegalAssetsError(
+                f"{home.database} keeps its last state, as no new one can be built: {error}"
+            ) from error
+        raise
+    if earlier:
+        # Its grace period starts now. In a shared home the folder may be another user's.
+        with suppress(PermissionError):
+            os.utime(earlier)
     link = home.root / f".{home.database.name}.next"
     link.unlink(missing_ok=True)
-    link.symlink_to(database)
+    link.symlink_to((folder / home.database.name).relative_to(home.root))
     link.replace(home.database)
 
 
-def _build(path: Path, files: Mapping[str, Sequence[Path]]) -> None:
+def published_folder(home: Home) -> Path | None:
+    """None in a new home, and in a copy that did not keep the link."""
+    database = home.database.resolve()
+    return database.parent if database.exists() and database.parent.parent == (home.root / FOLDER).resolve() else None
+
+
+@cache
+def _recipe() -> str:
+    return fingerprint([file_sha256(path) for path in sorted(SQL.rglob("*.sql"))], code_version("store/*.py"))
+
+
+def _build(home: Home, folder: Path, current: Sequence[Partition], archived: Sequence[history.Archived]) -> None:
+    files: dict[str, list[str]] = defaultdict(list)
+    for partition in current:
+        for table, file in partition.files.items():
+            files[table].append(str(home.root / file))
     # Without this setting, DuckDB 1.x clients cannot open the file.
-    with duckdb.connect(path, config={"storage_compatibility_version": "v1.0.0"}) as connection:
+    settings: dict[str, str | bool | int | float | list[str]] = {"storage_compatibility_version": "v1.0.0"}
+    with duckdb.connect(folder / home.database.name, config=settings) as connection:
         connection.begin()
         connection.execute("CREATE TABLE store AS SELECT ?::INTEGER AS format_version", [FORMAT_VERSION])
-        for table in tables().values():
-            _add_table(connection, table, files.get(table.name, ()))
+        for definition in tables().values():
+            _add_table(connection, definition, files[definition.name])
+        _add_history(connection, home, [each for each in current if each.asset == history.RESULT_ASSET], archived)
         for script in sorted((SQL / "derived").glob("*.sql")):
             connection.execute(script.read_text(encoding="utf-8"))
         connection.commit()
+        # Closing would do this too, but says nothing if the disk is full.
+        connection.execute("CHECKPOINT")
+    listed = [file for partition in current for file in partition.files.values()]
+    write_json(folder / _MANIFEST, Manifest(file_sha256(folder / home.database.name), listed)._asdict())
 
 
-def _add_table(connection: duckdb.DuckDBPyConnection, table: TableDefinition, files: Sequence[Path]) -> None:
-    # The list is explicit, because a glob would pick up files that are not current.
-    listed = ", ".join("'" + glob.escape(str(file)).replace("'", "''") + "'" for file in files)
-    stored = f"SELECT * FROM read_parquet([{listed}], union_by_name = true, hive_partitioning = false)"
-    if not table.bulk:
-        connection.execute(table.statement)
-        if files:
-            connection.execute(f"INSERT INTO {table.name} BY NAME {stored}")
+def _add_table(connection: duckdb.DuckDBPyConnection, table: TableDefinition, files: Sequence[str]) -> None:
+    if table.bulk:
+        connection.execute(f"CREATE VIEW {table.name} AS {_rows_of(table, files)}")
         return
-    # The empty first branch gives the view its columns when there is no file, or a file predates a column.
-    columns = ", ".join(f'NULL::{kind} AS "{name}"' for name, kind in table.column_types.items())
-    branches = [f"SELECT {columns} WHERE false", *([stored] if files else [])]
-    connection.execute(f"CREATE VIEW {table.name} AS {' UNION ALL BY NAME '.join(branches)}")
+    connection.execute(table.statement)
+    if files:
+        connection.execute(f"INSERT INTO {table.name} BY NAME {_rows_of(table, files)}")
+
+
+def _add_history(
+    connection: duckdb.DuckDBPyConnection,
+    home: Home,
+    current: Sequence[Partition],
+    archived: Sequence[history.Archived],
+) -> None:
+    """Fill `result_history`, and the schema `archive` from which the history views read."""
+    timeline = list(history.timeline(current, archived))
+    files = [
+        {"result_id": result.version, "name": table, "filename": str(home.root / result.files[name])}
+        for result, _ in timeline
+        for table, name in history.FILE_NAMES.items()
+        if name in result.files
+    ]
+    connection.from_arrow(build_table("result_history", (row for _, row in timeline))).insert_into("result_history")
+    connection.execute("CREATE SCHEMA archive")
+    connection.from_arrow(pa.Table.from_pylist(files, _RESULT_FILES)).create("archive.files")
+    for table in history.FILE_NAMES:
+        its_files = dict.fromkeys(file["filename"] for file in files if file["name"] == table)
+        connection.execute(f"CREATE VIEW archive.{table} AS {_rows_of(tables()[table], its_files, filename=True)}")
+
+
+def _rows_of(table: TableDefinition, files: Iterable[str], *, filename: bool = False) -> str:
+    """A query over exactly these files. A glob would pick up files that are not current."""
+    types = {**table.column_types, **({"filename": "VARCHAR"} if filename else {})}
+    # The empty first branch supplies the columns when there is no file, or a file predates a column.
+    branches = ["SELECT " + ", ".join(f'NULL::{kind} AS "{name}"' for name, kind in types.items()) + " WHERE false"]
+    # A file's name starts with a hash of its columns, so that DuckDB need not open them all to learn those.
+    by_columns: dict[str, list[str]] = defaultdict(list)
+    for file in files:
+        by_columns[file.rpartition("/")[2].partition("-")[0]].append("'" + glob.escape(file).replace("'", "''") + "'")
+    for listed in by_columns.values():
+        options = f"hive_partitioning = false, filename = {filename}"
+        branches.append(f"SELECT * FROM read_parquet([{', '.join(listed)}], {options})")
+    names = ", ".join(f'"{name}"' for name in types)
+    return f"SELECT {names} FROM ({' UNION ALL BY NAME '.join(branches)})"

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import TaskSplit
+from legal_assets.store.spool import Spool
 
 
 class Key(NamedTuple):
@@ -30,7 +33,7 @@ class Draft:
     key: Key
     # A hash of the inputs: while it stays the same, the partition need not be computed again.
     fingerprint: str
-    tables: Mapping[str, pa.Table]
+    tables: Mapping[str, pa.Table | Spool]
     meta: Mapping[str, Any] = field(default_factory=dict)
     # Upstream files that belong to this result, so that it is always published with the rows it came from.
     pinned: Mapping[str, str] = field(default_factory=dict)
@@ -50,3 +53,21 @@ class Partition:
     meta: Mapping[str, Any]
     run_id: str
     created_at: str
+
+    @classmethod
+    def of(cls, draft: Draft, files: Mapping[str, str], run_id: str) -> "Partition":
+        return cls(
+            asset=draft.asset,
+            key=draft.key,
+            fingerprint=draft.fingerprint,
+            version=draft.version or fingerprint(draft.fingerprint, files),
+            files=files,
+            rows={name: table.num_rows for name, table in draft.tables.items()},
+            meta=draft.meta,
+            run_id=run_id,
+            created_at=datetime.now(UTC).isoformat(),
+        )
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Partition":
+        return cls(**{**record, "key": Key(*record["key"])})

@@ -1,6 +1,7 @@
 """Read-only connections to the published results."""
 
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -9,7 +10,7 @@ from typing import Any
 
 import duckdb
 
-from legal_assets.core.errors import ConfigError
+from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.home import Home
 from legal_assets.store.store import Store
 
@@ -19,7 +20,13 @@ def existing_store(home: Home) -> Store:
     if not (home.root / "ledger").is_dir():
         raise ConfigError(f"There are no results in {home.root} yet. Start with 'legal-assets run', or give --home.")
     store = Store(home)
-    store.publish()
+    try:
+        store.publish()
+    except (OSError, LegalAssetsError) as error:
+        # A full disk or a read-only home must not keep anyone from the last whole state.
+        if not home.database.exists():
+            raise
+        print(f"warning: showing the results as they were last published ({error})", file=sys.stderr)
     return store
 
 

@@ -1,27 +1,30 @@
 """Partition files and the ledger that says which are current."""
 
 import json
+import os
 import uuid
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from legal_assets.core.atomic import replacing, write_json
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
-from legal_assets.store import catalog
+from legal_assets.store import catalog, history
 from legal_assets.store.format import ensure_format
 from legal_assets.store.partitions import Draft, Key, Partition
+from legal_assets.store.schema import tables
+from legal_assets.store.spool import Spool
 
 # These reach the catalog only through the metrics partition that pins them, so nobody sees half a result.
 STAGED_ASSETS = ("outputs", "scores")
-_ASSETS_WITH_HISTORY = ("metrics",)
-_UNPARTITIONED = Key()
+UNPARTITIONED = Key()
 
 
 class Store:
@@ -32,7 +35,7 @@ class Store:
             raise ConfigError(f"The home {home.root} cannot be used: {error.strerror}.") from error
         self.home = home
 
-    def get(self, asset: str, key: Key = _UNPARTITIONED) -> Partition | None:
+    def get(self, asset: str, key: Key = UNPARTITIONED) -> Partition | None:
         return _load(self._record_path(asset, key))
 
     def all(self, asset: str = "*") -> list[Partition]:
@@ -41,8 +44,8 @@ class Store:
 
     def rows(self, partition: Partition, table: str, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
         if table in partition.files:
-            with pq.ParquetFile(self.home.root / partition.files[table]) as file:
-                for batch in file.iter_batches(batch_size=1000, columns=columns):
+            with pq.ParquetFile(self.home.root / partition.files[table], pre_buffer=False) as file:
+                for batch in file.iter_batches(batch_size=250, columns=columns, use_threads=False):
                     yield from batch.to_pylist()
 
     def commit(self, draft: Draft, run_id: str = "") -> Partition:
@@ -50,22 +53,15 @@ class Store:
         files = dict(draft.pinned)
         for name, table in draft.tables.items():
             if table.num_rows:
-                files[name] = f"data/{name}/{uuid.uuid4().hex}.parquet"
+                files[name] = f"data/{name}/{_columns_hash(name, table)}-{uuid.uuid4().hex}.parquet"
                 with replacing(self.home.root / files[name]) as scratch:
-                    pq.write_table(table, scratch, compression="zstd")
-        partition = Partition(
-            asset=draft.asset,
-            key=draft.key,
-            fingerprint=draft.fingerprint,
-            version=draft.version or fingerprint(draft.fingerprint, files),
-            files=files,
-            rows={name: table.num_rows for name, table in draft.tables.items()},
-            meta=draft.meta,
-            run_id=run_id,
-            created_at=datetime.now(UTC).isoformat(),
-        )
+                    if isinstance(table, Spool):
+                        table.save(scratch)
+                    else:
+                        pq.write_table(table, scratch, compression="zstd")
+        partition = Partition.of(draft, files, run_id)
         with self.home.lock("ledger"):
-            self._archive(draft.asset, draft.key)
+            self._let_go(draft.asset, draft.key)
             write_json(self._record_path(draft.asset, draft.key), asdict(partition))
         return partition
 
@@ -73,23 +69,28 @@ class Store:
         """Take partitions out of the current tables. Results stay in the history."""
         with self.home.lock("ledger"):
             for partition in partitions:
-                self._archive(partition.asset, partition.key)
+                self._let_go(partition.asset, partition.key)
                 self._record_path(partition.asset, partition.key).unlink(missing_ok=True)
 
     def publish(self) -> None:
         """Bring `results.duckdb` up to date. It costs little when it is, so it also mends a killed or moved home."""
         with self.home.lock("publish"):
             with self.home.lock("ledger"):
-                current = [partition for partition in self.all() if partition.asset not in STAGED_ASSETS]
-            files: dict[str, list[Path]] = {}
-            for partition in current:
-                for table, file in partition.files.items():
-                    files.setdefault(table, []).append(self.home.root / file)
-            catalog.publish(self.home, files)
+                assets = sorted({folder.name for folder in (self.home.root / "ledger").glob("*")} - set(STAGED_ASSETS))
+                current = [partition for asset in assets for partition in self.all(asset)]
+                archived = history.records(self.home)
+            catalog.publish(self.home, current, archived)
 
-    def _archive(self, asset: str, key: Key) -> None:
-        if asset in _ASSETS_WITH_HISTORY and (old := self.get(asset, key)):
-            write_json(self.home.root / "history" / asset / f"{old.version}.json", asdict(old))
+    def _let_go(self, asset: str, key: Key) -> None:
+        if (old := self.get(asset, key)) is None:
+            return
+        if asset == history.RESULT_ASSET:
+            history.archive(self.home, old)
+            return
+        # A run may still be reading these files, so `gc` counts their grace period from now.
+        for file in old.files.values():
+            with suppress(FileNotFoundError, PermissionError):
+                os.utime(self.home.root / file)
 
     def _record_path(self, asset: str, key: Key) -> Path:
         # Hashed, so that no name of a model or task can lead outside the home.
@@ -101,4 +102,11 @@ def _load(path: Path) -> Partition | None:
         record = json.loads(path.read_text(encoding="utf-8"))
     except FileNotFoundError:
         return None
-    return Partition(**record | {"key": Key(*record["key"])})
+    except ValueError as error:
+        raise ConfigError(f"{path} is damaged ({error}). Delete it, and the next run makes it again.") from error
+    return Partition.from_record(record)
+
+
+def _columns_hash(name: str, table: pa.Table | Spool) -> str:
+    schema = tables()[name].arrow if isinstance(table, Spool) else table.schema
+    return fingerprint([(field.name, str(field.type)) for field in schema])[:8]

@@ -1,0 +1,45 @@
+-- The schema `archive` holds the rows of every result, current or not, by the file that they lie in.
+CREATE VIEW metrics_history AS
+SELECT r.result_id, r.dataset_version, r.created_at, r.is_current, r.limited, m.* EXCLUDE (filename, complete)
+FROM archive.metrics m JOIN archive.files USING (filename) JOIN result_history r USING (result_id);
+
+CREATE VIEW scores_history AS
+SELECT r.result_id, r.dataset_version, r.created_at, r.is_current, s.* EXCLUDE (filename)
+FROM archive.scores s JOIN archive.files USING (filename) JOIN result_history r USING (result_id);
+
+CREATE VIEW outputs_history AS
+SELECT r.result_id, r.dataset_version, r.created_at, r.is_current, o.* EXCLUDE (filename)
+FROM archive.outputs o JOIN archive.files USING (filename) JOIN result_history r USING (result_id);
+
+-- Several files can hold one version, and any of them will do.
+CREATE VIEW items_history AS
+SELECT v.dataset_version, i.* EXCLUDE (filename)
+FROM archive.items i
+JOIN (
+    SELECT dataset_version, min(filename) AS filename
+    FROM archive.files JOIN result_history USING (result_id)
+    WHERE name = 'items'
+    GROUP BY task, split, dataset_version
+) v USING (filename);
+
+CREATE VIEW score_changes AS
+WITH sides AS (
+    SELECT r.result_id, r.previous_result_id, r.dataset_version, r.created_at, r.is_current,
+           s.* EXCLUDE (result_id, dataset_version, created_at, is_current),
+           s.result_id = r.result_id AS later
+    FROM (
+        SELECT *, unnest([result_id, previous_result_id]) AS side FROM result_history WHERE previous_result_id IS NOT NULL
+    ) r
+    JOIN scores_history s ON s.result_id = r.side
+)
+SELECT model, task, split, result_id, previous_result_id, dataset_version, created_at, is_current, item_id, mode, protocol,
+       CASE WHEN bool_and(later) THEN 'added' WHEN bool_or(later) THEN 'changed' ELSE 'removed' END AS change,
+       any_value(predicted) FILTER (NOT later) AS predicted_before,
+       any_value(predicted) FILTER (later) AS predicted_after,
+       any_value(correct) FILTER (NOT later) AS correct_before,
+       any_value(correct) FILTER (later) AS correct_after,
+       any_value(counts) FILTER (NOT later) AS counts_before,
+       any_value(counts) FILTER (later) AS counts_after
+FROM sides
+GROUP BY model, task, split, result_id, previous_result_id, dataset_version, created_at, is_current, item_id, mode, protocol
+HAVING change <> 'changed' OR predicted_before IS DISTINCT FROM predicted_after OR counts_before IS DISTINCT FROM counts_after;
