@@ -43,9 +43,11 @@ def encoding_of_start(head: bytes) -> str | None:
     encoding = "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
     text = _decoded(head, encoding)
     # One-byte text with a stray zero also decodes, but to a jumble with next to no ASCII in it.
-    if text is None or _CONTROL.search(text) or len(text.encode("ascii", "ignore")) < max(2, len(text) / 500):
+    if text and not _CONTROL.search(text) and len(text.encode("ascii", "ignore")) >= max(2, len(text) / 500):
+        return encoding
+    if _CONTROL.search(head.replace(b"\0", b"").decode("latin-1")) or head.count(0) > len(head) / 10:
         raise UnknownEncodingError("is not text: it holds zero bytes, but is not UTF-16")
-    return encoding
+    return None
 
 
 def encoding_of_sample(sample: bytes) -> str:

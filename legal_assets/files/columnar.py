@@ -1,0 +1,46 @@
+"""Parquet and Arrow files, as the Hugging Face Hub and `datasets` store them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from legal_assets.core.errors import InputError
+from legal_assets.files import limits
+from legal_assets.files.text import opened
+
+_PARQUET, _ARROW_FILE, _ARROW_STREAM = b"PAR1", b"ARROW1", b"\xff\xff\xff\xff"
+_BATCH_ROWS = 256
+
+
+def is_columnar(head: bytes) -> bool:
+    return head.startswith((_PARQUET, _ARROW_FILE, _ARROW_STREAM))
+
+
+def read_columnar(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each record with its row number, from 1."""
+    import pyarrow
+
+    number = 1
+    with opened(path, limits.MAX_FILE_BYTES) as file:
+        try:
+            for batch in _batches(file):
+                for start in range(0, len(batch), _BATCH_ROWS):
+                    records = batch.slice(start, _BATCH_ROWS).to_pylist()
+                    yield from enumerate(records, number)
+                    number += len(records)
+        except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+            raise InputError(path, f"is not a Parquet or Arrow file, or is damaged ({error})") from error
+
+
+def _batches(file: BinaryIO) -> Iterator[Any]:
+    from pyarrow import ipc, parquet
+
+    head = file.read(len(_ARROW_FILE))
+    file.seek(0)
+    if head.startswith(_ARROW_STREAM):
+        yield from ipc.open_stream(file)
+    elif head == _ARROW_FILE:
+        reader = ipc.open_file(file)
+        yield from map(reader.get_batch, range(reader.num_record_batches))
+    else:
+        yield from parquet.ParquetFile(file).iter_batches(_BATCH_ROWS, use_threads=False)

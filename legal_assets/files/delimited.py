@@ -1,0 +1,48 @@
+"""CSV and TSV files."""
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+
+from legal_assets.core.errors import InputError
+from legal_assets.files import limits
+from legal_assets.files.cells import RawRow
+from legal_assets.files.text import read_lines
+
+DELIMITERS = ",;\t|"
+
+csv.field_size_limit(limits.MAX_LINE_CHARACTERS)
+
+
+def delimited_rows(path: Path, delimiter: str, *, strict: bool = False, quoted: bool = True) -> Iterator[RawRow]:
+    reader = csv.reader(
+        (f"{line}\n" for _, line in read_lines(path)),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=strict,
+    )
+    start = 1
+    try:
+        for cells in reader:
+            yield start, cells
+            start = reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            cause = f"a cell is longer than the limit of {limits.MAX_LINE_CHARACTERS:,} characters"
+        else:
+            cause = 'a quotation mark is not closed at the end of its cell; within a quoted cell, write it twice ("")'
+        raise InputError(path, cause, start) from error
+
+
+def delimited_body(path: Path, delimiter: str, header_line: int, width: int) -> list[RawRow]:
+    """The rows below the header. A stray quotation mark is refused, because it would swallow the rows after it."""
+    try:
+        return [row for row in delimited_rows(path, delimiter, strict=True) if row[0] > header_line]
+    except InputError:
+        # Many programs write tabs with no quoting at all, so a cell may start with a quotation mark of its own.
+        if delimiter == "\t":
+            rows = [row for row in delimited_rows(path, delimiter, quoted=False) if row[0] > header_line]
+            if all(len(cells) == width or not "".join(cells).strip() for _, cells in rows):
+                return rows
+        raise

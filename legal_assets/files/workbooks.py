@@ -1,0 +1,105 @@
+"""Excel workbooks."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from legal_assets.core.errors import InputError
+from legal_assets.files import limits
+from legal_assets.files.cells import RawRow
+from legal_assets.files.text import read_bytes
+
+ZIP_START = b"PK\x03\x04"
+# The container of .xls files, and of workbooks with a password.
+OLD_OFFICE_START = b"\xd0\xcf\x11\xe0"
+# Stands in a cell whose formula was never calculated, as in a workbook that a script wrote.
+UNCALCULATED = "#UNCALCULATED!"
+FORMULA_ERRORS = frozenset(
+    {"#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", UNCALCULATED}
+)
+
+_EXCEL_ROWS = 2**20
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell [^>]*?ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
+_NO_VALUE = re.compile(rb'<c r="([A-Z]{1,3}\d+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F])_")
+
+
+class Workbook:
+    def __init__(self, path: Path) -> None:
+        import openpyxl
+
+        self._path = path
+        content = io.BytesIO(read_bytes(path))
+        with self._reading():
+            self._archive = zipfile.ZipFile(content)
+            if sum(entry.file_size for entry in self._archive.infolist()) > limits.MAX_WHOLE_BYTES:
+                raise InputError(
+                    path, f"unpacks to more than the limit of {limits.in_megabytes(limits.MAX_WHOLE_BYTES)}"
+                )
+            # From memory, because openpyxl judges a path by its suffix.
+            book = openpyxl.load_workbook(content, read_only=True, data_only=True, keep_links=False)
+        self._sheets = {sheet.title: sheet for sheet in book.worksheets}
+
+    @property
+    def sheet_names(self) -> list[str]:
+        return list(self._sheets)
+
+    def is_hidden(self, name: str) -> bool:
+        return bool(self._sheets[name].sheet_state != "visible")
+
+    def first_rows(self, name: str, count: int) -> list[RawRow]:
+        sheet = self._sheets[name]
+        # Some programs store a wrong size, and openpyxl would stop there.
+        sheet.reset_dimensions()
+        with self._reading():
+            return list(enumerate(([_shown(cell) for cell in row] for row in islice(sheet.iter_rows(), count)), 1))
+
+    def rows_below(self, name: str, header_row: int) -> list[RawRow]:
+        """A cell that is merged down several rows counts in each of them."""
+        from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+
+        rows = dict(self.first_rows(name, _EXCEL_ROWS)[header_row:])
+        with self._reading():
+            # The streaming reader reports neither merged cells nor formulas that lack a value.
+            source = self._archive.read(self._sheets[name]._worksheet_path)
+            for cell in _NO_VALUE.findall(source):
+                row, column = coordinate_to_tuple(cell.decode())
+                _put(rows.get(row, []), column, UNCALCULATED)
+            for cells in _MERGED.findall(source):
+                column, top, _, bottom = range_boundaries(cells.decode())
+                if len(rows.get(top, ())) >= column:
+                    for row in range(top + 1, min(bottom, header_row + len(rows)) + 1):
+                        if any(value is not None for value in rows[row]):
+                            _put(rows[row], column, rows[top][column - 1])
+        return list(rows.items())
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            # openpyxl warns of every style and extension that it leaves out.
+            with warnings.catch_warnings(action="ignore"):
+                yield
+        except InputError:
+            raise
+        except Exception as error:  # The zip, XML and openpyxl layers share no base class.
+            raise InputError(self._path, f"is not an Excel workbook, or is damaged ({error})") from error
+
+
+def _put(cells: list[Any], column: int, value: Any) -> None:
+    cells += [None] * (column - len(cells))
+    cells[column - 1] = value
+
+
+def _shown(cell: Any) -> Any:
+    if isinstance(cell.value, str):
+        return _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), cell.value)
+    # Excel keeps a typed 5% as 0.05.
+    if type(cell.value) in (int, float) and cell.number_format.endswith("0%"):
+        return f"{cell.value * 100:.12g}%"
+    return cell.value
