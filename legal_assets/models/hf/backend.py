@@ -9,7 +9,6 @@ from legal_assets.core.records import Request, Response
 from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings
 from legal_assets.models.hf.encoding import Encoder, answer_prefix
 from legal_assets.models.hf.identity import Sources, find_sources
-from legal_assets.models.hf.jobs import Limits
 from legal_assets.models.hf.settings import NOT_IN_IDENTITY, Dtype, HuggingFaceSettings
 
 if TYPE_CHECKING:
@@ -62,8 +61,7 @@ class HuggingFace(Backend):
             from legal_assets.models.hf.loading import load_model
 
             model = load_model(self.sources, self.settings, self.dtype, self.encoder.tokenizer)
-            limits = Limits(self.settings.batch_size or 16, self.settings.batch_tokens or 512)
-            self._engine = Engine(self.spec.name, model, self.encoder, limits)
+            self._engine = Engine(self.spec.name, model, self.encoder, self.settings)
         return self._engine
 
     def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:

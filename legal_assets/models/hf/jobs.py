@@ -18,6 +18,15 @@ class Scoring:
     def length(self) -> int:
         return len(self.prompt) + len(self.lead) + max(map(len, self.continuations)) - 1
 
+    @property
+    def stems(self) -> list[tuple[int, ...]]:
+        """The continuations without their last tokens, which are only predicted. Letters share one empty stem."""
+        return list(dict.fromkeys(tuple(continuation[:-1]) for continuation in self.continuations))
+
+    @property
+    def prompt_tokens(self) -> int:
+        return len(self.prompt) + sum(map(len, self.stems))
+
 
 @dataclass(frozen=True, slots=True)
 class Writing:
@@ -30,6 +39,10 @@ class Writing:
     @property
     def length(self) -> int:
         return len(self.prompt) + self.max_tokens - 1
+
+    @property
+    def prompt_tokens(self) -> int:
+        return len(self.prompt)
 
     def is_complete(self, written: list[int]) -> bool:
         return len(written) >= self.max_tokens or self.ends(written)
@@ -55,9 +68,11 @@ class Limits:
     tokens: int
     # The share of free memory that keys and values may fill.
     memory: float = 0.5
+    # The most tokens of a reply that are guessed ahead.
+    draft: int = 16
 
     def halved(self) -> "Limits":
-        return Limits(max(1, self.rows // 2), max(1, self.tokens // 2), self.memory / 2)
+        return Limits(max(1, self.rows // 2), max(1, self.tokens // 2), self.memory / 2, self.draft // 2)
 
 
 class Runner(Protocol):

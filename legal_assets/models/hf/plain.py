@@ -33,8 +33,7 @@ class PlainRunner:
     @torch.inference_mode()
     def _score_causal(self, jobs: list[Scoring], limits: Limits) -> list[Outcome]:
         outcomes = [Outcome(logprobs=[0.0] * len(job.continuations)) for job in jobs]
-        # Continuations that differ in their last token only, as letters do, are read from one row.
-        rows = list({(at, tuple(each[:-1])): None for at, job in enumerate(jobs) for each in job.continuations})
+        rows = [(at, stem) for at, job in enumerate(jobs) for stem in job.stems]
         lengths = {number: len(jobs[at].prompt) + len(stem) for number, (at, stem) in enumerate(rows)}
         for numbers in _batches(lengths, limits.rows, limits.tokens):
             batch = [rows[number] for number in numbers]
@@ -75,7 +74,7 @@ class PlainRunner:
         start = [token for token in (config.decoder_start_token_id, config.forced_bos_token_id) if token is not None]
         outcomes = []
         for job, states in zip(jobs, encoded, strict=True):
-            stems = list({tuple(each[:-1]): None for each in job.continuations})
+            stems = job.stems
             replies, _ = self._padded([[*start, *job.lead, *stem] for stem in stems])
             memory = BaseModelOutput(states[None, : len(job.prompt)].expand(len(stems), -1, -1))
             logits = self._model(encoder_outputs=memory, decoder_input_ids=replies, use_cache=False).logits

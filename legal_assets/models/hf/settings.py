@@ -9,7 +9,9 @@ from legal_assets.models.base import Settings
 Dtype = Literal["float32", "bfloat16", "float16", "int8"]
 
 # These decide how fast an answer comes, or are replaced in the identity by what they resolve to.
-NOT_IN_IDENTITY = frozenset({"revision", "tokenizer", "peft", "device", "batch_size", "batch_tokens", "load_in_8bit"})
+NOT_IN_IDENTITY = frozenset(
+    {"revision", "tokenizer", "peft", "device", "batch_size", "batch_tokens", "prefix_tree", "gpus", "load_in_8bit"}
+)
 _DTYPE_ALIASES = {"float": "float32", "fp32": "float32", "half": "float16", "fp16": "float16", "bf16": "bfloat16"}
 
 
@@ -24,6 +26,8 @@ class HuggingFaceSettings(Settings):
     max_length: int | None = Field(None, ge=16)
     chat_template: bool = True
     device: str = Field("auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
+    gpus: int | None = Field(None, ge=1)
+    prefix_tree: bool = True
     batch_size: int | None = Field(None, ge=1)
     batch_tokens: int | None = Field(None, ge=1)
 

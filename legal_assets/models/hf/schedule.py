@@ -1,0 +1,167 @@
+"""Which tokens of the prefix tree go through the model in each pass, and what their logits are needed for."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from legal_assets.models.hf.drafts import Drafter
+from legal_assets.models.hf.jobs import Job, Limits, Outcome, Scoring, Writing
+from legal_assets.models.hf.slots import Slots
+from legal_assets.models.prefix_tree import Branch, grow_tree
+
+
+class Reading(NamedTuple):
+    """The log-probability of `token` after `position`, one term of a continuation's sum."""
+
+    position: int
+    token: int
+    job: int
+    continuation: int
+
+
+@dataclass(slots=True)
+class Piece:
+    """The tokens of one branch in one pass."""
+
+    branch: Branch
+    start: int
+    tokens: list[int]
+    readings: list[Reading] = field(default_factory=list)
+    # For so many of the last tokens, the likeliest next token is wanted: one, and one more for each that is a draft.
+    predictions: int = 0
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.tokens)
+
+
+class Schedule:
+    """Walks the tree depth first. A reply grows its own leaf, and when it ends the next prompt takes its place."""
+
+    def __init__(self, jobs: Sequence[Job], limits: Limits, affordable_slots: int) -> None:
+        self._jobs = jobs
+        self._limits = limits
+        self._outcomes = [Outcome() for _ in jobs]
+        self._readings: dict[Branch, list[Reading]] = defaultdict(list)
+        self._unread = [0] * len(jobs)
+        self._writers: dict[Branch, tuple[int, Writing]] = {}
+        self._payers: dict[Branch, int] = {}
+        branches = self._plant()
+        self._waiting = deque(branches[1:])
+        # How far the first waiting branch has come.
+        self._offset = 0
+        self._growing: dict[Branch, Drafter] = {}
+        # A branch holds its slots until it and all its children are done.
+        self._holds = {branch: len(branch.children) + 1 for branch in branches}
+        longest = max((job.length for job in jobs), default=0)
+        useful = min(
+            sum(map(self._room, branches)), (min(limits.rows, len(self._writers)) + 1) * longest + limits.tokens
+        )
+        self.slots = Slots(max(longest, min(useful, affordable_slots)))
+
+    def _plant(self) -> list[Branch]:
+        paths: list[tuple[int, list[int]]] = []
+        for index, job in enumerate(self._jobs):
+            if isinstance(job, Scoring):
+                paths += [(index, job.prompt + continuation[:-1]) for continuation in job.continuations]
+            else:
+                # A last token like no other gives the reply a leaf of its own, even where two prompts are the same.
+                paths.append((index, [*job.prompt[:-1], -1 - index]))
+        branches, ends = grow_tree([tokens for _, tokens in paths])
+        for (index, _), end in zip(paths, ends, strict=True):
+            job = self._jobs[index]
+            for branch in end.lineage():
+                self._payers.setdefault(branch, index)
+            if isinstance(job, Scoring):
+                self._expect_continuation(index, job, end)
+            else:
+                end.tokens[-1] = job.prompt[-1]
+                self._writers[end] = index, job
+        return branches
+
+    def _expect_continuation(self, index: int, job: Scoring, end: Branch) -> None:
+        number = len(self._outcomes[index].logprobs)
+        self._outcomes[index].logprobs.append(0.0)
+        for position, token in enumerate(job.continuations[number], len(job.prompt) - 1):
+            branch = next(branch for branch in end.lineage() if branch.start <= position)
+            self._readings[branch].append(Reading(position, token, index, number))
+            self._unread[index] += 1
+
+    def _room(self, branch: Branch) -> int:
+        return self._writers[branch][1].length - branch.start if branch in self._writers else len(branch.tokens)
+
+    def next_pass(self) -> list[Piece]:
+        """Pieces in depth-first order, so that all the descendants of a branch are neighbours. Empty at the end."""
+        pieces = [self._next_step(branch, drafter) for branch, drafter in self._growing.items()]
+        rows, budget = len(pieces), self._limits.tokens
+        while self._waiting and budget:
+            branch = self._waiting[0]
+            if branch not in self.slots:
+                if branch in self._writers and rows >= self._limits.rows:
+                    break
+                if not self.slots.claim(branch, self._room(branch)):
+                    if pieces:
+                        break
+                    # Only this branch's ancestors hold slots now, and any one path fits.
+                    self.slots.close_gaps()
+                    continue
+            pieces.append(self._next_stretch(branch, budget))
+            rows += pieces[-1].predictions
+            budget -= len(pieces[-1].tokens)
+        return pieces
+
+    def _next_step(self, branch: Branch, drafter: Drafter) -> Piece:
+        index, job = self._writers[branch]
+        written = self._outcomes[index].written
+        tokens = [written[-1], *drafter.draft(min(self._limits.draft, job.max_tokens - len(written) - 1))]
+        return Piece(branch, branch.end + len(written) - 1, tokens, predictions=len(tokens))
+
+    def _next_stretch(self, branch: Branch, budget: int) -> Piece:
+        piece = Piece(branch, branch.start + self._offset, branch.tokens[self._offset : self._offset + budget])
+        piece.readings = [each for each in self._readings[branch] if piece.start <= each.position < piece.end]
+        self._outcomes[self._payers[branch]].computed_tokens += len(piece.tokens)
+        self._offset += len(piece.tokens)
+        if piece.end == branch.end:
+            self._waiting.popleft()
+            self._offset = 0
+            piece.predictions = int(branch in self._writers)
+        return piece
+
+    def record(self, piece: Piece, logprobs: list[float], predicted: list[int]) -> list[tuple[int, Outcome]]:
+        """Take in what the model made of a piece, and return the jobs that this completes."""
+        complete = []
+        for reading, logprob in zip(piece.readings, logprobs, strict=True):
+            self._outcomes[reading.job].logprobs[reading.continuation] += logprob
+            self._unread[reading.job] -= 1
+            if not self._unread[reading.job]:
+                complete.append(reading.job)
+        if predicted and self._extend_reply(piece, predicted):
+            complete.append(self._writers[piece.branch][0])
+            del self._growing[piece.branch]
+        if piece.end >= piece.branch.end and piece.branch not in self._growing:
+            self._let_go(piece.branch)
+        return [(index, self._outcomes[index]) for index in complete]
+
+    def _extend_reply(self, piece: Piece, predicted: list[int]) -> bool:
+        """Keep predictions up to the first that departs from the draft. True if the reply is complete."""
+        index, job = self._writers[piece.branch]
+        if piece.branch not in self._growing:
+            self._growing[piece.branch] = Drafter(job.prompt)
+        written = self._outcomes[index].written
+        draft = piece.tokens[len(piece.tokens) - piece.predictions + 1 :]
+        for token, guess in zip(predicted, [*draft, None], strict=True):
+            written.append(token)
+            self._growing[piece.branch].append(token)
+            if job.is_complete(written):
+                return True
+            if token != guess:
+                break
+        return False
+
+    def _let_go(self, branch: Branch) -> None:
+        for each in branch.lineage():
+            self._holds[each] -= 1
+            if self._holds[each]:
+                return
+            self.slots.release(each)
