@@ -114,18 +114,21 @@ class Gpus:
         return find_devices() if self._given is None else tuple(self._given)
 
     @contextmanager
-    def lease(self, model: str, *, memory_bytes: int = 0, count: int | None = None) -> Iterator[tuple[Device, ...]]:
+    def lease(
+        self, model: str, *, memory_bytes: int = 0, count: int | None = None, among: Sequence[Device] | None = None
+    ) -> Iterator[tuple[Device, ...]]:
         """Wait for `count` devices, or else the fewest that hold `memory_bytes` (all, if even those do not).
 
         On a machine with no accelerator the lease is empty.
         """
-        if count and self.devices and count > len(self.devices):
-            raise ConfigError(f"The model {model} asks for {count} GPUs, but {len(self.devices)} are visible.")
+        candidates = self.devices if among is None else among
+        if count and candidates and count > len(candidates):
+            raise ConfigError(f"The model {model} asks for {count} GPUs, but {len(candidates)} are visible.")
         announced = False
         while True:
             # All or nothing: two runs that each kept half would wait for each other for ever.
             with ExitStack() as held:
-                leased = self._take(held, memory_bytes, count)
+                leased = self._take(candidates, held, memory_bytes, count)
                 if leased is not None:
                     yield tuple(sorted(leased, key=lambda device: device.index))
                     return
@@ -134,8 +137,10 @@ class Gpus:
                 announced = True
             time.sleep(_SECONDS_BETWEEN_TRIES)
 
-    def _take(self, held: ExitStack, memory_bytes: int, count: int | None) -> list[Device] | None:
-        locks = {device: self._lock(device) for device in self.devices}
+    def _take(
+        self, candidates: Sequence[Device], held: ExitStack, memory_bytes: int, count: int | None
+    ) -> list[Device] | None:
+        locks = {device: self._lock(device) for device in candidates}
         taken: list[Device] = []
         # Two models of one process may share a device, since waiting would never end, but a free one comes first.
         for device in sorted(locks, key=lambda each: (locks[each].is_locked, -each.memory_bytes)):
