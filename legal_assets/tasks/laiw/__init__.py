@@ -1,0 +1,1 @@
+"""LAiW: 14 Chinese legal tasks in three levels."""
