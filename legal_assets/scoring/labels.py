@@ -27,7 +27,7 @@ def label_metrics(totals: Totals) -> dict[str, Array]:
         "accuracy": ratio(hits.sum(axis=0), items),
         "missing": ratio(totals["unreadable"], totals["n"]),
         "f1": ratio((f1 * true).sum(axis=0), items),
-        "macro_f1": f1.mean(axis=0),
+        "macro_f1": ratio(f1.sum(axis=0), (true > 0).sum(axis=0)),
         "mcc": _matthews(true, predicted, hits.sum(axis=0)),
     }
 
