@@ -10,6 +10,8 @@ from legal_assets.cli._options import HomeOption, JsonOption
 from legal_assets.cli._printing import print_json, print_problems
 from legal_assets.core.errors import ConfigError, Problem
 
+_SHOWN = ("case", "docket", "argued", "conversation_rule", "turns")
+
 
 def parse(
     file: Annotated[Path, typer.Argument(help="A transcript.")], as_json: JsonOption = False, home: HomeOption = None
@@ -25,7 +27,7 @@ def parse(
     transcript = read_transcript(file)
     print_problems(Problem(str(file), cause, warning=True) for cause in transcript.warnings)
     if as_json:
-        print_json(asdict(transcript))
+        print_json({name: value for name, value in asdict(transcript).items() if name in _SHOWN})
         return
     print(transcript.case)
     for turn in transcript.turns:

@@ -3,21 +3,24 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date, datetime
 from pathlib import Path
 
 from legal_assets.core.errors import InputError
 from legal_assets.tasks.scotus.case_names import case_name
-from legal_assets.tasks.scotus.transcripts.pdf_lines import Line, PdfText
+from legal_assets.tasks.scotus.transcripts.pdf_lines import Line, PdfText, join_lines
 from legal_assets.tasks.scotus.transcripts.roles import assign_roles
-from legal_assets.tasks.scotus.transcripts.transcript import Transcript, into_conversations, spoken_docket
+from legal_assets.tasks.scotus.transcripts.transcript import (
+    UNKNOWN_SPEAKER,
+    Transcript,
+    dates_in,
+    into_conversations,
+    spoken_dockets,
+)
 
 # Against speech, a label is 14/12, the date line 2 and the caption 3.
 _LABEL_SIZES = (1.08, 1.5)
 _MARGIN_SHARE = 0.06
 _HEARING = re.compile(r"Oral (?:Re)?argument|Opinion Announcement", re.IGNORECASE)
-_DATE = re.compile(r"[A-Z][a-z]+ \d{1,2}, \d{4}")
-_BROKEN_WORD = re.compile(r"(?<=\w-)\n|(?<= -)\n(?=-(?!-))")
 
 
 def mentions_a_hearing(pdf: PdfText) -> bool:
@@ -43,18 +46,19 @@ def parse_oyez_print(path: Path, pdf: PdfText) -> Transcript:
         elif labelled:
             labelled[-1][1].append(line.text)
         elif is_speech and headings:
-            labelled.append(("Unknown", [line.text]))
-    speeches = [(speaker, " ".join(_BROKEN_WORD.sub("", "\n".join(lines)).split())) for speaker, lines in labelled]
+            labelled.append((UNKNOWN_SPEAKER, [line.text]))
+    speeches = [(speaker, join_lines(lines)) for speaker, lines in labelled]
     _check(path, speeches, " ".join(headings))
-    argued = _date(" ".join(headings))
+    argued = next(reversed(dates_in(" ".join(headings))), None)
     roles = assign_roles(speeches, argued)
-    turns = into_conversations([(speaker, roles[speaker], text) for speaker, text in speeches])
+    turns, rule = into_conversations([(speaker, roles[speaker], text) for speaker, text in speeches])
     lost = sum(turn.text.count("\ufffd") for turn in turns)
     return Transcript(
         case=case_name(pdf.title if pdf.title.endswith("| Oyez") else path.name),
-        docket=spoken_docket(turns),
+        docket=next(iter(spoken_dockets(turns)), None),
         argued=argued,
         turns=turns,
+        conversation_rule=rule,
         warnings=(f"{lost} characters could not be read and stand as U+FFFD",) if lost else (),
     )
 
@@ -75,10 +79,3 @@ def _check(path: Path, speeches: Sequence[tuple[str, str]], heading: str) -> Non
     titled = bool(_HEARING.search(heading)) and len(speakers) >= 2
     if not (takes_turns or titled) or any(len(speaker.split()) > 8 for speaker in speakers):
         raise InputError(path, "is not an oral-argument transcript: no speakers take turns in it")
-
-
-def _date(heading: str) -> date | None:
-    try:
-        return datetime.strptime(_DATE.findall(heading)[-1], "%B %d, %Y").date()
-    except (IndexError, ValueError):
-        return None

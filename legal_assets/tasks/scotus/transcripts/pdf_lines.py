@@ -3,7 +3,7 @@
 import math
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ _LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
 # word are measured, because measuring all of them would cost several times the whole parse.
 _NEEDS_A_LOOK = re.compile(r"\ufffd|[^a-z\s\ufffd](?=[A-Za-z0-9(\"\ufffd])|[a-z](?=[A-Z0-9(])")
 _NARROWEST_SPACE_EM = 0.1
+_BROKEN_WORD = re.compile(r"(?<=\w-)\n|(?<= -)\n(?=-(?!-))")
 # Firefox prints lose ligatures as U+FFFD; the glyph's inked width in ems tells which. That of ffl is inferred.
 _LIGATURE_WIDTHS_EM = {"fi": 7.02 / 12, "ff": 9.12 / 12, "fl": 6.82 / 12, "ffi": 11.82 / 12, "ffl": 11.62 / 12}
 _LIGATURE_TOLERANCE_EM = 0.02
@@ -43,6 +44,11 @@ class Line:
 class PdfText:
     title: str
     lines: list[Line]
+
+
+def join_lines(lines: Iterable[str]) -> str:
+    """Running text, with no space added where a line ended inside a hyphenated word or a dash."""
+    return " ".join(_BROKEN_WORD.sub("", "\n".join(lines)).split())
 
 
 def read_with_pdfium(path: Path) -> PdfText:

@@ -1,46 +1,55 @@
 """Any transcript file to a transcript."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from legal_assets.core.errors import InputError, Problem
+from legal_assets.core.errors import InputError
 from legal_assets.files.candidate import Candidate
+from legal_assets.tasks.scotus.transcripts.court_pdf import is_court_transcript, parse_court_pdf
+from legal_assets.tasks.scotus.transcripts.oyez_json import HEARING_FILE_NAME, is_case, is_hearing, read_hearing
 from legal_assets.tasks.scotus.transcripts.oyez_print import mentions_a_hearing, parse_oyez_print
-from legal_assets.tasks.scotus.transcripts.pdf_lines import read_with_pdfium, read_with_pdfplumber
+from legal_assets.tasks.scotus.transcripts.pdf_lines import PdfText, read_with_pdfium, read_with_pdfplumber
 from legal_assets.tasks.scotus.transcripts.transcript import Transcript
 
-TRANSCRIPT_KINDS = ("pdf",)
+TRANSCRIPT_KINDS = ("pdf", "oyez_hearing")
+CASE_FILE_KIND = "oyez_case"
+
+_NOTE_ENDINGS = (".txt", ".background.txt", "_background.txt", "-background.txt")
 
 
 def transcript_kind(candidate: Candidate) -> str | None:
-    return "pdf" if candidate.is_pdf else None
+    if candidate.is_pdf:
+        return "pdf"
+    if is_hearing(candidate.first_record):
+        return "oyez_hearing"
+    return CASE_FILE_KIND if is_case(candidate.first_record) else None
 
 
 def read_transcript(path: Path) -> Transcript:
+    if not Candidate(path).is_pdf:
+        return read_hearing(path)
     pdf = read_with_pdfium(path)
     try:
-        return parse_oyez_print(path, pdf)
+        return _parse_pdf(path, pdf)
     except InputError:
         if not mentions_a_hearing(pdf):
             raise
-    return parse_oyez_print(path, read_with_pdfplumber(path))
+    return _parse_pdf(path, read_with_pdfplumber(path))
 
 
-def one_per_case(parsed: Sequence[tuple[Path, Transcript]]) -> tuple[list[tuple[Path, Transcript]], list[Problem]]:
-    """Keep the latest file of each hearing, and give hearings that share a name distinct ones."""
-    hearings: dict[object, tuple[Path, Transcript]] = {}
-    problems = []
-    for path, transcript in parsed:
-        hearing = (transcript.docket, transcript.argued) if transcript.docket else transcript.turns
-        if hearing in hearings and hearings[hearing][1].turns != transcript.turns:
-            problems.append(Problem(str(hearings[hearing][0]), f"{path} replaces it", warning=True))
-        hearings[hearing] = path, transcript
-    cases: dict[str, tuple[Path, Transcript]] = {}
-    for path, transcript in hearings.values():
-        name, copy = transcript.case, 1
-        while name in cases:
-            copy += 1
-            name = f"{transcript.case} ({copy})"
-        cases[name] = path, replace(transcript, case=name)
-    return list(cases.values()), problems
+def _parse_pdf(path: Path, pdf: PdfText) -> Transcript:
+    return parse_court_pdf(path, pdf) if is_court_transcript(pdf) else parse_oyez_print(path, pdf)
+
+
+def case_file_beside(path: Path) -> Path | None:
+    """`2024.24-362.json` beside `2024.24-362-t01.json`, so that naming the hearing alone is enough."""
+    named = HEARING_FILE_NAME.fullmatch(path.name)
+    return beside if named and (beside := path.with_name(f"{named['case']}.json")).is_file() else None
+
+
+def note_beside(path: Path) -> Path | None:
+    """The text file with this transcript's background. A plain `background.txt` counts only beside a lone PDF."""
+    candidates = [path.with_name(path.stem + ending) for ending in _NOTE_ENDINGS]
+    shared = path.with_name("background.txt")
+    if shared.is_file() and [each for each in path.parent.iterdir() if each.suffix.lower() == ".pdf"] == [path]:
+        candidates.append(shared)
+    return next(filter(Path.is_file, candidates), None)

@@ -8,7 +8,7 @@ from functools import cache
 import yaml
 
 from legal_assets.core.bundled import RESOURCES
-from legal_assets.tasks.scotus.transcripts.transcript import Role
+from legal_assets.tasks.scotus.transcripts.transcript import ANONYMOUS_JUSTICE, Role
 
 _ANONYMOUS = re.compile(r"^(?:speaker)?$|\b(?:unknown|unidentified)\b", re.IGNORECASE)
 _SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
@@ -33,9 +33,9 @@ def assign_roles(speeches: Sequence[tuple[str, str]], argued: date | None) -> di
 
 
 def _role(speaker: str, spoken: str, argued: date | None, presides: bool) -> Role:
-    if _ANONYMOUS.search(speaker):
+    if _ANONYMOUS.search(speaker) and speaker != ANONYMOUS_JUSTICE:
         return "unknown"
-    if presides or speaker.startswith(("Justice ", "Chief Justice ")):
+    if presides or speaker == ANONYMOUS_JUSTICE or speaker.startswith(("Justice ", "Chief Justice ")):
         return "justice"
     first, last = _first_and_last(speaker)
     if term := _bench().get((first, last)):
