@@ -6,6 +6,7 @@ from pathlib import Path
 
 from legal_assets.core.errors import ConfigError, InputError, unknown_name
 from legal_assets.core.home import Home
+from legal_assets.core.records import TaskSplit
 
 HUB_PREFIX = "hf://datasets/"
 
@@ -31,14 +32,26 @@ def remember(home: Home, locations: Sequence[str]) -> None:
     with home.editing("locations") as note:
         for location in locations:
             note[location] = note.pop(location, {})
+    with home.editing("dedications") as dedications:
+        for dedication in dedications.values():
+            dedication["displaced"] = [each for each in dedication["displaced"] if each not in locations]
+
+
+def dedicate(home: Home, task_split: TaskSplit, files: Sequence[Path]) -> None:
+    """Let exactly these files feed the task and split. A remembered location joins in again once it is named again."""
+    with home.editing("dedications") as note:
+        note[str(task_split)] = {"files": [normalized(each) for each in files], "displaced": remembered(home)}
 
 
 def forget(home: Home, locations: Sequence[str]) -> None:
-    with home.editing("locations") as note:
+    with home.editing("locations") as note, home.editing("dedications") as dedications:
         for location in locations:
-            if location not in note:
+            ended = [name for name, each in dedications.items() if covers([location], each["files"][0])]
+            if location not in note and not ended:
                 raise unknown_name("location", location, note)
-            del note[location]
+            note.pop(location, None)
+            for name in ended:
+                del dedications[name]
 
 
 def covers(locations: Sequence[str], path: str | Path, found_under: str = "") -> bool:

@@ -114,7 +114,8 @@ def _for_baselines(options: RunOptions) -> RunOptions:
 def _baselines(datasets: Sequence[Partition], named: Sequence[str]) -> dict[str, list[Partition]]:
     by_baseline: dict[str, list[Partition]] = {}
     for items in datasets:
-        for baseline in task_of(items).baselines:
+        # A baseline that merely runs beside a model must not use up a sealed split.
+        for baseline in () if named and is_sealed(items) else task_of(items).baselines:
             if baseline not in named:
                 by_baseline.setdefault(baseline, []).append(items)
     return by_baseline

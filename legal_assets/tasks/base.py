@@ -1,7 +1,7 @@
 """What a benchmark and its tasks provide to the pipeline."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,12 @@ SAMPLE_SPLIT = "sample"
 # The asset checks on items that a task can give a verdict on.
 CHECKS = {
     "no_answer_leaks": "No finished prompt shows its answer before the question.",
+    "citation_records": "Documents and annotations follow the JSON schemas, with values of the right type and range.",
+    "citation_documents": "There are documents; each has its own id, a text and at most one annotation line.",
+    "citation_ids": "Citation ids are unique in their document.",
+    "citation_spans": "Each span lies in its text, quotes it exactly, and is not empty, repeated or nested.",
+    "citation_vocabulary": "Types, kinds, structure keys and relation labels are known ones.",
+    "citation_links": "Relations and resolves_to lead to another citation of the same document.",
 }
 BLOCKING_CHECKS = ("no_answer_leaks",)
 
@@ -55,6 +61,10 @@ class ItemSet:
     settings: dict[str, Any] = field(default_factory=dict)
     # Set where the benchmark has a fixed size. Results on a set of another size are not complete.
     published_size: int | None = None
+    # Further items, too many to hold in memory. They are read once, and may add to `problems` and `checks` meanwhile.
+    streamed: Iterable[Item] = ()
+    # Verdicts that were reached while reading. They take the place of `Task.checks`.
+    checks: "list[Check]" = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +85,8 @@ class Task(ABC):
     sealed_splits: tuple[str, ...] = ()
     # True where a failed request counts against the model instead of being left out.
     scores_failures = False
+    # Set, the items are asked in order and so many at a time, in bounded memory. `select` is then not used.
+    batch_size: int | None = None
 
     @property
     @abstractmethod

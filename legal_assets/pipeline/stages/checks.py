@@ -12,6 +12,7 @@ def verdicts(store: Store, items: Partition) -> list[Check]:
     task = task_of(items)
     stored, wanted = store.get("checks", items.key), fingerprint(items.files, task.prompt_version)
     if stored is None or stored.fingerprint != wanted:
+        from_reading = [Check(**each) for each in items.meta.get("checks", ())]
         rows = (
             {
                 **items.key.task_split._asdict(),
@@ -20,7 +21,7 @@ def verdicts(store: Store, items: Partition) -> list[Check]:
                 "summary": check.summary,
                 "offenders": check.offenders,
             }
-            for check in task.checks(stored_items(store, items))
+            for check in from_reading or task.checks(stored_items(store, items))
         )
         stored = store.commit(Draft("checks", items.key, wanted, {"checks": build_table("checks", rows)}))
     return [Check(row["name"], tuple(row["offenders"]), row["summary"]) for row in store.rows(stored, "checks")]

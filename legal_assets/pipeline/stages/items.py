@@ -3,7 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
+from itertools import chain
 from typing import Any
 
 from legal_assets.core.errors import InputError, LegalAssetsError, Problem
@@ -13,6 +14,7 @@ from legal_assets.pipeline.stages.problems import problem_table
 from legal_assets.pipeline.stages.sources import stored_sources
 from legal_assets.store.partitions import Draft, Key, Partition
 from legal_assets.store.schema import build_table
+from legal_assets.store.spool import Spool
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import Benchmark, ItemSet, Source, Task
 from legal_assets.tasks.registry import benchmark_named
@@ -34,7 +36,11 @@ def task_of(partition: Partition) -> Task:
 
 def stored_items(store: Store, partition: Partition) -> list[Item]:
     """The items of an items partition, or those from which a downstream partition was computed."""
-    return [
+    return list(streamed_items(store, partition))
+
+
+def streamed_items(store: Store, partition: Partition) -> Iterator[Item]:
+    return (
         Item(
             item_id=row["item_id"],
             cluster_id=row["cluster_id"],
@@ -48,7 +54,7 @@ def stored_items(store: Store, partition: Partition) -> list[Item]:
             context=json.loads(row["context"]),
         )
         for row in store.rows(partition, "items" if partition.asset == "items" else PINNED_ITEMS)
-    ]
+    )
 
 
 def _item_row(wanted: TaskSplit, item: Item) -> dict[str, Any]:
@@ -80,16 +86,49 @@ def items_fingerprint(sources: Sequence[Source], wanted: TaskSplit) -> str:
     return fingerprint(benchmark.reader_version, same_split)
 
 
-def _read(store: Store, benchmark: Benchmark, wanted: TaskSplit, inputs: Sequence[Source]) -> tuple[ItemSet, bool]:
-    """The items, and whether every file gave all of its own. A file that went bad keeps the items it gave before."""
+@dataclass
+class _Written:
+    """Items on their way to disk, and the little that must be known of them all."""
+
+    table: Spool
+    ids: Counter[str]
+    hashes: list[str]
+    askable: int = 0
+
+
+def _write(store: Store, wanted: TaskSplit, found: ItemSet) -> _Written:
+    written = _Written(Spool(store.home, "items"), Counter(), [])
+    for item in chain(found.items, found.streamed):
+        written.table.append(_item_row(wanted, item))
+        written.ids[item.item_id] += 1
+        # Where a file lies is no part of the version, so moving it makes no result stale.
+        written.hashes.append(fingerprint(replace(item, source="")))
+        written.askable += not item.excluded
+    return written
+
+
+def _read(
+    store: Store, benchmark: Benchmark, wanted: TaskSplit, inputs: Sequence[Source]
+) -> tuple[ItemSet, _Written, bool]:
+    """The items, and whether every file gave all of its own."""
     readable = [source for source in inputs if source.readable]
     try:
         found = benchmark.read(wanted, readable) if any(wanted in source.feeds for source in readable) else ItemSet()
+        all_read = _keep_lost_items(store, wanted, inputs, found)
+        known = len(found.problems)
+        written = _write(store, wanted, found)
     except InputError as error:
         found = ItemSet(problems=[error.problem])
+        all_read = _keep_lost_items(store, wanted, inputs, found)
+        return found, _write(store, wanted, found), all_read
+    return found, written, all_read and all(problem.warning for problem in found.problems[known:])
+
+
+def _keep_lost_items(store: Store, wanted: TaskSplit, inputs: Sequence[Source], found: ItemSet) -> bool:
+    """A file that went bad keeps the items it gave before. False if some file's items are still lacking."""
     failed = {problem.path for problem in found.problems if not problem.warning}
     failed |= {str(source.path) for source in inputs if wanted in source.feeds and not source.readable}
-    if failed and (stored := store.get("items", Key(*wanted))):
+    if failed and not found.streamed and (stored := store.get("items", Key(*wanted))):
         fresh_ids, earlier = {item.item_id for item in found.items}, stored_items(store, stored)
         lost = failed - {item.source for item in found.items}
         kept = [item for item in earlier if (item.source in lost or not fresh_ids) and item.item_id not in fresh_ids]
@@ -99,7 +138,7 @@ def _read(store: Store, benchmark: Benchmark, wanted: TaskSplit, inputs: Sequenc
             found.items = sorted([*found.items, *kept], key=lambda item: place.get(item.item_id, len(place)))
             found.settings = found.settings or stored.meta["task_settings"]
             failed -= {item.source for item in kept}
-    return found, not failed
+    return not failed
 
 
 def build_items(store: Store, wanted: TaskSplit) -> Iterator[Draft]:
@@ -108,30 +147,29 @@ def build_items(store: Store, wanted: TaskSplit) -> Iterator[Draft]:
     if stored and stored.fingerprint == state:
         return
     benchmark, inputs = _inputs(sources, wanted)
-    found, all_read = _read(store, benchmark, wanted, inputs)
+    found, written, all_read = _read(store, benchmark, wanted, inputs)
     feeding = [source for source in inputs if wanted in source.feeds]
-    if repeated := [name for name, count in Counter(item.item_id for item in found.items).items() if count > 1]:
+    if repeated := [name for name, count in written.ids.items() if count > 1]:
         raise LegalAssetsError(f"The benchmark {benchmark.name} gave {wanted} the item id {repeated[0]!r} twice.")
-    askable = sum(not item.excluded for item in found.items)
+    size, askable = written.table.num_rows, written.askable
     if not askable and all_read:
         found.problems.append(Problem(str(feeding[0].path), f"gives {wanted} no item that can be asked"))
 
-    # Where a file lies is no part of the version, so moving it makes no result stale.
-    version = fingerprint(found.settings, [fingerprint(replace(item, source="")) for item in found.items])
+    version = fingerprint(found.settings, written.hashes)
     levels = benchmark.levels if wanted.task in benchmark.task_names else {"total": (wanted.task,)}
     board = benchmark.name if wanted.task in benchmark.task_names else wanted.task
     dataset = {
         "benchmark": board,
         **wanted._asdict(),
         "dataset_version": version,
-        "items": len(found.items),
-        "excluded": len(found.items) - askable,
+        "items": size,
+        "excluded": size - askable,
         "published_size": found.published_size,
-        "complete": all_read and found.published_size in (None, len(found.items)),
+        "complete": all_read and found.published_size in (None, size),
         "benchmark_levels": [{"level": level, "task": task} for level, tasks in levels.items() for task in tasks],
     }
     tables = {
-        "items": build_table("items", (_item_row(wanted, item) for item in found.items)),
+        "items": written.table,
         "datasets": build_table("datasets", [dataset]),
         "published_scores": build_table(
             "published_scores", ({"benchmark": board, **row} for row in benchmark.published_scores())
@@ -143,6 +181,7 @@ def build_items(store: Store, wanted: TaskSplit) -> Iterator[Draft]:
         "leaderboard": board,
         "task_settings": found.settings,
         "askable": askable,
+        "checks": [asdict(check) for check in found.checks],
         "input_files": [{"path": str(each.path), "sha256": each.sha256, "revision": each.revision} for each in feeding],
     }
     yield Draft("items", Key(*wanted), state, tables, meta, version=version)

@@ -1,6 +1,7 @@
 """Per-item counts to metrics with intervals, and the record of how the result was made."""
 
 import json
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -44,7 +45,9 @@ def build_metrics(store: Store, key: Key) -> Iterator[Draft]:
     task = task_of(scores)
     groups: dict[tuple[int | None, Protocol], list[tuple[str, dict[str, float]]]] = defaultdict(list)
     for row in store.rows(scores, "scores", ["mode", "protocol", "cluster_id", "counts"]):
-        groups[row["mode"], row["protocol"]].append((row["cluster_id"], dict(row["counts"])))
+        # Interned, because a task may have dozens of counts for each of many thousand items.
+        named = {sys.intern(name): count for name, count in row["counts"]}
+        groups[row["mode"], row["protocol"]].append((row["cluster_id"], named))
     metrics, resamples = [], []
     for (mode, protocol), counts in groups.items():
         labels: dict[str, Any] = {**labels_of(key), "mode": mode, "protocol": protocol}

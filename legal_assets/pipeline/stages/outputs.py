@@ -2,7 +2,8 @@
 
 import json
 import uuid
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice
@@ -11,15 +12,18 @@ from typing import Any
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
-from legal_assets.core.records import Form, Request, Response, Status, TaskSplit
+from legal_assets.core.progress import progress
+from legal_assets.core.records import Form, Item, Request, Response, Status, TaskSplit
 from legal_assets.models.base import Backend
 from legal_assets.pipeline.stages.answering import Answer, answer_requests
 from legal_assets.pipeline.stages.checks import blocking_failure
-from legal_assets.pipeline.stages.items import PINNED_ITEMS, require, stored_items, task_of
+from legal_assets.pipeline.stages.items import PINNED_ITEMS, require, stored_items, streamed_items, task_of
 from legal_assets.scoring.option_order import rotated
 from legal_assets.store.partitions import Draft, Key, Partition
 from legal_assets.store.schema import build_table
+from legal_assets.store.spool import Spool
 from legal_assets.store.store import Store
+from legal_assets.tasks.base import Task
 
 # Replies to rotated options wait here for the scorer. No catalog table has this name.
 ROTATED_OUTPUTS = "rotated_outputs"
@@ -54,9 +58,13 @@ def outputs_are_current(store: Store, backend: Backend, items: Partition, option
     return enough and stored.fingerprint == outputs_fingerprint(backend, items, options)
 
 
-def prepare(store: Store, items: Partition, options: RunOptions) -> Job:
+def _refuse_if_blocked(store: Store, items: Partition) -> None:
     if failure := blocking_failure(store, items):
         raise LegalAssetsError(f"{items.key.task_split} is {failure}")
+
+
+def prepare(store: Store, items: Partition, options: RunOptions) -> Job:
+    _refuse_if_blocked(store, items)
     task, everything = task_of(items), stored_items(store, items)
     selected = task.select(everything, options)
     unlimited = task.select(everything, options.model_copy(update={"limit": None}))
@@ -70,15 +78,36 @@ def prepare(store: Store, items: Partition, options: RunOptions) -> Job:
 
 def build_outputs(store: Store, backend: Backend, wanted: Sequence[TaskSplit], options: RunOptions) -> Iterator[Draft]:
     takeable = [items for each in wanted if can_take(backend, items := require(store, "items", Key(*each)))]
-    jobs = [
-        prepare(store, items, options) for items in takeable if not outputs_are_current(store, backend, items, options)
-    ]
+    stale = [items for items in takeable if not outputs_are_current(store, backend, items, options)]
+    jobs = [prepare(store, items, options) for items in stale if not task_of(items).batch_size]
     # All tasks go to the model together, because they share prefixes.
     requests = [request for job in jobs for request in job.requests]
     answers = iter(answer_requests(backend, requests, use_cache=options.use_cache) if requests else ())
     for job in jobs:
-        yield _draft(backend, job, list(islice(answers, len(job.requests))), options)
+        answered = zip(job.requests, islice(answers, len(job.requests)), strict=True)
+        yield _draft(backend, job.items, answered, job.limited, options)
+    yield from (_batched_draft(store, backend, items, options) for items in stale if task_of(items).batch_size)
     yield from (_sealed_use(backend, items) for items in takeable if is_sealed(items))
+
+
+def _batched_draft(store: Store, backend: Backend, items: Partition, options: RunOptions) -> Draft:
+    _refuse_if_blocked(store, items)
+    total = min(items.meta["askable"], options.limit or items.meta["askable"])
+    selected = islice((item for item in streamed_items(store, items) if not item.excluded), total)
+    answered = answer_in_batches(backend, task_of(items), selected, total, options)
+    pairs = ((request, answer) for _, request, answer in answered)
+    return _draft(backend, items, pairs, total < items.meta["askable"], options)
+
+
+def answer_in_batches(
+    backend: Backend, task: Task, items: Iterator[Item], total: int | None, options: RunOptions
+) -> Iterator[tuple[Item, Request, Answer]]:
+    with progress(f"{backend.spec.name} on {task.name}", total, "items") as advance:
+        while batch := list(islice(items, task.batch_size)):
+            by_id, requests = {item.item_id: item for item in batch}, task.requests(batch, options, batch)
+            answers = answer_requests(backend, requests, use_cache=options.use_cache)
+            yield from zip((by_id[request.item_id] for request in requests), requests, answers, strict=True)
+            advance(len(batch))
 
 
 def is_sealed(items: Partition) -> bool:
@@ -95,47 +124,58 @@ def labels_of(key: Key) -> dict[str, str]:
     return {"model": key.model, "task": key.task, "split": key.split}
 
 
-def _draft(backend: Backend, job: Job, answers: Sequence[Answer], options: RunOptions) -> Draft:
-    key = Key(*job.items.key.task_split, backend.spec.name)
-    responses = [answer.response for answer in answers]
-    failures = [response for response in responses if response.status is Status.FAILED]
-    fresh = [each.response for each in answers if each.computed and each.response.status is not Status.FAILED]
+def _draft(
+    backend: Backend, items: Partition, answered: Iterable[tuple[Request, Answer]], limited: bool, options: RunOptions
+) -> Draft:
+    key = Key(*items.key.task_split, backend.spec.name)
+    rows, rotated_rows, first_error = Spool(backend.home, "outputs"), [], None
+    tally: Counter[str] = Counter()
+    for request, answer in answered:
+        response = answer.response
+        tally.update(_tally(answer))
+        if not request.rotation:
+            rows.append(output_row(key, request, response))
+        if response.status is Status.FAILED:
+            first_error = first_error or response.error
+        elif request.rotation:
+            asked = {"item_id": request.item_id, "mode": request.mode, "rotation": request.rotation}
+            rotated_rows.append(asked | {"output": response.output})
     meta = {
-        **job.items.meta,
-        "dataset_version": job.items.version,
-        "prompt_version": task_of(job.items).prompt_version,
+        **items.meta,
+        "dataset_version": items.version,
+        "prompt_version": task_of(items).prompt_version,
         "identity": asdict(backend.identity()),
         "options": options.model_dump(mode="json", exclude={"use_cache"}),
-        "limited": job.limited,
-        "first_error": failures[0].error if failures else None,
-        "tally": {
-            "requests": len(responses),
-            "computed": len(fresh),
-            "cached": len(responses) - len(fresh) - len(failures),
-            "failed": len(failures),
-            "truncated": sum(response.truncated for response in responses),
-            "prompt_tokens": sum(response.prompt_tokens for response in responses),
-            "output_tokens": sum(response.output_tokens for response in responses),
-            "computed_tokens": sum(response.computed_tokens for response in fresh),
-            "cost_usd": sum(response.cost_usd for response in responses),
-            "spent_usd": sum(response.cost_usd for response in fresh),
-        },
+        "limited": limited,
+        "first_error": first_error,
+        "tally": {name: tally[name] for name in _tally(Answer(Response(""), computed=False))},
     }
-    pairs = list(zip(job.requests, responses, strict=True))
-    rows = (output_row(key, request, response) for request, response in pairs if not request.rotation)
-    rotated_rows = (
-        {"item_id": request.item_id, "mode": request.mode, "rotation": request.rotation, "output": response.output}
-        for request, response in pairs
-        if request.rotation and response.status is not Status.FAILED
-    )
     return Draft(
         "outputs",
         key,
-        outputs_fingerprint(backend, job.items, options),
-        {"outputs": build_table("outputs", rows), ROTATED_OUTPUTS: build_table("rotations", rotated_rows)},
+        outputs_fingerprint(backend, items, options),
+        {"outputs": rows, ROTATED_OUTPUTS: build_table("rotations", rotated_rows)},
         meta,
-        pinned={PINNED_ITEMS: job.items.files["items"]},
+        pinned={PINNED_ITEMS: items.files["items"]},
     )
+
+
+def _tally(answer: Answer) -> dict[str, float]:
+    response = answer.response
+    failed = response.status is Status.FAILED
+    fresh = answer.computed and not failed
+    return {
+        "requests": 1,
+        "computed": int(fresh),
+        "cached": int(not fresh and not failed),
+        "failed": int(failed),
+        "truncated": int(response.truncated),
+        "prompt_tokens": response.prompt_tokens,
+        "output_tokens": response.output_tokens,
+        "computed_tokens": response.computed_tokens * fresh,
+        "cost_usd": response.cost_usd,
+        "spent_usd": response.cost_usd * fresh,
+    }
 
 
 def output_row(key: Key, request: Request, response: Response) -> dict[str, Any]:

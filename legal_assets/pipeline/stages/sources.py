@@ -1,6 +1,6 @@
 """Observe the remembered locations by content, and recognise their files."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -80,6 +80,19 @@ class _Survey:
             names = ", ".join(skipped[:5]) + (f" and {len(skipped) - 5} more" if len(skipped) > 5 else "")
             self.problems.append(Problem(location, f"not recognised, so skipped: {names}", warning=True))
 
+    def dedicate(self, wanted: TaskSplit, files: Sequence[str], displaced: Sequence[str]) -> None:
+        for path, source in self.sources.items():
+            if source.location in displaced:
+                self.sources[path] = replace(source, feeds=tuple(fed for fed in source.feeds if fed != wanted))
+        for path in map(Path, files):
+            if path not in self.sources:
+                if not path.exists():
+                    self.problems.append(Problem(str(path), "is gone; 'legal-assets forget' drops it", warning=True))
+                elif found := self._look_at(path):
+                    self.sources[path] = replace(found, feeds=(), location=str(path.parent))
+            if known := self.sources.get(path):
+                self.sources[path] = replace(known, feeds=tuple(dict.fromkeys([*known.feeds, wanted])))
+
     def _look_at(self, path: Path) -> Source | None:
         earlier = self.earlier.get(path)
         try:
@@ -127,14 +140,19 @@ def _as_sample(source: Source) -> Source:
 def observe_sources(store: Store, *, refresh_remote: bool = True) -> Iterator[Draft]:
     home, stored = store.home, store.get("source_files")
     readers = fingerprint([benchmark.reader_version for benchmark in benchmarks().values()])
+    remembered, dedications = locations.remembered(home), home.recall("dedications")
+    if dedications:
+        # They change what a stored source feeds, which therefore holds only while they do.
+        readers = fingerprint(readers, dedications, remembered)
     earlier = {source.path: source for source in stored_sources(store) if source.location != str(SAMPLE)}
     survey = _Survey(store, earlier, trust_earlier=stored is not None and stored.meta["readers"] == readers)
-    remembered = locations.remembered(home)
     for location in remembered:
         if locations.is_remote(location):
             survey.add_remote(location, refresh_remote)
         elif not Path(location).is_relative_to(SAMPLE):
             survey.add(location, Path(location))
+    for name, dedication in dedications.items():
+        survey.dedicate(TaskSplit(*name.split("/")), **dedication)
     survey.add(str(home.imported), home.imported, may_be_empty=True)
 
     # The sample gives way to the first real file that can be used, so the two never share the tables.
