@@ -84,7 +84,7 @@ def _print_footer(home: Home, outcome: "Outcome", totals: dict[str, object]) -> 
     if outcome.sample:
         print("These results are on the invented sample. They give way to yours: legal-assets run --data PATH")
     if not outcome.task_splits and not outcome.exit_status:
-        say("No questions were found to ask.")
+        say("No questions were found to ask. Make some from transcripts with: legal-assets generate")
     print("{requests} requests: {computed} computed, {cached} cached, {failed} failed.".format_map(totals))
     option = "" if home == Home.locate() else f" --home {shlex.quote(str(home.root))}"
     print(f"Database: {home.database}\nOpen the Dagster UI with: legal-assets ui{option}")

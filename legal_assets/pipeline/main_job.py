@@ -12,6 +12,7 @@ from legal_assets.core.records import TaskSplit
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.registry import open_backend, remember_model
 from legal_assets.pipeline import locations
+from legal_assets.pipeline.automation.orders import Order, place_order
 from legal_assets.pipeline.selection import default_locations, select_task_splits
 from legal_assets.pipeline.session import Session
 from legal_assets.pipeline.stages.items import require, task_of
@@ -55,6 +56,20 @@ def run_main_job(home: Home, plan: Plan) -> Outcome:
             options = _for_baselines(plan.options) if model.startswith("baseline:") else plan.options
             _evaluate(session, model, _takeable(session, model, options, datasets, outcome), options, outcome)
         session.finish()
+    # Only a call that finished becomes a standing order, which the sensor then keeps current.
+    standing = plan.options.model_copy(update={"use_cache": True})
+    data = [str(each) for each in plan.data]
+    place_order(
+        home,
+        Order(
+            models=named,
+            data=data,
+            tasks=list(plan.tasks),
+            split=plan.split,
+            options=standing,
+            baselines=plan.baselines,
+        ),
+    )
     return outcome
 
 

@@ -8,6 +8,7 @@ from legal_assets.core.records import TaskSplit
 from legal_assets.pipeline import locations
 from legal_assets.tasks.base import Source
 from legal_assets.tasks.registry import benchmarks
+from legal_assets.tasks.scotus.transcripts.reading import TRANSCRIPT_KINDS
 
 
 def default_locations(globs: Sequence[str], sources: Sequence[Source], *, sample: bool) -> list[str]:
@@ -26,7 +27,10 @@ def select_task_splits(
     sources: Sequence[Source], given: Sequence[str], globs: Sequence[str], split: str | None
 ) -> list[TaskSplit]:
     """Those that the given locations feed (with none given, all), narrowed by task globs and split."""
-    in_scope = (each for each in sources if not given or locations.covers(given, each.path, each.location))
+    in_scope = [each for each in sources if not given or locations.covers(given, each.path, each.location)]
+    if any(each.kind in TRANSCRIPT_KINDS for each in in_scope):
+        # Questions made from the given transcripts lie in the home, not beside them.
+        in_scope += [each for each in sources if any(fed.split == "generated" for fed in each.feeds)]
     available = sorted({fed for source in in_scope for fed in source.feeds})
     names = {each.task for each in available}
     known = names | {task for benchmark in benchmarks().values() for task in benchmark.task_names}

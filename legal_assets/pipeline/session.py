@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Self
 
-from dagster._core.errors import DagsterAssetCheckFailedError
+from dagster._core.errors import DagsterAssetCheckFailedError, DagsterExecutionInterruptedError
 
 from legal_assets.core.errors import Problem
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import TaskSplit
 from legal_assets.pipeline.code_location import build_definitions
+from legal_assets.pipeline.dead_runs import bury_dead_runs, living_run
 from legal_assets.pipeline.instance import open_instance
 from legal_assets.pipeline.model_pool import ModelPool
 from legal_assets.pipeline.partitions import range_tags, register_partitions
-from legal_assets.pipeline.stages.checks import blocking_failure
+from legal_assets.pipeline.stages.checks import blocking_failure, verdicts
 from legal_assets.pipeline.stages.dialogues import dialogues_fingerprint
 from legal_assets.pipeline.stages.items import items_fingerprint, require
 from legal_assets.pipeline.stages.metrics import metrics_are_current
@@ -35,6 +36,7 @@ class Session:
         self.store = Store(home)
         self.models = ModelPool(home)
         self.instance = open_instance(home)
+        bury_dead_runs(self.instance, home)
         self.run_ids: set[str] = set()
         self._definitions = build_definitions(home, self.models)
 
@@ -50,8 +52,14 @@ class Session:
     ) -> None:
         """Run a job. `ops` holds each asset's config by its name."""
         config = _QUIET | {"ops": {name: {"config": values} for name, values in (ops or {}).items()}}
-        result = self._definitions.resolve_job_def(job).execute_in_process(config, self.instance, tags=tags)
-        self.run_ids.add(result.run_id)
+        try:
+            with living_run(self.home) as run_id:
+                self._definitions.resolve_job_def(job).execute_in_process(
+                    config, self.instance, tags=tags, run_id=run_id
+                )
+        except DagsterExecutionInterruptedError as interruption:
+            raise KeyboardInterrupt from interruption
+        self.run_ids.add(run_id)
 
     def observe(self) -> list[Problem]:
         """Bring the source files and dialogues up to date."""
@@ -60,8 +68,9 @@ class Session:
         if changed or dialogues is None or dialogues.fingerprint != dialogues_fingerprint(self.store):
             self.materialize("observe", ops={"source_files": {"refresh_remote": changed}})
         else:
-            retire_orphans(self.store)
-            register_partitions(self.instance, self.store)
+            with self.home.lock("sources"):
+                retire_orphans(self.store)
+                register_partitions(self.instance, self.store)
         partitions = (self.store.get(asset) for asset in ("source_files", "dialogues"))
         return [problem for partition in partitions for problem in stored_problems(self.store, partition)]
 
@@ -86,6 +95,11 @@ class Session:
                 problems.append(Problem(str(each), failure))
             else:
                 ready.append(items)
+            if each.split == "generated":
+                failed = (
+                    check for check in verdicts(self.store, items) if check.name == "no_shortcuts" and check.offenders
+                )
+                problems += [Problem(str(each), f"fails the audit: {check.summary}", warning=True) for check in failed]
         return ready, problems
 
     def evaluate(self, model: str, datasets: Sequence[Partition], options: RunOptions) -> None:

@@ -17,6 +17,9 @@ SAMPLE_SPLIT = "sample"
 # The asset checks on items that a task can give a verdict on.
 CHECKS = {
     "no_answer_leaks": "No finished prompt shows its answer before the question.",
+    "no_shortcuts": "No model-free way of answering scores further from chance than 5 points or three standard errors.",
+    "no_flawed_items": "No item is flagged, as for an answer in its stem, a repeated option or junk text.",
+    "background_is_facts": "No case has a dialogue in place of its facts.",
     "citation_records": "Documents and annotations follow the JSON schemas, with values of the right type and range.",
     "citation_documents": "There are documents; each has its own id, a text and at most one annotation line.",
     "citation_ids": "Citation ids are unique in their document.",

@@ -48,14 +48,21 @@ sums AS (
            bool_or(failed > 0) AS failed, max(uses) AS uses
     FROM terms GROUP BY ALL
 ),
+-- Wilson's shape, as in scoring/intervals.py: the interval leans away from the nearer end of the scale.
+leaning AS (
+    SELECT *, score * (100 - score) AS variance,
+           if(least(half_width, variance) > 1e-9, half_width * half_width / variance, NULL) AS pull,
+           sqrt(pull * variance + 2500 * pull * pull) AS reach
+    FROM sums LEFT JOIN spreads USING (benchmark, model, split, protocol, level)
+),
 entries AS (
     SELECT benchmark, model, split, protocol, level,
            CASE WHEN whole THEN score END AS score,
            -- With no spread among the resamples, the tasks' own fallback intervals are combined instead.
            CASE WHEN whole AND has_interval THEN
-               if(half_width > 1e-9, greatest(0, score - half_width), outer_low) END AS ci_low,
+               coalesce((score + 50 * pull - reach) / (1 + pull), outer_low) END AS ci_low,
            CASE WHEN whole AND has_interval THEN
-               if(half_width > 1e-9, least(100, score + half_width), outer_high) END AS ci_high,
+               coalesce((score + 50 * pull + reach) / (1 + pull), outer_high) END AS ci_high,
            whole AND complete AS complete,
            false AS published,
            uses AS sealed_uses,
@@ -67,7 +74,7 @@ entries AS (
                if(complete OR limited OR failed OR stale, NULL, 'partial dataset'),
                if(uses > 1, 'sealed split used ' || uses || ' times', NULL)
            ), '') AS note
-    FROM sums LEFT JOIN spreads USING (benchmark, model, split, protocol, level)
+    FROM leaning
     UNION ALL BY NAME
     SELECT DISTINCT *, true AS complete, true AS published, 0 AS sealed_uses, 'published' AS note FROM published_scores
 )

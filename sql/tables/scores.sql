@@ -8,6 +8,7 @@ CREATE TABLE scores (
     protocol VARCHAR,
     cluster_id VARCHAR,
     predicted VARCHAR,
+    score DOUBLE,
     correct DOUBLE,
     unreadable DOUBLE,
     counts MAP(VARCHAR, DOUBLE)

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from legal_assets.core.errors import InputError, LegalAssetsError, Problem
-from legal_assets.core.hashing import fingerprint
+from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.records import Item, TaskSplit
 from legal_assets.pipeline.stages.problems import problem_table
 from legal_assets.pipeline.stages.sources import stored_sources
@@ -149,6 +149,9 @@ def build_items(store: Store, wanted: TaskSplit) -> Iterator[Draft]:
     benchmark, inputs = _inputs(sources, wanted)
     found, written, all_read = _read(store, benchmark, wanted, inputs)
     feeding = [source for source in inputs if wanted in source.feeds]
+    if any(each.readable and not (each.path.is_file() and file_sha256(each.path) == each.sha256) for each in feeding):
+        # Were the edit undone, the observed hashes would otherwise vouch for these items for good.
+        state = "changed while it was read"
     if repeated := [name for name, count in written.ids.items() if count > 1]:
         raise LegalAssetsError(f"The benchmark {benchmark.name} gave {wanted} the item id {repeated[0]!r} twice.")
     size, askable = written.table.num_rows, written.askable

@@ -26,7 +26,8 @@ _RESULT_TOTALS = ("requests", "failed", "truncated", "prompt_tokens", "output_to
 
 def metrics_fingerprint(scores: Partition) -> str:
     return fingerprint(
-        scores.version, code_version("scoring/intervals.py", "scoring/counts.py", "scoring/option_order.py")
+        scores.version,
+        code_version("scoring/intervals.py", "scoring/clusters.py", "scoring/counts.py", "scoring/option_order.py"),
     )
 
 

@@ -85,7 +85,10 @@ def build_outputs(store: Store, backend: Backend, wanted: Sequence[TaskSplit], o
     answers = iter(answer_requests(backend, requests, use_cache=options.use_cache) if requests else ())
     for job in jobs:
         answered = zip(job.requests, islice(answers, len(job.requests)), strict=True)
-        yield _draft(backend, job.items, answered, job.limited, options)
+        draft = _draft(backend, job.items, answered, job.limited, options)
+        # A full run may have finished while this limited one waited for the model.
+        if not (job.limited and outputs_are_current(store, backend, job.items, options)):
+            yield draft
     yield from (_batched_draft(store, backend, items, options) for items in stale if task_of(items).batch_size)
     yield from (_sealed_use(backend, items) for items in takeable if is_sealed(items))
 

@@ -2,20 +2,33 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, partial
+from itertools import islice
+from typing import Any, NamedTuple
 
 from legal_assets.core.hashing import fingerprint
-from legal_assets.core.home import Home
 from legal_assets.core.records import Item, Response, Status
 from legal_assets.pipeline.stages.items import stored_items, streamed_items, task_of
 from legal_assets.pipeline.stages.outputs import ROTATED_OUTPUTS, labels_of, stored_responses
-from legal_assets.scoring.counts import PROTOCOLS
+from legal_assets.scoring.clusters import item_scores
+from legal_assets.scoring.counts import PROTOCOLS, Protocol
 from legal_assets.scoring.option_order import order_counts, original_letter, rotated
 from legal_assets.store.partitions import Draft, Key, Partition
 from legal_assets.store.spool import Spool
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import Task
+
+_REPLIES_AT_ONCE = 200
+
+Row = dict[str, Any]
+
+
+class _Reply(NamedTuple):
+    item: Item
+    mode: int | None
+    response: Response
+    # For each rotation of the options from 0 on, the output and the letter in it. Empty unless all were answered.
+    rotations: list[tuple[str, str | None]]
 
 
 def scores_fingerprint(outputs: Partition) -> str:
@@ -26,56 +39,30 @@ def build_scores(store: Store, key: Key) -> Iterator[Draft]:
     outputs, stored = store.get("outputs", key), store.get("scores", key)
     if outputs is None or (stored and stored.fingerprint == scores_fingerprint(outputs)):
         return
-    task = task_of(outputs)
-    labels: dict[str, Any] = labels_of(key)
-    item_named, rows = _item_finder(store, outputs, task), _Spools(store.home)
-    rotated_replies: dict[tuple[str, int | None], list[str]] = defaultdict(list)
+    task, labels = task_of(outputs), labels_of(key)
+    tables: dict[str, Spool] = {}
+    replies = _replies(store, outputs, task)
+    while batch := list(islice(replies, task.batch_size or _REPLIES_AT_ONCE)):
+        for table, row in _rows(task, batch):
+            if table not in tables:
+                tables[table] = Spool(store.home, table)
+            tables[table].append(labels | row)
+    meta = {**outputs.meta, "scorer_version": task.scorer_version, "outputs_run_id": outputs.run_id}
+    yield Draft("scores", key, scores_fingerprint(outputs), tables, meta, pinned=outputs.files)
+
+
+def _replies(store: Store, outputs: Partition, task: Task) -> Iterator[_Reply]:
+    item_named = _item_finder(store, outputs, task)
+    rotated_outputs: dict[tuple[str, int | None], list[str]] = defaultdict(list)
     for row in store.rows(outputs, ROTATED_OUTPUTS):
-        rotated_replies[row["item_id"], row["mode"]].append(row["output"])
+        rotated_outputs[row["item_id"], row["mode"]].append(row["output"])
     for item_id, mode, response in stored_responses(store, outputs):
         if response.status is Status.FAILED and not task.scores_failures:
             continue
-        item = item_named(item_id)
-        replies = [response.output, *rotated_replies.get((item_id, mode), ())]
-        order: dict[str, float] = {}
-        if len(replies) == len(item.options) > 1:
-            picks = [_letter(task, rotated(item, steps), reply) for steps, reply in enumerate(replies)]
-            order = order_counts(item, picks)
-            for row in _rotation_rows(item, replies, picks):
-                rows["rotations"].append(labels | row | {"mode": mode})
-        for protocol in PROTOCOLS:
-            if score := task.score(item, response, protocol):
-                rows["scores"].append(
-                    {
-                        **labels,
-                        "item_id": item_id,
-                        "mode": mode,
-                        "protocol": protocol,
-                        "cluster_id": item.cluster_id,
-                        "predicted": score.predicted,
-                        "correct": score.counts.get("correct"),
-                        "unreadable": score.counts.get("unreadable"),
-                        "counts": [*score.counts.items(), *order.items()],
-                    }
-                )
-        for table, row in task.details(item, response):
-            rows[table].append({**labels, "item_id": item_id, **row})
-    yield Draft(
-        "scores",
-        key,
-        scores_fingerprint(outputs),
-        rows,
-        {**outputs.meta, "scorer_version": task.scorer_version, "outputs_run_id": outputs.run_id},
-        pinned=outputs.files,
-    )
-
-
-class _Spools(dict[str, Spool]):
-    def __init__(self, home: Home) -> None:
-        self._home = home
-
-    def __missing__(self, table: str) -> Spool:
-        return self.setdefault(table, Spool(self._home, table))
+        item, texts = item_named(item_id), [response.output, *rotated_outputs.get((item_id, mode), ())]
+        every_rotation = enumerate(texts) if len(texts) == len(item.options) > 1 else ()
+        rotations = [(text, _letter(task, rotated(item, steps), text)) for steps, text in every_rotation]
+        yield _Reply(item, mode, response, rotations)
 
 
 def _item_finder(store: Store, outputs: Partition, task: Task) -> Callable[[str], Item]:
@@ -86,19 +73,41 @@ def _item_finder(store: Store, outputs: Partition, task: Task) -> Callable[[str]
     return lru_cache(maxsize=1)(lambda item_id: next(item for item in remaining if item.item_id == item_id))
 
 
-def _letter(task: Task, item: Item, reply: str) -> str | None:
-    score = task.score(item, Response(reply), "official")
+def _letter(task: Task, item: Item, output: str) -> str | None:
+    score = task.score(item, Response(output), "official")
     return score.predicted if score else None
 
 
-def _rotation_rows(item: Item, replies: Sequence[str], picks: Sequence[str | None]) -> Iterator[dict[str, Any]]:
-    for steps, (reply, letter) in enumerate(zip(replies, picks, strict=True)):
-        chosen = original_letter(item, steps, letter)
+def _rows(task: Task, replies: Sequence[_Reply]) -> Iterator[tuple[str, Row]]:
+    verdicts: dict[Protocol, list[Row]] = {protocol: [] for protocol in PROTOCOLS}
+    for reply in replies:
+        item = reply.item
+        for protocol in PROTOCOLS:
+            verdicts[protocol] += _verdict(task, reply, protocol)
+        for table, row in task.details(item, reply.response):
+            yield table, {"item_id": item.item_id, **row}
+        for steps, (output, letter) in enumerate(reply.rotations):
+            chosen = original_letter(item, steps, letter)
+            asked = {"item_id": item.item_id, "mode": reply.mode, "rotation": steps}
+            yield (
+                "rotations",
+                asked | {"output": output, "letter": letter, "chosen": chosen, "correct": chosen == item.answer},
+            )
+    for protocol, rows in verdicts.items():
+        scores = item_scores([dict(row["counts"]) for row in rows], partial(task.metrics, protocol=protocol))
+        yield from (("scores", row | {"score": score}) for row, score in zip(rows, scores, strict=True))
+
+
+def _verdict(task: Task, reply: _Reply, protocol: Protocol) -> Iterator[Row]:
+    if score := task.score(reply.item, reply.response, protocol):
+        order = order_counts(reply.item, [letter for _, letter in reply.rotations]) if reply.rotations else {}
         yield {
-            "item_id": item.item_id,
-            "rotation": steps,
-            "output": reply,
-            "letter": letter,
-            "chosen": chosen,
-            "correct": chosen == item.answer,
+            "item_id": reply.item.item_id,
+            "mode": reply.mode,
+            "protocol": protocol,
+            "cluster_id": reply.item.cluster_id,
+            "predicted": score.predicted,
+            "correct": score.counts.get("correct"),
+            "unreadable": score.counts.get("unreadable"),
+            "counts": [*score.counts.items(), *order.items()],
         }

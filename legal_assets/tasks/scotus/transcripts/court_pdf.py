@@ -31,6 +31,8 @@ _COUNSEL_TITLES = {"MR", "MS", "MRS", "MISS", "MX", "DR", "GENERAL", "GEN", "SOL
 _ANONYMOUS_LABELS = {"QUESTION", "THE COURT", "JUSTICE", "UNIDENTIFIED JUSTICE", "UNKNOWN JUSTICE"}
 _OTHER_LABELS = {"THE CLERK", "THE MARSHAL", "VOICE", "SPEAKER", "UNIDENTIFIED SPEAKER", "UNKNOWN SPEAKER"}
 _HEADING = re.compile(r"(?:[A-Z]+ ){0,3}(?:RE)?ARGUMENT\b|REBUTTAL\b|ON BEHALF OF|AFTERNOON SESSION")
+# A reporter sometimes starts a turn in the middle of a line.
+_INNER_LABEL = re.compile(r"(?<=[.?!-]) (?=(?:QUESTION|(?:M[RS]\.|GENERAL|(?:CHIEF )?JUSTICE) [A-Z][\w']*[A-Z]):)")
 _END = re.compile(r"[(\[]\s*Whereupon", re.IGNORECASE)
 _DOCKET = re.compile(r"\bNos?\.?\s*(\d+(?:-\d+|A\d+|,?\s*Orig)?)", re.IGNORECASE)
 _PARTY_END = re.compile(r",?\s*\b(?:Petitioner|Respondent|Appell(?:ant|ee)|Plaintiff|Defendant|Applicant|ET AL).*")
@@ -99,7 +101,7 @@ def _rows(lines: Sequence[Line]) -> Iterator[str]:
     for _, pieces in sorted(rows.items()):
         # These files set every hyphen and dash as soft hyphens.
         if text := " ".join(" ".join(piece for _, piece in sorted(pieces)).replace("\xad", "-").split()):
-            yield text
+            yield from _INNER_LABEL.split(text)
 
 
 def _label(row: str) -> tuple[str, Role, str] | None:
@@ -117,7 +119,7 @@ def _label(row: str) -> tuple[str, Role, str] | None:
     if len(words) > 1 and (words[0] == "JUDGE" or get_close_matches("JUSTICE", words[:3], cutoff=0.8)):
         return _capitalised(label), "justice", text
     if words[0] in _COUNSEL_TITLES and (len(words) > 1 or words[0] == "GENERAL"):
-        return _capitalised(label), "advocate", text
+        return _capitalised(re.sub(r"^(M[A-Z]{1,2})\b[. ]*", r"\1. ", label)), "advocate", text
     return None
 
 
