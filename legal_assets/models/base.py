@@ -79,6 +79,11 @@ class Backend(ABC):
         self.gpus = Gpus()
 
     @property
+    def counts_tokens(self) -> bool:
+        """False for a baseline or a rule, whose work is not measured in tokens."""
+        return self.paid or self.uses_gpu
+
+    @property
     def may_run_unattended(self) -> bool:
         """Whether a sensor or a schedule may send it requests."""
         return not self.paid or self.spec.auto_spend

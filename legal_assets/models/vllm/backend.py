@@ -1,0 +1,149 @@
+"""The back end. Prompts become tokens exactly as for `hf:`, so the two can be compared."""
+
+import importlib.util
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import Field, JsonValue
+
+from legal_assets.core.errors import ConfigError
+from legal_assets.core.home import Home
+from legal_assets.core.progress import progress
+from legal_assets.core.records import Request, Response
+from legal_assets.models.base import Backend, Identity, ModelSpec, Settings, parse_settings
+from legal_assets.models.devices import Device
+from legal_assets.models.hf.encoding import Encoder
+from legal_assets.models.hf.exchange import Exchange
+from legal_assets.models.hf.identity import Sources, find_sources
+from legal_assets.models.hf.settings import HuggingFaceSettings
+from legal_assets.models.vllm.runner import VllmRunner, started_runner
+
+# Raise this when a change to the back end alters answers. A source hash would discard paid-for work at every release.
+_ANSWER_VERSION = 1
+_SHARED_WITH_HF = {"revision", "tokenizer", "trust_remote_code", "max_length", "chat_template"}
+
+
+class VllmSettings(Settings):
+    revision: str | None = None
+    tokenizer: str | None = None
+    trust_remote_code: bool = False
+    dtype: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
+    max_length: int | None = Field(default=None, ge=16)
+    chat_template: bool = True
+    gpus: int | None = Field(default=None, ge=1)
+    gpu_memory_utilization: float | None = Field(default=None, gt=0, le=1)
+    # Further arguments of `vllm.LLM`, such as `quantization`.
+    engine_args: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+def tensor_parallel_size(devices: int, attention_heads: int | None) -> int:
+    """The most devices among which the attention heads can be divided evenly."""
+    return max(size for size in range(1, max(devices, 1) + 1) if (attention_heads or size) % size == 0)
+
+
+class Vllm(Backend):
+    uses_gpu = True
+
+    def __init__(self, spec: ModelSpec, home: Home) -> None:
+        super().__init__(spec, home)
+        self.settings = parse_settings(VllmSettings, spec)
+        self._as_hf = HuggingFaceSettings(**self.settings.model_dump(include=_SHARED_WITH_HF))
+        self._held = ExitStack()
+        self._runner: VllmRunner | None = None
+
+    @cached_property
+    def sources(self) -> Sources:
+        return find_sources(self.spec.target, self._as_hf, self.home)
+
+    @property
+    def _cards(self) -> list[Device]:
+        return [device for device in self.gpus.devices if device.kind == "cuda"]
+
+    @property
+    def dtype(self) -> str:
+        if self.settings.dtype != "auto":
+            return self.settings.dtype
+        if not self._cards:
+            return "float32"
+        return "bfloat16" if all(card.bfloat16 for card in self._cards) else "float16"
+
+    def identity(self) -> Identity:
+        settings = self.settings.model_dump(exclude={"revision", "gpus", "gpu_memory_utilization"})
+        settings |= {"dtype": self.dtype, "tokenizer": self.sources.tokenizer.revision}
+        return Identity("vllm", self.sources.weights.revision, settings | {"answer_version": _ANSWER_VERSION})
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        from legal_assets.models.hf.loading import load_encoder
+
+        encoder = load_encoder(self.sources, self._as_hf)
+        if encoder.seq2seq:
+            raise ConfigError(f"{self.spec.target} is an encoder-decoder model. Run it with 'hf:'.")
+        # vLLM keeps a place in the window for the token that it writes after a prompt that is only scored.
+        encoder.window -= 1
+        return encoder
+
+    def check(self, requests: Sequence[Request]) -> None:
+        for request in requests:
+            self.encoder.check_budget(request)
+
+    def tokenize(self, requests: Sequence[Request]) -> list[list[int]]:
+        return [Exchange(self.encoder, request, ()).job.prompt for request in requests]
+
+    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
+        if not importlib.util.find_spec("vllm"):
+            raise ConfigError(
+                f"The model {self.spec.name} needs vLLM. In the project's folder, run: pip install '.[vllm]'"
+            )
+        self.check(requests)
+        runner = self._runner = self._runner or self._start()
+        exchanges = [Exchange(self.encoder, request, runner.end_tokens) for request in requests]
+        with progress(self.spec.name, len(requests), "requests") as advance:
+            started = time.perf_counter()
+            for index, outcome in runner.run([each.job for each in exchanges]):
+                advance(1)
+                if outcome is None:
+                    yield index, Response.failure("vLLM ended the request without an answer")
+                else:
+                    yield index, exchanges[index].response(outcome, time.perf_counter() - started)
+                started = time.perf_counter()
+
+    def _start(self) -> VllmRunner:
+        from legal_assets.models.hf.loading import load_config
+
+        heads = getattr(load_config(self.sources, self._as_hf).get_text_config(), "num_attention_heads", None)
+        count = self.settings.gpus or tensor_parallel_size(len(self._cards), heads)
+        with ExitStack() as held:
+            leased = held.enter_context(self.gpus.lease(self.spec.name, count=count, among=self._cards))
+            arguments = self._engine_arguments(leased)
+            runner = held.enter_context(started_runner(self.spec.name, arguments, self.encoder.tokenizer.eos_token_id))
+            self._held = held.pop_all()
+        return runner
+
+    def _engine_arguments(self, leased: Sequence[Device]) -> dict[str, Any]:
+        weights, tokenizer = self.sources.weights, self.sources.tokenizer
+        fixed = {
+            "model": weights.location,
+            "revision": weights.revision if weights.on_hub else None,
+            "tokenizer": tokenizer.location,
+            "tokenizer_revision": tokenizer.revision if tokenizer.on_hub else None,
+            "trust_remote_code": self.settings.trust_remote_code,
+            "dtype": self.dtype,
+            "max_model_len": self.encoder.window + 1,
+            "tensor_parallel_size": len(leased) or 1,
+            "device_ids": [device.index for device in leased] or None,
+        }
+        if taken := sorted(fixed.keys() & self.settings.engine_args.keys()):
+            raise ConfigError(
+                f"The engine_args of {self.spec.name} cannot hold {', '.join(taken)}. "
+                "Use the settings gpus, max_length, dtype, revision, tokenizer and trust_remote_code."
+            )
+        memory = self.settings.model_dump(include={"gpu_memory_utilization"}, exclude_none=True)
+        return {"enable_prefix_caching": True, **memory, **self.settings.engine_args, **fixed}
+
+    def close(self) -> None:
+        self._runner = None
+        self._held.close()
