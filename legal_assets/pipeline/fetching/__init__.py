@@ -1,0 +1,1 @@
+"""Downloads of transcripts and published sets."""

@@ -1,0 +1,71 @@
+"""Published sets, from their repositories at pinned commits."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from urllib.parse import quote
+
+from legal_assets.core.errors import InputError
+from legal_assets.core.progress import progress
+from legal_assets.pipeline.fetching.client import Download, PoliteClient
+
+API = "https://api.github.com"
+RAW = "https://raw.githubusercontent.com"
+
+
+@dataclass(frozen=True)
+class PublishedSet:
+    repository: str
+    commit: str
+    folder: str
+    terms: str
+
+
+ORAL_ARGUMENTS = PublishedSet(
+    "cooperativex/oral_argument",
+    "aa2fc9de7985e98c8f26bf62394d0556864bc466",
+    "data",
+    "cooperativex/oral_argument states no licence. Its transcripts are by Oyez, Inc., under CC BY-NC 4.0.",
+)
+CITATIONS = PublishedSet(
+    "openlegaldata/legal-reference-extraction",
+    "9e6e078dd4bf4158b894ab9695adcfa3c5c2616e",
+    "benchmarks/fixtures",
+    "openlegaldata/legal-reference-extraction is under the MIT licence.",
+)
+
+
+def _blob_id(content: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()
+
+
+def fetch_set(client: PoliteClient, api: str, raw: str, published: PublishedSet, folder: Path) -> Download:
+    """Every file is checked against its hash in the commit, both when it arrives and before it is skipped."""
+    url = f"{api}/repos/{published.repository}/git/trees/{published.commit}?recursive=1"
+    listing, _ = client.document(url)
+    entries = listing.get("tree", ()) if isinstance(listing, dict) and not listing.get("truncated") else ()
+    blobs = {
+        path: entry["sha"]
+        for entry in entries
+        if entry["type"] == "blob"
+        and (path := PurePosixPath(entry["path"])).is_relative_to(published.folder)
+        and ".." not in path.parts
+    }
+    if not blobs:
+        raise InputError(url, f"the reply does not list the files of {published.folder}")
+    download = Download()
+    with progress(published.repository, len(blobs), "files") as advance:
+        for path, blob_id in blobs.items():
+            target = folder / path.relative_to(published.folder)
+            source = f"{raw}/{published.repository}/{published.commit}/{quote(str(path))}"
+            try:
+                if target.is_file() and _blob_id(target.read_bytes()) == blob_id:
+                    download.already_there += 1
+                elif _blob_id(content := client.content(source)) == blob_id:
+                    download.save(target, content)
+                else:
+                    raise InputError(source, "arrived with other content than the pinned commit holds")
+            except InputError as error:
+                download.problems.append(error.problem)
+            advance(1)
+    return download
