@@ -69,7 +69,10 @@ def _speech_style(lines: Sequence[Line]) -> tuple[float, float]:
     for line in lines:
         if line.size > 0.1:
             characters[round(line.size, 1), round(line.left)] += len(line.text)
-    return characters.most_common(1)[0][0] if characters else (1.0, 0.0)
+    size, indent = max(characters, key=characters.__getitem__, default=(1.0, 0.0))
+    # In a very short exchange the names hold more text than the speech, which is then the smaller type below them.
+    smaller = (style for style in characters if style[1] == indent and _LABEL_SIZES[0] < size / style[0] < _LABEL_SIZES[1])
+    return next((style for style in smaller if characters[style] > characters[size, indent] / 10), (size, indent))
 
 
 def _check(path: Path, speeches: Sequence[tuple[str, str]], heading: str) -> None:
