@@ -1,0 +1,15 @@
+# What a dataset card says about origin and terms. A split's entry takes the place of its benchmark's.
+splits:
+  sample: The split `sample` is invented and model-labelled. It shows the format, and measures nothing.
+  generated: >-
+    The split `generated` was made from Supreme Court transcripts by rules, and where `metadata` names a model, is
+    model-labelled. No person has checked it. Text from Oyez is by Oyez, Inc., under CC BY-NC 4.0; the Court's own
+    transcripts are public records.
+benchmarks:
+  scotus: >-
+    Oral-argument questions in the layout of cooperativex/oral_argument, whose own set states no licence. Text from Oyez
+    is by Oyez, Inc., under CC BY-NC 4.0.
+  laiw: >-
+    LAiW's sets (Dai-shen/LAiW) are for research only, and each source corpus keeps its terms. Rows are court texts, and
+    some give real names and birth dates.
+other: Other items come from the exporter's own files, and keep those files' terms and credit.
