@@ -8,7 +8,14 @@ from legal_assets.cli._printing import print_table
 from legal_assets.core.home import Home
 from legal_assets.core.records import TaskSplit
 
-_BOARDS = "SELECT DISTINCT benchmark, split FROM datasets WHERE list_contains(?, task || '/' || split) ORDER BY ALL"
+_BOARDS = """
+    SELECT DISTINCT benchmark, split, list_transform(benchmark_levels, lambda each: each.level) AS levels
+    FROM datasets WHERE list_contains(?, task || '/' || split) ORDER BY ALL
+"""
+_ROWS = """
+    FROM leaderboard WHERE benchmark = $1 AND (split = $2 OR published AND $2 = 'imported')
+    ORDER BY model, published, level
+"""
 _BY_TASK = """
     SELECT model, task AS level, protocol, avg(value) AS score FROM metrics JOIN datasets USING (task, split)
     WHERE benchmark = ? AND split = ? AND metric = 'score' GROUP BY ALL ORDER BY level
@@ -35,18 +42,18 @@ def print_leaderboards(home: Home, task_splits: Sequence[TaskSplit]) -> None:
 
     for board in query(home, _BOARDS, [[str(each) for each in task_splits]]):
         where = [board["benchmark"], board["split"]]
-        rows = query(home, "FROM leaderboard WHERE benchmark = ? AND split = ? ORDER BY model, level", where)
+        rows = query(home, _ROWS, where)
         if rows:
-            _print_board(f"{board['benchmark']}, split {board['split']}", rows)
+            _print_board(f"{board['benchmark']}, split {board['split']}", board["levels"], rows)
         # With a level incomplete, its tasks' scores would otherwise not be shown at all.
         if any(row["score"] is None and row["level"] != "total" for row in rows):
             _print_tasks(query(home, _BY_TASK, where))
 
 
-def _print_board(title: str, rows: Sequence[dict[str, Any]]) -> None:
-    levels = sorted({row["level"] for row in rows} - {"total"})
+def _print_board(title: str, all_levels: Sequence[str], rows: Sequence[dict[str, Any]]) -> None:
+    levels = [level for level in dict.fromkeys(all_levels) if level != "total"]
     lines = []
-    for model, its_rows in groupby(rows, key=lambda row: row["model"]):
+    for (model, _), its_rows in groupby(rows, key=lambda row: (row["model"], row["published"])):
         cells = {(row["protocol"], row["level"]): row for row in its_rows}
         total = cells["official", "total"]
         by_level = [_score(cells.get(("official", level)), interval=False) for level in levels]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from legal_assets.cli._dry_run import print_dry_run
 from legal_assets.cli._leaderboard import print_leaderboards, print_option_order
 from legal_assets.cli._options import DataOption, HomeOption, JsonOption, SplitOption, TaskOption
 from legal_assets.cli._printing import print_json, print_problems, say
@@ -24,7 +25,7 @@ _COUNTS = ("requests", "computed", "cached", "failed", "prompt_tokens", "compute
 def run(
     data: DataOption = None,
     model: Annotated[
-        list[str] | None, typer.Option(help="Such as hf:ID_OR_FOLDER or baseline:NAME. Repeatable.")
+        list[str] | None, typer.Option(help="hf:ID, vllm:ID, openai:NAME, baseline:NAME or a name in models.yaml.")
     ] = None,
     task: TaskOption = None,
     split: SplitOption = None,
@@ -35,6 +36,7 @@ def run(
     dtype: Annotated[str | None, typer.Option(help="The number format of local models.")] = None,
     rotations: Annotated[bool, typer.Option("--rotations", help="Also ask every rotation of the options.")] = False,
     baselines: Annotated[bool, typer.Option(help="Run the model-free baselines beside the models.")] = True,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print requests, tokens and cost; ask no model.")] = False,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
@@ -56,9 +58,12 @@ def run(
         model_settings={"dtype": dtype} if dtype else {},
     )
     models = [resolve_model(name, where) for name in model or []]
+    plan = Plan(data or [], models, task or [], split, options, baselines)
+    if dry_run:
+        raise typer.Exit(print_dry_run(where, plan, as_json))
     # Whatever a library or a user's extractor prints must not end up in the JSON.
     with redirect_stdout(sys.stderr):
-        outcome = run_main_job(where, Plan(data or [], models, task or [], split, options, baselines))
+        outcome = run_main_job(where, plan)
     totals = _totals(outcome, model or list(outcome.tallies))
     if as_json:
         details = {"models": outcome.tallies, "problems": [asdict(problem) for problem in outcome.problems]}

@@ -13,6 +13,8 @@ from legal_assets.models.base import ModelSpec
 from legal_assets.models.registry import open_backend, remember_model
 from legal_assets.pipeline import locations
 from legal_assets.pipeline.automation.orders import Order, place_order
+from legal_assets.pipeline.imported_results import score_imports
+from legal_assets.pipeline.model_pool import with_overrides
 from legal_assets.pipeline.selection import default_locations, select_task_splits
 from legal_assets.pipeline.session import Session
 from legal_assets.pipeline.stages.items import require, task_of
@@ -55,6 +57,7 @@ def run_main_job(home: Home, plan: Plan) -> Outcome:
         for model in named:
             options = _for_baselines(plan.options) if model.startswith("baseline:") else plan.options
             _evaluate(session, model, _takeable(session, model, options, datasets, outcome), options, outcome)
+        score_imports(session)
         session.finish()
     # Only a call that finished becomes a standing order, which the sensor then keeps current.
     standing = plan.options.model_copy(update={"use_cache": True})
@@ -78,7 +81,7 @@ def register_models(session: Session, plan: Plan) -> None:
     if not plan.models and not plan.baselines:
         raise ConfigError("There is nothing to run: name a model with --model, or leave the baselines on.")
     for spec in plan.models:
-        open_backend(spec, session.home).identity()
+        open_backend(with_overrides(spec, plan.options), session.home).identity()
         remember_model(spec, session.home)
 
 

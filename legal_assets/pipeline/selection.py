@@ -1,19 +1,23 @@
 """Which tasks and splits a call asks for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.records import TaskSplit
 from legal_assets.pipeline import locations
-from legal_assets.tasks.base import Source
+from legal_assets.tasks.base import IMPORTED_SPLIT, Source
 from legal_assets.tasks.registry import benchmarks
 from legal_assets.tasks.scotus.transcripts.reading import TRANSCRIPT_KINDS
 
 
+def _askable(sources: Iterable[Source]) -> set[TaskSplit]:
+    return {fed for source in sources for fed in source.feeds if fed.split != IMPORTED_SPLIT}
+
+
 def default_locations(globs: Sequence[str], sources: Sequence[Source], *, sample: bool) -> list[str]:
     """Where to fetch the tasks that the globs name and no real source feeds."""
-    fed = set() if sample else {each.task for source in sources for each in source.feeds}
+    fed = set() if sample else {each.task for each in _askable(sources)}
     return [
         location
         for benchmark in benchmarks().values()
@@ -31,7 +35,7 @@ def select_task_splits(
     if any(each.kind in TRANSCRIPT_KINDS for each in in_scope):
         # Questions made from the given transcripts lie in the home, not beside them.
         in_scope += [each for each in sources if any(fed.split == "generated" for fed in each.feeds)]
-    available = sorted({fed for source in in_scope for fed in source.feeds})
+    available = sorted(_askable(in_scope))
     names = {each.task for each in available}
     known = names | {task for benchmark in benchmarks().values() for task in benchmark.task_names}
     for glob in globs:

@@ -13,6 +13,8 @@ from legal_assets.files.candidate import Candidate
 from legal_assets.scoring.counts import Array, Protocol, Score, Totals
 
 SAMPLE_SPLIT = "sample"
+# Outputs made elsewhere. No model is asked this split.
+IMPORTED_SPLIT = "imported"
 
 # The asset checks on items that a task can give a verdict on.
 CHECKS = {

@@ -1,5 +1,6 @@
 -- A result is stored once, but whether it still matches its dataset changes, so that is decided at each publishing.
-UPDATE results SET stale = NOT EXISTS (
+-- An imported result is scored against its own truths, so no dataset can outdate it.
+UPDATE results SET stale = split <> 'imported' AND NOT EXISTS (
     SELECT 1 FROM datasets d
     WHERE d.task = results.task AND d.split = results.split AND d.dataset_version = results.dataset_version
 );

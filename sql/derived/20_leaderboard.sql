@@ -2,7 +2,8 @@
 -- So each row is a weighted sum of headline scores, and its interval is the same sum over their resamples.
 CREATE TABLE leaderboard AS
 WITH task_levels AS (
-    SELECT DISTINCT benchmark, unnest(benchmark_levels, recursive := true) FROM datasets
+    -- In the same SELECT as the unnest, DISTINCT would look at the struct's first field only.
+    SELECT DISTINCT * FROM (SELECT benchmark, unnest(benchmark_levels, recursive := true) FROM datasets)
 ),
 shares AS (
     SELECT *, 1 / count(*) OVER (PARTITION BY benchmark, level) AS share FROM task_levels
@@ -80,6 +81,10 @@ entries AS (
 )
 SELECT *,
        CASE WHEN complete THEN
-           rank() OVER (PARTITION BY benchmark, split, protocol, level, complete ORDER BY round(score, 9) DESC) END AS rank
+           rank() OVER (
+               -- A complete import is a run on the test split, and so ranks with it.
+               PARTITION BY benchmark, if(split = 'imported', 'test', split), protocol, level, complete
+               ORDER BY round(score, 9) DESC
+           ) END AS rank
 FROM entries
 ORDER BY benchmark, split, protocol DESC, level, complete DESC, score DESC, model;

@@ -13,11 +13,13 @@ from legal_assets.pipeline.io_manager import preview
 from legal_assets.pipeline.model_pool import ModelPool
 from legal_assets.pipeline.partitions import RESULTS, store_key
 from legal_assets.pipeline.resources import ResultsDatabase
+from legal_assets.pipeline.stages.imports import build_imported_outputs
 from legal_assets.pipeline.stages.metrics import build_metrics
 from legal_assets.pipeline.stages.outputs import build_outputs
 from legal_assets.pipeline.stages.scores import build_scores
 from legal_assets.store.partitions import Draft
 from legal_assets.store.store import Store
+from legal_assets.tasks.base import IMPORTED_SPLIT
 
 
 def _per_result(upstream: dg.AssetsDefinition) -> Callable[[Callable[..., list[Draft]]], dg.AssetsDefinition]:
@@ -43,7 +45,8 @@ def outputs(
 ) -> list[Draft]:
     """One model's reply to each item and mode. Only what the response cache lacks is asked."""
     keys, options = [store_key(key) for key in context.partition_keys], RunOptions.model_validate(config.options)
-    drafts: list[Draft] = []
+    drafts = [draft for key in keys if key.split == IMPORTED_SPLIT for draft in build_imported_outputs(store, key)]
+    keys = [key for key in keys if key.split != IMPORTED_SPLIT]
     for position, model in enumerate(dict.fromkeys(key.model for key in keys)):
         if position:
             models.close()  # Two large models may not fit at once.
