@@ -67,12 +67,14 @@ def _print_board(title: str, all_levels: Sequence[str], rows: Sequence[dict[str,
 
 def _print_tasks(rows: Sequence[dict[str, Any]]) -> None:
     scores = {(row["level"], row["model"], row["protocol"]): row for row in rows}
-    pairs = sorted({(task, model) for task, model, _ in scores})
-    lines = (
-        [*pair, *(_score(scores.get((*pair, protocol)), interval=False) for protocol in ("official", "corrected"))]
-        for pair in pairs
-    )
-    print_table(["task", "model", "official", "corrected"], lines)
+    tasks, models = (sorted({row[column] for row in rows}) for column in ("level", "model"))
+
+    def both(task: str, model: str) -> str:
+        official, corrected = (scores.get((task, model, protocol)) for protocol in ("official", "corrected"))
+        return f"{_score(official, interval=False)} / {_score(corrected, interval=False)}" if official else ""
+
+    lines = ([task, *(both(task, model) for model in models)] for task in tasks)
+    print_table(["task", *models], lines, "By task, official / corrected")
 
 
 def _score(row: dict[str, Any] | None, *, interval: bool = True) -> str:
