@@ -11,7 +11,7 @@ _REASONING_START = re.compile(r"<(?:think|thinking|reasoning)>", re.IGNORECASE)
 _BOX = re.compile(r"\\(?:boxed|fbox)\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)")
 _LATEX = re.compile(r"\\[a-zA-Z]+|[\\{}$]")
 # Base models answer and then go on to invent the next question.
-_TURN_END = re.compile(r"<eoa>|</answer>|<\|im_end\|>|\n\s*(?:Question|Q|Human|User|问题|题目|文本) ?\d*:", re.I)
+_TURN_END = re.compile(r"</answer>|<\|im_end\|>|\n\s*(?:Question|Q|Human|User|问题|题目|文本) ?\d*:", re.I)
 
 _OPENERS = r"(?:[\s:'\"‘“(\[\]【】「<>{$_#-]|\b(?:option|choice|letter|label|an?|the)\b|选项|第|法条)*"
 _CLOSERS = r"(?:[ '\"’”)\]】」}$_]|选项|项|条|案件)*"
@@ -111,10 +111,14 @@ def _in_prose(text: str, labels: tuple[str, ...]) -> frozenset[str]:
     standing = [each for each in named if not each.denied]
     if not standing:
         return frozenset()
-    # Of several declarations the last counts, since a model may correct itself.
-    for each in reversed(standing):
-        if (_DECLARES.search(each.before) and not _opens_listing(each, named)) or _IS_DECLARED.match(each.after):
-            return each.labels
+    declared = [
+        each
+        for each in standing
+        if (_DECLARES.search(each.before) and not _opens_listing(each, named)) or _IS_DECLARED.match(each.after)
+    ]
+    if declared:
+        # A model may correct itself, so the last counts, unless it has marked an earlier one as the end of its answer.
+        return next((each for each in declared if "<eoa>" in each.after), declared[-1]).labels
     for each in reversed(standing):
         if _CONCLUDES.search(each.before) and _ENDS_CLAUSE.match(each.after):
             return each.labels

@@ -33,6 +33,8 @@ LETTER_REPLIES = {
         "B\nA is correct, and so is C, but the question asks for the false one.",
         "Answer: B\n\nQuestion: And the next?\nAnswer: D",
         "\nA\nB\nC\nD\n正确答案:B\n解析:无",
+        "哪项错误?A:甲;B:乙;C:丙;D:丁。<eoa>\n正确答案：B<eoa>",
+        "[正确答案]B<eoa>\n下一题。[正确答案]C<eoa>",
         "A公司应当承担责任，B项正确。",
         "Under 42 U.S.C. § 1983(a), the best option is (b).",
         "A. Too broad.\nB. This fits.\nC. Off topic.\n\nB",

@@ -7,11 +7,13 @@ from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.hashing import code_version, file_sha256, fingerprint
 from legal_assets.core.records import Item, TaskSplit
 from legal_assets.files.candidate import Candidate
+from legal_assets.files.columnar import is_columnar, read_columnar
+from legal_assets.files.keys import has_keys
 from legal_assets.tasks.base import SAMPLE_SPLIT, Benchmark, ItemSet, Recognition, Source, Task
 from legal_assets.tasks.laiw import catalog
 from legal_assets.tasks.laiw.catalog import DEFINITIONS, IMPORTED_SPLIT, TEST_SPLIT
 from legal_assets.tasks.laiw.datasets import COLUMNS, read_rows
-from legal_assets.tasks.laiw.file_names import split_in_name, split_of_path, task_in_name, task_of_path
+from legal_assets.tasks.laiw.file_names import split_in_name, split_of_path, task_in_name, task_of_path, without_shard
 from legal_assets.tasks.laiw.imports import HEADER_KEY, read_copy
 from legal_assets.tasks.laiw.prompts import shuffle
 from legal_assets.tasks.laiw.task import LaiwTask
@@ -35,13 +37,16 @@ class Laiw(Benchmark):
         path, record = candidate.path, candidate.first_record
         if (task := record.get(HEADER_KEY)) in tuple(DEFINITIONS):
             return Recognition("imported outputs", (TaskSplit(task, IMPORTED_SPLIT),))
-        missing = [column for column in COLUMNS if not candidate.has_keys(column)]
+        if is_columnar(candidate.head) and task_of_path(path, short_names=True):
+            _, record = next(read_columnar(path), (0, {}))
+        missing = [column for column in COLUMNS if not has_keys(record, column)]
         task = task_of_path(path, short_names=not missing)
-        if task is None or not record or candidate.has_keys("logit_0"):
+        if task is None or not record or has_keys(record, "logit_0"):
             return None
         if missing:
             # Notes and results may lie beside a dataset, and carry its name too.
-            if path.suffix.lower() != ".jsonl" or not (task_in_name(path.stem) or split_in_name(path.stem)):
+            is_named = task_in_name(path.stem) or split_in_name(path.stem)
+            if not is_named or (path.suffix.lower() != ".jsonl" and missing == list(COLUMNS)):
                 return None
             cause = f"lacks the column {' and '.join(missing)} of the LAiW task {task}; it has {', '.join(record)}"
             raise InputError(path, cause)
@@ -52,27 +57,26 @@ class Laiw(Benchmark):
         feeding = [source for source in sources if wanted in source.feeds]
         if wanted.split == IMPORTED_SPLIT:
             return _imported_items(feeding)
-        tests = [source for source in feeding if source.kind == _TEST_ROWS]
+        tests, trains = _newest(feeding, _TEST_ROWS), _newest(feeding, _TRAIN_ROWS)
         if not tests:
             raise InputError(feeding[-1].path, f"holds train rows, and no file holds the test rows of {wanted.task}")
-        *older, newest = tests
-        found = read_rows(wanted.task, newest.path)
+        found = read_rows(wanted.task, [each.path for each in tests])
         shuffle(found.items)
         found.problems += [
-            Problem(str(each.path), f"{newest.path} replaces it", warning=True)
-            for each in older
-            if each.sha256 != newest.sha256
+            Problem(str(each.path), f"{tests[0].path} replaces it", warning=True)
+            for each in feeding
+            if each.kind == _TEST_ROWS and each.sha256 not in {test.sha256 for test in tests}
         ]
-        if trains := [source for source in feeding if source.kind == _TRAIN_ROWS]:
-            found.settings["train"] = {"path": str(trains[-1].path), "sha256": trains[-1].sha256}
-            found.problems += read_rows(wanted.task, trains[-1].path).problems
+        if trains:
+            found.settings["train"] = [{"path": str(each.path), "sha256": each.sha256} for each in trains]
+            found.problems += read_rows(wanted.task, [each.path for each in trains]).problems
         if wanted.split == SAMPLE_SPLIT:
             found.settings["max_tokens"] = _SAMPLE_MAX_TOKENS
         elif (size := DEFINITIONS[wanted.task].rows) is not None:
             found.published_size = size
             if len(found.items) != size:
                 cause = f"has {len(found.items)} rows where the published set has {size}, so results are incomplete"
-                found.problems.append(Problem(str(newest.path), cause, warning=True))
+                found.problems.append(Problem(str(tests[0].path), cause, warning=True))
         return found
 
     def task(self, name: str, settings: Mapping[str, Any]) -> Task:
@@ -83,6 +87,13 @@ class Laiw(Benchmark):
 
     def published_scores(self) -> list[dict[str, Any]]:
         return catalog.published_scores()
+
+
+def _newest(sources: Sequence[Source], kind: str) -> list[Source]:
+    """The file of that kind that was given last, with its fellow shards."""
+    of_kind = [source for source in sources if source.kind == kind]
+    shards = (source for source in of_kind if without_shard(source.path) == without_shard(of_kind[-1].path))
+    return sorted(shards, key=lambda source: source.path)
 
 
 def _imported_items(sources: Sequence[Source]) -> ItemSet:

@@ -1,12 +1,14 @@
 """A dataset file's rows as items."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.records import Item
+from legal_assets.files.candidate import Candidate
+from legal_assets.files.columnar import is_columnar, read_columnar
 from legal_assets.files.json_files import read_records
 from legal_assets.files.keys import lookup
 from legal_assets.tasks.base import ItemSet
@@ -37,11 +39,16 @@ def _as_text(value: object) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def read_rows(task: str, path: Path) -> ItemSet:
+def _records(path: Path) -> Iterator[tuple[int, Any]]:
+    return read_columnar(path) if is_columnar(Candidate(path).head) else read_records(path)
+
+
+def read_rows(task: str, shards: Sequence[Path]) -> ItemSet:
     """The rows in file order. A row that cannot be used is reported and left out."""
     items: dict[str, Item] = {}
     problems = []
-    for position, (line, record) in enumerate(read_records(path)):
+    records = ((shard, line, record) for shard in shards for line, record in _records(shard))
+    for position, (path, line, record) in enumerate(records):
         try:
             item = _item(task, record, position, path, line)
         except InputError as error:
@@ -51,11 +58,12 @@ def read_rows(task: str, path: Path) -> ItemSet:
             name = f"{item.item_id}#{position}"
             item = replace(item, item_id=name, cluster_id=name, flags=(*item.flags, "repeated_id"))
         items[item.item_id] = item
+    where = str(shards[0])
     if (hidden := len(problems) - _PROBLEMS_SHOWN) > 0:
-        problems[_PROBLEMS_SHOWN:] = [Problem(str(path), f"{hidden} more rows cannot be used")]
+        problems[_PROBLEMS_SHOWN:] = [Problem(where, f"{hidden} more rows cannot be used")]
     for flag, meaning in _FLAGS.items():
         if flagged := [name for name, item in items.items() if flag in item.flags]:
-            problems.append(Problem(str(path), f"{len(flagged)} rows {meaning} (first: {flagged[0]})", warning=True))
+            problems.append(Problem(where, f"{len(flagged)} rows {meaning} (first: {flagged[0]})", warning=True))
     return ItemSet(list(items.values()), problems)
 
 

@@ -36,3 +36,8 @@ def split_in_name(name: str) -> str | None:
 
 def split_of_path(path: Path) -> str:
     return split_in_name(path.stem) or _SPLITS.get(path.parent.name.lower(), TEST_SPLIT)
+
+
+def without_shard(path: Path) -> Path:
+    """The same for test-00000-of-00002.parquet and test-00001-of-00002.parquet."""
+    return path.with_name(re.sub(r"-\d+(?=-of-\d+)", "", path.name))

@@ -61,7 +61,7 @@ class LaiwTask(Task):
 
     def _train_rows(self, settings: PromptSettings) -> list[Item]:
         if train := self._settings.get("train"):
-            return read_rows(self.name, Path(train["path"])).items
+            return read_rows(self.name, [Path(each["path"]) for each in train]).items
         if not settings.examples_from_test:
             raise ConfigError(
                 f"LAiW draws few-shot examples from the train split, and {self.name} has none (only the test rows are"
