@@ -1,0 +1,1 @@
+"""Back ends that find citations in a text and give their offsets."""

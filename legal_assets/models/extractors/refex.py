@@ -1,0 +1,59 @@
+"""`refex`: the regular expressions of the package legal-reference-extraction."""
+
+import logging
+from dataclasses import replace
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any
+
+from legal_assets.core.errors import ConfigError
+from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core.home import Home
+from legal_assets.core.records import Request
+from legal_assets.models.base import Identity, ModelSpec, Settings, parse_settings
+from legal_assets.models.extractors.base import Extractor
+from legal_assets.models.extractors.results import refex_record
+from legal_assets.models.extractors.user_code import package_hash
+
+_PACKAGE = "legal-reference-extraction"
+
+
+class Refex(Extractor):
+    def __init__(self, spec: ModelSpec, home: Home) -> None:
+        super().__init__(spec, home)
+        parse_settings(Settings, spec)
+        if spec.target:
+            raise ConfigError(f"The model refex takes nothing after its name, but got {spec.target!r}.")
+        self._extractor: Any = None
+
+    @cached_property
+    def _identity(self) -> Identity:
+        # Hashed, because whoever works on refex itself edits it without raising its version.
+        code = fingerprint(package_hash("refex"), code_version("models/extractors/*.py"))
+        return Identity("refex", f"{version(_PACKAGE)}+{code[:12]}")
+
+    def identity(self) -> Identity:
+        return self._identity
+
+    def load(self) -> None:
+        if self._extractor is None:
+            from refex.orchestrator import CitationExtractor
+
+            # It remarks on most documents, which would bury every other message.
+            logging.getLogger("refex").setLevel(logging.ERROR)
+            self._extractor = CitationExtractor()
+            self._extractor.extract("§ 1 BGB; BGH, I ZR 1/10", fmt="plain")  # Its patterns compile on first use.
+
+    def extract(self, request: Request) -> Any:
+        if request.extra["format"] == "plain":
+            return self._extractor.extract(request.question, fmt="plain")
+        from refex.document import make_document, map_span_to_raw
+
+        document = make_document(request.question, fmt=request.extra["format"])
+        result = self._extractor.extract(document)
+        for found in (result.citations, result.relations):
+            found[:] = [replace(each, span=each.span and map_span_to_raw(each.span, document)) for each in found]
+        return result
+
+    def as_record(self, result: Any, request: Request) -> dict[str, Any]:
+        return refex_record(result)

@@ -1,0 +1,62 @@
+"""`ner:ID_OR_FOLDER`: a Transformers model that tags tokens."""
+
+from contextlib import ExitStack
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+from legal_assets.core.hashing import code_version
+from legal_assets.core.home import Home
+from legal_assets.core.records import Request
+from legal_assets.models.base import Identity, ModelSpec, Settings, parse_settings
+from legal_assets.models.extractors.base import Extractor
+from legal_assets.models.hf.identity import Checkpoint, find_checkpoint
+
+if TYPE_CHECKING:
+    from legal_assets.models.extractors.tagger import Tagger
+
+
+class TokenClassifierSettings(Settings):
+    revision: str | None = None
+    # The citation type of each of the model's entities, such as {"STATUTE": "law"}. Other entities are dropped.
+    labels: dict[str, str] = Field(default_factory=dict)
+    # Tokens in a window, and how many of them the next window shares.
+    max_length: int | None = Field(None, ge=16)
+    overlap: int = Field(128, ge=0)
+    batch_size: int = Field(8, ge=1)
+
+
+class TokenClassifier(Extractor):
+    uses_gpu = True
+
+    def __init__(self, spec: ModelSpec, home: Home) -> None:
+        super().__init__(spec, home)
+        self.settings = parse_settings(TokenClassifierSettings, spec)
+        self._held = ExitStack()
+
+    @cached_property
+    def checkpoint(self) -> Checkpoint:
+        return find_checkpoint(self.spec.target, self.settings.revision, self.home)
+
+    def identity(self) -> Identity:
+        settings = self.settings.model_dump(exclude={"revision", "batch_size"})
+        code = code_version("models/extractors/tagger.py", "scoring/citations/tags.py")
+        return Identity("ner", self.checkpoint.revision, settings | {"code": code})
+
+    @cached_property
+    def tagger(self) -> "Tagger":
+        from legal_assets.models.extractors.tagger import Tagger
+
+        devices = self._held.enter_context(self.gpus.lease(self.spec.name))
+        return Tagger(self.checkpoint, self.settings, devices[0].torch_name if devices else "cpu")
+
+    def load(self) -> None:
+        self.tagger.citations("§ 1 BGB")
+
+    def extract(self, request: Request) -> Any:
+        return {"citations": self.tagger.citations(request.question)}
+
+    def close(self) -> None:
+        self.__dict__.pop("tagger", None)
+        self._held.close()

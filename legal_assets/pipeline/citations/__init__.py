@@ -1,0 +1,1 @@
+"""What the `citations` commands do with a home."""

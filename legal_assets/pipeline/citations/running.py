@@ -1,0 +1,161 @@
+"""`citations run`: the usual assets, on exactly the data that was named."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice, takewhile
+from pathlib import Path
+from typing import Any
+
+from legal_assets.core.errors import LegalAssetsError, Problem
+from legal_assets.core.home import Home
+from legal_assets.core.options import RunOptions
+from legal_assets.core.records import Response, Status
+from legal_assets.models.base import Backend, ModelSpec
+from legal_assets.models.extractors.base import Extractor
+from legal_assets.pipeline import locations
+from legal_assets.pipeline.citations.mishaps import Mishaps
+from legal_assets.pipeline.main_job import Plan, register_models
+from legal_assets.pipeline.session import Session
+from legal_assets.pipeline.stages.items import require
+from legal_assets.pipeline.stages.outputs import is_sealed
+from legal_assets.pipeline.stages.sources import shows_sample, stored_sources
+from legal_assets.scoring.counts import PROTOCOLS, Protocol
+from legal_assets.store.partitions import Key, Partition
+from legal_assets.store.store import Store
+from legal_assets.tasks.base import SAMPLE_SPLIT
+from legal_assets.tasks.citations.choosing import Choice
+from legal_assets.tasks.citations.summary import Tally, timing
+from legal_assets.tasks.citations.task import ERRORS_TABLE
+
+
+@dataclass(frozen=True)
+class Result:
+    figures: dict[str, Any]
+    problems: list[Problem]
+    # Rows of `citation_errors`, read as they are asked for.
+    errors: Iterator[dict[str, Any]]
+
+
+@contextmanager
+def run_citations(home: Home, choice: Choice, spec: ModelSpec, options: RunOptions) -> Iterator[Result]:
+    with _session(home, choice) as session:
+        clock = [time.perf_counter()]
+        register_models(session, Plan(models=[spec]))
+        backend = session.models.backend(spec.name, options)
+        # Another call may want the same split to be another folder.
+        with session.home.lock("citations"):
+            clock.append(time.perf_counter())
+            items, problems = _prepare(session, choice)
+            clock.append(time.perf_counter())
+            key = Key(*choice.task_split, spec.name)
+            earlier = session.store.get("metrics", key)
+            session.evaluate(spec.name, [items], options)
+            stored = require(session.store, "metrics", key)
+        loading = backend.load_seconds if isinstance(backend, Extractor) else 0.0
+        stages = {
+            "load": clock[2] - clock[1],
+            "init": clock[1] - clock[0] + loading,
+            "extract": time.perf_counter() - clock[2] - loading,
+        }
+        session.finish()
+        yield _result(session, backend, choice, items, stored, earlier, options, stages, problems)
+
+
+@contextmanager
+def _session(home: Home, choice: Choice) -> Iterator[Session]:
+    with Session(home) as session:
+        if choice.split == SAMPLE_SPLIT:
+            session.observe()
+        if choice.split != SAMPLE_SPLIT or shows_sample(session.store):
+            yield session
+            return
+    # The sample never shares a home's tables with real data.
+    with tempfile.TemporaryDirectory() as folder, Session(Home(Path(folder).resolve())) as session:
+        session.observe()
+        yield session
+
+
+def _prepare(session: Session, choice: Choice) -> tuple[Partition, list[Problem]]:
+    home, wanted = session.home, choice.task_split
+    before, problems = home.recall("dedications"), []
+    if choice.split != SAMPLE_SPLIT:
+        locations.dedicate(home, wanted, choice.files)
+        problems = [each for each in session.observe() if Path(each.path) in choice.files]
+    if any(wanted in source.feeds for source in stored_sources(session.store)):
+        ready, item_problems = session.prepare([wanted])
+        problems += item_problems
+        # Only a reading that came to its end leaves verdicts. After any other, the items are an earlier call's.
+        if ready and ready[0].meta["checks"]:
+            return ready[0], problems
+    with home.editing("dedications") as dedications:
+        dedications.clear()
+        dedications.update(before)
+    session.observe()
+    if any(wanted in source.feeds for source in stored_sources(session.store)):
+        session.prepare([wanted])
+    session.store.publish()
+    raise LegalAssetsError("\n".join(str(problem) for problem in problems if not problem.warning))
+
+
+def _result(
+    session: Session,
+    backend: Backend,
+    choice: Choice,
+    items: Partition,
+    stored: Partition,
+    earlier: Partition | None,
+    options: RunOptions,
+    stages: dict[str, float],
+    problems: list[Problem],
+) -> Result:
+    """The home keeps a larger result than was asked for, so only the first documents of it are read."""
+    store, mishaps = session.store, Mishaps(backend)
+    tallies = _tallies(store, stored, options.limit)
+    official, corrected = tallies["official"], tallies["corrected"]
+    item_ids, seconds = set(), []
+    columns = ["item_id", "status", "error", "truncated", "seconds"]
+    for row in islice(store.rows(stored, "outputs", columns), options.limit):
+        item_ids.add(item_id := row.pop("item_id"))
+        response = Response("", **row | {"status": Status(row["status"])})
+        mishaps.add(item_id, response)
+        seconds += [] if response.status is Status.FAILED else [response.seconds]
+    computed = stored.meta["tally"]["computed"] if stored.meta["outputs_run_id"] in session.run_ids else 0
+    uses = [each for each in store.all("sealed_uses") if each.key.task_split == choice.task_split]
+    figures = {
+        **official.figures(),
+        "timing": timing(stages, seconds, len(item_ids) - len(seconds), int(official.sums["characters"])),
+        "split": choice.split,
+        "engine": backend.spec.name,
+        "data_dir": str(choice.folder),
+        "f1_intervals": official.intervals(),
+        "corrected": corrected.figures() | {"f1_intervals": corrected.intervals()},
+        "invented": int(official.sums["invented"]),
+        "limited": len(item_ids) < items.meta["askable"],
+        "computed": computed,
+        "cached": len(seconds) - computed,
+        "sealed_uses": len(uses) if is_sealed(items) else None,
+        "change": _change(store, stored, earlier, official),
+    }
+    errors = takewhile(lambda row: row["item_id"] in item_ids, store.rows(stored, ERRORS_TABLE))
+    return Result(figures, problems + mishaps.problems(), errors)
+
+
+def _tallies(store: Store, result: Partition, limit: int | None) -> dict[Protocol, Tally]:
+    tallies = {protocol: Tally(protocol) for protocol in PROTOCOLS}
+    rows = store.rows(result, "scores", ["protocol", "cluster_id", "counts"])
+    for row in islice(rows, limit and limit * len(PROTOCOLS)):
+        tallies[row["protocol"]].add(row["cluster_id"], dict(row["counts"]))
+    return tallies
+
+
+def _change(store: Store, stored: Partition, earlier: Partition | None, now: Tally) -> dict[str, Any] | None:
+    """Against the result that this run replaced, if the extractor has changed and the documents have not."""
+    if earlier is None or earlier.meta["identity"] == stored.meta["identity"]:
+        return None
+    if any(earlier.meta[name] != stored.meta[name] for name in ("dataset_version", "scorer_version")):
+        return None
+    before = _tallies(store, earlier, len(now))["official"]
+    return now.change_from(before) if len(before) == len(now) else None

@@ -1,0 +1,1 @@
+"""Citations as spans of a text, and how two sets of them compare."""

@@ -1,0 +1,1 @@
+"""Extracting citations of laws and cases from German court decisions."""
