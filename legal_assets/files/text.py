@@ -1,6 +1,7 @@
 """Bytes to text, whole or piece by piece."""
 
 import codecs
+import hashlib
 import io
 import stat
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ _CHUNK_BYTES = 2**18
 
 
 @contextmanager
-def opened(path: Path, most_bytes: int | None = None) -> Iterator[BinaryIO]:
+def opened(path: Path, most_bytes: int | None = None) -> Iterator[io.BufferedReader]:
     """Opens a regular file of at most that size. Any failure to read it becomes an InputError."""
     try:
         status = path.stat()
@@ -29,6 +30,11 @@ def opened(path: Path, most_bytes: int | None = None) -> Iterator[BinaryIO]:
             yield file
     except OSError as error:
         raise InputError(path, f"cannot be read ({error.strerror or error})") from error
+
+
+def source_sha256(path: Path) -> str:
+    with opened(path, limits.MAX_FILE_BYTES) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_bytes(path: Path, size: int = -1) -> bytes:
