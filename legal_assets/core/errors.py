@@ -41,6 +41,10 @@ class InputError(LegalAssetsError):
         return str(self.problem)
 
 
+class NearMissError(InputError):
+    """Why a benchmark does not take a file that may well be meant for it. In a folder, such a file is skipped."""
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> ConfigError:
     choices = sorted(known)
     close = difflib.get_close_matches(name, choices, n=1)

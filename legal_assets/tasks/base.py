@@ -15,6 +15,8 @@ from legal_assets.scoring.counts import Array, Protocol, Score, Totals
 SAMPLE_SPLIT = "sample"
 # Outputs made elsewhere. No model is asked this split.
 IMPORTED_SPLIT = "imported"
+# The kind of a source that is read only because another file refers to it.
+REFERRED = "referred"
 
 # The asset checks on items that a task can give a verdict on.
 CHECKS = {
@@ -38,6 +40,8 @@ class Recognition:
 
     kind: str
     feeds: tuple[TaskSplit, ...] = ()
+    # Absolute paths and Hub addresses whose files feed the same items, and are then nothing else.
+    refers_to: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +137,8 @@ class Benchmark(ABC):
     levels: Mapping[str, tuple[str, ...]]
     # Benchmarks are asked to recognise a file in rising order of this.
     precedence = 0
+    # True where `recognise` looks at other files too or gives `refers_to`, so that it must be asked every time.
+    reads_neighbours = False
 
     @property
     def task_names(self) -> tuple[str, ...]:

@@ -5,16 +5,18 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from legal_assets.core.bundled import SAMPLE
-from legal_assets.core.errors import InputError, Problem
-from legal_assets.core.hashing import file_sha256, fingerprint
+from legal_assets.core.errors import InputError, NearMissError, Problem
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
+from legal_assets.files.text import source_sha256
 from legal_assets.pipeline import locations
 from legal_assets.pipeline.stages.problems import problem_table
+from legal_assets.pipeline.stages.references import referred_sources
 from legal_assets.store.partitions import Draft, Key
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
-from legal_assets.tasks.base import SAMPLE_SPLIT, Source
+from legal_assets.tasks.base import REFERRED, SAMPLE_SPLIT, Source
 from legal_assets.tasks.registry import benchmarks
 from legal_assets.tasks.scotus.transcripts.reading import TRANSCRIPT_KINDS, read_transcript
 
@@ -44,11 +46,19 @@ class _Survey:
     trust_earlier: bool
     sources: dict[Path, Source] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    references: dict[Path, tuple[str, ...]] = field(default_factory=dict)
+    near_misses: dict[Path, Problem] = field(default_factory=dict)
+    # The files of each location, and whether it may hold nothing to read.
+    listings: dict[str, tuple[list[Path], bool]] = field(default_factory=dict)
 
     def add_remote(self, location: str, refresh: bool) -> None:
         known = [source for source in self.earlier.values() if source.location == location]
         if not refresh and known and all(source.path.exists() for source in known):
             self.sources |= {source.path: source for source in known}
+            for source in known:
+                if benchmarks()[source.benchmark].reads_neighbours:
+                    # Only to learn again what it refers to.
+                    self._look_at(source.path)
             return
         try:
             folder, revision = locations.download(location)
@@ -63,22 +73,35 @@ class _Survey:
             if not may_be_empty:
                 self.problems.append(Problem(location, "is gone; 'legal-assets forget' drops it", warning=True))
             return
-        skipped, noticed = [], 0
-        for path in locations.files_under(root, self.store.home):
+        paths = list(locations.files_under(root, self.store.home))
+        self.listings[location] = paths, may_be_empty
+        for path in paths:
             if source := self._look_at(path):
                 # Taken out first, so that a file named again moves to the end.
                 self.sources.pop(path, None)
                 self.sources[path] = replace(source, location=location, revision=revision)
-            elif not (self.problems and self.problems[-1].path == str(path)):
-                skipped += [path.name] if path.suffix.lower() in _DATA_SUFFIXES else []
-                continue
-            noticed += 1
-        if not noticed and not may_be_empty:
-            cause = "holds no file that legal-assets reads" if root.is_dir() else _NOT_RECOGNISED
-            self.problems.append(Problem(location, cause))
-        elif skipped:
-            names = ", ".join(skipped[:5]) + (f" and {len(skipped) - 5} more" if len(skipped) > 5 else "")
-            self.problems.append(Problem(location, f"not recognised, so skipped: {names}", warning=True))
+
+    def follow_references(self, refresh: bool) -> None:
+        referred, problems = referred_sources(self.store.home, self.sources, self.references, self.earlier, refresh)
+        # What such a file would be on its own no longer matters, nor what is wrong with it as that.
+        overruled = {str(path) for path, source in referred.items() if source.readable or path not in self.earlier}
+        self.problems = [each for each in self.problems if each.path not in overruled] + problems
+        self.sources |= referred
+
+    def report_unrecognised(self) -> None:
+        noticed = {*map(str, self.sources), *(problem.path for problem in self.problems)}
+        for location, (paths, may_be_empty) in self.listings.items():
+            passed_over = [path for path in paths if str(path) not in noticed]
+            if len(passed_over) == len(paths) and not may_be_empty:
+                cause = _NOT_RECOGNISED if Path(location).is_file() else "holds no file that legal-assets reads"
+                reasons = [self.near_misses[path] for path in paths if path in self.near_misses][:5]
+                if not any(reason.path == location for reason in reasons):
+                    self.problems.append(Problem(location, "; ".join([cause, *map(str, reasons)])))
+                else:
+                    self.problems += reasons
+            elif skipped := [path.name for path in passed_over if path.suffix.lower() in _DATA_SUFFIXES]:
+                names = ", ".join(skipped[:5]) + (f" and {len(skipped) - 5} more" if len(skipped) > 5 else "")
+                self.problems.append(Problem(location, f"not recognised, so skipped: {names}", warning=True))
 
     def dedicate(self, wanted: TaskSplit, files: Sequence[str], displaced: Sequence[str]) -> None:
         for path, source in self.sources.items():
@@ -96,31 +119,32 @@ class _Survey:
     def _look_at(self, path: Path) -> Source | None:
         earlier = self.earlier.get(path)
         try:
-            if earlier and earlier.readable and self.trust_earlier and earlier.sha256 == _sha256(path):
+            if earlier and self._can_trust(earlier) and earlier.sha256 == source_sha256(path):
                 return earlier
-            source = _recognise(path)
-            if source is None and earlier:
-                raise InputError(path, _NOT_RECOGNISED)
+            source = self._recognise(path)
+            if source is None and earlier and earlier.kind != REFERRED:
+                raise InputError(path, self.near_misses[path].cause if path in self.near_misses else _NOT_RECOGNISED)
         except InputError as error:
             self.problems.append(error.problem)
             # A file that goes bad keeps its place, so that what was read from it is not lost.
             return replace(earlier, readable=False) if earlier else None
         return source
 
+    def _can_trust(self, earlier: Source) -> bool:
+        return self.trust_earlier and earlier.readable and not benchmarks()[earlier.benchmark].reads_neighbours
 
-def _sha256(path: Path) -> str:
-    try:
-        return file_sha256(path)
-    except OSError as error:
-        raise InputError(path, f"cannot be read ({error.strerror})") from error
-
-
-def _recognise(path: Path) -> Source | None:
-    candidate = Candidate(path)
-    for benchmark in benchmarks().values():
-        if found := benchmark.recognise(candidate):
-            return Source(path, _sha256(path), benchmark.name, found.kind, found.feeds)
-    return None
+    def _recognise(self, path: Path) -> Source | None:
+        candidate = Candidate(path)
+        for benchmark in benchmarks().values():
+            try:
+                found = benchmark.recognise(candidate)
+            except NearMissError as miss:
+                self.near_misses.setdefault(path, miss.problem)
+                continue
+            if found:
+                self.references[path] = found.refers_to
+                return Source(path, source_sha256(path), benchmark.name, found.kind, found.feeds)
+        return None
 
 
 def _is_usable(source: Source) -> bool:
@@ -154,6 +178,7 @@ def observe_sources(store: Store, *, refresh_remote: bool = True) -> Iterator[Dr
     for name, dedication in dedications.items():
         survey.dedicate(TaskSplit(*name.split("/")), **dedication)
     survey.add(str(home.imported), home.imported, may_be_empty=True)
+    survey.follow_references(refresh_remote)
 
     # The sample gives way to the first real file that can be used, so the two never share the tables.
     wants_sample = shows_sample(store) or all(Path(location).is_relative_to(SAMPLE) for location in remembered)
@@ -162,6 +187,7 @@ def observe_sources(store: Store, *, refresh_remote: bool = True) -> Iterator[Dr
         survey.add(str(SAMPLE), SAMPLE)
         survey.sources = {path: _as_sample(source) for path, source in survey.sources.items()}
     survey.add(str(home.generated(sample=sample)), home.generated(sample=sample), may_be_empty=True)
+    survey.report_unrecognised()
 
     sources = list(survey.sources.values())
     state = fingerprint(readers, sources, survey.problems)
