@@ -12,6 +12,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import fields
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -34,7 +35,7 @@ class ResponseLogs:
         wanted = set(keys)
         found = {}
         for path in sorted(self._folder.glob("*.log")):
-            offsets = _offsets(path, path.stat().st_size)
+            offsets = _index(path).offsets()
             if present := wanted & offsets.keys():
                 with path.open("rb") as log:
                     for key in sorted(present, key=offsets.__getitem__):
@@ -44,9 +45,8 @@ class ResponseLogs:
                             found[key] = Response(**record | {"status": Status(record["status"])})
         return found
 
-    def size(self) -> int:
-        """The bytes written so far, which only ever grow."""
-        return sum(path.stat().st_size for path in self._folder.glob("*.log"))
+    def count(self) -> int:
+        return sum(len(_index(path).offsets()) for path in self._folder.glob("*.log"))
 
     @contextmanager
     def writer(self) -> Iterator[Callable[[str, Response], None]]:
@@ -75,13 +75,23 @@ class ResponseCache(ResponseLogs):
         super().__init__(home.root / "responses" / model_fingerprint)
 
 
-@lru_cache(maxsize=1024)
-def _offsets(path: Path, size: int) -> dict[str, int]:
-    """Where each key's last whole line starts. A log only grows, so its size says whether this still holds."""
-    offsets, position = {}, 0
-    with path.open("rb") as log:
-        for line in log:
-            if line.endswith(b"\n"):
-                offsets[line[: line.find(b" ")].decode(errors="replace")] = position
-            position += len(line)
-    return offsets
+class _Index:
+    """Where each key's last whole line starts in one log. A log only grows, so only its new end is read."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._offsets: dict[str, int] = {}
+        self._position = 0
+
+    def offsets(self) -> dict[str, int]:
+        if self._path.stat().st_size > self._position:
+            with self._path.open("rb") as log:
+                log.seek(position := self._position)
+                for line in takewhile(lambda line: line.endswith(b"\n"), log):
+                    self._offsets[line[: line.find(b" ")].decode(errors="replace")] = position
+                    position += len(line)
+            self._position = position
+        return self._offsets
+
+
+_index = lru_cache(maxsize=4096)(_Index)

@@ -1,0 +1,68 @@
+"""`legal-assets status`."""
+
+import sys
+from contextlib import redirect_stdout
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from legal_assets.cli._options import HomeOption, JsonOption
+from legal_assets.cli._printing import print_json, print_problems, print_table
+from legal_assets.core.home import Home
+
+if TYPE_CHECKING:
+    from legal_assets.pipeline.automation.status import Status
+
+_COLUMNS = ("model", "task", "split", "reason", "automation")
+_BY_WORK = {"evaluate": "will evaluate it", "rescore": "will score it", "retry": "will retry it at night"}
+
+
+def status(
+    remote: Annotated[bool, typer.Option("--remote", help="Also fetch new revisions of Hub datasets.")] = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Say which results are stale, why, and what automation will do about each. It asks no model.
+
+    Example: legal-assets status --json
+    """
+    from legal_assets.pipeline.automation.status import find_status
+    from legal_assets.store.reading import existing_store
+
+    with redirect_stdout(sys.stderr):
+        found = find_status(existing_store(Home.locate(home)).home, remote=remote)
+    rows = _rows(found)
+    if as_json:
+        files = [{"path": path, "change": change} for path, change in found.files.items()]
+        problems = [asdict(problem) for problem in found.problems]
+        print_json({"current": found.current, "stale": rows, "files": files, "problems": problems})
+        return
+    if found.files:
+        print_table(("change", "file"), ((change, path) for path, change in found.files.items()), "Files not read yet")
+    if rows:
+        print_table(_COLUMNS, ([row[column] for column in _COLUMNS] for row in rows), "Stale results")
+    print(f"Results: {found.current} current, {len(rows)} stale.")
+    if rows:
+        print("Automation works while 'legal-assets ui' is running. 'legal-assets run' does the same work now.")
+    print_problems(found.problems)
+
+
+def _rows(found: "Status") -> list[dict[str, object]]:
+    stale = [(each.key, each.reason, each.held, _BY_WORK[each.work]) for each in found.stale]
+    stale += [(key, "its source is gone", None, "will move it to the history") for key in found.orphaned]
+    return [
+        {
+            "model": key.model,
+            "task": key.task,
+            "split": key.split,
+            "reason": reason,
+            "held": held is not None,
+            "automation": f"leaves it: {held}" if held else plan,
+        }
+        for key, reason, held, plan in stale
+    ]
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(status)
