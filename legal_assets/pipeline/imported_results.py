@@ -9,7 +9,7 @@ from legal_assets.pipeline.stages.imports import imported_outputs_are_current
 from legal_assets.pipeline.stages.metrics import metrics_are_current
 from legal_assets.pipeline.stages.sources import stored_sources
 from legal_assets.store.partitions import Key
-from legal_assets.tasks.laiw.catalog import IMPORTED_SPLIT
+from legal_assets.tasks.base import IMPORTED_SPLIT
 from legal_assets.tasks.laiw.imports import copy_path
 
 

@@ -8,7 +8,8 @@ from legal_assets.core.records import TaskSplit
 from legal_assets.pipeline.imported_results import score_imports
 from legal_assets.pipeline.main_job import Outcome
 from legal_assets.pipeline.session import Session
-from legal_assets.tasks.laiw.catalog import DEFINITIONS, IMPORTED_SPLIT
+from legal_assets.tasks.base import IMPORTED_SPLIT
+from legal_assets.tasks.laiw.catalog import DEFINITIONS
 from legal_assets.tasks.laiw.imports import keep_copy
 from legal_assets.tasks.laiw.write_outs import find_write_outs, read_write_out
 

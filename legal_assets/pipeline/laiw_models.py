@@ -13,6 +13,7 @@ _BACKENDS = {
 }
 _WITHOUT_BACKEND = ("anthropic", "textsynth")
 _API_MAX_TOKENS = 8192
+_API_CONCURRENCY = "20"
 _LAIW_KEY_VARIABLE = "OPENAI_API_SECRET_KEY"
 # These say how to spread or load weights, which the back ends decide for themselves. No answer depends on them.
 _PLACEMENT = ("use_accelerate", "device_map_option", "low_cpu_mem_usage")
@@ -45,6 +46,7 @@ def eval_model(kind: str, model_args: str, batch_size: str | None = None, device
     if kind.startswith("gpt"):
         if not os.environ.get("OPENAI_API_KEY") and os.environ.get(_LAIW_KEY_VARIABLE):
             arguments.setdefault("api_key_env", _LAIW_KEY_VARIABLE)
+        arguments.setdefault("concurrency", _API_CONCURRENCY)
         return EvalModel(ModelSpec(f"eval:{kind}", "openai", kind, arguments), max_tokens or _API_MAX_TOKENS)
     if kind == "dummy":
         return EvalModel(ModelSpec("eval:dummy", "baseline", "echo"), max_tokens)
@@ -68,6 +70,11 @@ def _local_model(backend: str, arguments: dict[str, str]) -> ModelSpec:
     for key in _FOLDERS:
         if settings.get(key) and (folder := Path(settings[key]).expanduser()).is_dir():
             settings[key] = str(folder.absolute())
+    if backend == "vllm":
+        # It forms its own batches, picks its own kind of tokenizer and always runs on CUDA.
+        settings = {key: value for key, value in settings.items() if key not in ("batch_size", "use_fast")}
+        if settings.get("device") in ("cuda", "auto"):
+            del settings["device"]
     target = settings.pop("pretrained")
     if settings.get("tokenizer") == target:
         del settings["tokenizer"]

@@ -10,6 +10,8 @@ from typer.testing import CliRunner
 from legal_assets.cli import build_app
 from legal_assets.core.bundled import SAMPLE
 from legal_assets.core.errors import ConfigError
+from legal_assets.core.home import Home
+from legal_assets.models.registry import open_backend
 from legal_assets.pipeline.laiw_models import eval_model
 from legal_assets.tasks.laiw.write_outs import SUFFIX
 from tests.mock_openai import MockOpenAI, error
@@ -110,3 +112,9 @@ def test_what_cannot_be_honoured_is_an_error(evaluate, arguments, cause):
 def test_remote_code_is_trusted_only_on_request():
     assert "trust_remote_code" not in eval_model("hf-chatglm", "pretrained=x").spec.settings
     assert eval_model("hf-chatglm", "pretrained=x,trust_remote_code=True").spec.settings["trust_remote_code"] == "True"
+
+
+def test_the_published_arguments_suit_vllm_too(tmp_path):
+    arguments = f"use_accelerate=True,pretrained={tmp_path},tokenizer={tmp_path},use_fast=False,trust_remote_code=True"
+    spec = eval_model("hf-causal-vllm", arguments, batch_size="8", device="cuda").spec
+    assert open_backend(spec, Home(tmp_path / "home")).settings.trust_remote_code is True

@@ -9,9 +9,9 @@ from legal_assets.core.records import Item, TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.columnar import is_columnar, read_columnar
 from legal_assets.files.keys import has_keys
-from legal_assets.tasks.base import SAMPLE_SPLIT, Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.base import IMPORTED_SPLIT, SAMPLE_SPLIT, Benchmark, ItemSet, Recognition, Source, Task
 from legal_assets.tasks.laiw import catalog
-from legal_assets.tasks.laiw.catalog import DEFINITIONS, IMPORTED_SPLIT, TEST_SPLIT
+from legal_assets.tasks.laiw.catalog import DEFINITIONS, TEST_SPLIT
 from legal_assets.tasks.laiw.datasets import COLUMNS, read_rows
 from legal_assets.tasks.laiw.file_names import split_in_name, split_of_path, task_in_name, task_of_path, without_shard
 from legal_assets.tasks.laiw.imports import HEADER_KEY, read_copy

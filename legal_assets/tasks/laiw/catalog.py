@@ -8,7 +8,6 @@ from legal_assets.core.bundled import RESOURCES
 
 NAME = "laiw"
 TEST_SPLIT = "test"
-IMPORTED_SPLIT = "imported"
 PUBLISHED_LEADERBOARD = RESOURCES / "laiw_leaderboard.csv"
 
 
