@@ -1,6 +1,6 @@
 """What all multiple-choice tasks share."""
 
-import string
+import re
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,6 +11,7 @@ from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
 from legal_assets.scoring.answers import extract_label
 from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
+from legal_assets.scoring.letters import option_letters
 from legal_assets.tasks.audit.checks import flag_check, shortcut_check
 from legal_assets.tasks.audit.shortcuts import Shortcut, find_shortcuts
 from legal_assets.tasks.base import Check, Task
@@ -19,9 +20,13 @@ CHOICE_BASELINES = tuple(
     f"baseline:{name}" for name in ("random", "majority", "longest", "shortest", "central", "overlap")
 )
 
+_BLANK = re.compile(r"_{3,}")
+# Such as `Fill in the blank: "`.
+_BEFORE_QUOTATION = re.compile(r"""^[^"“:]{0,60}:\s*["“]""")
+
 
 def letters(item: Item) -> tuple[str, ...]:
-    return tuple(string.ascii_uppercase[: len(item.options)])
+    return option_letters(len(item.options))
 
 
 def right_option(item: Item) -> str:
@@ -46,6 +51,13 @@ class ChoiceTask(Task):
     @abstractmethod
     def prompt(self, item: Item, mode: int | None, method: Method) -> Prompt: ...
 
+    def answer_prefix(self, item: Item) -> str:
+        """The words before a blank. Options that are scored by their text continue them, as they would the sentence."""
+        before, *after = _BLANK.split(item.question)
+        if len(after) != 1:
+            return ""
+        return _BEFORE_QUOTATION.sub("", before, count=1).lstrip()
+
     @property
     def scorer_version(self) -> str:
         return code_version("tasks/choice.py", "scoring/answers*.py")
@@ -65,6 +77,7 @@ class ChoiceTask(Task):
                 question=item.question,
                 options=item.options,
                 majority=majority,
+                extra={"answer_prefix": self.answer_prefix(item)} if method is Method.OPTION_TEXT else {},
             )
             for item in selected
             for mode in self.modes

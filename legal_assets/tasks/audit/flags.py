@@ -1,11 +1,11 @@
 """Faults that one choice question shows by itself."""
 
 import re
-import string
 import unicodedata
 from dataclasses import replace
 
 from legal_assets.core.records import Item
+from legal_assets.scoring.letters import option_letters
 from legal_assets.scoring.words import holds, squeezed
 
 ANSWER_IN_STEM = "answer_in_stem"
@@ -45,7 +45,7 @@ def audit_flags(item: Item) -> tuple[str, ...]:
     in_stem = [_stands_in(item.question, option) for option in item.options]
     faults = {
         # A stem that lists every option gives none away.
-        ANSWER_IN_STEM: in_stem[string.ascii_uppercase.index(item.answer)] and not all(in_stem),
+        ANSWER_IN_STEM: in_stem[option_letters(len(in_stem)).index(item.answer)] and not all(in_stem),
         REPEATED_OPTION: len(set(map(_as_read, item.options))) < len(item.options),
         JUNK_TEXT: any(map(has_junk, (item.question, *item.options))),
     }

@@ -1,7 +1,6 @@
 """What a set of choice questions is worth to someone who does not understand them."""
 
 import math
-import string
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import Item
 from legal_assets.scoring.counts import ratio
 from legal_assets.scoring.intervals import estimate
+from legal_assets.scoring.letters import option_letters
 from legal_assets.scoring.shortcuts import CUES, central_option, longest_option, overlapping_option, shortest_option
 from legal_assets.scoring.words import words
 from legal_assets.tasks.audit.classifier import cross_validated_picks
@@ -65,7 +65,7 @@ def _percent(share: float | None) -> float | None:
 
 
 def _credits(items: Sequence[Item], shown: Mapping[str, Callable[[Item], str]]) -> Iterator[tuple[str, list[float]]]:
-    right = [string.ascii_uppercase.index(item.answer) for item in items]
+    right = [option_letters(len(item.options)).index(item.answer) for item in items]
     places = Counter(right)
     picks = {
         "random": [int(fingerprint(item.item_id, item.question), 16) % len(item.options) for item in items],
@@ -91,7 +91,7 @@ def _credits(items: Sequence[Item], shown: Mapping[str, Callable[[Item], str]]) 
 
 
 def _breaks(item: Item) -> Iterator[int]:
-    for letter, option in zip(string.ascii_uppercase, item.options, strict=False):
+    for letter, option in zip(option_letters(len(item.options)), item.options, strict=True):
         yield letter in item.context.get(BROKEN_OPTIONS, ()) or "--" in option
 
 

@@ -65,7 +65,7 @@ class OralArguments(Benchmark):
         foreign = cases_with_foreign_background([file for _, file in chosen.values()])
         for case, (_, file) in sorted(chosen.items()):
             result.problems += file.problems
-            if not file.background.strip():
+            if not file.background.strip() and wanted.split != GENERATED_SPLIT:  # `generate` has said so.
                 result.problems.append(Problem(str(file.path), "has no background", warning=True))
             flags = [FOREIGN_BACKGROUND] if case in foreign else []
             result.items += build_items(KINDS[wanted.task], file, by_case[case], wording, flags)

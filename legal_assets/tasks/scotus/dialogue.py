@@ -35,6 +35,11 @@ def render_dialogue(turns: Sequence[Speech]) -> str:
     return "\n".join(f"{turn.speaker}: {turn.text}" if turn.speaker else turn.text for turn in turns)
 
 
+def write_dialogue(turns: Sequence[Speech]) -> str:
+    """The form that `parse_dialogue` reads."""
+    return "\n".join(f"### {turn.speaker}:\n{turn.text}" for turn in turns)
+
+
 def cut_before(turns: Sequence[Speech], target: str) -> tuple[tuple[Speech, ...], int] | None:
     """What was said before the target begins, and the index of its turn. None if it is not found."""
     spoken = "\n".join(turn.text for turn in turns)

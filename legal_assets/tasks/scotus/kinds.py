@@ -1,6 +1,10 @@
 """The four tasks, and the names that the published benchmark gives them."""
 
 from dataclasses import dataclass
+from pathlib import Path
+
+from legal_assets.core.file_names import safe_file_name
+from legal_assets.core.hashing import fingerprint
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +18,19 @@ class Kind:
     @property
     def task(self) -> str:
         return f"scotus_{self.name}"
+
+    @property
+    def dialogue_key(self) -> str:
+        return "target_dialogue" if self is PREDICTION else "dialogue"
+
+    def file_path(self, case: str) -> Path:
+        """Where the published layout keeps a case's questions."""
+        name = f"{self.file_prefix}{case}"
+        safe = safe_file_name(f"{name}.json")
+        # Two cases must not meet in one file because their names lose the same characters.
+        return Path(
+            self.folder, safe if safe == f"{name}.json" else f"{safe_file_name(name)}-{fingerprint(case)[:8]}.json"
+        )
 
     @property
     def has_blank(self) -> bool:

@@ -1,6 +1,7 @@
 """Prompts, ordered from the most to the least shared so that a model computes each prefix once."""
 
 from dataclasses import dataclass, fields
+from functools import cache
 
 import yaml
 
@@ -24,8 +25,13 @@ class Wording:
 
 
 def load_wording() -> Wording:
+    return _parse_wording(WORDING_FILE.read_text(encoding="utf-8"))
+
+
+@cache
+def _parse_wording(text: str) -> Wording:
     try:
-        return Wording(**yaml.safe_load(WORDING_FILE.read_text(encoding="utf-8")))
+        return Wording(**yaml.safe_load(text))
     except (yaml.YAMLError, TypeError) as error:
         keys = ", ".join(field.name for field in fields(Wording))
         raise ConfigError(f"{WORDING_FILE} must be YAML with exactly the keys {keys}: {error}") from error

@@ -77,8 +77,11 @@ class QuestionFile:
 
 
 def read_question_file(path: Path) -> QuestionFile:
+    return parse_question_file(path, read_json(path))
+
+
+def parse_question_file(path: Path, document: object) -> QuestionFile:
     """A faulty question becomes a problem of the result; a faulty file raises InputError."""
-    document = read_json(path)
     try:
         layout = _Layout.model_validate(document)
     except ValidationError as error:

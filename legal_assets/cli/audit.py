@@ -1,0 +1,77 @@
+"""`legal-assets audit`."""
+
+import sys
+from contextlib import redirect_stdout
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from legal_assets.cli._options import DataOption, HomeOption, JsonOption, SplitOption, TaskOption
+from legal_assets.cli._printing import print_json, print_problems, print_table
+from legal_assets.core.home import Home
+
+if TYPE_CHECKING:
+    from legal_assets.pipeline.auditing import Audit
+
+
+def audit(
+    data: DataOption = None,
+    task: TaskOption = None,
+    split: SplitOption = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if any check fails.")] = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Find the shortcuts and the flawed items of multiple-choice sets. No model is asked.
+
+    Example: legal-assets audit --data questions/ --task 'scotus_*'
+    """
+    from legal_assets.pipeline.auditing import run_audit
+    from legal_assets.pipeline.main_job import Plan
+
+    with redirect_stdout(sys.stderr):
+        audits, problems = run_audit(Home.locate(home), Plan(data=data or [], tasks=task or [], split=split))
+    if as_json:
+        print_json({"sets": [_as_json(each) for each in audits], "problems": [asdict(each) for each in problems]})
+    else:
+        for each in audits:
+            _print_audit(each)
+    print_problems(problems)
+    failed = any(not each.warning for each in problems) or (strict and not all(each.passed for each in audits))
+    raise typer.Exit(int(failed))
+
+
+def _as_json(found: "Audit") -> dict[str, object]:
+    return asdict(found) | {
+        "passed": found.passed,
+        "shortcuts": [asdict(each) | {"passed": each.passed} for each in found.shortcuts],
+        "checks": [asdict(each) | {"passed": not each.offenders} for each in found.checks],
+    }
+
+
+def _print_audit(found: "Audit") -> None:
+    print(f"{found.task}/{found.split}: {found.items} items, {found.excluded} of them excluded")
+    rows = (
+        (
+            each.name,
+            f"{each.score:.1f}",
+            "none" if each.ci_low is None else f"{each.ci_low:.1f} to {each.ci_high:.1f}",
+            f"{each.chance:.1f} ± {each.tolerance:.1f}",
+            "" if each.passed else "SHORTCUT",
+        )
+        for each in found.shortcuts
+    )
+    print_table(("baseline", "score", "95% interval", "chance", ""), rows)
+    if found.flags:
+        counts = ((each.flag, each.items, each.clusters, each.example) for each in found.flags)
+        print_table(("flag", "items", "clusters", "example"), counts)
+    if not any(each.name == "classifier" for each in found.shortcuts):
+        print("The classifier was not run: it is cross-validated by case or cluster, and there is only one.")
+    for check in found.checks:
+        print(f"{'FAILED' if check.offenders else 'passed'} {check.name}: {check.summary}")
+    print()
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(audit)

@@ -1,0 +1,194 @@
+"""Transcripts to question files in the home, which are then read like any other question file."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from legal_assets.core.atomic import replacing
+from legal_assets.core.errors import InputError, Problem
+from legal_assets.core.hashing import fingerprint
+from legal_assets.core.home import Home
+from legal_assets.core.progress import progress
+from legal_assets.files.json_files import read_json
+from legal_assets.models.base import Backend
+from legal_assets.pipeline.stages.answering import answer_requests
+from legal_assets.pipeline.stages.dialogues import stored_transcripts
+from legal_assets.pipeline.stages.problems import problem_table
+from legal_assets.pipeline.stages.sources import shows_sample
+from legal_assets.store.partitions import Draft, Key
+from legal_assets.store.schema import build_table
+from legal_assets.store.store import Store
+from legal_assets.tasks.scotus.generation.argument import Argument
+from legal_assets.tasks.scotus.generation.generator import Generator, GeneratorFailure
+from legal_assets.tasks.scotus.generation.questions import generate_questions, generation_version
+from legal_assets.tasks.scotus.kinds import INTENTION, KINDS, PREDICTION, Kind
+from legal_assets.tasks.scotus.transcripts.transcript import Transcript
+
+ASSET = "generated_questions"
+_DEFAULTS = {"seed": 0, "limit": 60}
+_NAMES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Recipe:
+    seed: int
+    limit: int
+    # Empty means all.
+    tasks: Sequence[str] = ()
+    cases: Sequence[str] = ()
+    backend: Backend | None = None
+    write_distractors: bool = False
+    max_tokens: int | None = None
+
+    def generator(self, kind: Kind) -> Generator | None:
+        if (backend := self.backend) is None or not (kind is INTENTION or self.write_distractors):
+            return None
+        return Generator(
+            backend.spec.name,
+            lambda requests: [answer.response for answer in answer_requests(backend, requests)],
+            self.max_tokens,
+        )
+
+
+def seed_and_limit(home: Home, seed: int | None, limit: int | None) -> tuple[int, int]:
+    """Those given, else the home's last, so that a later call does not remake what an earlier one made."""
+    with home.editing("generation") as note:
+        note |= (
+            _DEFAULTS | note | {name: value for name, value in (("seed", seed), ("limit", limit)) if value is not None}
+        )
+        return note["seed"], note["limit"]
+
+
+@dataclass
+class _Outcome:
+    problems: list[Problem] = field(default_factory=list)
+    # The rows of those that gave no question, and so no file.
+    empty: list[dict[str, Any]] = field(default_factory=list)
+
+
+def build_generated_questions(store: Store, recipe: Recipe) -> Draft:
+    transcripts = [each for each in stored_transcripts(store).values() if not recipe.cases or each.case in recipe.cases]
+    kinds = [kind for task, kind in KINDS.items() if not recipe.tasks or task in recipe.tasks]
+    outcome = _Outcome(list(_gaps(transcripts, kinds, recipe)))
+    with store.home.lock("generation"):
+        _remove_orphans(store)
+        # The model-free tasks go first, so that a generator that fails costs none of them.
+        for kind in sorted(kinds, key=lambda kind: kind is INTENTION):
+            if kind is not INTENTION or recipe.backend:
+                _generate_task(_folder(store), kind, transcripts, recipe, outcome)
+        return _summary(store, outcome)
+
+
+def drop_orphaned_questions(store: Store) -> bool:
+    """Remove the questions of cases whose transcript is gone, and say whether there were any."""
+    if not any(_orphans(store)):
+        return False
+    with store.home.lock("generation"):
+        _remove_orphans(store)
+        store.commit(_summary(store, _Outcome()))
+    return True
+
+
+def _folder(store: Store) -> Path:
+    return store.home.generated(sample=shows_sample(store))
+
+
+def _files(store: Store) -> list[Path]:
+    return [path for kind in KINDS.values() for path in sorted((_folder(store) / kind.folder).glob("*.json"))]
+
+
+def _orphans(store: Store) -> list[Path]:
+    files, dialogues = _files(store), store.get("dialogues")
+    if not files or dialogues is None:
+        return []
+    cases = [row["case_id"] for row in store.rows(dialogues, "cases", ["case_id"])]
+    wanted = {kind.file_path(case).name for case in cases for kind in KINDS.values()}
+    return [path for path in files if path.name not in wanted]
+
+
+def _remove_orphans(store: Store) -> None:
+    for path in _orphans(store):
+        path.unlink(missing_ok=True)
+
+
+def _gaps(transcripts: Sequence[Transcript], kinds: Sequence[Kind], recipe: Recipe) -> Iterator[Problem]:
+    if INTENTION in kinds and not recipe.backend:
+        yield Problem(
+            INTENTION.task, "was not generated, because it needs a model: add --generator MODEL", warning=True
+        )
+    for each in transcripts:
+        if not each.background:
+            cause = "has no background, so mode 1 shows only the question; give its Oyez case file or a .txt beside it"
+            yield Problem(each.case, cause, warning=True)
+
+
+def _generate_task(
+    folder: Path, kind: Kind, transcripts: Sequence[Transcript], recipe: Recipe, outcome: _Outcome
+) -> None:
+    generator, without = recipe.generator(kind), []
+    model = (generator.name, recipe.backend.identity(), recipe.max_tokens) if generator and recipe.backend else None
+    settings = fingerprint(generation_version(), kind, recipe.seed, recipe.limit, model)
+    with progress(kind.task, len(transcripts), "cases") as advance:
+        for transcript in transcripts:
+            path = folder / kind.file_path(transcript.case)
+            stamp = fingerprint(settings, transcript.case, transcript.background, transcript.turns)
+            if _stats(path).get("fingerprint") != stamp:
+                try:
+                    row = _write_case(path, kind, transcript, recipe, stamp)
+                except GeneratorFailure as failure:
+                    cause = f"stopped at {transcript.case}, and the next call goes on from there: {failure}"
+                    outcome.problems.append(Problem(kind.task, cause))
+                    break
+                if not row["questions"]:
+                    outcome.empty.append(row)
+                    without.append(transcript.case)
+            advance(1)
+    if without:
+        names = "; ".join(without[:_NAMES_SHOWN]) + (" and others" if len(without) > _NAMES_SHOWN else "")
+        need = "four real questions by one named justice" if kind is PREDICTION else "enough legal phrases"
+        reason = "none of the generator's was kept" if kind is INTENTION else f"it takes {need}"
+        outcome.problems.append(Problem(kind.task, f"no question for {names}: {reason}", warning=True))
+
+
+def _write_case(path: Path, kind: Kind, transcript: Transcript, recipe: Recipe, stamp: str) -> dict[str, Any]:
+    generator = recipe.generator(kind)
+    made = generate_questions(kind, Argument(transcript), recipe.seed, recipe.limit, generator)
+    row = {
+        "task": kind.task,
+        "case_id": transcript.case,
+        "seed": recipe.seed,
+        "questions": made.count,
+        "generator": generator.name if generator else None,
+        "kept": made.written if generator else None,
+        "rejected": dict(made.rejected) if generator else None,
+    }
+    if made.count:
+        with replacing(path) as scratch:
+            document = made.document | {"generation_stats": row | {"fingerprint": stamp}}
+            scratch.write_text(json.dumps(document, indent=1, ensure_ascii=False), encoding="utf-8")
+    else:
+        path.unlink(missing_ok=True)
+    return row
+
+
+def _stats(path: Path) -> Mapping[str, Any]:
+    """Each file says what it was made from, so a call that is killed loses only the case in hand."""
+    try:
+        document = read_json(path) if path.exists() else None
+    except InputError:
+        return {}
+    stats = document.get("generation_stats") if isinstance(document, dict) else None
+    return stats if isinstance(stats, dict) else {}
+
+
+def _summary(store: Store, outcome: _Outcome) -> Draft:
+    columns = ("task", "case_id", "seed", "questions", "generator", "kept")
+    rows = [
+        {name: stats.get(name) for name in columns}
+        | {"rejected": json.dumps(stats.get("rejected")) if stats.get("generator") else None}
+        for stats in [*filter(None, map(_stats, _files(store))), *outcome.empty]
+    ]
+    tables = {ASSET: build_table(ASSET, rows), "problems": problem_table(outcome.problems)}
+    return Draft(ASSET, Key(), fingerprint(rows, outcome.problems), tables)
