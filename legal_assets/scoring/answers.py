@@ -11,7 +11,7 @@ _REASONING_START = re.compile(r"<(?:think|thinking|reasoning)>", re.IGNORECASE)
 _BOX = re.compile(r"\\(?:boxed|fbox)\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)")
 _LATEX = re.compile(r"\\[a-zA-Z]+|[\\{}$]")
 # Base models answer and then go on to invent the next question.
-_TURN_END = re.compile(r"</answer>|<\|im_end\|>|\n\s*(?:Question|Q|Human|User|问题|题目|文本) ?\d*:", re.I)
+_TURN_END = re.compile(r"</answer>|<\|im_end\|>|\n *(?:Question|Q|Human|User|问题|题目|文本) ?\d*:", re.I)
 
 _OPENERS = r"(?:[\s:'\"‘“(\[\]【】「<>{$_#-]|\b(?:option|choice|letter|label|an?|the)\b|选项|第|法条)*"
 _CLOSERS = r"(?:[ '\"’”)\]】」}$_]|选项|项|条|案件)*"
@@ -41,6 +41,10 @@ _DENIES = _before(
     r"(?: (?:be|choose|pick|select))?|\b(?:wrong|incorrect) (?:answer|option|choice)(?: is)?"
     r"|不(?:可能|应该?|能|会)?(?:是|选择?|属于|构成|适用|为)|[并而绝]非|排除|错误的?答案[是为]?"
 )
+_SUPPOSES = _before(
+    r"(?:\bif|(?:\bnot|n['’]t) (?:think|believe)(?: that)?) (?:the (?:\w+ )?answer (?:is|was|were)|(?:I|we) cho+se)"
+    r"|(?:如果|假如|若)(?:答案)?(?:选择?|是|为)"
+)
 _IS_DENIED = _after(
     r"(?:is|are|was|seems) (?:also |clearly )?(?:wrong|incorrect|false|not|too)\b|(?:isn|doesn|can)['’]t|does not"
     r"|cannot|fails|(?:的?(?:说法|表述))?[均都也是]*(?:错|不正确|不对|不符合|不成立|不选|不当选|有误)"
@@ -53,6 +57,7 @@ _ENDS_CLAUSE = _after(r"$|[\n.。,;!<]")
 _ENDS_LINE = _after(r"[.。!]? *(?:$|\n)")
 _HEADS_TEXT = _after(r"$|[\n.。,;:!<、(–—-]|(?<=[)\]]) |because\b|since\b")
 _HEADS_OPTION = re.compile(r"[:.)、] *\S")
+_STARTS_PREDICATE = re.compile(r" (?!because|since|as\b)[a-z]")
 _STARTS_REPLY = _before("^")
 _STARTS_LINE = _before(r"\n")
 _STARTS_CLAUSE = _before(r"[\n;。.?]")
@@ -72,7 +77,13 @@ class _Occurrence:
 
     @property
     def denied(self) -> bool:
-        return bool(_DENIES.search(self.before) or _IS_DENIED.match(self.after))
+        return bool(_DENIES.search(self.before) or _SUPPOSES.search(self.before) or _IS_DENIED.match(self.after))
+
+    @property
+    def is_announced(self) -> bool:
+        """In "Answer A ignores the statute", "answer" only stands for "option"."""
+        is_subject = self.before.lower().endswith("answer ") and _STARTS_PREDICATE.match(self.after)
+        return bool(_DECLARES.search(self.before)) and not is_subject
 
     @property
     def heads_option(self) -> bool:
@@ -90,8 +101,7 @@ def extract_label(reply: str, labels: Sequence[str]) -> str | None:
         return bare
     text, known = normalize(without_reasoning(reply)).strip(), tuple(labels)
     turns = (_given(turn.strip(), known) for turn in _TURN_END.split(text))
-    given = next(filter(None, turns), frozenset())
-    return next(iter(given)) if len(given) == 1 else None
+    return next((min(given) for given in turns if len(given) == 1), None)
 
 
 def _given(text: str, labels: tuple[str, ...]) -> frozenset[str]:
@@ -114,7 +124,7 @@ def _in_prose(text: str, labels: tuple[str, ...]) -> frozenset[str]:
     declared = [
         each
         for each in standing
-        if (_DECLARES.search(each.before) and not _opens_listing(each, named)) or _IS_DECLARED.match(each.after)
+        if (each.is_announced and not _opens_listing(each, named)) or _IS_DECLARED.match(each.after)
     ]
     if declared:
         # A model may correct itself, so the last counts, unless it has marked an earlier one as the end of its answer.
