@@ -17,6 +17,7 @@ from legal_assets.pipeline.model_pool import ModelPool
 from legal_assets.pipeline.partitions import range_tags, register_partitions
 from legal_assets.pipeline.stages.checks import blocking_failure, verdicts
 from legal_assets.pipeline.stages.dialogues import dialogues_fingerprint
+from legal_assets.pipeline.stages.generation import drop_orphaned_questions
 from legal_assets.pipeline.stages.items import items_fingerprint, require
 from legal_assets.pipeline.stages.metrics import metrics_are_current
 from legal_assets.pipeline.stages.outputs import is_sealed, outputs_are_current
@@ -71,6 +72,8 @@ class Session:
             with self.home.lock("sources"):
                 retire_orphans(self.store)
                 register_partitions(self.instance, self.store)
+        if drop_orphaned_questions(self.store):
+            self.materialize("observe", ops={"source_files": {"refresh_remote": False}})
         partitions = (self.store.get(asset) for asset in ("source_files", "dialogues"))
         return [problem for partition in partitions for problem in stored_problems(self.store, partition)]
 

@@ -1,6 +1,5 @@
 """Whether a model picks an option or a position, from its answers to every rotation of the options."""
 
-import string
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,18 +8,18 @@ import numpy as np
 
 from legal_assets.core.records import Item
 from legal_assets.scoring.counts import Array, Totals, ratio
-
-_LETTERS = string.ascii_uppercase
+from legal_assets.scoring.letters import option_letters
 
 
 def rotated(item: Item, steps: int) -> Item:
     """The item with each option moved up by `steps` places, the first going to the end."""
-    answer = _LETTERS[(_LETTERS.index(item.answer) - steps) % len(item.options)]
+    answer = original_letter(item, -steps, item.answer) or item.answer
     return replace(item, options=item.options[steps:] + item.options[:steps], answer=answer)
 
 
 def original_letter(item: Item, steps: int, letter: str | None) -> str | None:
-    return _LETTERS[(_LETTERS.index(letter) + steps) % len(item.options)] if letter else None
+    letters = option_letters(len(item.options))
+    return letters[(letters.index(letter) + steps) % len(letters)] if letter else None
 
 
 def order_counts(item: Item, picks: Sequence[str | None]) -> dict[str, float]:
@@ -35,7 +34,7 @@ def order_counts(item: Item, picks: Sequence[str | None]) -> dict[str, float]:
     }
     # Every letter is right exactly once, so an unbiased model would pick each equally often.
     even_share = readable.total() / len(picks)
-    return counts | {f"excess:{letter}": readable[letter] - even_share for letter in _LETTERS[: len(picks)]}
+    return counts | {f"excess:{letter}": readable[letter] - even_share for letter in option_letters(len(picks))}
 
 
 def order_metrics(totals: Totals) -> dict[str, Array]:

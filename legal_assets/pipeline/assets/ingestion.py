@@ -44,7 +44,8 @@ def dialogues(store: dg.ResourceParam[Store]) -> list[Draft]:
 
 @dg.asset(
     group_name="questions",
-    deps=[source_files],
+    # By name, because the module of that asset imports this one.
+    deps=[source_files, "generated_questions"],
     partitions_def=TASK_SPLITS,
     backfill_policy=dg.BackfillPolicy.single_run(),
     kinds={"duckdb"},
