@@ -6,6 +6,7 @@ Commands import the pipeline inside their function, so that `--help` and `sql` s
 import errno
 import importlib
 import io
+import os
 import pkgutil
 import sys
 
@@ -28,11 +29,18 @@ def build_app() -> typer.Typer:
     return app
 
 
-def main() -> None:
-    # Legal text must come out whole under any locale.
+def _use_utf8() -> None:
+    """Legal text must come in and go out whole under any locale."""
+    if sys.getfilesystemencoding() == "ascii":
+        # File names and arguments are decoded as Python starts, so only a new start can mend them.
+        os.execve(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]], os.environ | {"PYTHONUTF8": "1"})
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def main() -> None:
+    _use_utf8()
     try:
         build_app()(prog_name="legal-assets")
     except LegalAssetsError as error:
