@@ -48,6 +48,10 @@ class Table:
         if any(cells.values()):
             self.rows.append(Row(line, cells, place, sheet))
 
+    def fill_gaps(self) -> None:
+        for row in self.rows:
+            row.cells.update({name: "" for name in self.columns if name not in row.cells})
+
 
 @dataclass(frozen=True)
 class _Part:
@@ -75,8 +79,7 @@ def read_table(path: Path, is_header: HeaderTest | None = None, sheet: str | Non
         elif sheet is None:
             cause = f"the sheet {part.sheet!r} {'is hidden' if part.hidden else 'has other columns'}, so it is skipped"
             table.problems.append(Problem(str(path), cause, warning=True))
-    for row in table.rows:
-        row.cells.update({name: "" for name in table.columns if name not in row.cells})
+    table.fill_gaps()
     return table
 
 

@@ -71,7 +71,9 @@ def _speech_style(lines: Sequence[Line]) -> tuple[float, float]:
             characters[round(line.size, 1), round(line.left)] += len(line.text)
     size, indent = max(characters, key=characters.__getitem__, default=(1.0, 0.0))
     # In a very short exchange the names hold more text than the speech, which is then the smaller type below them.
-    smaller = (style for style in characters if style[1] == indent and _LABEL_SIZES[0] < size / style[0] < _LABEL_SIZES[1])
+    smaller = (
+        style for style in characters if style[1] == indent and _LABEL_SIZES[0] < size / style[0] < _LABEL_SIZES[1]
+    )
     return next((style for style in smaller if characters[style] > characters[size, indent] / 10), (size, indent))
 
 

@@ -1,0 +1,1 @@
+"""Users' own tasks: a table of questions, a task file that describes one, or a LegalBench folder."""

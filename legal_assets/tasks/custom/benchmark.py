@@ -1,0 +1,118 @@
+"""Users' own tasks, as the pipeline sees them. Each is a leaderboard of its own."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from legal_assets.core.errors import InputError, NearMissError, Problem
+from legal_assets.core.hashing import code_version
+from legal_assets.core.records import TaskSplit
+from legal_assets.files.candidate import Candidate
+from legal_assets.files.columnar import is_columnar
+from legal_assets.files.tables import TABLE_SUFFIXES, find_columns
+from legal_assets.files.workbooks import OLD_OFFICE_START
+from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.custom.columns import is_plain_header
+from legal_assets.tasks.custom.data_files import data_files
+from legal_assets.tasks.custom.definition import Asking, Definition
+from legal_assets.tasks.custom.items import read_items
+from legal_assets.tasks.custom.legalbench import legalbench_task
+from legal_assets.tasks.custom.names import is_shard, task_split_of
+from legal_assets.tasks.custom.task import own_task
+from legal_assets.tasks.custom.task_files import YAML_SUFFIXES, read_task_file, task_file_beside
+from legal_assets.tasks.registry import benchmarks
+
+_TABLE = "question_table"
+
+
+class OwnTasks(Benchmark):
+    name = "custom"
+    precedence = 100
+    reads_neighbours = True
+
+    def __init__(self) -> None:
+        self.levels = {}
+
+    @property
+    def reader_version(self) -> str:
+        return code_version("tasks/custom/*.py", "files/*.py", "tasks/audit/flags.py", "scoring/words.py")
+
+    def recognise(self, candidate: Candidate) -> Recognition | None:
+        path = candidate.path
+        if definition := _description(path):
+            places = [place for places in definition.data.values() for place in places]
+            belongings = dict.fromkeys(map(str, filter(None, (definition.path, *places, definition.examples))))
+            feeds = tuple(TaskSplit(definition.name, split) for split in definition.data)
+            found = Recognition("task_file" if path == definition.path else "task_data", feeds, tuple(belongings))
+        elif _is_question_table(candidate):
+            found = Recognition(_TABLE, (task_split_of(path),))
+        else:
+            return None
+        if any(found.feeds[0].task in (each.name, *each.task_names) for each in benchmarks().values() if each.levels):
+            cause = f"would be the task {found.feeds[0].task!r}, which is a benchmark's name; rename it, or set `name:`"
+            raise InputError(path, cause)
+        return found
+
+    def read(self, wanted: TaskSplit, sources: Sequence[Source]) -> ItemSet:
+        feeding = [source for source in sources if wanted in source.feeds]
+        # Several files can claim one name. The last one given wins, together with its fellow shards.
+        claims: dict[Path, tuple[Definition, list[Path]]] = {}
+        for source in feeding:
+            if source.kind == _TABLE:
+                key = source.path.parent if is_shard(source.path) else source.path
+                definition, paths = claims.pop(key, (Definition(wanted.task, source.path, {}), []))
+                claims[key] = definition, [*paths, source.path]
+            elif (described := _description_or_none(source.path)) and described.name == wanted.task:
+                claims.pop(described.path, None)
+                claims[described.path] = described, []
+        if not claims:
+            return ItemSet()
+        *replaced, (definition, paths) = claims.values()
+        found = read_items(definition, paths or data_files(definition, wanted.split, feeding))
+        cause = f"{definition.path} replaces it as the task {wanted.task}; rename one to keep both"
+        found.problems += [Problem(str(other.path), cause, warning=True) for other, _ in replaced]
+        return found
+
+    def task(self, name: str, settings: Mapping[str, Any]) -> Task:
+        # A task that gave no items has no settings.
+        return own_task(name, Asking.model_validate(settings or {"kind": "text", "metric": "rouge"}))
+
+
+def _description(path: Path) -> Definition | None:
+    if path.suffix.lower() in YAML_SUFFIXES:
+        return read_task_file(path)
+    return (task_file_beside(path) if path.suffix.lower() in TABLE_SUFFIXES else None) or legalbench_task(path)
+
+
+def _description_or_none(path: Path) -> Definition | None:
+    try:
+        return _description(path)
+    except InputError:
+        # Recognition has reported it.
+        return None
+
+
+def _is_question_table(candidate: Candidate) -> bool:
+    path, suffix = candidate.path, candidate.path.suffix.lower()
+    claims_table = suffix in TABLE_SUFFIXES or is_columnar(candidate.head)
+    if not claims_table and suffix not in ("", ".txt", ".tab", ".dat") and not candidate.opens_object:
+        return False
+    try:
+        columns = find_columns(path, is_plain_header)
+    except InputError as error:
+        if not claims_table:
+            return False
+        if candidate.head.startswith(OLD_OFFICE_START) or not candidate.head:
+            raise NearMissError(path, error.problem.cause) from error
+        raise
+    if is_plain_header(columns):
+        return True
+    if claims_table and columns:
+        advice = Definition("", path, {}).advice("`columns: {question: NAME, answer: NAME}`")
+        names = ", ".join(name[:40] for name in columns[:12])
+        cause = f"is no file that legal-assets knows, and has no question and answer columns (it has {names})"
+        raise NearMissError(path, f"{cause}; to run it as your own task, {advice}")
+    return False
+
+
+BENCHMARK = OwnTasks()

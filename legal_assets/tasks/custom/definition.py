@@ -1,0 +1,95 @@
+"""What a user can say about a task."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from legal_assets.core.errors import InputError
+from legal_assets.files.yaml_files import YamlFile
+
+Kind = Literal["choice", "label", "text"]
+AnswerFormat = Literal["letter", "index0", "index1", "text"]
+Metric = Literal["accuracy", "balanced_accuracy", "macro_f1", "rouge", "exact_match"]
+
+# The first of each kind is its default.
+METRICS: Mapping[Kind, tuple[Metric, ...]] = {
+    "choice": ("accuracy",),
+    "label": ("accuracy", "balanced_accuracy", "macro_f1"),
+    "text": ("rouge", "exact_match"),
+}
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+
+class Columns(_Strict):
+    question: str | None = None
+    # One column that holds all the options, or one column for each.
+    options: str | list[str] | None = None
+    answer: str | None = None
+    context: str | None = None
+    id: str | None = None
+    cluster: str | None = None
+
+
+class Settings(_Strict):
+    """The keys of a task file. Whatever is left out is taken from the table."""
+
+    name: str | None = None
+    data: str | list[str] | dict[str, str | list[str]] | None = None
+    split: str | None = None
+    subset: str | None = None
+    sheet: str | None = None
+    kind: Kind | None = None
+    columns: Columns = Columns()
+    answer_format: AnswerFormat | None = None
+    option_separator: str | None = Field(default=None, min_length=1)
+    labels: list[str | bool] | None = Field(default=None, min_length=2)
+    instruction: str | None = None
+    prompt: str | None = None
+    examples: str | list[dict[str, Any]] | None = None
+    fewshot: int | None = Field(default=None, ge=0)
+    metric: Metric | None = None
+    max_tokens: int | None = Field(default=None, ge=1)
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    # The task file or the LegalBench prompt; for a table that needs neither, the table.
+    path: Path
+    # By split: absolute paths and Hub addresses.
+    data: Mapping[str, tuple[str, ...]]
+    settings: Settings = field(default_factory=Settings)
+    # A file of worked examples.
+    examples: Path | None = None
+    task_file: YamlFile | None = None
+    is_legalbench: bool = False
+
+    def error(self, cause: str, *place: str) -> InputError:
+        """A fault in the setting at that place."""
+        return self.task_file.error(cause, *place) if self.task_file else InputError(self.path, cause)
+
+    def advice(self, setting: str) -> str:
+        where = self.path.name if self.task_file else f"{self.path.stem}.yaml beside it"
+        return f"write {setting} in {where}"
+
+
+class Asking(_Strict):
+    """All that is needed to ask and score a task's items. It is stored with them."""
+
+    kind: Kind
+    metric: Metric
+    instruction: str | None = None
+    # With its placeholders in their resolved spelling; None for the built-in wording.
+    template: str | None = None
+    labels: tuple[str, ...] = ()
+    # The fields of an Item, for each worked example.
+    examples: tuple[dict[str, Any], ...] = ()
+    max_tokens: int | None = None
+    # True where the official protocol wants the bare label and nothing else, as LegalBench does.
+    exact: bool = False

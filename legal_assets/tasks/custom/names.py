@@ -1,0 +1,56 @@
+"""The task and split that a file's path stands for."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from legal_assets.core.records import TaskSplit
+
+DEFAULT_SPLIT = "test"
+
+_SPLITS = {"train": "train", "test": "test"} | dict.fromkeys(("validation", "valid", "val", "dev"), "validation")
+_SHARD = re.compile(r"(?:^|-)\d{5}-of-\d{5}(?:-[0-9a-f]+)?$|^\d{4,5}$")
+_LONGEST_NAME = 100
+
+
+def task_name(text: str) -> str:
+    """Safe in a path, a glob and a shell: letters and digits of any script, `_` and `-`."""
+    return re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFC", text))[:_LONGEST_NAME].strip("_-") or "task"
+
+
+def split_name(text: str) -> str:
+    return _SPLITS.get(text.lower()) or task_name(text)
+
+
+def is_shard(path: Path) -> bool:
+    return bool(_SHARD.search(path.stem))
+
+
+def named_split(path: Path) -> str | None:
+    """The split of `test.csv`, `test-00000-of-00002.parquet` or `dev/questions.csv`."""
+    return _SPLITS.get(_SHARD.sub("", path.stem).lower()) or _SPLITS.get(path.parent.name.lower())
+
+
+def subset_of(path: Path) -> str:
+    """What the file is called apart from its split and shard; nothing if only a Hub dataset's name says so."""
+    for name in (_SHARD.sub("", path.stem), *(folder.name for folder in path.parents)):
+        if _hub_dataset(path) and name == _snapshot(path).name:
+            return ""
+        if name and name.lower() not in _SPLITS and (name == path.stem or name not in ("data", "default")):
+            return name
+    return ""
+
+
+def task_split_of(path: Path) -> TaskSplit:
+    name = "_".join(filter(None, (_hub_dataset(path), subset_of(path))))
+    return TaskSplit(task_name(name), named_split(path) or DEFAULT_SPLIT)
+
+
+def _snapshot(path: Path) -> Path:
+    return next((folder for folder in path.parents if folder.parent.name == "snapshots"), path)
+
+
+def _hub_dataset(path: Path) -> str:
+    """The Hub's client keeps a dataset under `datasets--OWNER--NAME/snapshots/COMMIT`."""
+    repository = _snapshot(path).parent.parent.name
+    return repository.rpartition("--")[2] if repository.startswith("datasets--") else ""

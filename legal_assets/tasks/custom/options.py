@@ -1,0 +1,127 @@
+"""A row's options, from one column each or from one cell that holds them all."""
+
+import ast
+import json
+import re
+import string
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from legal_assets.files.cells import cell_text, clean_cell
+from legal_assets.files.keys import lookup
+
+_SEPARATORS = ("\n", "|", ";")
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_LISTED = re.compile(rf"\s*({_QUOTED}|-?\d+(?:\.\d+)?)\s*,?", re.DOTALL)
+_MARK = r"[(（]?{}\s?[.):：、．）]\s*"
+
+
+class RowError(ValueError):
+    """Why one row cannot become an item."""
+
+
+def common_separator(cells: Sequence[Any]) -> str | None:
+    """What parts the options of a column. A semicolon is common within an option, so it must give one count."""
+    texts = [cell for cell in cells if isinstance(cell, str) and cell]
+    for separator in _SEPARATORS:
+        counts = [text.count(separator) for text in texts]
+        if 2 * sum(map(bool, counts)) > len(counts) and (separator != ";" or len(set(counts)) == 1):
+            return separator
+    return None
+
+
+def row_options(cells: Sequence[Any], separator: str | None, *, separator_given: bool = False) -> tuple[str, ...]:
+    if len(cells) > 1:
+        options = list(cells)
+    elif isinstance(cells[0], str) and separator and separator_given:
+        options = _split(cells[0], separator)
+    else:
+        options = _unpacked(cells[0], separator)
+    while options and options[-1] == "":
+        options.pop()
+    if not all(isinstance(option, str) for option in options):
+        raise RowError("an option is a list or an object, not text")
+    if "" in options:
+        raise RowError(f"option {options.index('') + 1} is empty, though a later one is not")
+    if len(options) < 2:
+        hint = "; write them as a JSON list, or set `option_separator`" if options and len(cells) == 1 else ""
+        raise RowError(f"has fewer than two options{hint}")
+    return _without_letters(options)
+
+
+def _unpacked(cell: Any, separator: str | None) -> list[Any]:
+    if isinstance(cell, str):
+        if (parsed := _parsed(cell)) is None:
+            return _lettered(cell) or (_split(cell, separator) if separator else [cell])
+        cell = clean_cell(parsed)
+    if isinstance(cell, dict):
+        if isinstance(texts := lookup(cell, "text"), list):
+            return texts
+        return _in_order({key.upper(): text for key, text in cell.items()})
+    return [lookup(each, "text", default=each) if isinstance(each, dict) else each for each in cell]
+
+
+def _in_order(options: dict[str, Any]) -> list[Any]:
+    count = len(options)
+    for marks in (string.ascii_uppercase[:count], *([str(n + first) for n in range(count)] for first in (0, 1))):
+        if set(marks) == options.keys():
+            return [options[mark] for mark in marks]
+    raise RowError("the options must be lettered A, B, C and so on")
+
+
+def _split(cell: str, separator: str) -> list[str]:
+    return [option for part in cell.split(separator) if (option := cell_text(part)) or separator != "\n"]
+
+
+def _parsed(cell: str) -> list[Any] | dict[str, Any] | None:
+    """A list or object as JSON, Python or NumPy prints it. Only literals are read; nothing is evaluated."""
+    if cell[:1] + cell[-1:] not in ("[]", "{}"):
+        return None
+    try:
+        # Such as of the escape in `\§`, which Python keeps as it is.
+        with warnings.catch_warnings(action="ignore"):
+            parsed: list[Any] | dict[str, Any] = _literal(cell)
+            json.dumps(parsed, ensure_ascii=False).encode()
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError) as error:
+        if re.match(r"""[\[{]\s*["'“‘„]""", cell):
+            raise RowError("the list of options is not well formed") from error
+        return None
+    return parsed
+
+
+def _literal(cell: str) -> Any:
+    try:
+        return json.loads(cell, parse_float=str)
+    except ValueError:
+        # NumPy prints no commas, and Python would join such strings into one.
+        if cell.startswith("[") and not _LISTED.sub("", cell[1:-1]).strip():
+            return [ast.literal_eval(each) for each in _LISTED.findall(cell[1:-1])]
+        return ast.literal_eval(cell)
+
+
+def _lettered(cell: str) -> list[str]:
+    """The options of `A. one B. two`. Where each letter starts a line, one within a line is just text."""
+    for boundary in (r"\n\s*", r"[\s;|；]+"):
+        found = re.match(_MARK.format("[Aa]"), cell)
+        if found is None:
+            return []
+        options, start = [], found.end()
+        for letter in (string.ascii_uppercase if "A" in found.group() else string.ascii_lowercase)[1:]:
+            if not (following := re.compile(f"(?<![\\s;|；]){boundary}{_MARK.format(letter)}").search(cell, start)):
+                break
+            options.append(cell[start : following.start()])
+            start = following.end()
+        if options:
+            return [*options, cell[start:]]
+    return []
+
+
+def _without_letters(options: list[str]) -> tuple[str, ...]:
+    marks = [
+        re.match(_MARK.format(letter) + "(?=.)", option, re.IGNORECASE)
+        for letter, option in zip(string.ascii_uppercase, options, strict=False)
+    ]
+    if len(marks) == len(options) and all(marks):
+        return tuple(option[mark.end() :] for mark, option in zip(marks, options, strict=True) if mark)
+    return tuple(options)

@@ -1,0 +1,131 @@
+"""Asking and scoring a user's choice, label or free-text task."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core.options import RunOptions
+from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
+from legal_assets.scoring.answers import extract_label, without_reasoning
+from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
+from legal_assets.scoring.labels import label_counts, label_metrics
+from legal_assets.scoring.rouge import ROUGE_SOURCES, rouge_counts, rouge_metrics
+from legal_assets.scoring.words import words
+from legal_assets.tasks.base import Check, Task
+from legal_assets.tasks.choice import ChoiceTask, letters, majority_answer
+from legal_assets.tasks.custom.answers import comparable
+from legal_assets.tasks.custom.definition import Asking
+from legal_assets.tasks.custom.leaks import LeakFinder, same_question
+from legal_assets.tasks.custom.prompts import build_prompt
+
+
+class _OwnTask(Task):
+    default_method = Method.GENERATE
+    default_max_tokens = 256
+
+    def __init__(self, name: str, asking: Asking) -> None:
+        self.name = name
+        self.asking = asking
+        self.examples = [Item(**example) for example in asking.examples]
+
+    @property
+    def prompt_version(self) -> str:
+        # What the user wrote is part of the dataset's version.
+        modules = (f"tasks/custom/{name}.py" for name in ("task", "prompts", "templates", "leaks"))
+        return code_version(*modules, "tasks/choice.py")
+
+    @property
+    def scorer_version(self) -> str:
+        scoring = ("scoring/answers*.py", "scoring/labels.py", "scoring/words.py", *ROUGE_SOURCES)
+        return code_version("tasks/custom/task.py", "tasks/custom/answers.py", "tasks/choice.py", *scoring)
+
+    def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:
+        method = Method.GENERATE if self.form is Form.TEXT else options.method or self.default_method
+        blank = Request(
+            item_id="",
+            prompt=Prompt(),
+            form=self.form,
+            method=method,
+            max_tokens=options.max_tokens or self.asking.max_tokens or self.default_max_tokens,
+            majority="" if self.form is Form.TEXT else majority_answer(everything),
+        )
+        # One fixed order, so that nearly all items get the same examples and share that prefix.
+        others = (item for item in everything if options.fewshot and not item.flags and not item.excluded)
+        pool = sorted(others, key=lambda item: fingerprint(item.item_id))
+        return [
+            replace(
+                blank,
+                item_id=item.item_id,
+                prompt=build_prompt(self.asking, item, method, self._examples_for(item, options.fewshot, pool)),
+                labels=self.asking.labels or letters(item),
+                question=item.question,
+                options=self.asking.labels or item.options,
+            )
+            for item in selected
+        ]
+
+    def _examples_for(self, item: Item, count: int, pool: Sequence[Item]) -> list[Item]:
+        if self.examples:
+            return self.examples[: count or None]
+        apart = (other for other in pool if other.cluster_id != item.cluster_id and not same_question(item, other))
+        return list(islice(apart, count))
+
+    def checks(self, items: Sequence[Item]) -> list[Check]:
+        """Leaking rows are excluded, so the check passes as long as others are left to ask."""
+        finder = LeakFinder(self.asking)
+        asked = [item for item in items if not item.excluded] or items
+        leaking = tuple(item.item_id for item in asked if finder.leaks(item))
+        summary = f"{len(leaking)} of {len(asked)} items are worked examples in their own prompt"
+        return [Check("no_answer_leaks", leaking, summary), *super().checks(items)]
+
+
+class OwnChoiceTask(_OwnTask, ChoiceTask):
+    default_method = Method.LETTER
+
+    def prompt(self, item: Item, mode: int | None, method: Method) -> Prompt:
+        return build_prompt(self.asking, item, method, self.examples)
+
+
+class OwnLabelTask(_OwnTask):
+    form = Form.LABEL
+    baselines = ("baseline:random", "baseline:majority")
+    default_max_tokens = 64
+
+    def score(self, item: Item, response: Response, protocol: Protocol) -> Score:
+        if self.asking.exact and protocol == "official":
+            reply = words(response.output.strip().partition("\n")[0])
+            predicted = next((label for label in self.asking.labels if words(label) == reply), None)
+        else:
+            predicted = extract_label(response.output, self.asking.labels)
+        return Score(predicted, label_counts(predicted, item.answer))
+
+    def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:
+        present = (label for label in self.asking.labels if f"true:{label}" in totals)
+        recalls = [ratio(totals[f"hit:{label}"], totals[f"true:{label}"]) for label in present]
+        found = label_metrics(totals) | {"balanced_accuracy": np.mean(recalls, axis=0)}
+        found["unreadable"] = found.pop("missing")
+        return {HEADLINE: 100 * found[self.asking.metric], **found}
+
+
+class OwnTextTask(_OwnTask):
+    form = Form.TEXT
+    baselines = ("baseline:echo",)
+
+    def score(self, item: Item, response: Response, protocol: Protocol) -> Score:
+        reply = without_reasoning(response.output).strip()
+        same = float(comparable(reply) == comparable(item.answer))
+        verdict = {"correct": same} if self.asking.metric == "exact_match" else {}
+        return Score(reply, rouge_counts(reply, item.answer) | {"exact_match": same} | verdict)
+
+    def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:
+        found = rouge_metrics(totals) | {"exact_match": ratio(totals["exact_match"], totals["n"])}
+        return found | ({HEADLINE: 100 * found["exact_match"]} if self.asking.metric == "exact_match" else {})
+
+
+def own_task(name: str, asking: Asking) -> Task:
+    if asking.kind == "choice":
+        return OwnChoiceTask(name, asking)
+    return OwnLabelTask(name, asking) if asking.kind == "label" else OwnTextTask(name, asking)
