@@ -2,7 +2,7 @@
 
 import importlib
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 from legal_assets.core.errors import ConfigError, unknown_name
@@ -18,11 +18,23 @@ def benchmarks() -> dict[str, Benchmark]:
         for module in Path(__file__).parent.glob("*/benchmark.py")
     ]
     for entry in entry_points(group=ENTRY_POINT_GROUP):
-        try:
-            found.append(entry.load())
-        except Exception as error:
-            raise ConfigError(f"The benchmark plug-in {entry.value} cannot be loaded: {error}") from error
+        found.append(_plug_in(entry, found))
     return {benchmark.name: benchmark for benchmark in sorted(found, key=lambda each: (each.precedence, each.name))}
+
+
+def _plug_in(entry: EntryPoint, others: list[Benchmark]) -> Benchmark:
+    """The entry point may name a Benchmark or its class."""
+    try:
+        loaded = entry.load()
+        benchmark = loaded() if isinstance(loaded, type) else loaded
+        if not isinstance(benchmark, Benchmark):
+            raise TypeError("it is not a Benchmark")
+        names = {benchmark.name, *benchmark.task_names}
+    except Exception as error:  # Another package's code can raise anything.
+        raise ConfigError(f"The benchmark plug-in {entry.value} cannot be loaded: {error}") from error
+    if taken := names & {name for other in others for name in (other.name, *other.task_names)}:
+        raise ConfigError(f"The benchmark plug-in {entry.value} uses the name {min(taken)!r}, which is taken.")
+    return benchmark
 
 
 def benchmark_named(name: str) -> Benchmark:
