@@ -18,7 +18,6 @@ models:
   # The same model behind `vllm serve Qwen/Qwen2.5-72B-Instruct --tensor-parallel-size 4`.
   vllm-server:
     model: openai:Qwen/Qwen2.5-72B-Instruct
-    auto_spend: true
     settings:
       base_url: http://localhost:8000/v1
       api_key_env: VLLM_API_KEY

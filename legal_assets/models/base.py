@@ -104,6 +104,10 @@ class Backend(ABC):
     def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
         """Yield each request's index and response as soon as it is known, in any order."""
 
+    def caveats(self) -> list[str]:
+        """Warnings to show at the start of a run, even one that the cache will answer."""
+        return []
+
     def check(self, requests: Sequence[Request]) -> None:  # noqa: B027 - most back ends take any request
         """Raise ConfigError for requests that can never be answered. A dry run asks this too."""
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from legal_assets.core.errors import ConfigError
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.progress import progress
-from legal_assets.core.records import Method, Request, Response
+from legal_assets.core.records import Method, Request, Response, Status
 from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings
 from legal_assets.models.openai.dispatch import as_they_finish
-from legal_assets.models.openai.settings import TRANSPORT, Endpoint, ServerSettings
+from legal_assets.models.openai.settings import TRANSPORT, Endpoint, ServerSettings, shown_address
 
 # Raise this when a change to the back end alters answers. A source hash would discard paid-for work at every release.
 _ANSWER_VERSION = 1
@@ -35,6 +36,19 @@ class OpenAICompatible(Backend):
         labels = () if request.method is Method.GENERATE else request.labels
         return request.prompt, request.method, labels, request.max_tokens, request.stop
 
+    def caveats(self) -> list[str]:
+        earlier, now = self.home.recall("servers").get(fingerprint(self.identity())), shown_address(self.settings)
+        if earlier in (None, now):
+            return []
+        return [
+            f"its stored responses came from {earlier} and are used again, though the address is now {now}. "
+            f"If that serves other weights, give the model a `revision` in models.yaml."
+        ]
+
+    def _note_address(self, endpoint: Endpoint) -> None:
+        with self.home.editing("servers") as servers:
+            servers[fingerprint(self.identity())] = endpoint.shown
+
     def check(self, requests: Sequence[Request]) -> None:
         if any(request.method is Method.OPTION_TEXT for request in requests):
             raise ConfigError(
@@ -59,11 +73,15 @@ class OpenAICompatible(Backend):
             closing(ChatClient(self.spec, self.settings, endpoint)) as client,
             progress(self.spec.name, len(requests), "requests") as advance,
         ):
-            for answered in as_they_finish(
+            noted = False
+            for index, response in as_they_finish(
                 lambda index: client.ask(requests[index], self.output_budget(requests[index])),
                 order,
                 self.settings.concurrency,
                 client.stopped,
             ):
                 advance(1)
-                yield answered
+                yield index, response
+                if not noted and response.status is not Status.FAILED:
+                    self._note_address(endpoint)
+                    noted = True

@@ -67,7 +67,7 @@ class Endpoint:
 
     @classmethod
     def find(cls, model: str, settings: ServerSettings) -> "Endpoint":
-        url = (settings.base_url or os.environ.get("OPENAI_BASE_URL") or _OPENAI_URL).strip()
+        url = _url(settings)
         if not _is_web_address(url):
             source = f"The base_url of {model}" if settings.base_url else "OPENAI_BASE_URL"
             raise ConfigError(f"{source} must be an address such as http://localhost:8000/v1.")
@@ -82,8 +82,7 @@ class Endpoint:
 
     @property
     def shown(self) -> str:
-        parts = urlsplit(self.url)
-        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+        return _without_password(self.url)
 
     def without_secrets(self, message: str) -> str:
         """Servers quote a wrong key back, and messages are stored."""
@@ -91,6 +90,20 @@ class Endpoint:
             if len(secret) >= _SHORTEST_SECRET:
                 message = message.replace(secret, "[hidden]")
         return message
+
+
+def shown_address(settings: ServerSettings) -> str | None:
+    url = _url(settings)
+    return _without_password(url) if _is_web_address(url) else None
+
+
+def _url(settings: ServerSettings) -> str:
+    return (settings.base_url or os.environ.get("OPENAI_BASE_URL") or _OPENAI_URL).strip().rstrip("/")
+
+
+def _without_password(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 def _is_web_address(url: str) -> bool:

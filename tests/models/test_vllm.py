@@ -1,0 +1,133 @@
+"""The vllm back end on simulated GPUs and a stand-in engine. test_every_backend.py runs it on vLLM itself."""
+
+import sys
+from importlib.machinery import ModuleSpec
+from types import SimpleNamespace
+
+import pytest
+
+from legal_assets.core.errors import ConfigError, LegalAssetsError
+from legal_assets.core.home import Home
+from legal_assets.core.records import Form, Method, Prompt, Request, Status
+from legal_assets.models.base import ModelSpec
+from legal_assets.models.devices import Device, Gpus
+from legal_assets.models.hf.jobs import Scoring, Writing
+from legal_assets.models.vllm.backend import Vllm, tensor_parallel_size
+from legal_assets.models.vllm.runner import VllmRunner
+from tests.support import SMALL_MODEL
+
+REQUEST = Request("item", Prompt(tail="Count."), Form.TEXT, Method.GENERATE, max_tokens=3)
+
+
+class Engine:
+    """Counts on from the last token of the prompt. A log-probability is minus the distance from the next number."""
+
+    def __init__(self, **arguments):
+        self.arguments, self.running, self.fault, self.is_shut_down = arguments, {}, None, False
+        self.model_config = SimpleNamespace(try_get_generation_config=lambda: {"eos_token_id": [7]})
+        self.engine_core = SimpleNamespace(shutdown=lambda: setattr(self, "is_shut_down", True))
+
+    def add_request(self, request_id, prompt, parameters):
+        self.running[request_id] = prompt, parameters, []
+
+    def abort_request(self, request_ids):
+        for request_id in request_ids:
+            del self.running[request_id]
+
+    def step(self):
+        if isinstance(self.fault, Exception):
+            raise self.fault
+        outputs = []
+        for request_id, (prompt, parameters, written) in list(self.running.items()):
+            written.append(prompt[-1] + len(written) + 1)
+            asked = parameters.get("logprob_token_ids", ())
+            assert len(asked) <= 128
+            logprobs = [{token: SimpleNamespace(logprob=-abs(token - written[-1])) for token in asked}]
+            reason = self.fault or ("length" if len(written) == parameters["max_tokens"] else None)
+            text = SimpleNamespace(token_ids=[] if self.fault else written, logprobs=logprobs, finish_reason=reason)
+            outputs.append(SimpleNamespace(request_id=request_id, outputs=[text], finished=reason, num_cached_tokens=1))
+            if reason:
+                del self.running[request_id]
+        return outputs
+
+
+@pytest.fixture
+def engines(monkeypatch):
+    started = []
+
+    def start(**arguments):
+        started.append(Engine(**arguments))
+        return SimpleNamespace(llm_engine=started[-1])
+
+    module = SimpleNamespace(LLM=start, SamplingParams=dict, __spec__=ModuleSpec("vllm", None))
+    monkeypatch.setitem(sys.modules, "vllm", module)
+    monkeypatch.setitem(sys.modules, "vllm.inputs", SimpleNamespace(tokens_input=list))
+    monkeypatch.setattr("legal_assets.models.vllm.runner._ENVIRONMENT", {})
+    return started
+
+
+@pytest.fixture
+def backend(tmp_path):
+    def build(**settings):
+        built = Vllm(ModelSpec("model", "vllm", SMALL_MODEL, settings), Home.locate(tmp_path))
+        built.gpus = Gpus([Device("cuda", index, f"GPU-{index}", bfloat16=True) for index in range(4)], tmp_path)
+        return built
+
+    return build
+
+
+@pytest.mark.parametrize(("devices", "heads", "size"), [(8, 64, 8), (6, 64, 4), (4, 9, 3), (0, 9, 1), (3, None, 3)])
+def test_the_heads_divide_evenly_among_the_devices(devices, heads, size):
+    assert tensor_parallel_size(devices, heads) == size
+
+
+def test_the_engine_gets_its_lease_and_ends_before_giving_it_back(engines, backend):
+    model = backend()
+    with model.gpus.lease("another model"):
+        assert [response.output_tokens for _, response in model.answer([REQUEST])] == [3]
+    (engine,) = engines
+    expected = {"tensor_parallel_size": 3, "device_ids": [1, 2, 3], "enable_prefix_caching": True, "dtype": "bfloat16"}
+    assert engine.arguments.items() >= expected.items()
+    model.close()
+    assert engine.is_shut_down
+    with model.gpus.lease("the next model", count=2) as devices:
+        assert [device.index for device in devices] == [0, 1]
+
+
+def test_engine_arguments_cannot_leave_the_lease(engines, backend):
+    with pytest.raises(ConfigError, match="cannot hold tensor_parallel_size"):
+        list(backend(engine_args={"tensor_parallel_size": 8}).answer([REQUEST]))
+
+
+def test_a_missing_vllm_is_named(monkeypatch, backend):
+    monkeypatch.setitem(sys.modules, "vllm", None)
+    with pytest.raises(ConfigError, match="needs vLLM"):
+        list(backend().answer([REQUEST]))
+
+
+def test_faults_of_the_engine_are_never_answers(engines, backend):
+    model = backend(gpus=1)
+    list(model.answer([REQUEST]))
+    engines[0].fault = "error"
+    assert [response.status for _, response in model.answer([REQUEST])] == [Status.FAILED]
+    engines[0].fault = RuntimeError("a worker died")
+    with pytest.raises(LegalAssetsError, match="a worker died"):
+        list(model.answer([REQUEST]))
+    model.close()
+
+
+def test_continuations_are_scored_token_by_token(engines):
+    jobs = [Scoring([1, 10], [[11], [11, 14], [13, 14, 20]]), Scoring([0], [[token] for token in range(1, 201)])]
+    outcomes = dict(VllmRunner(Engine(), frozenset()).run(jobs))
+    assert outcomes[0].logprobs == [0, -2, -7]
+    assert outcomes[1].logprobs == [-distance for distance in range(200)]
+
+
+def test_each_reply_is_handed_on_when_it_ends_and_the_engine_drops_it(engines):
+    engine = Engine()
+    jobs = [Writing([1, 1, 20], 50, lambda written: False), Writing([5, 30], 50, lambda written: written[-1] == 32)]
+    running = VllmRunner(engine, frozenset()).run(jobs)
+    index, outcome = next(running)
+    assert (index, outcome.written, outcome.computed_tokens, len(engine.running)) == (1, [31, 32], 1, 1)
+    running.close()
+    assert not engine.running
