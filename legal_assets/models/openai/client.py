@@ -143,7 +143,7 @@ class ChatClient:
         if fault.window and budget >= fault.window:
             raise ConfigError(
                 f"An output budget of {budget} tokens leaves no room for a prompt in the window of {self._spec.name}, "
-                f"which is {fault.window}. Lower --max-tokens."
+                f"which is {fault.window}. Lower the budget."
             )
 
     def _note_success(self, dialect: Dialect) -> None:
