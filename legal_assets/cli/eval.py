@@ -19,6 +19,7 @@ from legal_assets.core.home import Home
 
 if TYPE_CHECKING:
     from legal_assets.pipeline.laiw_eval import TaskResult
+    from legal_assets.scoring.counts import Protocol
 
 _RECORDED = ("model", "model_args", "model_prompt", "num_fewshot", "batch_size", "device", "no_cache", "limit")
 
@@ -129,11 +130,11 @@ def _check_destinations(folder: Path | None, file: Path | None) -> None:
 
 
 def _summary(results: Sequence["TaskResult"], config: Mapping[str, Any]) -> dict[str, Any]:
-    values = {
-        key: {each.task: {name: found.value for name, found in each.metrics[protocol].items()} for each in results}
-        for key, protocol in (("results", "official"), ("corrected", "corrected"))
-    }
-    return values | {"versions": {each.task: each.dataset_version for each in results}, "config": config}
+    def values(protocol: "Protocol") -> dict[str, dict[str, float]]:
+        return {each.task: {name: found.value for name, found in each.metrics[protocol].items()} for each in results}
+
+    versions = {each.task: each.dataset_version for each in results}
+    return {"results": values("official"), "corrected": values("corrected"), "versions": versions, "config": config}
 
 
 def _print_results(model: str, results: Sequence["TaskResult"]) -> None:

@@ -47,7 +47,7 @@ def _ngram_scorer() -> Any:
 
 def rouge_counts(output: str, reference: str) -> dict[str, float]:
     """One item's counts: `rouge1` is the F-measure, beside `rouge1_precision` and `rouge1_recall`, and so on."""
-    counts = {}
+    counts: dict[str, float] = {}
     for name, overlap in rouge(output, reference).items():
         counts |= {name: overlap.fmeasure, f"{name}_precision": overlap.precision, f"{name}_recall": overlap.recall}
     return counts

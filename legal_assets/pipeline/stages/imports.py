@@ -1,6 +1,7 @@
 """Outputs that were made elsewhere. They come from the home's copy of a file, and no back end is involved."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from legal_assets.core.hashing import code_version, file_sha256, fingerprint
 from legal_assets.core.options import RunOptions
@@ -40,7 +41,7 @@ def build_imported_outputs(store: Store, key: Key) -> Iterator[Draft]:
         )
         for item_id, row in zip(ids, imported.rows, strict=True)
     )
-    meta = {
+    meta: dict[str, Any] = {
         **items.meta,
         "input_files": [imported.origin | {"revision": None}],
         "dataset_version": fingerprint(ids),
