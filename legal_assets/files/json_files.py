@@ -75,6 +75,8 @@ class _Scanner:
         return value
 
     def invalid(self, cause: str, lines_on: int = 0) -> InputError:
+        if self._text.startswith(("```", "#", "//", "/*"), self._position):
+            cause = "JSON allows no comment and no code fence"
         return InputError(self._path, f"is not valid JSON, or is cut off ({cause})", self.line + lines_on)
 
     def _parse(self) -> tuple[Any, int] | None:

@@ -159,7 +159,8 @@ def _sheet_parts(book: Workbook, is_header: HeaderTest | None) -> Iterator[_Part
 def _add_rows(table: Table, header: RawRow, rows: Iterable[RawRow], *, sheet: str = "", delimiter: str = "") -> None:
     unit = f"sheet {sheet}, row" if sheet else "line"
     names = [cell_text(name) for name in header[1]]
-    folded = [fold_key(name) for name in names if name]
+    filled_names = _names(names)
+    folded = list(map(fold_key, filled_names))
     if repeated := next((name for name in folded if folded.count(name) > 1), None):
         raise InputError(table.path, f"{unit} {header[0]}: two columns are named {repeated!r}")
     for line, cells in rows:
@@ -167,8 +168,8 @@ def _add_rows(table: Table, header: RawRow, rows: Iterable[RawRow], *, sheet: st
         if delimiter and any(texts[len(names) :]):
             cause = f"has {len(texts)} cells, but the header has {len(names)}; quote a cell that holds {delimiter!r}"
             table.problems.append(Problem(str(table.path), f"line {line}: {cause}"))
-        # Joined exports repeat their header.
-        elif [text for text in texts if text] != [name for name in names if name]:
+        # Joined exports repeat their header, and a table copied from a chat ends in a code fence.
+        elif _names(texts) not in (filled_names, ["```"]):
             pairs = enumerate(zip_longest(names, texts, fillvalue=""), 1)
             record = {name or f"column {number}": text for number, (name, text) in pairs if name or text}
             table.add(line, record, f"{unit} {line}", sheet)

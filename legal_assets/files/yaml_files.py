@@ -17,6 +17,12 @@ from legal_assets.files.text import read_text
 Model = TypeVar("Model", bound=BaseModel)
 
 _MOST_VALUES = 200_000
+_LAYOUT = re.compile(r"^[ \xa0]*(?:-[ \xa0]+)?(?:[\w.-]+:[ \xa0]+)?", re.MULTILINE)
+_HINTS = {
+    "'\\t'": "indent with spaces, not tabs",
+    "'`'": "remove the code fence",
+    "unhashable key": "put a value that starts with {{ in quotes",
+}
 _MERGE = "tag:yaml.org,2002:merge"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Close to YAML 1.2. Under PyYAML's own rules `No` is a boolean, `010` is 8, `1:30` is 90 and `1e-5` is a string.
@@ -86,6 +92,8 @@ def _placed(place: Sequence[str | int], message: str) -> str:
 
 def read_yaml(path: Path) -> YamlFile:
     text = read_text(path, limits.MAX_YAML_BYTES)
+    # Text copied from a web page has no-break spaces, which YAML would take for part of a key or a value.
+    text = _LAYOUT.sub(lambda found: found.group().replace("\xa0", " "), text)
     try:
         loader = _Loader(text)
         root = loader.get_single_node()
@@ -95,7 +103,7 @@ def read_yaml(path: Path) -> YamlFile:
         return YamlFile(path, loader.construct_document(root), root)  # type: ignore[no-untyped-call]
     except yaml.MarkedYAMLError as error:
         cause = " ".join(filter(None, (error.context, error.problem)))
-        hint = "; indent with spaces, not tabs" if "'\\t'" in cause else ""
+        hint = next((f"; {advice}" for sign, advice in _HINTS.items() if sign in cause), "")
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise InputError(path, f"is not valid YAML ({cause}){hint}", line) from error
     except yaml.reader.ReaderError as error:

@@ -26,8 +26,12 @@ def test_lexam_runs_as_it_is_and_breaks_down_by_its_columns(cli, data):
     assert (total["score"], total["complete"]) == (pytest.approx(100 * 447 / 1660), True)
     rows = cli.rows("FROM scores_by_column WHERE protocol = 'official' AND column_name IN ('language', 'area')")
     assert {row["value"]: row["n"] for row in rows} == {
-        "de": 1041, "en": 619,
-        "Interdisciplinary": 544, "Public": 476, "Criminal": 449, "Private": 191,
+        "de": 1041,
+        "en": 619,
+        "Interdisciplinary": 544,
+        "Public": 476,
+        "Criminal": 449,
+        "Private": 191,
     }
     for row in rows:
         right = cli.value(

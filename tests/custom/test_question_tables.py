@@ -165,3 +165,16 @@ def test_other_files_in_a_folder_do_not_fail_it(desk, data):
 def test_a_table_with_other_columns_says_what_to_write(desk):
     (error,) = desk.load(desk.write("clauses.csv", "clause,verdict\nx,y")).errors
     assert re.search(r"it has clause, verdict.*`columns: .*` in clauses.yaml beside it", error)
+
+
+def test_options_go_on_past_z(desk):
+    rows = [{"question": "Q?", "choices": [f"option {n}" for n in range(32)], "gold": gold} for gold in (0, 27)]
+    loaded = desk.table(json.dumps(rows))
+    assert [item.answer for item in loaded.only] == ["A", "AB"]
+    assert "\nAB. option 27\n" in loaded.prompts()[1].text
+
+
+def test_an_undecodable_table_fails_only_if_it_may_hold_questions(desk):
+    desk.write("staff.csv", "name,town\nИван,Москва".encode("cp1251"))
+    (error,) = desk.table("question,answer\nКто платит?,Никто".encode("cp1251")).errors
+    assert "exam.csv: line 2: is not UTF-8" in error

@@ -151,3 +151,10 @@ def test_a_task_file_picks_from_a_hub_dataset(desk, hub, monkeypatch):
     monkeypatch.delattr(locations, "download")
     loaded = desk.load(path, refresh=False)
     assert (loaded.errors, len(loaded.only)) == ([], 2)
+
+
+def test_a_label_may_be_an_index_once_that_is_said(desk):
+    content, settings = "question,label\nOne?,1\nTwo?,0", "labels: [No, Yes]"
+    assert "if it is an index, set `answer_format`" in desk.table(content, settings).errors[0]
+    loaded = desk.table(content, f"{settings}\nanswer_format: index0")
+    assert ([item.answer for item in loaded.only], loaded.task.asking.labels) == (["Yes", "No"], ("No", "Yes"))

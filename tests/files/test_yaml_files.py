@@ -53,3 +53,7 @@ def test_a_wrong_setting_names_its_line(tmp_path, setting, cause):
     file = read(tmp_path, f"# models\nmine:\n  {setting}")
     with pytest.raises(InputError, match=cause):
         file.validate(Settings, file.value["mine"], "mine")
+
+
+def test_no_break_spaces_from_a_web_page_count_as_layout(tmp_path):
+    assert read(tmp_path, "a:\n\xa0\xa0b:\xa0§\xa0823").value == {"a": {"b": "§\xa0823"}}

@@ -10,9 +10,9 @@ from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.columnar import is_columnar
 from legal_assets.files.tables import TABLE_SUFFIXES, find_columns
-from legal_assets.files.workbooks import OLD_OFFICE_START
+from legal_assets.files.workbooks import OLD_OFFICE_START, ZIP_START
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
-from legal_assets.tasks.custom.columns import is_plain_header
+from legal_assets.tasks.custom.columns import is_plain_header, mentions_question
 from legal_assets.tasks.custom.data_files import data_files
 from legal_assets.tasks.custom.definition import Asking, Definition
 from legal_assets.tasks.custom.items import read_items
@@ -102,7 +102,9 @@ def _is_question_table(candidate: Candidate) -> bool:
     except InputError as error:
         if not claims_table:
             return False
-        if candidate.head.startswith(OLD_OFFICE_START) or not candidate.head:
+        # A damaged workbook may have held questions. Text that does not even mention any is someone else's.
+        is_packed = candidate.head.startswith(ZIP_START) or is_columnar(candidate.head)
+        if candidate.head.startswith(OLD_OFFICE_START) or not (is_packed or mentions_question(candidate.head)):
             raise NearMissError(path, error.problem.cause) from error
         raise
     if is_plain_header(columns):

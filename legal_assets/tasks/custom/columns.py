@@ -47,6 +47,12 @@ def is_plain_header(names: Sequence[str]) -> bool:
     return bool(find_key(names, *_QUESTION) and has_rest)
 
 
+def mentions_question(head: bytes) -> bool:
+    """For a file that cannot be decoded: whether its start may hold the header of a question table."""
+    start = head.replace(b"\0", b"").lower()
+    return any(name.encode(encoding) in start for name in _QUESTION for encoding in ("utf-8", "gb18030"))
+
+
 def is_header(definition: Definition, names: Sequence[str]) -> bool:
     given = definition.settings.columns
     asked = [given.question] if given.question else [*_QUESTION, *placeholders(definition.settings.prompt or "")]

@@ -20,6 +20,7 @@ from legal_assets.tasks.custom.placeholders import resolved_template
 from legal_assets.tasks.custom.rows import Entries, Entry
 
 _MOST_PROBLEMS_SHOWN = 20
+_ONLY_FOR = {"labels": ("label",), "answer_format": ("choice", "label"), "option_separator": ("choice",)}
 
 
 def read_items(definition: Definition, paths: Sequence[Path]) -> ItemSet:
@@ -91,9 +92,9 @@ def _asking(
     metric = settings.metric or ("balanced_accuracy" if definition.is_legalbench and labels else METRICS[kind][0])
     if metric not in METRICS[kind]:
         raise definition.error(f"a {kind} task is scored by {' or '.join(METRICS[kind])}", "metric")
-    for key, suits in (("labels", "label"), ("answer_format", "choice"), ("option_separator", "choice")):
-        if getattr(settings, key) and kind != suits:
-            raise definition.error(f"`{key}` is for {suits} tasks, but this is a {kind} task", key)
+    for key, kinds in _ONLY_FOR.items():
+        if getattr(settings, key) and kind not in kinds:
+            raise definition.error(f"`{key}` is for {' and '.join(kinds)} tasks, but this is a {kind} task", key)
     if (settings.fewshot or 0) > len(examples):
         raise definition.error(f"`fewshot` is {settings.fewshot}, but `examples` gives {len(examples)}", "fewshot")
     return Asking(

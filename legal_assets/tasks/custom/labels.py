@@ -44,11 +44,21 @@ def settle_labels(definition: Definition, entries: Entries) -> tuple[str, ...]:
     if len(spellings) < 2:
         cause = f"every answer is {next(iter(spellings.values()))!r}; {definition.advice('`labels: [ONE, OTHER]`')}"
         raise definition.error(cause, "labels")
+    answer_format = definition.settings.answer_format
+    if answer_format in ("index0", "index1"):
+        if not given:
+            raise definition.error("an index needs `labels`, in the order that it counts them", "answer_format")
+        spellings = {str(number): label for number, label in enumerate(given, int(answer_format == "index1"))}
+    elif answer_format == "letter":
+        raise definition.error("a label is given by its text or its index, not by a letter", "answer_format")
     read, entries.kept = entries.kept, []
     for entry in read:
         if spelled := spellings.get(comparable(entry.item.answer)):
             entries.kept.append(replace(entry, item=replace(entry.item, answer=spelled)))
         else:
             cause = f"the answer {entry.item.answer[:80]!r} is none of the labels {', '.join(given)}"
-            entries.problems.append(entry.problem(cause))
+            hint = (
+                "; if it is an index, set `answer_format`" if entry.item.answer.isdigit() and not answer_format else ""
+            )
+            entries.problems.append(entry.problem(cause + hint))
     return tuple(spellings.values() if given else sorted(spellings.values()))

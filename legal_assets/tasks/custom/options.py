@@ -3,13 +3,14 @@
 import ast
 import json
 import re
-import string
 import warnings
 from collections.abc import Sequence
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
 from legal_assets.files.cells import cell_text, clean_cell
 from legal_assets.files.keys import lookup
+from legal_assets.scoring.letters import option_letters
 
 _SEPARATORS = ("\n", "|", ";")
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -64,7 +65,7 @@ def _unpacked(cell: Any, separator: str | None) -> list[Any]:
 
 def _in_order(options: dict[str, Any]) -> list[Any]:
     count = len(options)
-    for marks in (string.ascii_uppercase[:count], *([str(n + first) for n in range(count)] for first in (0, 1))):
+    for marks in (option_letters(count), *([str(n + first) for n in range(count)] for first in (0, 1))):
         if set(marks) == options.keys():
             return [options[mark] for mark in marks]
     raise RowError("the options must be lettered A, B, C and so on")
@@ -107,7 +108,7 @@ def _lettered(cell: str) -> list[str]:
         if found is None:
             return []
         options, start = [], found.end()
-        for letter in (string.ascii_uppercase if "A" in found.group() else string.ascii_lowercase)[1:]:
+        for letter in (ascii_uppercase if "A" in found.group() else ascii_lowercase)[1:]:
             if not (following := re.compile(f"(?<![\\s;|；]){boundary}{_MARK.format(letter)}").search(cell, start)):
                 break
             options.append(cell[start : following.start()])
@@ -120,8 +121,8 @@ def _lettered(cell: str) -> list[str]:
 def _without_letters(options: list[str]) -> tuple[str, ...]:
     marks = [
         re.match(_MARK.format(letter) + "(?=.)", option, re.IGNORECASE)
-        for letter, option in zip(string.ascii_uppercase, options, strict=False)
+        for letter, option in zip(option_letters(len(options)), options, strict=True)
     ]
-    if len(marks) == len(options) and all(marks):
+    if all(marks):
         return tuple(option[mark.end() :] for mark, option in zip(marks, options, strict=True) if mark)
     return tuple(options)

@@ -1,9 +1,8 @@
 """What the placeholders of a user's template stand for."""
 
-from legal_assets.core.records import Item
 from legal_assets.files.keys import find_key, fold_key
 from legal_assets.files.tables import Table
-from legal_assets.tasks.choice import letters
+from legal_assets.scoring.letters import option_letters
 from legal_assets.tasks.custom.columns import Roles
 from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.custom.templates import placeholders, renamed
@@ -21,8 +20,8 @@ def resolved_template(definition: Definition, table: Table, roles: Roles) -> tup
         raise definition.error("a prompt holds text and {{column}} placeholders only, no {% statements %}", "prompt")
     parts = {roles.question: "question"} | ({roles.context: "context"} if roles.context else {})
     if len(roles.options) > 1:
-        marks = letters(Item("", "", "", "", roles.options))
-        parts |= {column: f"option {mark}" for column, mark in zip(roles.options, marks, strict=False)}
+        marks = option_letters(len(roles.options))
+        parts |= {column: f"option {mark}" for column, mark in zip(roles.options, marks, strict=True)}
     else:
         parts |= dict.fromkeys(roles.options, "options")
     own = ["question", "labels", *(["context"] * bool(roles.context)), *(["options"] * bool(roles.options))]
@@ -40,7 +39,7 @@ def resolved_template(definition: Definition, table: Table, roles: Roles) -> tup
         columns[_COLUMN + fold_key(column)] = column
         return _COLUMN + fold_key(column)
 
-    resolved = renamed(template.strip(), resolve)
+    resolved = renamed(template if definition.is_legalbench else template.strip(), resolve)
     used = set(placeholders(resolved))
     if "question" not in used and not columns:
         raise definition.error("the prompt never shows the question; write {{question}}, with two braces", "prompt")

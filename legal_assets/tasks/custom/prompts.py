@@ -28,7 +28,7 @@ def build_prompt(asking: Asking, item: Item, method: Method, examples: Sequence[
         *_body(asking, item, method),
     ]
     # The part that loses its start when the prompt is too long: the passage, else the longest that can be spared.
-    spare = (index for index, (name, _) in enumerate(pieces) if name not in ("instruction", "options"))
+    spare = (index for index, (name, _) in enumerate(pieces) if not (name or "").startswith(("instruction", "option")))
     cut = max(
         spare, key=lambda index: (pieces[index][0] == "context" and bool(pieces[index][1]), len(pieces[index][1]))
     )

@@ -105,7 +105,7 @@ def _item(row: Row, roles: Roles, options: tuple[str, ...], extras: dict[str, st
     if broken := FORMULA_ERRORS.intersection(options):
         raise RowError(f"an option holds the formula error {min(broken)}; recalculate the workbook and save it")
     hidden = roles.used | set(extras.values())
-    item = Item(
+    return Item(
         item_id=_identifier(row, roles.id),
         cluster_id=_identifier(row, roles.cluster),
         question=_text(row, roles.question, required=True),
@@ -116,6 +116,3 @@ def _item(row: Row, roles: Roles, options: tuple[str, ...], extras: dict[str, st
         },
         context={name: _shown(row, column) for name, column in extras.items()},
     )
-    if len(letters(item)) < len(options):
-        raise RowError(f"has more than {len(letters(item))} options")
-    return item

@@ -63,12 +63,17 @@ class _OwnTask(Task):
                 labels=self.asking.labels or letters(item),
                 question=item.question,
                 options=self.asking.labels or item.options,
+                extra=self._extra(item, method),
             )
             for item in selected
         ]
 
+    def _extra(self, item: Item, method: Method) -> dict[str, str]:
+        return {}
+
     def _examples_for(self, item: Item, count: int, pool: Sequence[Item]) -> list[Item]:
-        if self.examples:
+        # A LegalBench prompt has its examples written into it.
+        if self.examples or self.asking.exact:
             return self.examples[: count or None]
         apart = (other for other in pool if other.cluster_id != item.cluster_id and not same_question(item, other))
         return list(islice(apart, count))
@@ -87,6 +92,9 @@ class OwnChoiceTask(_OwnTask, ChoiceTask):
 
     def prompt(self, item: Item, mode: int | None, method: Method) -> Prompt:
         return build_prompt(self.asking, item, method, self.examples)
+
+    def _extra(self, item: Item, method: Method) -> dict[str, str]:
+        return {"answer_prefix": self.answer_prefix(item)} if method is Method.OPTION_TEXT else {}
 
 
 class OwnLabelTask(_OwnTask):
