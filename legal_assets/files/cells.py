@@ -8,14 +8,15 @@ from typing import Any
 # The line or row on which a row starts, and its cells.
 RawRow = tuple[int, list[Any]]
 
-_STRAY = {0: None, 0xFEFF: None, 0x200B: None}
+_STRAY = "\0\ufeff\u200b"
 
 
 def cell_text(value: Any) -> str:
     """What a spreadsheet would show: `3` for 3.0, and nothing for a missing value."""
     if isinstance(value, str):
-        text = value if value.isascii() and "\0" not in value else unicodedata.normalize("NFC", value.translate(_STRAY))
-        return text.replace("\r\n", "\n").replace("\r", "\n").strip()
+        for stray in _STRAY:
+            value = value.replace(stray, "")
+        return unicodedata.normalize("NFC", value).replace("\r\n", "\n").replace("\r", "\n").strip()
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, float):
