@@ -92,7 +92,8 @@ class LocalCluster(ExitStack):
         server = self._start(serve, signal.SIGINT, **options)
         url = f"postgresql://dagster:{self._password}@127.0.0.1:{port}/postgres"
         self._wait(lambda: psycopg2.connect(url).close() is None, server)
-        return url
+        # SQLAlchemy would choose another driver than the one that dagster-postgres installs.
+        return url.replace("postgresql", "postgresql+psycopg2", 1)
 
     def _start(self, command: Sequence[str], stop: signal.Signals, **options: Any) -> subprocess.Popen[bytes]:
         with (self._folder / "log").open("ab") as log:

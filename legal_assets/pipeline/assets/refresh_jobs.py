@@ -48,11 +48,11 @@ def _fail_on(problems: Sequence[Problem]) -> None:
 
 
 @dg.op
-def read_changed_files(context: dg.OpExecutionContext, store: dg.ResourceParam[Store]) -> None:
+def read_changed_files(store: dg.ResourceParam[Store]) -> None:
     with _session(store) as session:
-        for problem in read_sources(session, remote=False):
-            context.log.warning(str(problem))
+        problems = read_sources(session, remote=False)
         session.finish()
+    _fail_on(problems)
 
 
 @dg.op
@@ -66,17 +66,16 @@ def evaluate_stale_results(config: ModelsConfig, store: dg.ResourceParam[Store])
 @dg.op
 def check_and_retry_everything(context: dg.OpExecutionContext, store: dg.ResourceParam[Store]) -> None:
     with _session(store) as session:
-        for problem in read_sources(session, remote=True):
-            context.log.warning(str(problem))
+        problems = read_sources(session, remote=True)
         forget_failures(store.home)
         models = dict.fromkeys(stale.key.model for stale in survey(store) if not stale.held)
-        problems = _refresh(session, list(models), list(Work))
+        problems += _refresh(session, list(models), list(Work))
         session.finish()
     context.log.info(f"Removed {collect(store).files} unreferenced files.")
     _fail_on(problems)
 
 
-@dg.job(description="Read the files that changed, up to checked items.")
+@dg.job(description="Read the files that changed and generate their questions, up to checked items.")
 def refresh_sources() -> None:
     read_changed_files()
 

@@ -5,14 +5,16 @@ from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
-from legal_assets.core.errors import ConfigError, Problem
+from legal_assets.core.errors import ConfigError, LegalAssetsError, Problem
 from legal_assets.core.hashing import fingerprint
+from legal_assets.pipeline.automation.regeneration import Regeneration, due_regenerations, note_regenerated
 from legal_assets.pipeline.automation.staleness import Stale, Work, note_failure, survey
 from legal_assets.pipeline.automation.wanted import wanted_task_splits
 from legal_assets.pipeline.partitions import range_tags, register_partitions
 from legal_assets.pipeline.stages.answering import cache_only
 from legal_assets.pipeline.stages.dialogues import dialogues_fingerprint
 from legal_assets.pipeline.stages.items import items_fingerprint
+from legal_assets.pipeline.stages.problems import stored_problems
 from legal_assets.pipeline.stages.sources import observe_sources, stored_sources
 from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
@@ -28,17 +30,35 @@ def unread_changes(store: Store) -> str | None:
     sources = stored_sources(store)
     wanted |= {("items", Key(*each)): items_fingerprint(sources, each) for each in wanted_task_splits(store)}
     # With the time in it, an edit that is undone and made again is a new change.
-    changes = [
+    changes: list[object] = [
         (state, stored and stored.created_at)
         for (asset, key), state in wanted.items()
         if (stored := store.get(asset, key)) is None or stored.fingerprint != state
     ]
+    changes += [each for each in due_regenerations(store) if not each.held]
     return fingerprint(changes) if changes else None
 
 
 def read_sources(session: "Session", *, remote: bool) -> list[Problem]:
+    """Up to checked items. What is wrong with a file goes to the table `problems`; this returns what failed to run."""
     session.materialize("observe", ops={"source_files": {"refresh_remote": remote}})
-    return session.prepare(wanted_task_splits(session.store))[1]
+    failures = [problem for each in list(due_regenerations(session.store)) for problem in _regenerate(session, each)]
+    session.models.close()
+    session.prepare(wanted_task_splits(session.store))
+    return failures
+
+
+def _regenerate(session: "Session", due: Regeneration) -> list[Problem]:
+    if due.held:
+        return []
+    try:
+        session.materialize("generate", ops={"generated_questions": due.config})
+    except LegalAssetsError as error:
+        return [Problem(", ".join(due.config["tasks"]), str(error))]
+    problems = stored_problems(session.store, session.store.get("generated_questions"))
+    if not (failures := [problem for problem in problems if not problem.warning]):
+        note_regenerated(session.store, due)
+    return failures
 
 
 def refresh_model(session: "Session", model: str, kinds: Collection[Work]) -> list[Problem]:

@@ -22,7 +22,7 @@ from legal_assets.pipeline.stages.outputs import can_take, is_sealed, outputs_fi
 from legal_assets.pipeline.stages.sources import stored_sources
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
-from legal_assets.tasks.laiw.catalog import IMPORTED_SPLIT
+from legal_assets.tasks.base import IMPORTED_SPLIT
 
 _FAILURES = "automation_failures"
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from legal_assets.core.errors import Problem
 from legal_assets.core.home import Home
+from legal_assets.pipeline.automation.regeneration import due_regenerations
 from legal_assets.pipeline.automation.staleness import Stale, survey
 from legal_assets.pipeline.automation.wanted import wanted_task_splits
 from legal_assets.pipeline.stages.items import build_items
@@ -40,6 +41,10 @@ def find_status(home: Home, *, remote: bool = False) -> Status:
         for draft in build_items(store, task_split):
             store.commit(draft)
         problems += stored_problems(store, store.get("items", Key(*task_split)))
+    for due in due_regenerations(store):
+        plan = f"automation leaves them: {due.held}" if due.held else "automation will generate them"
+        where = f"{', '.join(due.config['tasks'])}/generated"
+        problems.append(Problem(where, f"its questions are older than the transcripts, and {plan}", warning=True))
     stale, available = survey(store), set(available_task_splits(store))
     results = [result.key for result in store.all("metrics")]
     orphaned = [key for key in results if key.task_split not in available]

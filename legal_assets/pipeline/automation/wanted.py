@@ -9,7 +9,7 @@ from legal_assets.pipeline.stages.outputs import is_sealed
 from legal_assets.pipeline.stages.sources import available_task_splits, stored_sources
 from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
-from legal_assets.tasks.laiw.catalog import IMPORTED_SPLIT
+from legal_assets.tasks.base import IMPORTED_SPLIT
 
 
 def wanted_task_splits(store: Store) -> list[TaskSplit]:

@@ -59,7 +59,7 @@ def build_job(home_root: str, handover_name: str, queue: str, workers: int) -> d
     home = Home(Path(home_root))
     handover = Handover(home, handover_name)
 
-    @dg.op(tags={"dagster-celery/queue": queue}, out={})
+    @dg.op(tags={"dagster-celery/queue": queue})
     def answer_batches(context: dg.OpExecutionContext) -> None:
         if not handover.needs_workers:
             return
