@@ -7,6 +7,7 @@ from pathlib import Path
 from legal_assets.core.errors import ConfigError, InputError, unknown_name
 from legal_assets.core.home import Home
 from legal_assets.core.records import TaskSplit
+from legal_assets.files.odd_names import is_storable, storable_path
 
 HUB_PREFIX = "hf://datasets/"
 
@@ -27,8 +28,10 @@ def remembered(home: Home) -> list[str]:
 
 def remember(home: Home, locations: Sequence[str]) -> None:
     for location in locations:
-        if not is_remote(location) and not Path(location).exists():
+        if not is_remote(location) and not os.path.exists(location):  # noqa: PTH110 (a name may be too long)
             raise ConfigError(f"There is no file or folder {location}.")
+        if not is_storable(location):
+            raise ConfigError(f"The name {location} is not UTF-8. Rename it, or give the folder that holds it.")
     with home.editing("locations") as note:
         for location in locations:
             note[location] = note.pop(location, {})
@@ -85,4 +88,4 @@ def files_under(root: Path, home: Home) -> Iterator[Path]:
                 wanted.append(name)
         subfolders[:] = wanted
         paths = (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$")))
-        yield from filter(Path.is_file, paths)
+        yield from (storable_path(path, home.root / "links") for path in paths if path.is_file())

@@ -1,7 +1,10 @@
 import json
+import os
 import re
 
 import pytest
+
+from legal_assets.core.errors import ConfigError
 
 OPTIONS = ("Buyer", "Seller", "Carrier")
 
@@ -178,3 +181,10 @@ def test_an_undecodable_table_fails_only_if_it_may_hold_questions(desk):
     desk.write("staff.csv", "name,town\nИван,Москва".encode("cp1251"))
     (error,) = desk.table("question,answer\nКто платит?,Никто".encode("cp1251")).errors
     assert "exam.csv: line 2: is not UTF-8" in error
+
+
+def test_a_name_that_is_not_utf8_is_read_from_its_folder(desk):
+    path = desk.write(os.fsdecode("Prüfung.csv".encode("cp1252")), with_answers("A"))
+    assert list(desk.load().items) == ["Prüfung/test"]
+    with pytest.raises(ConfigError, match="is not UTF-8"):
+        desk.load(path)
