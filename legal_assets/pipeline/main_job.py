@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from legal_assets.core.errors import ConfigError, Problem
@@ -21,6 +21,7 @@ from legal_assets.pipeline.stages.items import require, task_of
 from legal_assets.pipeline.stages.outputs import can_take, is_sealed
 from legal_assets.pipeline.stages.sources import shows_sample, stored_sources
 from legal_assets.store.partitions import Key, Partition
+from legal_assets.tasks.base import SAMPLE_SPLIT
 
 
 @dataclass(frozen=True)
@@ -91,14 +92,8 @@ def prepare_data(session: Session, plan: Plan) -> tuple[list[Partition], Outcome
     given = [locations.normalized(each) for each in plan.data]
     locations.remember(session.home, given)
     problems = session.observe()
-    wants_sample = shows_sample(store) and plan.split == "sample"
-    if not given and not wants_sample:
-        fetched = default_locations(plan.tasks, stored_sources(store), sample=shows_sample(store))
-        if fetched:
-            locations.remember(session.home, fetched)
-            problems = session.observe()
-            # An address that the user never typed is not kept if it gave nothing.
-            locations.forget(session.home, sorted(set(fetched) - {each.location for each in stored_sources(store)}))
+    if not given and plan.split != SAMPLE_SPLIT:
+        problems = _fetch_missing_tasks(session, plan, problems)
     sources = stored_sources(store)
     # A bad file elsewhere in the home is not this call's failure.
     found_under = {str(source.path): source.location for source in sources}
@@ -123,6 +118,22 @@ def prepare_data(session: Session, plan: Plan) -> tuple[list[Partition], Outcome
         [items.key.task_split for items in datasets], {}, list(dict.fromkeys(problems)), shows_sample(store)
     )
     return datasets, outcome
+
+
+def _fetch_missing_tasks(session: Session, plan: Plan, problems: list[Problem]) -> list[Problem]:
+    """Read the named tasks that have no data from their usual place. Returns the problems known after that."""
+    store = session.store
+    fetched = default_locations(plan.tasks, stored_sources(store), sample=shows_sample(store))
+    if not fetched:
+        return problems
+    locations.remember(session.home, fetched)
+    problems = session.observe()
+    # An address that the user never typed is not kept if it gave nothing.
+    locations.forget(session.home, sorted(set(fetched) - {each.location for each in stored_sources(store)}))
+    if plan.split is None and shows_sample(store):
+        # The home still has no data at all, which is what the sample is for.
+        return [replace(each, warning=True) if each.path in fetched else each for each in problems]
+    return problems
 
 
 def _for_baselines(options: RunOptions) -> RunOptions:
