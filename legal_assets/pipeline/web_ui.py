@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import NoReturn
 
 from legal_assets.core.home import HOME_VARIABLE, Home
+from legal_assets.pipeline.automation.settings import automation_settings
 from legal_assets.pipeline.session import Session
 
 
 def serve(home: Home, port: int) -> NoReturn:
     """Become `dagster dev`, so that signals reach it and it stops its own children."""
+    automation_settings(home)  # A mistake in them is refused here, not deep in the daemon's log.
     with Session(home) as session:
         session.observe()
     environment = os.environ | {
