@@ -38,9 +38,9 @@ class Extractor(Backend):
         started = time.perf_counter()
         self.load()
         self.load_seconds += time.perf_counter() - started
-        return enumerate(map(self._respond, requests))
+        return enumerate(map(self.respond, requests))
 
-    def _respond(self, request: Request) -> Response:
+    def respond(self, request: Request) -> Response:
         started = time.perf_counter()
         try:
             result = self.extract(request)

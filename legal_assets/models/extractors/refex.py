@@ -1,30 +1,43 @@
 """`refex`: the regular expressions of the package legal-reference-extraction."""
 
 import logging
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
+from pydantic import Field
+
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.hashing import code_version, fingerprint
 from legal_assets.core.home import Home
-from legal_assets.core.records import Request
+from legal_assets.core.records import Request, Response
 from legal_assets.models.base import Identity, ModelSpec, Settings, parse_settings
 from legal_assets.models.extractors.base import Extractor
 from legal_assets.models.extractors.results import refex_record
 from legal_assets.models.extractors.user_code import package_hash
+from legal_assets.models.extractors.workers import Workers, usable_cores
 
 _PACKAGE = "legal-reference-extraction"
+# About a second's work, which is what starting the workers costs.
+_CHARACTERS_FOR_WORKERS = 1_500_000
+
+
+class RefexSettings(Settings):
+    # Processes for a large job. Unset, one for each core.
+    workers: int | None = Field(None, ge=1)
 
 
 class Refex(Extractor):
     def __init__(self, spec: ModelSpec, home: Home) -> None:
         super().__init__(spec, home)
-        parse_settings(Settings, spec)
+        self._worker_count = parse_settings(RefexSettings, spec).workers or usable_cores()
         if spec.target:
             raise ConfigError(f"The model refex takes nothing after its name, but got {spec.target!r}.")
         self._extractor: Any = None
+        self._workers: Workers | None = None
+        self._characters = 0
 
     @cached_property
     def _identity(self) -> Identity:
@@ -34,6 +47,18 @@ class Refex(Extractor):
 
     def identity(self) -> Identity:
         return self._identity
+
+    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
+        self._characters += sum(len(request.question) for request in requests)
+        if self._worker_count == 1 or self._characters < _CHARACTERS_FOR_WORKERS:
+            return super().answer(requests)
+        self._workers = self._workers or Workers(self, self._worker_count)
+        return self._workers.answer(requests)
+
+    def close(self) -> None:
+        if self._workers:
+            self._workers.close()
+        self._workers, self._characters = None, 0
 
     def load(self) -> None:
         if self._extractor is None:

@@ -1,7 +1,8 @@
 """Documents to items."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from pydantic_core import to_json
 
@@ -13,6 +14,7 @@ from legal_assets.tasks.citations.findings import CHECK_NAMES, Finding, Severity
 from legal_assets.tasks.citations.layout import Dataset
 
 _METADATA = ("court", "decision_date", "decision_type", "format")
+_REQUIRED = ("id", "type", "start", "end")
 _OFFENDERS_KEPT = 50
 
 
@@ -54,13 +56,21 @@ def _items(datasets: Sequence[Dataset], result: ItemSet) -> Iterator[Item]:
         result.checks.append(Check(check, offenders, f"{sum(counts[group] for group in groups)} errors"))
 
 
+def _without_blanks(gold: Mapping[str, Any]) -> dict[str, Any]:
+    """Real annotations spell out a dozen empty fields for each citation, which is half of their size."""
+    citations = [
+        {name: value for name, value in each.items() if value or name in _REQUIRED} for each in gold["citations"]
+    ]
+    return {**gold, "citations": citations}
+
+
 def _item(item_id: str, document: Document) -> Item:
     flags = {"no_annotation": document.gold is None, "repeated_document": item_id != document.doc_id}
     return Item(
         item_id=item_id,
         cluster_id=str(document.record.get("cluster_id") or document.doc_id),
         question=document.text,
-        answer=to_json(document.gold).decode(),
+        answer=to_json(document.gold and _without_blanks(document.gold)).decode(),
         flags=tuple(name for name, applies in flags.items() if applies),
         excluded=document.gold is None,
         source=str(document.path),

@@ -1,0 +1,82 @@
+"""`citations run` on 1,000 and 10,000 decisions in a new home, against a bare loop over refex."""
+
+import json
+import logging
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from refex.orchestrator import CitationExtractor
+
+from bench.harness import DATA, Figure
+from legal_assets.files.json_files import read_records
+
+FIXTURES = DATA / "citations" / "fixtures"
+SMALL, LARGE = 1_000, 10_000
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def write_copies(folder: Path, count: int) -> Path:
+    """The ten annotated decisions over and over. Each copy ends in its number, so that none is a cache hit."""
+    folder.mkdir()
+    for name in ("documents.jsonl", "annotations.jsonl"):
+        records = [record for _, record in read_records(FIXTURES / name)]
+        with (folder / name).open("w", encoding="utf-8") as file:
+            for number in range(count):
+                record = records[number % len(records)]
+                own = {"text": f"{record['text']}\n\nAbschrift {number}"} if "text" in record else {}
+                print(json.dumps(record | own | {"doc_id": f"copy-{number}"}, ensure_ascii=False), file=file)
+    return folder
+
+
+def _refex_alone(folder: Path) -> float:
+    """Only the calls of `extract` are timed."""
+    logging.getLogger("refex").setLevel(logging.ERROR)
+    extractor, seconds = CitationExtractor(), 0.0
+    for _, document in read_records(folder / "documents.jsonl"):
+        started = time.perf_counter()
+        extractor.extract(document["text"], fmt="plain")
+        seconds += time.perf_counter() - started
+    return seconds
+
+
+def _run(folder: Path, count: int) -> Cost:
+    result = folder.with_suffix(".json")
+    options = ["-d", folder, "-s", "validation", "--json", "-o", result, "--home", folder.with_suffix(".home")]
+    started = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-m", "legal_assets", "citations", "run", *options]) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    figures, expected = json.loads(result.read_bytes()), json.loads((FIXTURES / "expected.json").read_bytes())
+    if status or figures["computed"] != count or abs(figures["span_exact"]["f1"] - expected["span_exact"]["f1"]) > 1e-9:
+        raise RuntimeError(f"the run on {count} documents did not give the expected result")
+    return Cost(
+        seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    )
+
+
+def measure() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as scratch:
+        small = _run(write_copies(Path(scratch, "small"), SMALL), SMALL)
+        folder = write_copies(Path(scratch, "large"), LARGE)
+        large, alone = _run(folder, LARGE), _refex_alone(folder)
+    yield Figure("seconds, 1,000 documents", small.seconds)
+    yield Figure("seconds, 10,000 documents", large.seconds)
+    yield Figure("times as long for ten times the documents", large.seconds / small.seconds, at_most=12)
+    yield Figure("peak megabytes of the largest process, 1,000 documents", small.megabytes)
+    yield Figure("peak megabytes of the largest process, 10,000 documents", large.megabytes)
+    yield Figure("times the memory for ten times the documents", large.megabytes / small.megabytes, at_most=1.5)
+    yield Figure("seconds, refex alone on the 10,000", alone)
+    yield Figure("the whole command's time, over refex's own", large.seconds / alone, at_most=1.25)
+    yield Figure("the whole command's CPU time on all cores, over refex's own", large.cpu_seconds / alone)
