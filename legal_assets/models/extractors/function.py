@@ -1,10 +1,11 @@
 """`python:MODULE:FUNCTION`: any callable that takes a text and returns its citations."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Any, NamedTuple
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.hashing import code_version, fingerprint
@@ -14,6 +15,16 @@ from legal_assets.models.base import Identity, ModelSpec, Settings, parse_settin
 from legal_assets.models.extractors.base import Extractor
 from legal_assets.models.extractors.results import user_record
 from legal_assets.models.extractors.user_code import files_hash, import_fresh, source_files
+
+
+class _Import(NamedTuple):
+    module: ModuleType
+    read: set[Path]
+    version: str
+
+
+# A module is imported again only after a change, because importing may load a large model.
+_imports: dict[tuple[str, tuple[Path, ...]], _Import] = {}
 
 
 class FunctionSettings(Settings):
@@ -31,26 +42,26 @@ class PythonFunction(Extractor):
         if not module or not self._attribute:
             raise ConfigError(f"Name the model {spec.name} as python:MODULE:FUNCTION or python:FILE.py:FUNCTION.")
         folder = self.settings.folder.absolute()
+        self._folders: tuple[Path, ...] = (folder,)
+        self._module = module
         if module.endswith(".py"):
             file = folder / Path(module).expanduser()
             self._module, self._folders = file.stem, (file.parent, folder)
-        else:
-            self._module, self._folders = module, (folder, folder)
 
     @cached_property
     def _loaded(self) -> tuple[Callable[[str], Any], Identity]:
-        files, own = source_files(self._module, self._folders)
+        folder = self.settings.folder.absolute()
+        declared = {path for pattern in self.settings.depends_on for path in folder.glob(pattern)}
         try:
-            module, read = _import(self._module, self._folders, frozenset(own), files_hash(files))
-            function = attrgetter(self._attribute)(module)
+            imported = _import(self._module, self._folders, declared)
+            function = attrgetter(self._attribute)(imported.module)
         except (Exception, SystemExit) as error:  # Importing runs the user's code.
             raise ConfigError(
                 f"The model {self.spec.name} cannot be loaded: {type(error).__name__}: {error}"
             ) from error
         if not callable(function):
             raise ConfigError(f"The model {self.spec.name} is a {type(function).__name__}, which cannot be called.")
-        declared = {path for pattern in self.settings.depends_on for path in self._folders[-1].glob(pattern)}
-        revision = fingerprint(files_hash(files | read | declared), code_version("models/extractors/*.py"))
+        revision = fingerprint(imported.version, code_version("models/extractors/*.py"))
         return function, Identity("python", revision, {"function": f"{self._module}:{self._attribute}"})
 
     def identity(self) -> Identity:
@@ -68,7 +79,10 @@ class PythonFunction(Extractor):
         return user_record(result)
 
 
-@lru_cache(maxsize=8)
-def _import(module: str, folders: tuple[Path, ...], own: frozenset[str], version: str) -> tuple[Any, set[Path]]:
-    """Once for each version of the code, because importing may load a large model."""
-    return import_fresh(module, folders, set(own))
+def _import(module: str, folders: tuple[Path, ...], declared: set[Path]) -> _Import:
+    files, own = source_files(module, folders)
+    known = _imports.get((module, folders))
+    if known is None or known.version != files_hash(files | declared | known.read):
+        imported, read = import_fresh(module, folders, own)
+        known = _imports[module, folders] = _Import(imported, read, files_hash(files | declared | read))
+    return known

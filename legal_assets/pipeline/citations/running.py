@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -113,8 +113,6 @@ def _result(
 ) -> Result:
     """The home keeps a larger result than was asked for, so only the first documents of it are read."""
     store, mishaps = session.store, Mishaps(backend)
-    tallies = _tallies(store, stored, options.limit)
-    official, corrected = tallies["official"], tallies["corrected"]
     item_ids, seconds = set(), []
     columns = ["item_id", "status", "error", "truncated", "seconds"]
     for row in islice(store.rows(stored, "outputs", columns), options.limit):
@@ -122,6 +120,8 @@ def _result(
         response = Response("", **row | {"status": Status(row["status"])})
         mishaps.add(item_id, response)
         seconds += [] if response.status is Status.FAILED else [response.seconds]
+    tallies = _tallies(store, stored, item_ids)
+    official, corrected = tallies["official"], tallies["corrected"]
     computed = stored.meta["tally"]["computed"] if stored.meta["outputs_run_id"] in session.run_ids else 0
     uses = [each for each in store.all("sealed_uses") if each.key.task_split == choice.task_split]
     figures = {
@@ -137,25 +137,27 @@ def _result(
         "computed": computed,
         "cached": len(seconds) - computed,
         "sealed_uses": len(uses) if is_sealed(items) else None,
-        "change": _change(store, stored, earlier, official),
+        "change": _change(store, stored, earlier, official, item_ids),
     }
-    errors = takewhile(lambda row: row["item_id"] in item_ids, store.rows(stored, ERRORS_TABLE))
+    errors = (row for row in store.rows(stored, ERRORS_TABLE) if row["item_id"] in item_ids)
     return Result(figures, problems + mishaps.problems(), errors)
 
 
-def _tallies(store: Store, result: Partition, limit: int | None) -> dict[Protocol, Tally]:
+def _tallies(store: Store, result: Partition, item_ids: set[str]) -> dict[Protocol, Tally]:
     tallies = {protocol: Tally(protocol) for protocol in PROTOCOLS}
-    rows = store.rows(result, "scores", ["protocol", "cluster_id", "counts"])
-    for row in islice(rows, limit and limit * len(PROTOCOLS)):
-        tallies[row["protocol"]].add(row["cluster_id"], dict(row["counts"]))
+    for row in store.rows(result, "scores", ["item_id", "protocol", "cluster_id", "counts"]):
+        if row["item_id"] in item_ids:
+            tallies[row["protocol"]].add(row["cluster_id"], dict(row["counts"]))
     return tallies
 
 
-def _change(store: Store, stored: Partition, earlier: Partition | None, now: Tally) -> dict[str, Any] | None:
+def _change(
+    store: Store, stored: Partition, earlier: Partition | None, now: Tally, item_ids: set[str]
+) -> dict[str, Any] | None:
     """Against the result that this run replaced, if the extractor has changed and the documents have not."""
     if earlier is None or earlier.meta["identity"] == stored.meta["identity"]:
         return None
     if any(earlier.meta[name] != stored.meta[name] for name in ("dataset_version", "scorer_version")):
         return None
-    before = _tallies(store, earlier, len(now))["official"]
+    before = _tallies(store, earlier, item_ids)["official"]
     return now.change_from(before) if len(before) == len(now) else None

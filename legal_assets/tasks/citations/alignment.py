@@ -11,7 +11,8 @@ from legal_assets.scoring.citations.records import Citation
 
 _TYPE_WORDS = {"law": "law", "gesetz": "law", "norm": "law", "case": "case", "urteil": "case", "entscheidung": "case"}
 _LINE = re.compile(
-    rf"[\s*•-]*(?:\d+[.)]\s+)?[*\[]*(?:(?P<type>{'|'.join(_TYPE_WORDS)})[*\]]*\s*[:|]\**)?(?P<quote>.*)", re.IGNORECASE
+    rf"[\s*#•-]*(?:\d+[.)]\s+)?[*\[]*(?:(?P<type>{'|'.join(_TYPE_WORDS)})s?[*\]]*\s*[:|]\**)?(?P<quote>.*)",
+    re.IGNORECASE,
 )
 _LAW_SIGN = re.compile(r"§|\bArt(?:ikel)?\b")
 _JSON_START = re.compile(r'\{\s*"|\[\s*"')
@@ -63,12 +64,17 @@ def _mentions(reply: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
             yield quote.strip().strip(_WRAPPING), fields
 
 
-def _line_mentions(reply: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    lines = [found for line in reply.splitlines() if (found := _LINE.match(line))]
+def _line_mentions(reply: str) -> list[tuple[str, Mapping[str, Any]]]:
+    mentions: list[tuple[str, Mapping[str, Any]]] = []
+    heading = None
+    for found in filter(None, map(_LINE.match, reply.splitlines())):
+        quote = found["quote"].strip()
+        if found["type"] and not quote:
+            heading = found["type"]
+        elif quote and not quote.endswith(":"):
+            mentions.append((quote, {"type": found["type"] or heading}))
     # In a reply that keeps to the format, the other lines are remarks.
-    for found in [each for each in lines if each["type"]] or lines:
-        if not found["quote"].rstrip().endswith(":"):
-            yield found["quote"], {"type": found["type"]}
+    return [mention for mention in mentions if mention[1]["type"]] or mentions
 
 
 def _json_values(reply: str) -> Iterator[Any]:

@@ -107,7 +107,7 @@ def _checked(line: _Line, annotation: _Line | None, report: Report) -> Document 
     if text is None:
         report(line.finding("citation_documents", "its text is missing, null or no string", Severity.FATAL))
         return None
-    for fault in schema_faults(schemas.DOCUMENT, line.record | {"text": text}):
+    for fault in schema_faults(schemas.DOCUMENT, line.record):
         report(line.finding(*fault))
     if annotation and gold:
         for fault in annotation_faults(text, str(line.record.get("raw") or ""), parsed, gold):

@@ -44,7 +44,7 @@ def annotation_faults(text: str, raw: str, annotation: Annotation, record: Mappi
     span_causes = [*_span_causes(text, annotation.citations), *_relation_span_causes(text, record)]
     if span_causes and (cause := offset_fault(text, annotation.citations, raw)):
         yield "citation_spans", cause, Severity.MISLEADING
-    for cause in (*span_causes, *_shared_spans(annotation.citations)):
+    for cause in (*span_causes, *_shared_spans(len(text), annotation.citations)):
         yield "citation_spans", cause, Severity.ERROR
     for cause in _link_causes(annotation, ids):
         yield "citation_links", cause, Severity.ERROR
@@ -75,10 +75,10 @@ def _relation_span_causes(text: str, record: Mapping[str, Any]) -> Iterator[str]
                     yield f"relation number {number}: {cause}"
 
 
-def _shared_spans(citations: Sequence[Citation]) -> Iterator[str]:
+def _shared_spans(length: int, citations: Sequence[Citation]) -> Iterator[str]:
     widest = previous = None
     for citation in sorted(citations, key=lambda each: (each.start, -each.end)):
-        if citation.start >= citation.end:
+        if not 0 <= citation.start < citation.end <= length:
             continue
         if previous and previous[:2] == citation[:2]:
             yield f"citation {citation.id} repeats the span {citation.start}-{citation.end} of {previous.id}"

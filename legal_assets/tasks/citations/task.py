@@ -37,6 +37,7 @@ class Wording(BaseModel):
 
     instruction: str
     ask: str
+    stop: list[str]
 
 
 @dataclass
@@ -117,7 +118,7 @@ class CitationTask(Task):
         return code_version("scoring/citations/*.py", "tasks/citations/task.py", "tasks/citations/alignment.py")
 
     def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:
-        head, tail = f"{self._wording.instruction.strip()}\n\n", f"\n\n{self._wording.ask.strip()}"
+        head, tail = f"{self._wording.instruction.strip()}\n", f"\n\n{self._wording.ask.strip()}"
         return [
             Request(
                 item_id=item.item_id,
@@ -126,6 +127,7 @@ class CitationTask(Task):
                 method=Method.GENERATE,
                 max_tokens=options.max_tokens
                 or min(_FEWEST_REPLY_TOKENS + len(item.question) // _CHARACTERS_PER_REPLY_TOKEN, _MOST_REPLY_TOKENS),
+                stop=tuple(self._wording.stop),
                 question=item.question,
                 extra=item.context,
             )
