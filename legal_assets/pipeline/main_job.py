@@ -179,6 +179,8 @@ def _evaluate(
                 "cached": tally["requests"] - tally["failed"],
             }
         total.update(tally)
+        if doubt := outputs.meta.get("doubt"):
+            outcome.problems.append(Problem(f"{model} on {items.key.task_split}", doubt))
         if tally["failed"]:
             cause = f"{tally['failed']} of {tally['requests']} requests failed, and the next run asks them again"
             outcome.problems.append(

@@ -131,7 +131,8 @@ def _draft(
     backend: Backend, items: Partition, answered: Iterable[tuple[Request, Answer]], limited: bool, options: RunOptions
 ) -> Draft:
     key = Key(*items.key.task_split, backend.spec.name)
-    rows, rotated_rows, first_error = Spool(backend.home, "outputs"), [], None
+    rows, rotated_rows = Spool(backend.home, "outputs"), []
+    first_error = doubt = None
     tally: Counter[str] = Counter()
     for request, answer in answered:
         response = answer.response
@@ -140,7 +141,9 @@ def _draft(
             rows.append(output_row(key, request, response))
         if response.status is Status.FAILED:
             first_error = first_error or response.error
-        elif request.rotation:
+        elif response.status is Status.OK and response.error and not doubt:
+            doubt = f"{request.item_id}: {response.error}"
+        if request.rotation and response.status is not Status.FAILED:
             asked = {"item_id": request.item_id, "mode": request.mode, "rotation": request.rotation}
             rotated_rows.append(asked | {"output": response.output})
     meta = {
@@ -151,6 +154,8 @@ def _draft(
         "options": options.model_dump(mode="json", exclude={"use_cache"}),
         "limited": limited,
         "first_error": first_error,
+        # A reply that is scored but evidently faulty, such as offsets in the wrong unit.
+        "doubt": doubt,
         "tally": {name: tally[name] for name in _tally(Answer(Response(""), computed=False))},
     }
     return Draft(
