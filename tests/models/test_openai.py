@@ -8,6 +8,7 @@ from dataclasses import replace
 from email.utils import formatdate
 
 import pytest
+from openai.types.chat import ChatCompletion
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
@@ -50,6 +51,12 @@ def backend(server, tmp_path):
 def ask(backend):
     """Through the response cache, as a run asks."""
     return lambda requests, **settings: [each.response for each in answer_requests(backend(**settings), requests)]
+
+
+def test_the_mock_replies_in_the_form_that_the_official_client_declares():
+    reply = ChatCompletion.model_validate(completion("B", logprobs={"A": -2.0, "B": -0.1}, cached_tokens=7).body)
+    assert [each.token for each in reply.choices[0].logprobs.content[0].top_logprobs] == ["A", "B"]
+    assert reply.usage.prompt_tokens_details.cached_tokens == 7
 
 
 def test_one_chat_completion_is_all_that_is_sent(server, ask):
