@@ -5,17 +5,17 @@
 # article ("seek relief"); a noun with both uses is known by how the argument uses it.
 categories:
   source_of_law: >
-    act amendment! authorization canon caselaw!~ case_law!~ charter clause code common_law!~ constitution! decree definition!
-    dicta!~ directive dissent! concurrence! enactment exception! exemption! guidance~ guideline history~ holding!
-    jurisprudence!~ language~ law~ legislation!~ mandate! opinion ordinance! plain_meaning!~ plurality policy preamble!
+    act amendment! authorization canon! caselaw!~ case_law!~ charter! clause code common_law!~ constitution! decree! definition!
+    dicta!~ directive dissent! concurrence! enactment exception! exemption! guidance!~ guideline history~ holding!
+    jurisprudence!~ language~ law~ legislation!~ mandate! opinion! ordinance! plain_meaning!~ plurality policy! preamble!
     precedent! prohibition! proviso! provision! regime regulation! rule rulemaking!~ safe_harbor! scheme statute! subsection
-    text treaty! carveout! carve-out! catchall! catch-all! term_of_art! clear_statement! magic_words! bill_of_rights! framework
+    text treaty! carveout! carve-out! catchall! catch-all! term_of_art! clear_statement! magic_words! bill_of_rights! framework!
   procedure: >
     adjudication! affidavit! allegation! appeal! arbitration!~ briefing~ certiorari!~ certification! class_action!
     collateral_estoppel!~ complaint! conviction! counterclaim! cross-examination!~ deadline! deposition! determination!
-    discovery!~ dismissal! disposition merits!~ docket evidence!~ exhaustion!~ filing finding forfeiture!~ habeas!~ habeas_corpus!~
-    hearing! indictment! instruction judgment! lawsuit! litigation!~ motion! motion_to_dismiss! notice~ notice_of_appeal!
-    notice_and_comment!~ objection order petition! plea! pleading! posture procedure! proceeding process prosecution!
+    discovery!~ dismissal! disposition merits!~ docket evidence!~ exhaustion!~ filing finding! forfeiture!~ habeas!~ habeas_corpus!~
+    hearing! indictment! instruction judgment! lawsuit! litigation!~ motion! motion_to_dismiss! notice!~ notice_of_appeal!
+    notice_and_comment!~ objection order petition! plea! pleading! posture procedure! proceeding! process prosecution!
     question_presented! record rehearing!~ reconsideration!~ remand!~ res_judicata!~ review~ ruling! settlement! stipulation!
     subpoena! suit summary_judgment!~ statute_of_limitations! testimony!~ tolling!~ trial! verdict! waiver! warrant!
     burden_of_proof! adjudicator! application challenge decision investigation! preclusion!~ default recount! circuit_split! time_limit! amicus_brief! reply_brief!
@@ -26,23 +26,23 @@ categories:
     sanction! sentence vacatur!~ accommodation! enhancement! deportation!~ removal~ reversal! severance!~ benefit fee
     imprisonment!~ detention!~ termination! revocation!
   standard: >
-    abuse_of_discretion! analysis bad_faith!~ burden! causation!~ clear_error!~ construction deference!~ element!
-    foreseeability!~ good_cause!~ good_faith!~ indifference~ inference! inquiry intent!~ interpretation! knowledge~
+    abuse_of_discretion! analysis! bad_faith!~ burden! causation!~ clear_error!~ construction deference!~ element!
+    foreseeability!~ good_cause!~ good_faith!~ indifference~ inference! inquiry! intent!~ interpretation! knowledge~
     likelihood_of_success! malice!~ materiality!~ meaning mens_rea!~ actus_reus!~ negligence!~ plausibility!~
     preponderance! presumption! probable_cause!~ prong proximate_cause!~ rational_basis! reasonableness!~ recklessness!~
-    requirement! scienter!~ scrutiny~ showing standard standard_of_review! test threshold ambiguity! approach
+    requirement! scienter!~ scrutiny~ showing standard standard_of_review! test threshold! ambiguity! approach
     surplusage!~ rule_of_lenity! prerequisite! predicate! nexus! limitation! restriction! justification! purpose
   doctrine: >
     cause_of_action! claim comity!~ defense! doctrine! due_process!~ equal_protection!~ estoppel!~ eminent_domain!~
     federalism!~ finality!~ free_exercise!~ immunity!~ justiciability!~ laches!~ liability!~ mootness!~ neutrality!~
-    preemption!~ principle privilege! protection redressability!~ retroactivity!~ right ripeness!~ right_of_action!
-    separation_of_powers!~ severability!~ sovereignty!~ standing~ stare_decisis!~ theory traceability!~ duty! obligation!
+    preemption!~ principle! privilege! protection redressability!~ retroactivity!~ right ripeness!~ right_of_action!
+    separation_of_powers!~ severability!~ sovereignty!~ standing~ stare_decisis!~ theory! traceability!~ duty! obligation!
     entitlement! interest eligibility!~ liberty~ freedom~ public_use! constitutionality!~ validity!~ state_action!~
   authority: >
-    agency appointment! authority!~ branch capacity commerce~ control~ delegation! discretion!~ enforcement!~ entity
-    function independence!~ jurisdiction!~ legislature! officer official! oversight!~ power supervision!~ tribunal! venue!~
+    agency! appointment! authority!~ branch capacity! commerce~ control~ delegation! discretion!~ enforcement!~ entity!
+    function independence!~ jurisdiction!~ legislature! officer! official! oversight!~ power supervision!~ tribunal! venue!~
     fiduciary! trustee! beneficiary! prosecutor! magistrate! jury! court_of_appeals! actor contractor! instrumentality!
-    regulator! plaintiff! defendant! responsibility approval~ ratification!~ compact!
+    regulator! plaintiff! defendant! responsibility! approval!~ ratification!~ compact!
   conduct: >
     action assault! battery! breach! coercion!~ compliance!~ conduct~ conspiracy! contract! crime! crime_of_violence!
     discrimination!~ felony! force~ fraud!~ harassment!~ harm~ homicide!~ infringement!~ injury! injury_in_fact!~

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
 
 _WORD = re.compile(r"(?:[^\W_]|\ufffd)+")
 # Some PDFs lose these ligatures as U+FFFD, so all of them compare as that one character.
@@ -28,19 +30,34 @@ def squeezed(text: str) -> str:
     return "".join(map(_squeezed_line, text.split("\n")))
 
 
+@lru_cache(maxsize=4096)
+def _word_starts(line: str) -> dict[int, int]:
+    """From where each word begins in the squeezed line to where it begins in the line."""
+    starts, length = {}, 0
+    for word in _WORD.finditer(line):
+        starts[length] = word.start()
+        length += len(_squeezed_line(word.group()))
+    return starts
+
+
 def occurrences(phrase: str, text: str, *, whole_last_word: bool = True) -> Iterator[int]:
     """The offsets in `text` at which the phrase begins."""
     needle, haystack = squeezed(phrase), squeezed(text)
     if not needle or needle not in haystack:
         return
-    word_starts: dict[int, int] = {}
-    length = 0
-    for word in _WORD.finditer(text):
-        word_starts[length] = word.start()
-        length += len(_squeezed_line(word.group()))
-    for start, offset in word_starts.items():
-        end = start + len(needle)
-        if haystack.startswith(needle, start) and (not whole_last_word or end == length or end in word_starts):
+    lines = text.split("\n")
+    line_starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    squeezed_starts = [0, *accumulate(len(_squeezed_line(line)) for line in lines)]
+
+    def word_at(position: int) -> int | None:
+        index = bisect_right(squeezed_starts, position) - 1
+        offset = _word_starts(lines[index]).get(position - squeezed_starts[index])
+        return None if offset is None else line_starts[index] + offset
+
+    start = -1
+    while (start := haystack.find(needle, start + 1)) >= 0:
+        end, offset = start + len(needle), word_at(start)
+        if offset is not None and (not whole_last_word or end == len(haystack) or word_at(end) is not None):
             yield offset
 
 

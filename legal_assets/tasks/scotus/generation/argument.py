@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -12,11 +12,9 @@ from legal_assets.scoring.words import squeezed, words
 from legal_assets.tasks.audit.shortcuts import vocabulary
 from legal_assets.tasks.scotus.context import EARLIER_CONVERSATIONS
 from legal_assets.tasks.scotus.dialogue import Speech, one_line, render_dialogue
-from legal_assets.tasks.scotus.generation.sentences import is_quotable, sentences
+from legal_assets.tasks.scotus.generation.sentences import is_fluent, is_quotable, sentences
 from legal_assets.tasks.scotus.speakers import is_justice
 from legal_assets.tasks.scotus.transcripts.transcript import ANONYMOUS_JUSTICE, UNKNOWN_SPEAKER, Role, Transcript, Turn
-
-_MOST_BREAKS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,20 +88,16 @@ class Argument:
 
     def quotable(self, role: Role) -> Iterator[Quotable]:
         for turn in self.turns:
-            for index, sentence in enumerate(turn):
-                if sentence.role == role and self._is_clean(sentence.text):
-                    pairs = turn[max(0, index - 1) : index + 1], turn[index : index + 2]
-                    yield Quotable(sentence, *map(self._joined, pairs))
-
-    def _joined(self, pair: Sequence[Passage]) -> Passage | None:
-        text = " ".join(each.text for each in pair)
-        return replace(pair[0], text=text) if len(pair) == 2 and self._is_clean(text) else None
+            clean = [each if each.role == role and self._is_clean(each.text) else None for each in turn]
+            for previous, sentence, following in zip([None, *clean], clean, [*clean[1:], None], strict=False):
+                if sentence:
+                    yield Quotable(sentence, _joined(previous, sentence), _joined(sentence, following))
 
     def _is_clean(self, text: str) -> bool:
         counts = self.word_counts
         # Some sources split words ("statut ory"), which shows as a piece that occurs nowhere else.
-        split = any(counts[a + b] and min(counts[a], counts[b]) == 1 for a, b in pairwise(words(text)) if len(a) > 1)
-        return is_quotable(text, _MOST_BREAKS) and not split
+        rare = ((a, b) for a, b in pairwise(words(text)) if len(a) > 1 and (counts[a] == 1 or counts[b] == 1))
+        return is_quotable(text) and not any(a + b in counts for a, b in rare)
 
     def before(self, passage: Passage) -> list[Speech]:
         """Its conversation up to the passage."""
@@ -118,6 +112,12 @@ class Argument:
         parts = (f"{self.background}\n{stem}", render_dialogue(self.before(passage)), render_dialogue(earlier))
         first, second, third = map(vocabulary, parts)
         return Shown("|".join(map(squeezed, parts)), (first, first | second, first | second | third))
+
+
+def _joined(first: Passage | None, second: Passage | None) -> Passage | None:
+    if first is None or second is None or not is_fluent(text := f"{first.text} {second.text}"):
+        return None
+    return replace(first, text=text)
 
 
 def _label(turn: Turn, presiding: str | None) -> str:

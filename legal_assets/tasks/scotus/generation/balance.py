@@ -6,8 +6,8 @@ every rank is about equally common. Questions that still tilt the case are dropp
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -20,8 +20,11 @@ from legal_assets.tasks.scotus.generation.drafts import WRONG_OPTIONS, Option, Q
 
 _PLACES = WRONG_OPTIONS + 1
 _SWEEPS = 4
+_SHORTLIST = 12
+# The mismatch added to an option that is never right in the case, and so is of a kind that can be learnt as wrong.
+_NEVER_RIGHT = 0.7
 _MISMATCH_WEIGHT = 1.0
-_REUSE_WEIGHT = 0.15
+_REUSE_WEIGHT = 0.4
 # By how many questions the right option may be first or last on a measure more often than by chance.
 _LEAST_SLACK = 1.25
 _SLACK_PER_QUESTION = 0.04
@@ -47,12 +50,13 @@ class _Choices:
 
 
 def can_be_asked(draft: QuestionDraft) -> bool:
-    return len(_ways(draft)) > 0
+    return next(_ways(draft.candidates[:_SHORTLIST]), None) is not None
 
 
 def balance(drafts: Sequence[QuestionDraft]) -> list[tuple[QuestionDraft, tuple[Option, ...]]]:
     """The drafts that are kept, each with its wrong options. All must pass `can_be_asked`."""
-    kept = [_choices(draft) for draft in drafts]
+    rights = {draft.right.text for draft in drafts}
+    kept = [_choices(_shortlisted(draft, rights)) for draft in drafts]
     while kept:
         for _ in range(_SWEEPS if len(kept) == len(drafts) else 1):
             _revise(kept)
@@ -81,15 +85,20 @@ def _revise(questions: Sequence[_Choices]) -> None:
         surplus.update(option.text for option in each.wrong)
 
 
-def _ways(draft: QuestionDraft) -> NDArray[np.intp]:
-    indices = range(len(draft.candidates))
-    clashes = {(a, b) for a, b in combinations(indices, 2) if draft.candidates[a].clashes_with(draft.candidates[b])}
-    ways = [way for way in combinations(indices, WRONG_OPTIONS) if clashes.isdisjoint(combinations(way, 2))]
-    return np.array(ways, dtype=np.intp)
+def _shortlisted(draft: QuestionDraft, rights: Set[str]) -> QuestionDraft:
+    best = sorted(draft.candidates, key=lambda option: option.mismatch + _NEVER_RIGHT * (option.text not in rights))
+    usable = next(_ways(best[:_SHORTLIST]), None) is not None
+    return replace(draft, candidates=tuple(best if usable else draft.candidates)[:_SHORTLIST])
+
+
+def _ways(candidates: Sequence[Option]) -> Iterator[tuple[int, ...]]:
+    indices = range(len(candidates))
+    clashes = {(a, b) for a, b in combinations(indices, 2) if candidates[a].clashes_with(candidates[b])}
+    return (way for way in combinations(indices, WRONG_OPTIONS) if clashes.isdisjoint(combinations(way, 2)))
 
 
 def _choices(draft: QuestionDraft) -> _Choices:
-    ways, options = _ways(draft), [draft.right, *draft.candidates]
+    ways, options = np.array(list(_ways(draft.candidates)), dtype=np.intp), [draft.right, *draft.candidates]
     sets = np.hstack([np.zeros((len(ways), 1), dtype=np.intp), ways + 1])
     vocabularies = [set(words(option.text)) for option in options]
     measures = np.array([_measures(option, own, draft) for option, own in zip(options, vocabularies, strict=True)])

@@ -73,6 +73,6 @@ def _phrase(draft: QuestionDraft, line: str) -> Option | None:
 
 
 def _question(line: str) -> Option | None:
-    if line.endswith("?") and is_quotable(line, most_breaks=3):
+    if line.endswith("?") and is_quotable(line):
         return Option(line, frozenset(content_words(line)))
     return None

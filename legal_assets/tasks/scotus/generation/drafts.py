@@ -31,7 +31,7 @@ class QuestionDraft:
     stem: str
     shown: Shown
     right: Option
-    # The options from which three are chosen.
+    # The options from which three are chosen, best matches first.
     candidates: tuple[Option, ...]
     # The model that wrote any of the options.
     generator: str | None = None

@@ -22,7 +22,6 @@ _TOPICAL_COUNT = 4
 _ENOUGH_CLUES = 7
 _FEWEST_CLUES = 4
 _LONGEST_STATEMENT = 80
-_CANDIDATES = 12
 # How often one phrase is asked about, and how many questions one statement gives.
 _MOST_USES = 2
 _COURTESY = re.compile(r"may it please|hear argument|case is submitted|welcome the Court's", re.IGNORECASE)
@@ -132,7 +131,7 @@ def _draft(
         and not term.option.clashes_with(right)
         and not shown.holds(term.option.text)
     ]
-    best = tuple(sorted(candidates, key=lambda option: option.mismatch)[:_CANDIDATES])
+    best = tuple(sorted(candidates, key=lambda option: option.mismatch))
     return QuestionDraft(passage, stem, shown, right, best, metadata={"word_class": phrase.word_class})
 
 

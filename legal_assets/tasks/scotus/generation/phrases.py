@@ -85,6 +85,8 @@ def find_phrases(sentence: str, topical: Set[str]) -> Iterator[Phrase]:
 
 def _verb_or_adjective(written: Sequence[str], index: int) -> tuple[WordClass, str] | None:
     known, word, before = load_vocabulary(), written[index], written[index - 1].lower()
+    if not (word in known.adjectives or word in known.infinitives or word in known.participles):
+        return None
     following = written[index + 1] if index + 1 < len(written) else "."
     if word in known.adjectives and _BEFORE_ADJECTIVE.fullmatch(before):
         # "liable for" and "immune from" would be told by their prepositions.
@@ -100,8 +102,9 @@ def _verb_or_adjective(written: Sequence[str], index: int) -> tuple[WordClass, s
 
 
 def _noun_ending_at(written: Sequence[str], end: int) -> tuple[int, Noun | None]:
+    nouns = load_vocabulary().nouns
     for first in range(max(0, end - _LONGEST_TERM), end):
-        if noun := load_vocabulary().nouns.get(" ".join(written[first:end]).lower()):
+        if noun := nouns.get(" ".join(written[first:end]).lower()):
             return first, noun
     return end, None
 

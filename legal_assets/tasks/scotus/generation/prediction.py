@@ -14,7 +14,6 @@ from legal_assets.tasks.scotus.generation.wording import GenerationWording
 _SELF_CONTAINED_WORDS = 4
 _FEWEST_CONTENT_WORDS = 3
 _LENGTH_IN_WORDS = range(7, 76)
-_CANDIDATES = 12
 _LARGEST_LENGTH_RATIO = 3.0
 _AUXILIARY = r"(?:am|is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|may|might|must)(?:n't)?"
 _SUBJECT = r"(?:I|you|we|he|she|it|they|there|that|this|these|those|the|an?|any\w*|your|our|his|her|their)"
@@ -83,5 +82,5 @@ def prediction_drafts(argument: Argument, seed: int, wording: GenerationWording)
             and not shown.holds(option.text)
         ]
         if not shown.holds(right.text):
-            best = tuple(sorted(candidates, key=lambda option: option.mismatch)[:_CANDIDATES])
+            best = tuple(sorted(candidates, key=lambda option: option.mismatch))
             yield QuestionDraft(question, stem, shown, right, best)

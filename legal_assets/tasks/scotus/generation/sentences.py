@@ -14,6 +14,7 @@ _ABBREVIATED = re.compile(
 )
 _COMPLETE = re.compile(r"""["“]?[A-Z].*[.?]["”']?""")
 _BREAK = re.compile(r"--|—|\.\.\.|…")
+_MOST_BREAKS = 4
 # Stage directions, blanks of the source's own, and words that a transcript has split ("woul d", "nitty- gritty").
 _GARBLED = re.compile(
     r"[\[\]_]|###|\((?:Laugh|Inaud|Cross|Voice)|[a-z] [b-hj-uw-z](?=[ ,.?])|[a-z](?:- | -)[a-z]|-- ?\d+ ", re.ASCII
@@ -46,11 +47,12 @@ def content_words(text: str) -> list[str]:
     return [word for word in words(text) if len(word) > 2 and not any(word in each for each in empty)]
 
 
-def is_quotable(text: str, most_breaks: int) -> bool:
+def is_fluent(text: str) -> bool:
+    return len(_BREAK.findall(text)) <= _MOST_BREAKS
+
+
+def is_quotable(text: str) -> bool:
     """Whether the text is whole sentences, with few false starts and nothing that the transcript garbled."""
     return (
-        _COMPLETE.fullmatch(text) is not None
-        and len(_BREAK.findall(text)) <= most_breaks
-        and not _GARBLED.search(text)
-        and not has_junk(text)
+        _COMPLETE.fullmatch(text) is not None and is_fluent(text) and not _GARBLED.search(text) and not has_junk(text)
     )
