@@ -110,6 +110,7 @@ synonyms:
   - lawful valid
   - preclude foreclose prohibit
   - waive forfeit
+  - district lower trial
   - interpret construe
   - assert allege plead invoke
   - penalize punish
@@ -144,7 +145,7 @@ fillers: >
   primary prior real regular relevant applicable comparable right same second separate serious several significant similar
   simple single small special specific strange strong such terrible third three total tremendous true two typical ultimate
   underlying unusual usual various very weird whole wrong so-called four five six ten analogous proposed
-  broad narrow complicated sensible higher cheaper expensive wonderful incredible pure traditional
+  alleged unique broad narrow complicated sensible higher cheaper expensive wonderful incredible pure traditional
 
 # Verbs and adverbs that often stand next to a phrase, besides the words that end in -ed, -ing or -ly.
 verbs: >

@@ -14,7 +14,7 @@ from legal_assets.models.registry import open_backend, remember_model
 from legal_assets.pipeline import locations
 from legal_assets.pipeline.session import Session
 from legal_assets.pipeline.stages.checks import verdicts
-from legal_assets.pipeline.stages.dialogues import stored_transcripts
+from legal_assets.pipeline.stages.dialogues import stored_transcripts, transcript_sources
 from legal_assets.pipeline.stages.generation import ASSET
 from legal_assets.pipeline.stages.items import require
 from legal_assets.pipeline.stages.problems import stored_problems
@@ -71,8 +71,9 @@ def run_generation(home: Home, plan: GenerationPlan) -> Generated:
             return not given or locations.covers(given, path, found_under.get(path, ""))
 
         problems = [each for each in problems if is_given(each.path)]
-        transcripts = {} if given and shows_sample(store) else stored_transcripts(store)
-        if not transcripts:
+        transcripts, failed_files = stored_transcripts(store), {each.path for each in problems if not each.warning}
+        usable = (str(each.path) for each in transcript_sources(store) if str(each.path) not in failed_files)
+        if not transcripts or not any(map(is_given, usable)):
             if all(each.warning for each in problems):
                 raise ConfigError("There is no transcript to make questions from. Give one with --data.")
             return Generated([], problems, sample=False)

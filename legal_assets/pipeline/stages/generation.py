@@ -118,10 +118,14 @@ def _gaps(transcripts: Sequence[Transcript], kinds: Sequence[Kind], recipe: Reci
         yield Problem(
             INTENTION.task, "was not generated, because it needs a model: add --generator MODEL", warning=True
         )
-    for each in transcripts:
-        if not each.background:
-            cause = "has no background, so mode 1 shows only the question; give its Oyez case file or a .txt beside it"
-            yield Problem(each.case, cause, warning=True)
+    if bare := [each.case for each in transcripts if not each.background]:
+        cause = "no background, so mode 1 shows only the question. Put the Oyez case file or a .txt beside a transcript"
+        yield Problem(_named(bare), cause, warning=True)
+
+
+def _named(cases: Sequence[str]) -> str:
+    others = len(cases) - _NAMES_SHOWN
+    return "; ".join(cases[:_NAMES_SHOWN]) + (f" and {others} more" if others > 0 else "")
 
 
 def _generate_task(
@@ -146,10 +150,9 @@ def _generate_task(
                     without.append(transcript.case)
             advance(1)
     if without:
-        names = "; ".join(without[:_NAMES_SHOWN]) + (" and others" if len(without) > _NAMES_SHOWN else "")
         need = "four real questions by one named justice" if kind is PREDICTION else "enough legal phrases"
         reason = "none of the generator's was kept" if kind is INTENTION else f"it takes {need}"
-        outcome.problems.append(Problem(kind.task, f"no question for {names}: {reason}", warning=True))
+        outcome.problems.append(Problem(kind.task, f"no question for {_named(without)}: {reason}", warning=True))
 
 
 def _write_case(path: Path, kind: Kind, transcript: Transcript, recipe: Recipe, stamp: str) -> dict[str, Any]:

@@ -34,6 +34,7 @@ def build_items(
                 "speaker": context.target_speaker or question.target_justice or question.statement.get("speaker"),
                 "category": question.metadata.get("category"),
                 "difficulty": question.metadata.get("difficulty"),
+                **{key: question.metadata[key] for key in ("labelled_by", "generator") if key in question.metadata},
             },
             context={
                 "background": context.background,

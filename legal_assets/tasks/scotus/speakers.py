@@ -9,7 +9,7 @@ from legal_assets.tasks.scotus.dialogue import Speech
 _JUSTICE = re.compile(r"\bjustice\b|^(?:the court|question)$", re.IGNORECASE)
 # The published dialogues take a justice's name inside a speech for a label, which leaves the rest of that speech
 # under the justice's name, starting in mid-sentence.
-_TORN_OFF = re.compile(r"""[,.;:?!]|['’]s\b""")
+_TORN_OFF = re.compile(r"""[,.;:]|['’]s\b""")
 _UNFINISHED = re.compile(r"[\w,]$")
 
 

@@ -26,6 +26,7 @@ def reply_lines(reply: str) -> Iterator[str]:
 def purpose_in(reply: str) -> str:
     """The reply's first sentence, in the form "To ..." where it has one."""
     first = next((each.text for line in reply_lines(reply) for each in sentences(line)), "")
+    first = _DECORATION.sub("", first)
     first = first if first.startswith("To ") else _PREAMBLE.sub("To", first)
     return f"{first.rstrip('.')}." if first and first[-1] not in "?!" else first
 

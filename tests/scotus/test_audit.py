@@ -1,0 +1,123 @@
+"""The audit: on invented items, and on the faults that the published questions are known to have."""
+
+import random
+
+import pytest
+
+from legal_assets.core.records import Item
+from legal_assets.scoring.letters import option_letters
+from legal_assets.tasks.audit.checks import shortcut_check
+from legal_assets.tasks.audit.flags import audit_flags
+from legal_assets.tasks.audit.shortcuts import find_shortcuts
+from legal_assets.tasks.scotus.dialogue import Speech
+from legal_assets.tasks.scotus.speakers import spoken_by_justice
+from tests.support import Cli
+
+
+@pytest.mark.parametrize(
+    ("question", "options", "flags"),
+    [
+        ("Is the Plain-Text rule a ____?", ("plain text", "last word"), ("answer_in_stem",)),
+        ("They explain texts by ____.", ("plain text", "last word"), ()),
+        ("Is it tort or contract?", ("tort", "contract"), ()),
+        ("No notice was given. Is the lease void?", ("No", "Yes"), ()),
+        ("被告人犯盗窃罪，罪名是？", ("盗窃罪", "诈骗罪"), ("answer_in_stem",)),
+        ("Which?", ("Due process.", "due  process", "equity"), ("repeated_option",)),
+        ("Which?", ("-1", "1"), ()),
+        ("Which o\ufffdcer?", ("one", "two"), ("junk_text",)),
+        ("Which?", ("one", "two 2 of 48 22/08/2025, 00:01"), ("junk_text",)),
+        ("What does https://example.org offer?", ("one", "two"), ()),
+    ],
+)
+def test_flags(question, options, flags):
+    assert audit_flags(Item("1", "case", question, "A", options)) == flags
+
+
+def invented_set(spoil=lambda right, case: right, cases=10, options=4):
+    rng = random.Random(1)
+
+    def text():
+        return " ".join("".join(rng.choices("abcdefgh", k=4)) for _ in range(4))
+
+    items = []
+    for number in range(600):
+        texts, place, case = [text() for _ in range(options)], rng.randrange(options), f"case{number % cases}"
+        texts[place] = spoil(texts[place], case)
+        items.append(Item(str(number), case, "Which?", option_letters(options)[place], tuple(texts)))
+    return items
+
+
+def failing(items):
+    return set(shortcut_check(find_shortcuts(items, {})).offenders)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "found"),
+    [
+        (lambda right, case: right, set()),
+        (lambda right, case: right + "x", {"longest", "shortest", "classifier"}),
+        (lambda right, case: right.capitalize(), {"capitals", "classifier"}),
+        (lambda right, case: right.replace(" ", "-", 1), {"dashes", "classifier"}),
+        (lambda right, case: right[:-4] + "just", {"classifier"}),
+        # A word that marks the answers of one case cannot be learnt from the other cases.
+        (lambda right, case: right[:5] + f"{'stuvwxyzij'[int(case[-1])]}qqq" + right[9:], set()),
+    ],
+)
+def test_a_planted_shortcut_is_found_and_nothing_else(spoil, found):
+    assert failing(invented_set(spoil)) == found
+
+
+def test_one_cluster_has_no_interval_and_no_classifier():
+    shortcuts = find_shortcuts(invented_set(cases=1), {})
+    assert {each.ci_low for each in shortcuts} == {None}
+    assert "classifier" not in {each.name for each in shortcuts}
+
+
+def test_chance_follows_the_number_of_options():
+    longest = next(each for each in find_shortcuts(invented_set(options=32)[:100], {}) if each.name == "longest")
+    assert longest.chance == pytest.approx(100 / 32)
+    assert longest.passed
+
+
+@pytest.mark.parametrize(
+    ("before", "text", "by_justice"),
+    [
+        ("That is our view.", "Why is that?", True),
+        ("I agree with you,", ". The statute is clear.", False),
+        ("This goes to", "'s question about notice.", False),
+        ("We think that --", "-- but why?", True),
+    ],
+)
+def test_a_name_taken_for_a_label_leaves_the_speech_with_counsel(before, text, by_justice):
+    assert spoken_by_justice([Speech("Counsel", before), Speech("Justice Birch", text)], 1) is by_justice
+
+
+def test_the_known_faults_of_the_published_questions_are_found(data, tmp_path):
+    cli = Cli(tmp_path)
+    folders = (part for folder in (data / "scotus").glob("*_questions") for part in ("--data", folder))
+    sets = {
+        each["task"].removeprefix("scotus_"): each for each in cli.json("audit", *folders, "--strict", status=1)["sets"]
+    }
+    scores = {(task, each["name"]): each for task, found in sets.items() for each in found["shortcuts"]}
+    flags = {(task, each["flag"]): each["items"] for task, found in sets.items() for each in found["flags"]}
+    # The figures are those of the whole published set, of which these files are 15 cases.
+    for key, expected in {
+        ("intention", "longest"): 89.9,
+        ("prediction", "longest"): 61.7,
+        ("prediction", "line_breaks"): 85.2,
+        ("justice", "shortest"): 40.9,
+        ("advocate", "central"): 52.7,
+        ("justice", "central"): 48.1,
+    }.items():
+        assert scores[key]["score"] == pytest.approx(expected, abs=3), key
+        assert 30 < scores[key]["ci_low"] < scores[key]["score"] < scores[key]["ci_high"]
+        assert not scores[key]["passed"]
+    assert all(scores[task, "classifier"]["score"] > 50 and flags[task, "wrong_role"] > 5 for task in sets)
+    assert flags["advocate", "answer_in_stem"] / 578 == pytest.approx(0.091, abs=0.01)
+    assert flags["justice", "answer_in_stem"] / 600 == pytest.approx(0.058, abs=0.01)
+    assert flags["justice", "repeated_option"] == 1
+    assert flags["advocate", "junk_text"] > 30
+    foreign = cli.rows("SELECT DISTINCT cluster_id, task FROM items WHERE list_contains(flags, 'foreign_background')")
+    assert [row["cluster_id"] for row in foreign] == ["Delligatti v. United States"] * 3
+    spoken = "SELECT len(offenders) FROM checks WHERE task = 'scotus_justice' AND name = 'background_is_facts'"
+    assert cli.value(spoken) == 15
