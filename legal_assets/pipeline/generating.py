@@ -12,6 +12,7 @@ from legal_assets.core.records import Form, TaskSplit
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.registry import open_backend, remember_model
 from legal_assets.pipeline import locations
+from legal_assets.pipeline.automation.regeneration import place_generation_order
 from legal_assets.pipeline.session import Session
 from legal_assets.pipeline.stages.checks import verdicts
 from legal_assets.pipeline.stages.dialogues import stored_transcripts, transcript_sources
@@ -86,7 +87,9 @@ def run_generation(home: Home, plan: GenerationPlan) -> Generated:
             "write_distractors": plan.write_distractors,
             "max_tokens": plan.max_tokens,
         }
-        session.materialize("generate", ops={ASSET: {key: value for key, value in config.items() if value is not None}})
+        config = {key: value for key, value in config.items() if value is not None}
+        session.materialize("generate", ops={ASSET: config})
+        place_generation_order(store, given, config)
         session.models.close()
         made = require(store, ASSET, Key())
         problems += stored_problems(store, made)

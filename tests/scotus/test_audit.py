@@ -21,6 +21,7 @@ from tests.support import Cli
         ("They explain texts by ____.", ("plain text", "last word"), ()),
         ("Is it tort or contract?", ("tort", "contract"), ()),
         ("No notice was given. Is the lease void?", ("No", "Yes"), ()),
+        ("i. A lease. ii. A loan. iii. A gift. Which is free?", ("iii", "i and ii"), ()),
         ("被告人犯盗窃罪，罪名是？", ("盗窃罪", "诈骗罪"), ("answer_in_stem",)),
         ("Which?", ("Due process.", "due  process", "equity"), ("repeated_option",)),
         ("Which?", ("-1", "1"), ()),

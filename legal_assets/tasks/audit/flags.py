@@ -23,7 +23,11 @@ _JUNK = re.compile(
 # Scripts without spaces have no whole words to compare.
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 # These stand in many a question by chance, and flagging them would tilt the set towards the other answer.
-_VERDICTS = frozenset({"yes", "no", "true", "false", "none", "both", "all"})
+_VERDICTS = frozenset(
+    {"yes", "no", "true", "false", "none", "both", "all", "correct", "incorrect", "richtig", "falsch", "wahr", "nein"}
+)
+# An option such as "iii" points to a statement of the stem.
+_ENUMERATOR = re.compile(r"\(?(?:[ivx]+|\d{1,2}|[a-h])[.)]?", re.IGNORECASE)
 
 
 def has_junk(text: str) -> bool:
@@ -31,6 +35,8 @@ def has_junk(text: str) -> bool:
 
 
 def _stands_in(stem: str, option: str) -> bool:
+    if _ENUMERATOR.fullmatch(option):
+        return False
     if _UNSPACED.search(option):
         return len(squeezed(option)) > 1 and squeezed(option) in squeezed(stem)
     return len(option) > 2 and option.casefold().strip(".") not in _VERDICTS and holds(stem, option)
