@@ -1,4 +1,4 @@
-"""Builds the bundled oral argument, a PDF and four question files, from sample_argument.yaml."""
+"""Builds the bundled oral argument, a PDF, its background and four question files, from sample_argument.yaml."""
 
 import json
 from pathlib import Path
@@ -37,6 +37,7 @@ def _question(kind: Kind, turn: Turn, options: list[str], position: int) -> dict
 def build(folder: Path) -> None:
     pdf = folder / f"{ARGUMENT['case']}.pdf"
     print_transcript(pdf, ARGUMENT["caption"], ARGUMENT["hearing"], ARGUMENT["turns"])
+    pdf.with_suffix(".txt").write_text(ARGUMENT["background"] + "\n", encoding="utf-8")
     turns = read_transcript(pdf).turns
     for offset, kind in enumerate(KINDS.values()):
         conversations = [

@@ -102,7 +102,7 @@ def test_files_that_go_bad_are_named_and_lose_nothing(run, cli, argument):
     outcome = run(argument)
     assert outcome.exit_status == 1
     assert {problem.path for problem in outcome.problems if "cut off" in problem.cause} == set(map(str, spoiled))
-    assert (cli.value("SELECT count(*) FROM turns"), cli.value("SELECT count(*) FROM items")) == (19, 14)
+    assert (cli.value("SELECT count(*) FROM turns"), cli.value("SELECT count(*) FROM items")) == (37, 14)
     assert cli.value(f"SELECT complete {TOTAL}", LONGEST)
 
 
