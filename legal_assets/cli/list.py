@@ -49,7 +49,7 @@ def list_names(
         )
         print_table(("task", "benchmark", "splits (items) in this home"), rows)
     if "models" in found:
-        print_table(("model", "is"), (row.values() for row in found["models"]))
+        print_table(("model", "is"), (list(row.values()) for row in found["models"]))
 
 
 def _tasks(home: Home) -> list[dict[str, Any]]:

@@ -139,12 +139,12 @@ def _delimited_parts(path: Path, is_header: HeaderTest | None) -> list[_Part]:
         return bool(is_header and is_header(names)), len(names) > 1, -line, len(names)
 
     delimiter = max(headers, key=fitness)
-    line, header = headers[delimiter]
+    line, cells = headers[delimiter]
 
     def read_into(table: Table) -> None:
-        _add_rows(table, (line, header), delimited_body(path, delimiter, line, len(header)), delimiter=delimiter)
+        _add_rows(table, (line, cells), delimited_body(path, delimiter, line, len(cells)), delimiter=delimiter)
 
-    return [_Part(_names(header), read_into)]
+    return [_Part(_names(cells), read_into)]
 
 
 def _sheet_parts(book: Workbook, is_header: HeaderTest | None) -> Iterator[_Part]:

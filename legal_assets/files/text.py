@@ -49,7 +49,8 @@ def read_text(path: Path, most_bytes: int | None = None) -> str:
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Each line with its number, from 1, and without its end. Memory is bounded by the longest line."""
-    number, pieces, length = 1, [], 0
+    pieces: list[str] = []
+    number, length = 1, 0
     for chunk in read_chunks(path):
         *ended, rest = chunk.split("\n")
         if length + len(ended[0] if ended else rest) > limits.MAX_LINE_CHARACTERS:

@@ -100,7 +100,7 @@ def read_yaml(path: Path) -> YamlFile:
         if root is None:
             return YamlFile(path, None, None)
         _check_nodes(path, root)
-        return YamlFile(path, loader.construct_document(root), root)  # type: ignore[no-untyped-call]
+        return YamlFile(path, loader.construct_document(root), root)
     except yaml.MarkedYAMLError as error:
         cause = " ".join(filter(None, (error.context, error.problem)))
         hint = next((f"; {advice}" for sign, advice in _HINTS.items() if sign in cause), "")

@@ -7,7 +7,10 @@ WITH keyed AS (
     WHERE json_type(entry.value) NOT IN ('OBJECT', 'ARRAY', 'NULL')
 ),
 scored AS (
-    SELECT *, coalesce(correct, (counts['rouge1'] + counts['rouge2'] + counts['rougeL']) / 3) AS points FROM scores
+    -- Older clients give a list for counts['name'], as map_extract does in all of them.
+    SELECT *, coalesce(correct, (map_extract(counts, 'rouge1')[1] + map_extract(counts, 'rouge2')[1]
+                                 + map_extract(counts, 'rougeL')[1]) / 3) AS points
+    FROM scores
 ),
 clusters AS (
     SELECT model, task, split, mode, protocol, column_name, value, cluster_id, count(*) AS size, sum(points) AS points

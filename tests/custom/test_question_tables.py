@@ -133,13 +133,20 @@ def test_answers_without_options_are_labels_or_free_text(desk):
         ("Prüfung 2024 (final) [v2].CSV", "Prüfung_2024_final_v2/test"),
         ("题库.txt", "题库/test"),
         ("leases/dev.csv", "leases/validation"),
-        ("leases/train/part.csv", "part/train"),
+        ("dev/leases.csv", "leases/test"),
+        ("leases/train/0000.csv", "leases/train"),
         ("leases/data/test-00000-of-00001.csv", "leases/test"),
     ],
 )
 def test_the_task_is_named_after_the_file(desk, name, task):
     desk.write(name, with_answers("A"))
     assert list(desk.load().items) == [task]
+
+
+def test_folders_side_by_side_are_splits(desk):
+    for split in ("dev", "test"):
+        desk.write(f"{split}/exam.csv", with_answers("A"))
+    assert list(desk.load().items) == ["exam/test", "exam/validation"]
 
 
 def test_a_benchmarks_name_is_not_taken_over(desk):

@@ -7,7 +7,7 @@ from importlib.metadata import packages_distributions
 from tests.support import ROOT
 
 # Each is part of a declared package's own public interface, and comes with it.
-BROUGHT_ALONG = {"pydantic_core"}
+BROUGHT_ALONG = {"celery", "pydantic_core"}
 
 
 def canonical(name):
@@ -24,7 +24,10 @@ def imported_at_start(path):
 
 def test_no_module_needs_a_package_that_only_developers_have():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    declared = {canonical(re.match(r"[\w.-]+", each)[0]) for each in project["dependencies"]}
+    extras = [names for extra, names in project["optional-dependencies"].items() if extra not in ("dev", "bench")]
+    declared = {
+        canonical(re.match(r"[\w.-]+", each)[0]) for names in (project["dependencies"], *extras) for each in names
+    }
     modules = {module for path in ROOT.glob("legal_assets/**/*.py") for module in imported_at_start(path)}
     providers = packages_distributions()
     foreign = modules - sys.stdlib_module_names - BROUGHT_ALONG - {"legal_assets"}

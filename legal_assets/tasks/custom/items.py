@@ -40,7 +40,8 @@ def read_items(definition: Definition, paths: Sequence[Path]) -> ItemSet:
 
 
 def _read_entries(definition: Definition, paths: Sequence[Path]) -> tuple[Entries, str | None]:
-    entries, template, shown = Entries(), None, {}
+    entries, template = Entries(), None
+    shown: dict[str, str] = {}
     for path in paths:
         table = read_table(path, partial(is_header, definition), definition.settings.sheet)
         roles = find_roles(definition, table)

@@ -27,8 +27,13 @@ def is_shard(path: Path) -> bool:
 
 
 def named_split(path: Path) -> str | None:
-    """The split of `test.csv`, `test-00000-of-00002.parquet` or `dev/questions.csv`."""
-    return _SPLITS.get(_SHARD.sub("", path.stem).lower()) or _SPLITS.get(path.parent.name.lower())
+    """The split of `test.csv`, `test-00000-of-00002.parquet` or `dev/exam.csv` beside `test/exam.csv`."""
+    if split := _SPLITS.get(_SHARD.sub("", path.stem).lower()):
+        return split
+    # Many people work in a folder called `dev`, so the name alone is not enough.
+    split = _SPLITS.get(path.parent.name.lower())
+    fellows = (path.parent.parent / name / path.name for name, other in _SPLITS.items() if other != split)
+    return split if split and (is_shard(path) or any(map(Path.is_file, fellows))) else None
 
 
 def subset_of(path: Path) -> str:
