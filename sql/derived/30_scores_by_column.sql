@@ -27,7 +27,8 @@ sums AS (
 sized AS (
     SELECT *,
            (pp - 2 * share * ps + share * share * ss) / n / n AS variance,
-           CASE WHEN k > 1 THEN if(variance > 1e-12, least(n, share * (1 - share) / variance), k) END AS effective,
+           CASE WHEN k < 2 THEN NULL WHEN variance > 1e-12 THEN least(n, share * (1 - share) / variance) ELSE k END
+               AS effective,
            3.841459 / effective AS pull,
            sqrt(greatest(0, pull * share * (1 - share) + pull * pull / 4)) AS margin
     FROM sums
