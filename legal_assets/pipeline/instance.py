@@ -1,14 +1,17 @@
 """The home's Dagster instance, which the command line and the UI share."""
 
 import shutil
+import sqlite3
 from typing import Any
 
 import dagster as dg
 import yaml
 from dagster._core.instance.ref import InstanceRef
+from sqlalchemy.exc import OperationalError
 
 from legal_assets.core.atomic import replacing
 from legal_assets.core.bundled import DAGSTER_YAML
+from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.home import Home
 from legal_assets.pipeline.event_log import ConnectedEventLog
 
@@ -20,10 +23,24 @@ def open_instance(home: Home) -> dg.DagsterInstance:
         if not (home.dagster / "dagster.yaml").exists():
             with replacing(home.dagster / "dagster.yaml") as scratch:
                 shutil.copyfile(DAGSTER_YAML, scratch)
-        instance = dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(home.dagster), overrides=_faster_storage(home)))
-        instance.get_runs_count()
-        instance.get_dynamic_partitions("model")
+        try:
+            reference = InstanceRef.from_dir(str(home.dagster), overrides=_faster_storage(home))
+            instance = dg.DagsterInstance.from_ref(reference)
+            instance.get_runs_count()
+            instance.get_dynamic_partitions("model")
+        except (OperationalError, sqlite3.OperationalError) as error:
+            raise database_failure(home, error) from error
+        except (yaml.YAMLError, dg.DagsterInvalidConfigError) as error:
+            raise ConfigError(f"{home.dagster / 'dagster.yaml'} is not valid: {error}") from error
     return instance
+
+
+def database_failure(home: Home, error: Exception) -> LegalAssetsError:
+    """A full disk or a stopped PostgreSQL often shows first in Dagster's own database."""
+    cause = getattr(error, "orig", error)
+    return LegalAssetsError(
+        f"Dagster's database for {home.dagster} cannot be used ({cause}). What was stored is intact."
+    )
 
 
 def _faster_storage(home: Home) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, Self
 
 from dagster._core.errors import DagsterAssetCheckFailedError, DagsterExecutionInterruptedError
+from sqlalchemy.exc import OperationalError
 
 from legal_assets.core.errors import Problem
 from legal_assets.core.home import Home
@@ -12,7 +13,7 @@ from legal_assets.core.options import RunOptions
 from legal_assets.core.records import TaskSplit
 from legal_assets.pipeline.code_location import build_definitions
 from legal_assets.pipeline.dead_runs import bury_dead_runs, living_run
-from legal_assets.pipeline.instance import open_instance
+from legal_assets.pipeline.instance import database_failure, open_instance
 from legal_assets.pipeline.model_pool import ModelPool
 from legal_assets.pipeline.partitions import range_tags, register_partitions
 from legal_assets.pipeline.stages.checks import blocking_failure, verdicts
@@ -44,9 +45,11 @@ class Session:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         self.models.close()
         self.instance.dispose()
+        if isinstance(error, OperationalError):
+            raise database_failure(self.home, error) from error
 
     def materialize(
         self, job: str, tags: Mapping[str, str] | None = None, ops: Mapping[str, Any] | None = None
