@@ -1,47 +1,71 @@
 """Both keyword tasks of Martin v. United States in three modes, against lm-eval's Hugging Face back end, in float32."""
 
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
 
-from lm_eval.models.huggingface import HFLM
+import torch
 
-from bench.harness import SMALL_MODEL, Figure, timed
-from bench.oral_requests import case_requests
-from legal_assets.core.home import Home
+from bench.contestants import (
+    letters_of,
+    load_rival,
+    loaded,
+    responses_of,
+    rival_batch_sizes,
+    rival_letters,
+    share_of,
+    timed,
+)
+from bench.harness import Figure
+from bench.oral_requests import keyword_requests
 from legal_assets.core.options import RunOptions
-from legal_assets.models.base import ModelSpec
-from legal_assets.models.hf.backend import HuggingFace
-from legal_assets.models.prefix_tree import tree_size
+from legal_assets.models.prefix_tree import grow_tree, tree_size
+
+_TRIAL_PROMPTS = 4
+_MATRIX_SIZE = 2048
 
 
 def measure() -> Iterator[Figure]:
-    requests = case_requests("Martin v. United States", ("scotus_advocate", "scotus_justice"), RunOptions())
-    with tempfile.TemporaryDirectory() as home:
-        backend = HuggingFace(ModelSpec("ours", "hf", SMALL_MODEL, {"dtype": "float32"}), Home.locate(home))
-        encoder = backend.engine.encoder
-        responses, ours = timed(lambda: dict(backend.answer(requests)))
+    requests = keyword_requests(RunOptions())
+    requests = requests[: share_of(len(requests))]
+    rival = load_rival()
+    with loaded() as backend:
+        prompts = backend.tokenize(requests)
+        # Prompts of middling and like length, which is the kindest case for padded batches.
+        by_length = sorted(range(len(requests)), key=lambda index: len(prompts[index]))
+        trial = [requests[index] for index in by_length[len(requests) // 2 :][:_TRIAL_PROMPTS]]
+        sizes = rival_batch_sizes((1, 2, _TRIAL_PROMPTS))
+        best = min(sizes, key=lambda size: timed(partial(rival_letters, rival, backend, trial, size))[1])
+        responses, ours = timed(lambda: responses_of(backend, requests))
+        rate = _matrix_rate()
+        scored, theirs = timed(lambda: rival_letters(rival, backend, requests, best))
+        operations = _operations(backend.engine.model, prompts)
 
-    prompts = [encoder.encode(request).tokens for request in requests]
-    # lm-eval gets token ids: from text it would move the template's last newline into the answer and score two tokens.
-    # That also spares it the tokenizing, and lets it serve all four letters from one pass.
-    pairs = [
-        ((str(index), label), prompts[index], [token])
-        for index, request in enumerate(requests)
-        for label, token in zip(request.labels, encoder.letter_tokens(request.labels, chat=True), strict=True)
-    ]
-    rival = HFLM(pretrained=SMALL_MODEL, dtype="float32", device="cpu", batch_size=1)
-    scored, theirs = timed(lambda: rival._loglikelihood_tokens(pairs))
-
-    differences = [
-        abs(responses[int(index)].detail["logprobs"][label] - logprob)
-        for ((index, label), _, _), (logprob, _) in zip(pairs, scored, strict=True)
-    ]
-    computed = sum(response.computed_tokens for response in responses.values())
+    difference = max(abs(one - other) for one, other in zip(letters_of(responses), scored, strict=True))
+    computed = sum(response.computed_tokens for response in responses)
+    yield Figure("threads", torch.get_num_threads())
     yield Figure("prompts", len(prompts))
     yield Figure("prompt tokens", sum(map(len, prompts)))
     yield Figure("tokens in the prefix tree", tree_size(prompts))
     yield Figure("seconds, ours", ours)
-    yield Figure("seconds, lm-eval", theirs)
+    yield Figure(f"seconds, lm-eval at its best batch size ({best})", theirs)
     yield Figure("times as fast", theirs / ours, at_least=3)
-    yield Figure("largest difference in log-probability", max(differences), at_most=1e-3)
+    yield Figure("largest difference in log-probability", difference, at_most=1e-3)
     yield Figure("computed tokens over the prefix tree's", computed / tree_size(prompts), at_most=1.05)
+    yield Figure("GFLOP/s of a large matrix product", rate / 1e9)
+    yield Figure("our share of that rate", operations / ours / rate)
+
+
+def _matrix_rate() -> float:
+    matrix = torch.randn(_MATRIX_SIZE, _MATRIX_SIZE)
+    return 2 * _MATRIX_SIZE**3 / min(timed(lambda: matrix @ matrix)[1] for _ in range(8))
+
+
+def _operations(model: Any, prompts: Sequence[list[int]]) -> float:
+    """Only those that no method can avoid: each token of the tree through the layers, attending to those before it."""
+    branches, _ = grow_tree(prompts)
+    weights = sum(parameter.numel() for parameter in model.model.layers.parameters())
+    pairs = sum(sum(range(branch.start + 1, branch.end + 1)) for branch in branches)
+    config = model.config
+    attention = 4 * pairs * config.num_hidden_layers * config.num_attention_heads * config.head_dim
+    return float(2 * weights * tree_size(prompts) + attention)
