@@ -1,14 +1,17 @@
 """`hf:ID_OR_FOLDER`: a Transformers model in this process."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from legal_assets.core.home import Home
 from legal_assets.core.records import Request, Response
 from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings
-from legal_assets.models.hf.encoding import Encoder, answer_prefix
+from legal_assets.models.devices import Device
+from legal_assets.models.hf.encoding import Encoder
 from legal_assets.models.hf.identity import Sources, find_sources
+from legal_assets.models.hf.placement import fitting_dtype, memory_wanted, usable_devices
 from legal_assets.models.hf.settings import NOT_IN_IDENTITY, Dtype, HuggingFaceSettings
 
 if TYPE_CHECKING:
@@ -25,28 +28,30 @@ class HuggingFace(Backend):
         super().__init__(spec, home)
         self.settings = parse_settings(HuggingFaceSettings, spec)
         self._engine: Engine | None = None
+        self._held = ExitStack()
 
     @cached_property
     def sources(self) -> Sources:
         return find_sources(self.spec.target, self.settings, self.home)
 
-    @cached_property
+    @property
+    def devices(self) -> tuple[Device, ...]:
+        return usable_devices(self.gpus.devices, self.settings.device)
+
+    @property
     def dtype(self) -> Dtype:
-        if self.settings.load_in_8bit:
-            return "int8"
-        return "float32" if self.settings.dtype == "auto" else self.settings.dtype
+        return fitting_dtype(self.settings, self.devices)
 
     def identity(self) -> Identity:
         settings = self.settings.model_dump(exclude=set(NOT_IN_IDENTITY))
         settings |= {"dtype": self.dtype, "answer_version": _ANSWER_VERSION}
+        if self.dtype == "int8":
+            settings["quantizer"] = "bitsandbytes" if self.devices else "rotated"
         if self.sources.tokenizer.revision != self.sources.weights.revision:
             settings["tokenizer"] = self.sources.tokenizer.revision
         if self.sources.adapter:
             settings["peft"] = self.sources.adapter.revision
         return Identity("hf", self.sources.weights.revision, settings)
-
-    def cache_key(self, request: Request) -> object:
-        return super().cache_key(request), answer_prefix(request)
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -60,14 +65,38 @@ class HuggingFace(Backend):
             from legal_assets.models.hf.engine import Engine
             from legal_assets.models.hf.loading import load_model
 
-            model = load_model(self.sources, self.settings, self.dtype, self.encoder.tokenizer)
-            self._engine = Engine(self.spec.name, model, self.encoder, self.settings)
+            # If loading fails, the lease ends here.
+            with ExitStack() as held:
+                lease = held.enter_context(self._lease())
+                model = load_model(self.sources, self.settings, self.encoder.tokenizer, self.dtype, lease)
+                self._engine = Engine(self.spec.name, model, self.encoder, self.settings)
+                self._held = held.pop_all()
         return self._engine
 
-    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
+    def _lease(self) -> AbstractContextManager[tuple[Device, ...]]:
+        from legal_assets.models.hf.loading import count_parameters
+
+        if not self.devices:
+            return nullcontext(())
+        memory = memory_wanted(count_parameters(self.sources, self.settings), self.dtype)
+        return self.gpus.lease(self.spec.name, memory_bytes=memory, count=self.settings.gpus, among=self.devices)
+
+    def check(self, requests: Sequence[Request]) -> None:
         for request in requests:
             self.encoder.check_budget(request)
+
+    def tokenize(self, requests: Sequence[Request]) -> list[list[int]]:
+        return [self.encoder.encode(request).tokens for request in requests]
+
+    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
+        self.check(requests)
         return self.engine.answer(requests)
 
     def close(self) -> None:
-        self._engine = None
+        if self._engine is not None:
+            from legal_assets.models.hf.memory import give_back_memory
+
+            self._engine = None
+            # Before the lease ends, or the next run would find the device full.
+            give_back_memory()
+        self._held.close()

@@ -12,7 +12,7 @@ from legal_assets.models.hf.architectures import bears_padding, fits_tree
 from legal_assets.models.hf.encoding import Encoder
 from legal_assets.models.hf.exchange import Exchange
 from legal_assets.models.hf.jobs import Job, Limits, Outcome, Runner
-from legal_assets.models.hf.memory import give_back_memory, is_out_of_memory
+from legal_assets.models.hf.memory import give_back_memory, is_out_of_memory, keep_heap_warm
 from legal_assets.models.hf.plain import PlainRunner
 from legal_assets.models.hf.settings import HuggingFaceSettings
 from legal_assets.models.hf.tree import TreeRunner
@@ -30,6 +30,7 @@ class Engine:
         self.model = model
         self.encoder = encoder
         self.runner: Runner = TreeRunner(model) if settings.prefix_tree and fits_tree(model) else PlainRunner(model)
+        keep_heap_warm()
         usual = _CPU_LIMITS if model.device.type == "cpu" else _GPU_LIMITS
         rows = settings.batch_size or usual.rows
         self.limits = replace(

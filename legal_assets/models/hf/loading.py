@@ -1,17 +1,29 @@
 """Loading a tokenizer, a configuration and weights, with errors that name the cause."""
 
 import importlib.util
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer, GenerationConfig
+from transformers import (
+    MODEL_FOR_CAUSAL_LM_MAPPING,
+    AutoConfig,
+    AutoModel,
+    AutoModelForCausalLM,
+    AutoModelForSeq2SeqLM,
+    AutoTokenizer,
+    BitsAndBytesConfig,
+    GenerationConfig,
+)
 from transformers.utils import logging as transformers_logging
 
 from legal_assets.core.errors import ConfigError
+from legal_assets.models.devices import Device
 from legal_assets.models.hf.encoding import Encoder
 from legal_assets.models.hf.identity import Checkpoint, Sources
+from legal_assets.models.hf.int8 import quantize
+from legal_assets.models.hf.placement import native_dtype, spread_over, weight_bytes
 from legal_assets.models.hf.settings import Dtype, HuggingFaceSettings
 
 _WINDOW_KEYS = ("max_position_embeddings", "n_positions", "n_ctx", "seq_length", "max_seq_len", "model_max_length")
@@ -51,17 +63,31 @@ def load_encoder(sources: Sources, settings: HuggingFaceSettings) -> Encoder:
     return Encoder(tokenizer, settings.max_length or own, settings.chat_template, bool(config.is_encoder_decoder))
 
 
-def load_model(sources: Sources, settings: HuggingFaceSettings, dtype: Dtype, tokenizer: Any) -> Any:
-    if sources.adapter and not importlib.util.find_spec("peft"):
-        raise ConfigError("The setting peft needs the package peft: pip install peft")
-    if dtype == "int8":
-        raise ConfigError("8-bit weights are not available on this device.")
+def count_parameters(sources: Sources, settings: HuggingFaceSettings) -> int:
+    """From the architecture alone, so that a lease can be sized before anything is read or downloaded."""
     config = load_config(sources, settings)
-    loader = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
-    on_gpu = settings.device != "cpu" and torch.cuda.is_available()
+    with _explained("architecture", sources.weights, settings), torch.device("meta"):
+        return int(_loader(config).from_config(config, trust_remote_code=settings.trust_remote_code).num_parameters())
+
+
+def load_model(
+    sources: Sources, settings: HuggingFaceSettings, tokenizer: Any, dtype: Dtype, lease: Sequence[Device]
+) -> Any:
+    _check_support(sources, dtype, lease)
+    options = {"dtype": getattr(torch, native_dtype(lease) if dtype == "int8" else dtype)}
+    if lease:
+        options |= spread_over(lease, weight_bytes(count_parameters(sources, settings), dtype))
+    if dtype == "int8" and lease:
+        options["quantization_config"] = BitsAndBytesConfig(load_in_8bit=True)
+    loader = _loader(load_config(sources, settings))
     with _explained("weights", sources.weights, settings) as arguments:
-        model = loader.from_pretrained(
-            sources.weights.location, dtype=getattr(torch, dtype), device_map="auto" if on_gpu else None, **arguments
+        model, report = loader.from_pretrained(
+            sources.weights.location, output_loading_info=True, **options, **arguments
+        )
+    # Transformers fills what is missing with random numbers, which would be scored as if they were the model.
+    if missing := sorted(report["missing_keys"]):
+        raise ConfigError(
+            f"{sources.weights.location} lacks {len(missing)} of a language model's weights, such as {missing[0]}."
         )
     if sources.adapter:
         with _explained("adapter", sources.adapter, settings) as arguments:
@@ -69,8 +95,40 @@ def load_model(sources: Sources, settings: HuggingFaceSettings, dtype: Dtype, to
                 model, sources.adapter.location, revision=arguments["revision"]
             )
             model = adapted.merge_and_unload()
+    if tokenizer.vocab_size > (known := model.get_input_embeddings().weight.shape[0]):
+        raise ConfigError(
+            f"The tokenizer of {sources.tokenizer.location} has {tokenizer.vocab_size} tokens, "
+            f"but the model knows {known}: they do not belong together."
+        )
     model.generation_config = _greedy(model.generation_config, tokenizer)
-    return model.eval().requires_grad_(False)
+    model.eval().requires_grad_(False)
+    if dtype == "int8" and not lease:
+        quantize(model)
+    return model
+
+
+def _loader(config: Any) -> Any:
+    if config.is_encoder_decoder:
+        return AutoModelForSeq2SeqLM
+    # ChatGLM and its kin offer their language model under another name.
+    offered = getattr(config, "auto_map", None) or {}
+    if offered and "AutoModelForCausalLM" not in offered and type(config) not in MODEL_FOR_CAUSAL_LM_MAPPING:
+        return AutoModelForSeq2SeqLM if "AutoModelForSeq2SeqLM" in offered else AutoModel
+    return AutoModelForCausalLM
+
+
+def _check_support(sources: Sources, dtype: Dtype, lease: Sequence[Device]) -> None:
+    kind = lease[0].kind if lease else "cpu"
+    if kind != "cpu" and not getattr(torch, kind).is_available():
+        raise ConfigError(f"torch cannot use this machine's {kind} device. Mend its driver, or set device to cpu.")
+    if sources.adapter and not importlib.util.find_spec("peft"):
+        raise ConfigError("The setting peft needs the package peft: pip install peft")
+    if dtype != "int8":
+        return
+    if kind == "cuda" and not importlib.util.find_spec("bitsandbytes"):
+        raise ConfigError("8-bit weights on a GPU need the package bitsandbytes: pip install bitsandbytes")
+    if kind == "mps" or (kind == "cpu" and not torch.backends.mkldnn.is_available()):
+        raise ConfigError(f"This build of torch has no 8-bit matrix multiplication on {kind}. Choose another dtype.")
 
 
 def _greedy(shipped: Any, tokenizer: Any) -> GenerationConfig:

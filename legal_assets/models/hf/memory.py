@@ -8,6 +8,7 @@ import psutil
 import torch
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_LARGEST_REUSED_BLOCK = 31 << 20
 
 
 def free_bytes(devices: Collection[torch.device]) -> int:
@@ -24,6 +25,11 @@ def _free_on(device: torch.device) -> int:
     if _CONTAINER_LIMIT.is_file() and (limit := _CONTAINER_LIMIT.read_text(encoding="ascii").strip()).isdecimal():
         return max(0, min(free, int(limit) - int(psutil.Process().memory_info().rss)))
     return free
+
+
+def keep_heap_warm() -> None:
+    """Once glibc has seen a block this large freed, it reuses activations' memory instead of faulting it in anew."""
+    torch.empty(_LARGEST_REUSED_BLOCK, dtype=torch.uint8)
 
 
 def is_out_of_memory(error: BaseException) -> bool:
