@@ -28,15 +28,14 @@ class Server:
         nodes = self.ask("{ assetNodes { assetKey { path } partitionKeys } }").get("assetNodes", [])
         return {node["assetKey"]["path"][0]: node["partitionKeys"] for node in nodes}
 
-    def materialize(self, job, partition):
+    def selector(self, **name):
         (repository,) = self.ask(
             "{ repositoriesOrError { ... on RepositoryConnection { nodes { name location { name } } } } }"
         )["repositoriesOrError"]["nodes"]
-        selector = {
-            "repositoryLocationName": repository["location"]["name"],
-            "repositoryName": repository["name"],
-            "jobName": job,
-        }
+        return {"repositoryLocationName": repository["location"]["name"], "repositoryName": repository["name"], **name}
+
+    def materialize(self, job, partition):
+        selector = self.selector(jobName=job)
         tags = [{"key": "dagster/partition", "value": partition}]
         launched = self.ask(_LAUNCH, run={"selector": selector, "executionMetadata": {"tags": tags}})["launchRun"]
         assert "run" in launched, launched

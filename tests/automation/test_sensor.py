@@ -10,20 +10,21 @@ from legal_assets.pipeline.automation import staleness
 from legal_assets.pipeline.automation.status import find_status
 from legal_assets.pipeline.automation.triggers import decide
 from legal_assets.pipeline.code_location import build_definitions
+from legal_assets.pipeline.generating import GenerationPlan, run_generation
 from legal_assets.pipeline.instance import open_instance
 from legal_assets.store.store import Store
 from legal_assets.tasks.laiw.task import LaiwTask
 from tests.automation.study import reply
 from tests.mock_openai import error
-from tests.support import Cli
+from tests.support import SAMPLE_ARGUMENT, Cli
 
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
-def launch(study, job, config=None, tags=None):
+def launch(study, job, config=None, tags=None, *, may_fail=False):
     with open_instance(study.home) as instance:
         job = build_definitions(study.home).resolve_job_def(job)
-        return job.execute_in_process(QUIET | (config or {}), instance, tags=tags, raise_on_error=False).success
+        job.execute_in_process(QUIET | (config or {}), instance, tags=tags, raise_on_error=not may_fail)
 
 
 def settle(study):
@@ -32,7 +33,7 @@ def settle(study):
     with open_instance(study.home) as instance:
         while requests := decide(instance, Store(study.home)).run_requests:
             for request in requests:
-                launch(study, request.job_name, request.run_config, request.tags)
+                launch(study, request.job_name, request.run_config, request.tags, may_fail=True)
                 groups.append(request.tags["legal-assets/group"])
             assert len(groups) < 12, groups
     return groups
@@ -64,7 +65,7 @@ def test_an_edit_is_followed_only_where_spending_is_allowed_or_needless(study, s
     assert "1 paid request" in shown["stale"][1]["automation"] and shown["current"] == 2
     assert study.rows("FROM results WHERE stale") == [], "status must change nothing"
     assert settle(study) == ["sources:", "allowed"]
-    assert launch(study, "refresh_everything")
+    launch(study, "refresh_everything")
     assert [(call.body["model"], call.prompt) for call in server.calls] == [("allowed", "Reworded")]
     assert study.rows("SELECT model, task FROM results WHERE stale") == [("guarded", "legal_ptp")]
 
@@ -116,7 +117,7 @@ def test_failures_wait_for_the_night(study, server):
 
     server.reply = reply
     assert settle(study) == []
-    assert launch(study, "refresh_everything")
+    launch(study, "refresh_everything")
     assert study.rows("SELECT model, failed FROM results ORDER BY 1") == [("flaky", 0), ("locked", 0)]
 
 
@@ -128,7 +129,7 @@ def test_a_sealed_split_is_never_touched(study, server, monkeypatch):
     study.write("legal_ptp", 4)
     study.define(server, old=True, new=True)
     assert settle(study) == ["sources:"]
-    assert launch(study, "refresh_everything")
+    launch(study, "refresh_everything")
     (stale,) = find_status(study.home).stale
     assert "sealed" in stale.held
     assert len(server.calls) == 3 and study.rows("FROM sealed_uses") == []
@@ -157,11 +158,11 @@ def test_the_history_shows_which_items_moved_a_score(study, server):
     study.write("legal_ptp", 5, questions={1: "Reworded"}, answers={3: "C"})
     study.run("model")
     assert study.rows(
-        "SELECT item_id, change, predicted_before, predicted_after, correct_before, correct_after "
+        "SELECT item_id[-1], change, predicted_before, predicted_after, correct_before, correct_after "
         "FROM score_changes WHERE protocol = 'corrected' ORDER BY 1"
     ) == [("1", "changed", "A", "B", 0, 1), ("3", "changed", "A", "A", 1, 0), ("4", "added", None, "A", None, 0)]
     assert study.rows(
-        "SELECT m.n, m.is_current, (SELECT question FROM items_history i WHERE item_id = '1' "
+        "SELECT m.n, m.is_current, (SELECT question FROM items_history i WHERE item_id = 'legal_ptp:1' "
         "AND i.dataset_version = m.dataset_version) FROM metrics_history m "
         "WHERE metric = 'score' AND protocol = 'official' ORDER BY created_at"
     ) == [(4, False, "Invented question 1 of legal_ptp"), (5, True, "Reworded")]
@@ -185,7 +186,7 @@ def test_a_new_hub_revision_is_fetched_at_night_only(study, server, monkeypatch,
     upload(4)
     assert settle(study) == [] and reasons(study) == {}
     assert find_status(study.home, remote=True).stale
-    assert launch(study, "refresh_everything")
+    launch(study, "refresh_everything")
     assert study.rows("SELECT input_files[1].revision FROM lineage WHERE model = 'model'") == [("commit4",)]
     assert len(server.calls) == 4
 
@@ -211,3 +212,16 @@ def test_bad_settings_are_named_and_stop_only_automation(study, text, message):
     assert build_definitions(study.home).resolve_job_def("evaluate")
     with pytest.raises(ConfigError, match=f"automation.yaml: line 1.*{message}"):
         staleness.survey(store)
+
+
+def test_questions_follow_the_transcripts(study):
+    (transcript,) = SAMPLE_ARGUMENT.glob("*.pdf")
+    study.data.mkdir()
+    shutil.copy(transcript, study.data)
+    run_generation(study.home, GenerationPlan([str(study.data)], ["scotus_advocate"], limit=2))
+    assert settle(study) == []
+    (study.data / transcript.name).rename(study.data / "Invented Later v. Invented Case.pdf")
+    assert settle(study) == ["sources:"]
+    assert study.rows("SELECT DISTINCT task, split, cluster_id FROM items") == [
+        ("scotus_advocate", "generated", "Invented Later v. Invented Case")
+    ]

@@ -10,9 +10,10 @@ from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.pipeline.cluster.settings import Queue
 from legal_assets.pipeline.instance import open_instance
 from scripts.local_cluster import LocalCluster, find_program
+from tests.automation.forked import Forked
 from tests.automation.study import Study, reply
 from tests.mock_openai import MockOpenAI, error
-from tests.support import free_port
+from tests.support import free_port, wait_for
 
 ITEMS = 40
 
@@ -27,7 +28,7 @@ def shared(tmp_path_factory):
     with MockOpenAI(reply) as server, LocalCluster(study.home) as cluster:
         for each in (study, alone):
             each.write("legal_ptp", ITEMS)
-            each.define(server, **dict.fromkeys(("first", "second", "refused", "last"), False))
+            each.define(server, **dict.fromkeys(("first", "second", "refused", "interrupted", "last"), False))
         cluster.start_servers()
         # Each worker sends a key of its own, so that the server can tell who is asking.
         workers = {
@@ -76,6 +77,18 @@ def test_a_workers_error_reaches_the_run(shared):
     server.reply = lambda call: error(401)
     with pytest.raises(ConfigError, match="401"):
         study.run("refused")
+
+
+def test_ctrl_c_stops_the_workers(shared):
+    study, _, server, _ = shared
+    server.calls.clear()
+    server.reply, server.latency = reply, 3
+    run = Forked(study, "--model", "interrupted")
+    wait_for(lambda: server.calls, "the first request")
+    run.interrupt()
+    assert run.wait() == 130 and "Traceback" not in run.log, run.log
+    server.latency = 0
+    assert len(server.calls) < ITEMS
 
 
 def test_the_results_are_the_same_when_a_worker_is_killed(shared):

@@ -1,7 +1,10 @@
+import resource
 import shutil
 import subprocess
 import sys
 
+import duckdb
+import pyarrow as pa
 import pytest
 
 from legal_assets.core.errors import ConfigError
@@ -90,3 +93,46 @@ def test_a_response_is_readable_at_once_and_a_torn_one_is_a_miss(store):
     (log,) = store.home.root.rglob("*.log")
     log.write_bytes(log.read_bytes()[:-9])
     assert list(cache.lookup(["one", "two"])) == ["one"]
+
+
+@pytest.mark.parametrize("symlinks", [True, False])
+def test_a_copy_is_a_home_of_its_own(store, tmp_path, symlinks):
+    store_turns(store, 3)
+    store.publish()
+    copy = Home(shutil.copytree(store.home.root, tmp_path / "copy", symlinks=symlinks))
+    shutil.rmtree(store.home.root)
+    assert count(existing_store(copy).home) == 3
+
+
+def test_a_catalog_that_cannot_be_written_leaves_the_last_one(store, capsys):
+    store_turns(store, 1)
+    store.publish()
+    store_turns(store, 2)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))
+    try:
+        existing_store(store.home)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "as they were last published" in capsys.readouterr().err
+    assert count(store.home) == 1 and len(list(store.home.root.glob("catalogs/*"))) == 1
+    assert count(existing_store(store.home).home) == 2
+
+
+def test_files_from_before_a_column_was_added_are_read_with_newer_ones(store):
+    for part, table in (("old", pa.table({"text": ["old"]})), ("new", build_table("turns", [{"role": "justice"}]))):
+        store.commit(Draft("dialogues", Key(part=part), part, {"turns": table}))
+    store.publish()
+    assert query(store.home, "SELECT text, role FROM turns ORDER BY text") == [
+        {"text": "old", "role": None},
+        {"text": None, "role": "justice"},
+    ]
+
+
+def test_the_history_can_be_read_from_an_analysts_own_database(store):
+    store.commit(Draft("metrics", Key(), "a", {"outputs": build_table("outputs", [{"output": "A"}])}))
+    store.publish()
+    path = str(store.home.database).replace("'", "''")
+    with duckdb.connect() as own:
+        own.execute(f"ATTACH '{path}' AS theirs (READ_ONLY)")
+        assert own.execute("SELECT output FROM theirs.outputs_history").fetchall() == [("A",)]

@@ -13,6 +13,7 @@ from legal_assets.pipeline.automation.wanted import wanted_task_splits
 from legal_assets.pipeline.partitions import range_tags, register_partitions
 from legal_assets.pipeline.stages.answering import cache_only
 from legal_assets.pipeline.stages.dialogues import dialogues_fingerprint
+from legal_assets.pipeline.stages.generation import drop_orphaned_questions
 from legal_assets.pipeline.stages.items import items_fingerprint
 from legal_assets.pipeline.stages.problems import stored_problems
 from legal_assets.pipeline.stages.sources import observe_sources, stored_sources
@@ -42,6 +43,8 @@ def unread_changes(store: Store) -> str | None:
 def read_sources(session: "Session", *, remote: bool) -> list[Problem]:
     """Up to checked items. What is wrong with a file goes to the table `problems`; this returns what failed to run."""
     session.materialize("observe", ops={"source_files": {"refresh_remote": remote}})
+    if drop_orphaned_questions(session.store):
+        session.materialize("observe", ops={"source_files": {"refresh_remote": False}})
     failures = [problem for each in list(due_regenerations(session.store)) for problem in _regenerate(session, each)]
     session.models.close()
     session.prepare(wanted_task_splits(session.store))

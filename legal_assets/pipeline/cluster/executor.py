@@ -1,6 +1,7 @@
 """Dagster's Celery executor, taught to notice a dead worker. On its own it would wait for it for good."""
 
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -21,6 +22,9 @@ from legal_assets.pipeline.cluster.settings import ClusterSettings, Queue
 
 # A batch that kills every worker it reaches must not take them all.
 _MOST_DEATHS = 3
+
+# dagster-celery registers its one task again for each step.
+warnings.filterwarnings("ignore", message="Task name 'execute_plan' is already registered")
 
 
 class WatchfulExecutor(CeleryExecutor):
@@ -88,7 +92,7 @@ class _Step:
         # A step that waits behind another run's, or whose worker died, may find that the others have done it all.
         if not self._executor.handover.needs_workers:
             self._given_up = True
-            self.revoke()
+            self._result.revoke()
         elif started:
             self._result = self._submit()
         return self._given_up
@@ -97,4 +101,5 @@ class _Step:
         return [dg.serialize_value(self._skip())] if self._given_up else list(self._result.get())
 
     def revoke(self) -> None:
-        self._result.revoke()
+        """Dagster calls this on Ctrl-C. Celery could revoke only a step that has not started."""
+        self._executor.handover.report(KeyboardInterrupt())

@@ -27,6 +27,7 @@ from legal_assets.store.presence import Presence
 from legal_assets.store.response_cache import ResponseCache, ResponseLogs
 
 _REQUESTS = TypeAdapter(dict[str, Request])
+_ERRORS = {"interruption": KeyboardInterrupt, "configuration": ConfigError, "failure": LegalAssetsError}
 _BATCHES_PER_WORKER = 4
 # Each batch ends with a few requests that run alone, and a prefix is shared only within a batch.
 _SMALL_BATCH = 256
@@ -133,17 +134,18 @@ class Handover:
         (batch.folder / "done").touch()
         return answered
 
-    def report(self, error: Exception) -> None:
-        """Stop the other workers, and tell the run why."""
+    def report(self, error: BaseException) -> None:
+        """Stop all workers, and tell the run why."""
         if self.is_wanted:
-            cause = str(error) if isinstance(error, LegalAssetsError) else f"A worker failed: {error!r}"
-            write_json(self._folder / "error.json", {"cause": cause, "config": isinstance(error, ConfigError)})
+            kind = next((name for name, kind in _ERRORS.items() if isinstance(error, kind)), None)
+            cause = str(error) if kind else f"A worker failed: {error!r}"
+            write_json(self._folder / "error.json", {"kind": kind or "failure", "cause": cause})
 
     def responses(self, keys: Mapping[str, Request]) -> dict[str, Response]:
         """Raises the error that a worker reported, if one did."""
         with suppress(FileNotFoundError):
             error = json.loads((self._folder / "error.json").read_bytes())
-            raise (ConfigError if error["config"] else LegalAssetsError)(error["cause"])
+            raise _ERRORS[error["kind"]](error["cause"])
         if self.needs_workers:
             raise LegalAssetsError("The workers did not finish. Their responses are kept, and the next run resumes.")
         return {key: response for batch in self.batches for key, response in batch.responses.lookup(keys).items()}

@@ -1,0 +1,60 @@
+"""Ten times the items and ten times the partitions, up to 20 models on LAiW's 14 tasks at their published sizes."""
+
+import json
+import multiprocessing
+import resource
+import sys
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle, islice
+from pathlib import Path
+
+from bench.harness import DATA, Figure, timed
+from legal_assets.core.home import Home
+from legal_assets.core.options import RunOptions
+from legal_assets.models.base import ModelSpec
+from legal_assets.pipeline.main_job import Plan, run_main_job
+from legal_assets.store.reading import query
+from legal_assets.tasks.laiw.catalog import DEFINITIONS, PUBLISHED_TASKS
+
+
+def _write_tasks(folder: Path, share: float) -> None:
+    """Real rows, repeated and numbered up to that share of the published size. A task with none borrows prompts."""
+    folder.mkdir()
+    for task in PUBLISHED_TASKS:
+        definition, own = DEFINITIONS[task], DATA / "laiw" / f"{task}.jsonl"
+        lines = (own if own.exists() else own.with_stem("legal_ptp")).read_text(encoding="utf-8").splitlines()
+        with (folder / own.name).open("w", encoding="utf-8") as file:
+            for number, row in enumerate(islice(cycle(map(json.loads, lines)), round(definition.rows * share))):
+                answer = row["answer"] if own.exists() else definition.labels[number % len(definition.labels)]
+                print(json.dumps({"id": number, "query": f"{number}. {row['query']}", "answer": answer}), file=file)
+
+
+def _run(models: int, share: float) -> tuple[float, float, int]:
+    """Seconds without the imports, peak megabytes, and outputs."""
+    with tempfile.TemporaryDirectory() as folder:
+        home, data = Home.locate(Path(folder, "home")), Path(folder, "data")
+        _write_tasks(data, share)
+        # Only `echo` answers all 14 tasks. Without the cache, each copy of it does all of its own work.
+        specs = [ModelSpec(f"echo-{number}", "baseline", "echo") for number in range(models)]
+        plan = Plan([data], specs, options=RunOptions(use_cache=False), baselines=False)
+        outcome, seconds = timed(lambda: run_main_job(home, plan))
+        (stored,) = query(home, "SELECT count(*) AS results, sum(requests) AS outputs FROM results")
+        if outcome.exit_status or stored["results"] != models * len(PUBLISHED_TASKS):
+            raise RuntimeError(f"The run did not finish: {outcome.problems}")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), stored["outputs"]
+
+
+def measure() -> Iterator[Figure]:
+    times = []
+    for models, share in ((2, 0.1), (2, 1), (20, 1)):
+        # A process of its own, so that the peak is this run's.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            seconds, megabytes, outputs = process.submit(_run, models, share).result()
+        times.append(seconds)
+        yield Figure(f"seconds, {models} models, {outputs:,} outputs", seconds)
+        yield Figure("  peak memory in MB", megabytes)
+    yield Figure("times the time, for ten times the items", times[1] / times[0], at_most=12)
+    yield Figure("times the time, for ten times the partitions", times[2] / times[1], at_most=12)
