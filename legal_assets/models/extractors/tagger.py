@@ -31,7 +31,7 @@ class Tagger:
         self._batch_size = settings.batch_size
 
     def citations(self, text: str) -> list[dict[str, Any]]:
-        found = []
+        found: list[dict[str, Any]] = []
         for start, end, entity in tagged_spans(self._tagged_words(text)):
             # Some tokenizers count the space before a word as part of it.
             start = end - len(text[start:end].lstrip())

@@ -65,7 +65,7 @@ def _roots(name: str, folders: Sequence[Path]) -> list[Path]:
     if spec is None or spec.origin is None:
         with suppress(ImportError, ValueError):
             spec = find_spec(name) or spec
-    return [Path(each) for each in spec.submodule_search_locations or [spec.origin] if each] if spec else []
+    return [Path(each) for each in spec.submodule_search_locations or [spec.origin or ""] if each] if spec else []
 
 
 def _files(roots: Sequence[Path]) -> Iterator[Path]:

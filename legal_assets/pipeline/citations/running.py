@@ -21,7 +21,7 @@ from legal_assets.pipeline.main_job import Plan, register_models
 from legal_assets.pipeline.session import Session
 from legal_assets.pipeline.stages.items import require
 from legal_assets.pipeline.stages.outputs import is_sealed
-from legal_assets.pipeline.stages.sources import shows_sample, stored_sources
+from legal_assets.pipeline.stages.sources import available_task_splits, shows_sample
 from legal_assets.scoring.counts import PROTOCOLS, Protocol
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
@@ -61,7 +61,10 @@ def run_citations(home: Home, choice: Choice, spec: ModelSpec, options: RunOptio
             "extract": time.perf_counter() - clock[2] - loading,
         }
         session.finish()
-        yield _result(session, backend, choice, items, stored, earlier, options, stages, problems)
+        figures, item_ids, mishaps = _figures(session, backend, stored, earlier, options.limit, stages)
+        figures |= {"split": choice.split, "engine": spec.name, "data_dir": str(choice.folder)}
+        errors = (row for row in session.store.rows(stored, ERRORS_TABLE) if row["item_id"] in item_ids)
+        yield Result(figures, problems + mishaps, errors)
 
 
 @contextmanager
@@ -82,65 +85,60 @@ def _prepare(session: Session, choice: Choice) -> tuple[Partition, list[Problem]
     home, wanted = session.home, choice.task_split
     before, problems = home.recall("dedications"), []
     if choice.split != SAMPLE_SPLIT:
-        locations.dedicate(home, wanted, choice.files)
+        if not choice.in_home:
+            locations.dedicate(home, wanted, choice.files)
         problems = [each for each in session.observe() if Path(each.path) in choice.files]
-    if any(wanted in source.feeds for source in stored_sources(session.store)):
+    if wanted in available_task_splits(session.store):
         ready, item_problems = session.prepare([wanted])
         problems += item_problems
         # Only a reading that came to its end leaves verdicts. After any other, the items are an earlier call's.
         if ready and ready[0].meta["checks"]:
             return ready[0], problems
+    # Data that cannot be used must not displace what the home had.
     with home.editing("dedications") as dedications:
         dedications.clear()
         dedications.update(before)
     session.observe()
-    if any(wanted in source.feeds for source in stored_sources(session.store)):
+    if wanted in available_task_splits(session.store):
         session.prepare([wanted])
     session.store.publish()
-    raise LegalAssetsError("\n".join(str(problem) for problem in problems if not problem.warning))
+    raise LegalAssetsError("\n".join(map(str, [each for each in problems if not each.warning] or problems)))
 
 
-def _result(
+def _figures(
     session: Session,
     backend: Backend,
-    choice: Choice,
-    items: Partition,
     stored: Partition,
     earlier: Partition | None,
-    options: RunOptions,
+    limit: int | None,
     stages: dict[str, float],
-    problems: list[Problem],
-) -> Result:
+) -> tuple[dict[str, Any], set[str], list[Problem]]:
     """The home keeps a larger result than was asked for, so only the first documents of it are read."""
     store, mishaps = session.store, Mishaps(backend)
     item_ids, seconds = set(), []
     columns = ["item_id", "status", "error", "truncated", "seconds"]
-    for row in islice(store.rows(stored, "outputs", columns), options.limit):
+    for row in islice(store.rows(stored, "outputs", columns), limit):
         item_ids.add(item_id := row.pop("item_id"))
-        response = Response("", **row | {"status": Status(row["status"])})
+        response = Response("", Status(row.pop("status")), **row)
         mishaps.add(item_id, response)
         seconds += [] if response.status is Status.FAILED else [response.seconds]
     tallies = _tallies(store, stored, item_ids)
     official, corrected = tallies["official"], tallies["corrected"]
     computed = stored.meta["tally"]["computed"] if stored.meta["outputs_run_id"] in session.run_ids else 0
-    uses = [each for each in store.all("sealed_uses") if each.key.task_split == choice.task_split]
+    uses = [each for each in store.all("sealed_uses") if each.key.task_split == stored.key.task_split]
     figures = {
         **official.figures(),
         "timing": timing(stages, seconds, len(item_ids) - len(seconds), int(official.sums["characters"])),
-        "split": choice.split,
-        "engine": backend.spec.name,
-        "data_dir": str(choice.folder),
         "f1_intervals": official.intervals(),
         "corrected": corrected.figures() | {"f1_intervals": corrected.intervals()},
         "invented": int(official.sums["invented"]),
-        "limited": len(item_ids) < items.meta["askable"],
+        "limited": len(item_ids) < stored.meta["askable"],
         "computed": computed,
         "cached": len(seconds) - computed,
-        "sealed_uses": len(uses) if is_sealed(items) else None,
+        "sealed_uses": len(uses) if is_sealed(stored) else None,
         "change": _change(store, stored, earlier, official, item_ids),
     }
-    errors = (row for row in store.rows(stored, ERRORS_TABLE) if row["item_id"] in item_ids)
-    return Result(figures, problems + mishaps.problems(), errors)
+    return figures, item_ids, mishaps.problems()
 
 
 def _tallies(store: Store, result: Partition, item_ids: set[str]) -> dict[Protocol, Tally]:

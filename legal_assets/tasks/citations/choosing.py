@@ -23,6 +23,8 @@ class Choice:
     datasets: list[Dataset]
     # What the user should know about how the data was chosen.
     remark: str | None = None
+    # True where the home reads these files as this split already.
+    in_home: bool = False
 
     @property
     def task_split(self) -> TaskSplit:
@@ -71,7 +73,7 @@ def choose_remembered(sources: Sequence[Source], asked: str | None, default: str
         raise ConfigError(f"The home has no split {wanted!r}, only {', '.join(sorted(available))}. Give data with -d.")
     feeding = [source for source in sources if TaskSplit(TASK, wanted) in source.feeds]
     folder = Path(os.path.commonpath([source.path.parent for source in feeding]))
-    return Choice(folder, wanted, group_files((source.path, source.kind) for source in feeding))
+    return Choice(folder, wanted, group_files((source.path, source.kind) for source in feeding), in_home=True)
 
 
 def _split_named(name: str) -> str:

@@ -36,7 +36,7 @@ class Finding(NamedTuple):
 
     @property
     def detail(self) -> str:
-        return ": ".join(filter(None, (self.line and f"line {self.line}", self.doc_id, self.cause)))
+        return ": ".join(filter(None, (f"line {self.line}" if self.line else "", self.doc_id, self.cause)))
 
     @property
     def row(self) -> dict[str, object]:
