@@ -154,6 +154,7 @@ def _takeable(
     session: Session, model: str, options: RunOptions, datasets: Sequence[Partition], outcome: Outcome
 ) -> list[Partition]:
     backend = session.models.backend(model, options)
+    outcome.problems += [Problem(model, caveat, warning=True) for caveat in backend.caveats()]
     refused = [items for items in datasets if not can_take(backend, items)]
     if refused:
         cause = f"cannot answer {', '.join(dict.fromkeys(items.key.task for items in refused))}"
