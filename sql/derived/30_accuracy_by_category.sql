@@ -1,0 +1,7 @@
+CREATE VIEW accuracy_by_category AS
+SELECT s.model, s.task, s.split, s.mode, s.protocol, i.metadata ->> 'category' AS category,
+       count(*) AS n, sum(s.correct)::INTEGER AS correct, avg(s.correct) AS accuracy
+FROM scores s
+JOIN items i USING (task, split, item_id)
+WHERE s.correct IS NOT NULL AND (i.metadata ->> 'category') IS NOT NULL
+GROUP BY ALL;
