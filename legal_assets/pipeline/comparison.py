@@ -7,9 +7,9 @@ from functools import partial
 from typing import NamedTuple
 
 from legal_assets.core.errors import ConfigError, unknown_name
-from legal_assets.core.records import Item, TaskSplit
+from legal_assets.core.records import TaskSplit
 from legal_assets.pipeline.exports import Selection
-from legal_assets.pipeline.stages.items import stored_items, task_of
+from legal_assets.pipeline.stages.items import PINNED_ITEMS, stored_items, task_of
 from legal_assets.scoring.clusters import Counts, MetricFunction, item_scores
 from legal_assets.scoring.counts import Protocol
 from legal_assets.scoring.intervals import NO_SPREAD
@@ -70,12 +70,13 @@ class Comparison:
 
 
 class _Scored(NamedTuple):
+    cluster: str
     predicted: str | None
     counts: Counts
 
 
 class _Pair(NamedTuple):
-    item: Item
+    item_id: str
     mode: int | None
     a: _Scored
     b: _Scored
@@ -101,7 +102,9 @@ def compare(store: Store, a: Side, b: Side, selection: Selection, protocol: Prot
         metrics = partial(task_of(results_a[shared]).metrics, protocol=protocol)
         contrasts[shared] = _mean_of_modes(pairs, metrics)
         gap = _gap(results_a[shared].meta["leaderboard"], shared, contrasts[shared], complete=not caveats)
-        comparison.tasks.append(replace(gap, flips=_flips(pairs, metrics)))
+        items = store.rows(results_a[shared], PINNED_ITEMS, ["item_id", "answer"])
+        flips = _flips(pairs, metrics, {item["item_id"]: item["answer"] for item in items})
+        comparison.tasks.append(replace(gap, flips=flips))
     if not comparison.tasks:
         raise ConfigError("\n".join([f"{a} and {b} have no scored item in common.", *comparison.warnings]))
     comparison.tasks = [
@@ -133,24 +136,27 @@ def _pair_up(
     """The answers that both sides gave to the same item, and what had to be left out."""
     (a, result_a), (b, result_b) = sides
     scored_a, scored_b = (_scored(store, result, side, protocol) for side, result in sides)
-    items = {item.item_id: item for item in stored_items(store, result_a)}
     shared, left_out = [key for key in scored_a if key in scored_b], []
-    if len(shared) < max(len(scored_a), len(scored_b)):
-        left_out.append(f"{len(shared)} answers are paired, of {len(scored_a)} by {a} and {len(scored_b)} by {b}")
     if result_a.meta["dataset_version"] != result_b.meta["dataset_version"]:
         # An id survives an edit of its question, so the content decides what is the same item.
-        items_b = {item.item_id: replace(item, source="") for item in stored_items(store, result_b)}
-        edited = {item_id for item_id, _ in shared if replace(items[item_id], source="") != items_b[item_id]}
+        items_a, items_b = (
+            {item.item_id: replace(item, source="") for item in stored_items(store, result)} for _, result in sides
+        )
+        edited = {item_id for item_id, _ in shared if items_a[item_id] != items_b[item_id]}
         shared = [key for key in shared if key[0] not in edited]
         left_out.append(f"the results are on different dataset versions (changed items left out: {len(edited)})")
-    return [_Pair(items[key[0]], key[1], scored_a[key], scored_b[key]) for key in shared], left_out
+    if len(shared) < max(len(scored_a), len(scored_b)):
+        left_out.append(f"{len(shared)} answers are paired, of {len(scored_a)} by {a} and {len(scored_b)} by {b}")
+    return [_Pair(*key, scored_a[key], scored_b[key]) for key in shared], left_out
 
 
 def _scored(store: Store, result: Partition, side: Side, protocol: Protocol) -> dict[tuple[str, int | None], _Scored]:
     """By item and mode. A side that is one mode drops the mode, so that it pairs with any other."""
     return {
-        (row["item_id"], row["mode"] if side.mode is None else None): _Scored(row["predicted"], dict(row["counts"]))
-        for row in store.rows(result, "scores", ["item_id", "mode", "protocol", "predicted", "counts"])
+        (row["item_id"], row["mode"] if side.mode is None else None): _Scored(
+            row["cluster_id"], row["predicted"], dict(row["counts"])
+        )
+        for row in store.rows(result, "scores", ["item_id", "mode", "protocol", "cluster_id", "predicted", "counts"])
         if row["protocol"] == protocol and side.mode in (None, row["mode"])
     }
 
@@ -174,7 +180,7 @@ def _caveats(store: Store, result: Partition) -> list[str]:
 def _mean_of_modes(pairs: Sequence[_Pair], metrics: MetricFunction) -> Contrast:
     by_mode = defaultdict(list)
     for pair in pairs:
-        by_mode[pair.mode].append((pair.item.cluster_id, pair.a.counts, pair.b.counts))
+        by_mode[pair.mode].append((pair.a.cluster, pair.a.counts, pair.b.counts))
     return weighted_mean([(1.0, contrast(its_pairs, metrics)) for its_pairs in by_mode.values()])
 
 
@@ -184,11 +190,11 @@ def _gap(benchmark: str, where: TaskSplit, found: Contrast, *, complete: bool) -
     return Gap(benchmark, *where, found.a, found.b, gap.value, gap.low, gap.high, gap.p_value, *sizes, complete)
 
 
-def _flips(pairs: Sequence[_Pair], metrics: MetricFunction) -> list[Flip]:
+def _flips(pairs: Sequence[_Pair], metrics: MetricFunction, answers: Mapping[str, str]) -> list[Flip]:
     scores_a = item_scores([pair.a.counts for pair in pairs], metrics)
     scores_b = item_scores([pair.b.counts for pair in pairs], metrics)
     flips = (
-        Flip(pair.item.item_id, pair.mode, pair.item.answer, pair.a.predicted, pair.b.predicted, score_a, score_b)
+        Flip(pair.item_id, pair.mode, answers[pair.item_id], pair.a.predicted, pair.b.predicted, score_a, score_b)
         for pair, score_a, score_b in zip(pairs, scores_a, scores_b, strict=True)
         if abs(score_a - score_b) > NO_SPREAD
     )

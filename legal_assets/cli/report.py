@@ -1,0 +1,41 @@
+"""`legal-assets report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from legal_assets.cli._options import HomeOption
+from legal_assets.cli._printing import say
+from legal_assets.core.home import Home
+
+
+def report(
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The HTML file. Default: report.html in the home.")
+    ] = None,
+    charts: Annotated[Path | None, typer.Option(help="Also save each chart in this folder, as PNG and SVG.")] = None,
+    items: Annotated[bool, typer.Option(help="Include questions, prompts and replies.")] = True,
+    home: HomeOption = None,
+) -> None:
+    """Write one HTML file that works offline, with the leaderboard, charts, warnings and answers.
+
+    Example: legal-assets report -o report.html --charts charts/
+    """
+    from legal_assets.pipeline.reporting import record_in_dagster, write_report
+    from legal_assets.store.reading import existing_store
+
+    store = existing_store(Home.locate(home))
+    written = write_report(store, output, charts, items=items)
+    record_in_dagster(store, written)
+    sample = written.report.sample
+    say(f"The report shows {sample.shown.total():,} of {sum(sample.asked.values()):,} items.")
+    if charts:
+        say(f"Saved {len(written.report.charts)} charts in {charts}")
+    for warning in written.warnings:
+        say(f"warning: {warning}")
+    print(written.path)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(report)

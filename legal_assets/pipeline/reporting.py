@@ -1,0 +1,104 @@
+"""Writes the report and its charts, and describes them for the Dagster UI."""
+
+import base64
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+
+from legal_assets.core.atomic import replacing
+from legal_assets.core.errors import ConfigError
+from legal_assets.core.file_names import safe_file_name
+from legal_assets.pipeline.comparison import Side, compare
+from legal_assets.pipeline.exports import Selection
+from legal_assets.pipeline.instance import open_instance
+from legal_assets.report.boards import TOTAL, Figure
+from legal_assets.report.document import ModeGain, Report, build_report
+from legal_assets.report.source import Source
+from legal_assets.store.reading import connect
+from legal_assets.store.store import Store
+
+ASSET = "report"
+
+_FILE_NAME = "report.html"
+_CHARTS_IN_THE_UI = 8
+_MODELS_WITH_MODES = """
+    SELECT DISTINCT model FROM metrics WHERE mode IN (1, 3) AND protocol = 'official' AND metric = 'score'
+    GROUP BY model, task, split HAVING count(*) = 2
+"""
+
+
+@dataclass(frozen=True)
+class WrittenReport:
+    path: Path
+    report: Report
+    warnings: list[str]
+
+
+def write_report(store: Store, output: Path | None, charts: Path | None, *, items: bool) -> WrittenReport:
+    path = output or store.home.root / _FILE_NAME
+    if path.is_dir():
+        path /= _FILE_NAME
+    for folder in filter(None, (path.parent, charts)):
+        if in_the_way := [each for each in (folder, *folder.parents) if each.exists() and not each.is_dir()]:
+            raise ConfigError(f"{in_the_way[0]} is a file, and a folder is needed there.")
+    if path.resolve() == store.home.database.resolve():
+        raise ConfigError(f"{path} is the home's database. Write the report to another path.")
+    with connect(store.home.database) as connection:
+        source = Source(connection)
+        if not source.rows("FROM metrics LIMIT 1"):
+            raise ConfigError("There are no scores to report yet. Start with 'legal-assets run'.")
+        report = build_report(source, dict(_mode_gains(store, source)), items=items)
+    _save(path, report.html.encode())
+    return WrittenReport(path, report, _save_charts(report, charts) if charts else [])
+
+
+def ui_metadata(written: WrittenReport) -> dict[str, Any]:
+    report = written.report
+    main = [chart for _, chart in report.charts if chart.subject in (TOTAL, "modes")]
+    # As SVG, so that the browser's fonts draw the names.
+    pictures = {
+        chart.title: dg.MetadataValue.md(
+            f"![chart](data:image/svg+xml;base64,{base64.b64encode(chart.canvas.svg().encode()).decode()})"
+        )
+        for chart in (main or [chart for _, chart in report.charts])[:_CHARTS_IN_THE_UI]
+    }
+    return {
+        "path": dg.MetadataValue.path(written.path.resolve()),
+        "megabytes": round(written.path.stat().st_size / 1e6, 2),
+        "dagster/row_count": report.sample.shown.total(),
+        "items_left_out": report.sample.left_out,
+        **pictures,
+    }
+
+
+def record_in_dagster(store: Store, written: WrittenReport) -> None:
+    """Show a report from the command line as the asset's latest materialization."""
+    with open_instance(store.home) as instance:
+        instance.report_runless_asset_event(dg.AssetMaterialization(ASSET, metadata=ui_metadata(written)))
+
+
+def _mode_gains(store: Store, source: Source) -> Iterator[tuple[tuple[str, str, str], ModeGain]]:
+    for row in source.rows(_MODELS_WITH_MODES):
+        model = row["model"]
+        for gap in compare(store, Side(model, 3), Side(model, 1), Selection()).tasks:
+            figure = Figure(gap.difference, gap.ci_low, gap.ci_high, gap.complete)
+            yield (model, gap.task, gap.split), ModeGain(figure, gap.p_adjusted, gap.significant)
+
+
+def _save_charts(report: Report, folder: Path) -> list[str]:
+    undrawn: set[str] = set()
+    for board, chart in report.charts:
+        name = safe_file_name(f"{board.benchmark}_{board.split}_{chart.subject}")
+        _save(folder / f"{name}.svg", chart.canvas.svg().encode())
+        _save(folder / f"{name}.png", chart.canvas.png())
+        undrawn |= chart.canvas.characters_without_font()
+    cause = f"No installed font has {''.join(sorted(undrawn)[:20])}, so the PNG files show boxes there"
+    return [f"{cause}. Use the SVG files, or install Noto Sans CJK."] if undrawn else []
+
+
+def _save(path: Path, content: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)

@@ -1,0 +1,1 @@
+"""The HTML report and its charts, made from the published database alone."""
