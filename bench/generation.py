@@ -21,15 +21,11 @@ def race(requests: Sequence[Request], batch_sizes: Sequence[int]) -> Iterator[Fi
     with loaded() as backend:
         texts = [backend.encoder.render(request) for request in requests]
         responses, ours = timed(lambda: responses_of(backend, requests))
-        backend.engine.limits = replace(backend.engine.limits, draft=0)
-        _, undrafted = timed(lambda: responses_of(backend, requests))
     yield Figure("threads", torch.get_num_threads())
     yield Figure("prompts", len(requests))
     yield Figure("prompt tokens", sum(response.prompt_tokens for response in responses))
     yield Figure("output tokens", sum(response.output_tokens for response in responses))
     yield Figure("seconds, ours", ours)
-    # A small model repeats itself more than a large one, which flatters drafts.
-    yield Figure("seconds, ours with no drafts", undrafted)
 
     instances = [
         Instance("generate_until", {}, (text, {"until": [], "max_gen_toks": request.max_tokens}), index)
@@ -45,6 +41,12 @@ def race(requests: Sequence[Request], batch_sizes: Sequence[int]) -> Iterator[Fi
     same = sum(response.output == reply for response, reply in zip(responses, replies, strict=True))
     yield Figure("times as fast as its best", theirs / ours, at_least=1.5)
     yield Figure("share of replies with the same text", same / len(requests), at_least=0.98)
+
+    # A small model repeats itself more than a large one, which flatters drafts.
+    with loaded() as backend:
+        backend.engine.limits = replace(backend.engine.limits, draft=0)
+        _, undrafted = timed(lambda: responses_of(backend, requests))
+    yield Figure("times as fast as its best, with no drafts", theirs / undrafted)
 
 
 def _rival_replies(rival: Any, instances: list[Instance], batch_size: int, best: float) -> tuple[list[str], float]:
