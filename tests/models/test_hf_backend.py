@@ -10,7 +10,7 @@ import pytest
 import torch
 from filelock import FileLock, Timeout
 from safetensors.torch import load_file, save_file
-from transformers import AutoTokenizer, LlamaConfig, LlamaForCausalLM
+from transformers import AutoTokenizer, GPT2Config, LlamaConfig, LlamaForCausalLM
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
@@ -164,6 +164,22 @@ def test_a_prompt_that_never_fits_fails_alone(opened):
     responses = dict(backend.answer([letter(), letter(" fee" * 100), writing()]))
     assert [responses[index].status for index in range(3)] == [Status.OK, Status.FAILED, Status.OK]
     assert "out of memory" in responses[1].error
+
+
+@pytest.mark.parametrize("prefix_tree", [True, False])
+def test_logits_that_overflow_fail_the_request_instead_of_answering_it(opened, prefix_tree):
+    backend = opened(prefix_tree=prefix_tree)
+    backend.engine.model.lm_head.register_forward_hook(lambda _, __, logits: logits * torch.inf)
+    errors = [response.error for _, response in backend.answer([letter(), writing()])]
+    assert len(errors) == 2 and all("not finite" in error for error in errors)
+
+
+def test_a_window_beyond_a_table_of_positions_is_refused(opened, folder):
+    assert opened(max_length=9000).encoder.window == 9000
+    GPT2Config(n_positions=64).save_pretrained(folder)
+    assert opened().encoder.window == 64
+    with pytest.raises(ConfigError, match="has 64 positions"):
+        opened(max_length=65).answer([letter()])
 
 
 def test_another_error_is_not_taken_for_a_lack_of_memory(opened):

@@ -6,7 +6,7 @@ from typing import Any
 
 from legal_assets.core.records import Method, Request, Response, Status
 from legal_assets.models.hf.encoding import Encoder
-from legal_assets.models.hf.jobs import Job, Outcome, Writing
+from legal_assets.models.hf.jobs import OVERFLOW, Job, Outcome, Writing
 from legal_assets.models.hf.replies import THOUGHT_OPENS, ReplyReader
 
 
@@ -25,7 +25,7 @@ class Exchange:
 
     def response(self, outcome: Outcome, seconds: float) -> Response:
         detail: dict[str, Any]
-        if not all(map(math.isfinite, outcome.logprobs)):
+        if OVERFLOW in outcome.written or not all(map(math.isfinite, outcome.logprobs)):
             return Response.failure("the model's log-probabilities are not finite; try the dtype bfloat16 or float32")
         if isinstance(self.job, Writing):
             output, reason = self._reader.read(outcome.written)

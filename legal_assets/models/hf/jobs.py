@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+# Stands for a token whose logits were not finite, and ends its reply.
+OVERFLOW = -1
+
 
 @dataclass(frozen=True, slots=True)
 class Scoring:
@@ -45,7 +48,7 @@ class Writing:
         return len(self.prompt)
 
     def is_complete(self, written: list[int]) -> bool:
-        return len(written) >= self.max_tokens or self.ends(written)
+        return len(written) >= self.max_tokens or written[-1] == OVERFLOW or self.ends(written)
 
 
 Job = Scoring | Writing

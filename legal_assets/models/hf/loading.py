@@ -60,6 +60,11 @@ def load_encoder(sources: Sources, settings: HuggingFaceSettings) -> Encoder:
         tokenizer = AutoTokenizer.from_pretrained(sources.tokenizer.location, use_fast=settings.use_fast, **arguments)
     stated = [getattr(config.get_text_config(), key, None) for key in _WINDOW_KEYS] + [tokenizer.model_max_length]
     own = next((size for size in stated if size and 0 < size < _LARGEST_REAL_WINDOW), _FALLBACK_WINDOW)
+    # Rotary and relative positions go on past the window, but a table of positions has an end.
+    table = getattr(config, "max_position_embeddings", None)
+    extensible = getattr(config, "rope_parameters", None) or getattr(config, "auto_map", None)
+    if table and not extensible and (settings.max_length or 0) > table:
+        raise ConfigError(f"max_length is {settings.max_length}, but {sources.weights.location} has {table} positions.")
     return Encoder(tokenizer, settings.max_length or own, settings.chat_template, bool(config.is_encoder_decoder))
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
-from transformers import StoppingCriteria, StoppingCriteriaList
+from transformers import LogitsProcessorList, StoppingCriteria, StoppingCriteriaList
 from transformers.modeling_outputs import BaseModelOutput
 
-from legal_assets.models.hf.jobs import Job, Limits, Outcome, Scoring, Writing
+from legal_assets.models.hf.jobs import OVERFLOW, Job, Limits, Outcome, Scoring, Writing
 
 # Rows that are generated together pay for one pass at each step, so their batches may hold more tokens.
 _WRITING_TOKENS_FACTOR = 16
@@ -92,6 +92,7 @@ class PlainRunner:
             input_ids=tokens,
             attention_mask=mask,
             max_new_tokens=jobs[0].max_tokens,
+            logits_processor=LogitsProcessorList([watcher.see_logits]),
             stopping_criteria=StoppingCriteriaList([watcher]),
         )
         return [Outcome(len(job.prompt), written=written) for job, written in zip(jobs, watcher.written, strict=True)]
@@ -112,11 +113,16 @@ class _Watcher(StoppingCriteria):
         self._jobs = jobs
         self._complete = [False] * len(jobs)
         self.written: list[list[int]] = [[] for _ in jobs]
+        self._finite: list[bool] = []
+
+    def see_logits(self, _: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
+        self._finite = logits.amax(dim=-1).isfinite().tolist()
+        return logits
 
     def __call__(self, input_ids: torch.Tensor, scores: Any, **_: Any) -> Any:
         for row, token in enumerate(input_ids[:, -1].tolist()):
             if not self._complete[row]:
-                self.written[row].append(token)
+                self.written[row].append(token if self._finite[row] else OVERFLOW)
                 self._complete[row] = self._jobs[row].is_complete(self.written[row])
         return torch.tensor(self._complete, device=input_ids.device)
 

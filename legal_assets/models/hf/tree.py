@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from legal_assets.models.hf import attention
-from legal_assets.models.hf.jobs import Job, Limits, Outcome
+from legal_assets.models.hf.jobs import OVERFLOW, Job, Limits, Outcome
 from legal_assets.models.hf.memory import free_bytes
 from legal_assets.models.hf.schedule import Piece, Schedule
 from legal_assets.models.hf.slots import Slots
@@ -54,11 +54,13 @@ class TreeRunner:
         logits = self._model(
             input_ids=torch.tensor([tokens], device=self._model.device),
             position_ids=tree_pass.positions[None].to(self._model.device),
-            logits_to_keep=torch.tensor(list(rows), dtype=torch.long),
+            # A tensor would be moved to the first GPU, while the states that it indexes are on the last.
+            logits_to_keep=list(rows),
             use_cache=False,
             tree_pass=tree_pass,
         ).logits[0]
         scored = logits[len(predicting) :].float().log_softmax(dim=-1)
         targets = [reading.token for piece in pieces for reading in piece.readings]
         logprobs = scored[[rows[place] - len(predicting) for place in read], targets]
-        return logprobs.tolist(), logits[: len(predicting)].argmax(dim=-1).tolist()
+        best, predicted = logits[: len(predicting)].max(dim=-1)
+        return logprobs.tolist(), predicted.where(best.isfinite(), OVERFLOW).tolist()
