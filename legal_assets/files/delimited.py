@@ -1,6 +1,7 @@
 """CSV and TSV files."""
 
 import csv
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,8 +16,10 @@ csv.field_size_limit(limits.MAX_LINE_CHARACTERS)
 
 
 def delimited_rows(path: Path, delimiter: str, *, strict: bool = False, quoted: bool = True) -> Iterator[RawRow]:
+    # The csv module skips spaces before an opening quotation mark, but refuses those after a closing one.
+    padded = re.compile(f'(?<!")((?:"")*") +(?={re.escape(delimiter)}|$)')
     reader = csv.reader(
-        (f"{line}\n" for _, line in read_lines(path)),
+        ((padded.sub(r"\1", line) if '" ' in line else line) + "\n" for _, line in read_lines(path)),
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,

@@ -163,6 +163,7 @@ def _add_rows(table: Table, header: RawRow, rows: Iterable[RawRow], *, sheet: st
     folded = list(map(fold_key, filled_names))
     if repeated := next((name for name in folded if folded.count(name) > 1), None):
         raise InputError(table.path, f"{unit} {header[0]}: two columns are named {repeated!r}")
+    short = []
     for line, cells in rows:
         texts = [cell_text(cell) for cell in cells]
         if delimiter and any(texts[len(names) :]):
@@ -173,6 +174,11 @@ def _add_rows(table: Table, header: RawRow, rows: Iterable[RawRow], *, sheet: st
             pairs = enumerate(zip_longest(names, texts, fillvalue=""), 1)
             record = {name or f"column {number}": text for number, (name, text) in pairs if name or text}
             table.add(line, record, f"{unit} {line}", sheet)
+            if delimiter and any(texts) and any(names[len(texts) :]):
+                short.append(line)
+    if short:
+        cause = f"line {short[0]}: has fewer cells than the header ({len(short)} such rows); the last count as empty"
+        table.problems.append(Problem(str(table.path), cause, warning=True))
 
 
 def _record_parts(records: Iterator[tuple[int, str, Any]]) -> list[_Part]:
@@ -203,11 +209,12 @@ def _json_records(path: Path, is_header: HeaderTest | None) -> Iterator[tuple[in
 
 
 def _unwrapped(document: dict[str, Any], is_header: HeaderTest | None) -> list[Any]:
-    """The records of a file that is one object: `{"questions": [...]}`, or pandas' layout of one entry a column."""
+    """The records of a file that is one object: `{"questions": [...]}`, or one entry for each column."""
     values = list(document.values())
-    if len(values) > 1 and all(isinstance(each, dict) and each.keys() == values[0].keys() for each in values):
-        if is_header and is_header(list(document)):
-            return [{name: column[key] for name, column in document.items()} for key in values[0]]
-        return []
+    if is_header and is_header(list(document)):
+        columns = [dict(enumerate(each)) if isinstance(each, list) else each for each in values]
+        if not all(isinstance(each, dict) and each.keys() == columns[0].keys() for each in columns):
+            return []
+        return [{name: column[key] for name, column in zip(document, columns, strict=True)} for key in columns[0]]
     lists = [each for each in values if isinstance(each, list) and each and isinstance(each[0], dict)]
-    return lists[0] if len(lists) == 1 and not (is_header and is_header(list(document))) else []
+    return lists[0] if len(lists) == 1 else []

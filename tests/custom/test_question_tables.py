@@ -131,6 +131,7 @@ def test_answers_without_options_are_labels_or_free_text(desk):
     ("name", "task"),
     [
         ("Prüfung 2024 (final) [v2].CSV", "Prüfung_2024_final_v2/test"),
+        pytest.param("q" * 251 + ".csv", "q" * 100 + "/test", id="longest"),
         ("题库.txt", "题库/test"),
         ("leases/dev.csv", "leases/validation"),
         ("dev/leases.csv", "leases/test"),

@@ -78,6 +78,8 @@ def test_a_task_file_that_breaks_loses_nothing(desk, given):
     [
         ("kind: choice\ncolums: {}", "line 2: unknown key 'colums'; did you mean 'columns'"),
         ("columns:\n  anser: x", "line 2: unknown key 'anser'; did you mean 'answer'"),
+        ("kind: choice\nanswer: gold", "line 2: 'answer' belongs under `columns:`"),
+        ("columns: {options: [A, a]}", "names one column twice"),
         ("kind: quiz", "line 1: kind: Input should be 'choice', 'label' or 'text'"),
         ("columns:\n  answer: answr", "line 2: exam.csv has no column 'answr'; did you mean 'answer'"),
         ("data: gone.csv", "line 1: there is no file or folder"),

@@ -55,6 +55,7 @@ def records(path, test=is_header):
         delimited([HEADER, *ROWS], delimiter=";"),
         delimited([HEADER, *ROWS], delimiter="\t"),
         delimited([HEADER, *ROWS], quoting=csv.QUOTE_ALL).replace('","', '", "'),
+        delimited([HEADER, *ROWS], quoting=csv.QUOTE_ALL).replace('","', '" ,"').replace('"\r', '" \r'),
         "sep=;\n" + delimited([HEADER, *ROWS], delimiter=";"),
         delimited([["Exam 2024"], [], ["Exported:", "today"], HEADER, ROWS[0], [], ["", "", ""], ROWS[1], ["  "]]),
         delimited([[f" {cell} " for cell in row] + [""] for row in (HEADER, *ROWS)]),
@@ -64,7 +65,7 @@ def records(path, test=is_header):
         json.dumps({"title": "Exam", "questions": RECORDS}),
         json.dumps(RECORDS[0]) + "\n" + json.dumps({key.upper(): value for key, value in RECORDS[1].items()}),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_text_layouts_give_the_same_rows(tmp_path, content, test):
     (tmp_path / "a.csv").write_bytes(content.encode())
@@ -80,7 +81,8 @@ def test_binary_formats_and_pandas_json_give_the_same_rows(tmp_path):
         stream.write_table(table)
     workbook(tmp_path / "excel", One=[["Exam"], [], [None, *HEADER], *([None, *each.values()] for each in typed)])
     (tmp_path / "pandas").write_text(json.dumps({name: dict(enumerate(table[name].to_pylist())) for name in HEADER}))
-    assert [records(path) for path in tmp_path.iterdir()] == [RECORDS] * 5
+    (tmp_path / "columns").write_text(json.dumps(table.to_pydict()))
+    assert [records(path) for path in tmp_path.iterdir()] == [RECORDS] * 6
 
 
 def test_every_sheet_is_read_or_named(tmp_path):
@@ -116,11 +118,12 @@ def test_tabs_need_no_quoting(tmp_path):
     assert [record["question"] for record in records(tmp_path / "a")] == ['"Stop," he said', '"Never closed']
 
 
-def test_a_row_with_too_many_cells_is_named_and_the_rest_kept(tmp_path):
-    (tmp_path / "a").write_text('question,answer\n"two\nlines",a\nwho, if anyone,b\nlast,c\n')
+def test_a_row_with_too_many_or_few_cells_is_named_and_the_rest_kept(tmp_path):
+    (tmp_path / "a").write_text('question,answer\n"two\nlines",a\nwho, if anyone,b\nlast\n')
     table = read_table(tmp_path / "a", is_header)
     assert [row.line for row in table.rows] == [2, 5]
     assert table.problems[0].cause.startswith("line 4: has 3 cells, but the header has 2")
+    assert table.problems[1].warning and table.problems[1].cause.startswith("line 5: has fewer cells")
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,8 @@ def find_roles(definition: Definition, table: Table, *, examples: bool = False) 
 
     listed = [given.options] if isinstance(given.options, str) else given.options or []
     options = tuple(filter(None, (named("options", name) for name in listed)))
+    if len(set(options)) < len(options):
+        raise definition.error("`options` names one column twice", "columns", "options")
     if not options and definition.settings.kind in (None, "choice") and not definition.is_legalbench:
         options = _plain_options(definition, table)
     free = [name for name in names if name not in options]

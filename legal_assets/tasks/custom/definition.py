@@ -40,6 +40,8 @@ class Settings(_Strict):
     """The keys of a task file. Whatever is left out is taken from the table."""
 
     name: str | None = None
+    # For the file's readers only.
+    description: str | None = None
     data: str | list[str] | dict[str, str | list[str]] | None = None
     split: str | None = None
     subset: str | None = None

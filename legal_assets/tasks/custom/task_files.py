@@ -25,6 +25,8 @@ def read_task_file(path: Path) -> Definition:
     """Raises NearMissError for YAML that is something else, and InputError for a task file with a fault."""
     file = _read_if_task_file(path)
     given = respell(file.value, Settings.model_fields)
+    if misplaced := next((key for key in given if key in Columns.model_fields), None):
+        raise file.error(f"{misplaced!r} belongs under `columns:`", misplaced)
     columns = given.pop("columns", None) or {}
     known = respell(columns, Columns.model_fields) if isinstance(columns, dict) else columns
     settings = file.validate(Settings, given | {"columns": file.validate(Columns, known, "columns")})
@@ -55,7 +57,7 @@ def task_file_beside(table: Path) -> Definition | None:
 def _namesakes(path: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
     for suffix in suffixes:
         spellings = (path.with_suffix(suffix), path.with_suffix(suffix.upper()))
-        if found := next(filter(Path.is_file, spellings), None):
+        if found := next(filter(os.path.isfile, spellings), None):
             yield found
 
 
