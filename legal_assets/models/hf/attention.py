@@ -195,7 +195,7 @@ class Gathered:
         return places.to(device), slots.to(device), layout.mask(visible)[:, None], real.to(device)
 
     def _seen_by(self, row: list[tuple[Piece, range]]) -> dict[Branch, Keys]:
-        seen = {}
+        seen: dict[Branch, Keys] = {}
         for piece, places in row:
             own, *ancestors, _root = piece.branch.lineage()
             seen |= {ancestor: self._layout.keys(ancestor, ancestor.end) for ancestor in ancestors}
