@@ -19,12 +19,13 @@ from legal_assets.scoring.words import words
 from legal_assets.tasks.scotus.generation.drafts import WRONG_OPTIONS, Option, QuestionDraft
 
 _PLACES = WRONG_OPTIONS + 1
+_LENGTH_MEASURES = 2
 _SWEEPS = 4
 _SHORTLIST = 12
 # The mismatch added to an option that is never right in the case, and so is of a kind that can be learnt as wrong.
-_NEVER_RIGHT = 0.7
+_NEVER_RIGHT = 1.0
 _MISMATCH_WEIGHT = 1.0
-_REUSE_WEIGHT = 0.4
+_REUSE_WEIGHT = 0.8
 # By how many questions the right option may be first or last on a measure more often than by chance.
 _LEAST_SLACK = 1.25
 _SLACK_PER_QUESTION = 0.04
@@ -104,9 +105,10 @@ def _choices(draft: QuestionDraft) -> _Choices:
     measures = np.array([_measures(option, own, draft) for option, own in zip(options, vocabularies, strict=True)])
     likeness = np.array([[len(a & b) / (len(a | b) or 1) for b in vocabularies] for a in vocabularies])
     central = likeness[sets[:, :, None], sets[:, None, :]].sum(axis=2)
-    lengths = measures[sets, 0]
-    odd_length = np.abs(lengths - lengths.mean(axis=1, keepdims=True))
-    values = np.dstack([central, odd_length, measures[sets]]).round(9)
+    # Options that are matched to the right one would never leave it the odd one out.
+    form = measures[sets, : _LENGTH_MEASURES + len(CUES)]
+    oddness = np.abs(form - form.mean(axis=1, keepdims=True))
+    values = np.dstack([central, oddness, measures[sets]]).round(9)
     below = (values < values[:, :1]).sum(axis=1)[..., None]
     equal = (values == values[:, :1]).sum(axis=1)[..., None]
     ranks = np.arange(_PLACES)
@@ -120,7 +122,7 @@ def _measures(option: Option, own_words: set[str], draft: QuestionDraft) -> list
     return [
         len(option.text),
         len(option.text.split()),
-        option.frequency,
         *(count(option.text) for count in CUES.values()),
+        option.frequency,
         *(len(own_words & shown) / (len(own_words) or 1) for shown in draft.shown.words_by_mode),
     ]

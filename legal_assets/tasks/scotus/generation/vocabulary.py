@@ -81,7 +81,7 @@ def load_vocabulary() -> Vocabulary:
         lists = file.validate(_Lists, file.value)
     except InputError as error:
         raise ConfigError(str(error)) from error
-    nouns = {}
+    nouns: dict[str, Noun] = {}
     for term in lists.plain_nouns.split():
         nouns |= {form: Noun(term, "legal_concept", form != term, plain=True) for form in (term, _with_s(term))}
     for category, entries in lists.categories.items():
