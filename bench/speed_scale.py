@@ -5,6 +5,7 @@ import multiprocessing
 import resource
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
@@ -31,20 +32,22 @@ def _write_tasks(folder: Path, share: float) -> None:
                 print(json.dumps({"id": number, "query": f"{number}. {row['query']}", "answer": answer}), file=file)
 
 
-def _run(models: int, share: float) -> tuple[float, float, int]:
-    """Seconds without the imports, peak megabytes, and outputs."""
+def _run(models: int, share: float) -> tuple[float, float, float, int]:
+    """Seconds and CPU seconds without the imports, peak megabytes, and outputs."""
     with tempfile.TemporaryDirectory() as folder:
         home, data = Home.locate(Path(folder, "home")), Path(folder, "data")
         _write_tasks(data, share)
         # Only `echo` answers all 14 tasks. Without the cache, each copy of it does all of its own work.
         specs = [ModelSpec(f"echo-{number}", "baseline", "echo") for number in range(models)]
         plan = Plan([data], specs, options=RunOptions(use_cache=False), baselines=False)
+        started = time.process_time()
         outcome, seconds = timed(lambda: run_main_job(home, plan))
+        cpu_seconds = time.process_time() - started
         (stored,) = query(home, "SELECT count(*) AS results, sum(requests) AS outputs FROM results")
         if outcome.exit_status or stored["results"] != models * len(PUBLISHED_TASKS):
             raise RuntimeError(f"The run did not finish: {outcome.problems}")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), stored["outputs"]
+    return seconds, cpu_seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), stored["outputs"]
 
 
 def measure() -> Iterator[Figure]:
@@ -52,9 +55,10 @@ def measure() -> Iterator[Figure]:
     for models, share in ((2, 0.1), (2, 1), (20, 1)):
         # A process of its own, so that the peak is this run's.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            seconds, megabytes, outputs = process.submit(_run, models, share).result()
+            seconds, cpu_seconds, megabytes, outputs = process.submit(_run, models, share).result()
         times.append(seconds)
         yield Figure(f"seconds, {models} models, {outputs:,} outputs", seconds)
+        yield Figure("  CPU seconds", cpu_seconds)
         yield Figure("  peak memory in MB", megabytes)
     yield Figure("times the time, for ten times the items", times[1] / times[0], at_most=12)
     yield Figure("times the time, for ten times the partitions", times[2] / times[1], at_most=12)

@@ -17,6 +17,8 @@ from tests.support import free_port, wait_for
 
 ITEMS = 40
 
+pytestmark = pytest.mark.filterwarnings("ignore:Task name .* is already registered")
+
 
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):

@@ -25,7 +25,6 @@ def answer_on_workers(
 ) -> dict[str, Response]:
     """The responses by cache key. The workers put them in the cache as they arrive."""
     home, queue = backend.home, Queue.GPU if backend.uses_gpu else Queue.CPU
-    backend.check(list(requests.values()))
     settings.reachable_broker()
     workers = min(len(queue.workers(home).alive()), len(requests))
     if not workers:
