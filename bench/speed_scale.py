@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -15,9 +16,12 @@ from bench.harness import DATA, Figure, timed
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.models.base import ModelSpec
+from legal_assets.models.baselines import RULES
 from legal_assets.pipeline.main_job import Plan, run_main_job
 from legal_assets.store.reading import query
 from legal_assets.tasks.laiw.catalog import DEFINITIONS, PUBLISHED_TASKS
+
+_REPLY_CHARACTERS = 40
 
 
 def _write_tasks(folder: Path, share: float) -> None:
@@ -37,8 +41,10 @@ def _run(models: int, share: float) -> tuple[float, float, float, int]:
     with tempfile.TemporaryDirectory() as folder:
         home, data = Home.locate(Path(folder, "home")), Path(folder, "data")
         _write_tasks(data, share)
-        # Only `echo` answers all 14 tasks. Without the cache, each copy of it does all of its own work.
+        # Only `echo` answers all 14 tasks. A whole prompt is far longer than a model's reply, so it gives the end.
+        RULES["echo"] = replace(RULES["echo"], answers=lambda request: request.prompt.text[-_REPLY_CHARACTERS:])
         specs = [ModelSpec(f"echo-{number}", "baseline", "echo") for number in range(models)]
+        # Without the cache, each copy does all of its own work.
         plan = Plan([data], specs, options=RunOptions(use_cache=False), baselines=False)
         started = time.process_time()
         outcome, seconds = timed(lambda: run_main_job(home, plan))
