@@ -40,15 +40,16 @@ def write_copies(folder: Path, count: int) -> Path:
     return folder
 
 
-def _refex_alone(folder: Path) -> float:
-    """Only the calls of `extract` are timed."""
+def _refex_alone(folder: Path) -> tuple[float, float]:
+    """Seconds and CPU seconds in the calls of `extract` alone."""
     logging.getLogger("refex").setLevel(logging.ERROR)
-    extractor, seconds = CitationExtractor(), 0.0
+    extractor, seconds, cpu_seconds = CitationExtractor(), 0.0, 0.0
     for _, document in read_records(folder / "documents.jsonl"):
-        started = time.perf_counter()
+        started, cpu_started = time.perf_counter(), time.process_time()
         extractor.extract(document["text"], fmt="plain")
         seconds += time.perf_counter() - started
-    return seconds
+        cpu_seconds += time.process_time() - cpu_started
+    return seconds, cpu_seconds
 
 
 def _run(folder: Path, count: int) -> Cost:
@@ -70,7 +71,7 @@ def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
         small = _run(write_copies(Path(scratch, "small"), SMALL), SMALL)
         folder = write_copies(Path(scratch, "large"), LARGE)
-        large, alone = _run(folder, LARGE), _refex_alone(folder)
+        large, (alone, cpu_alone) = _run(folder, LARGE), _refex_alone(folder)
     yield Figure("seconds, 1,000 documents", small.seconds)
     yield Figure("seconds, 10,000 documents", large.seconds)
     yield Figure("times as long for ten times the documents", large.seconds / small.seconds, at_most=12)
@@ -78,5 +79,6 @@ def measure() -> Iterator[Figure]:
     yield Figure("peak megabytes of the largest process, 10,000 documents", large.megabytes)
     yield Figure("times the memory for ten times the documents", large.megabytes / small.megabytes, at_most=1.5)
     yield Figure("seconds, refex alone on the 10,000", alone)
+    # This needs two idle cores. On one, the ratio is that of the CPU times.
     yield Figure("the whole command's time, over refex's own", large.seconds / alone, at_most=1.25)
-    yield Figure("the whole command's CPU time on all cores, over refex's own", large.cpu_seconds / alone)
+    yield Figure("the whole command's CPU time on all cores, over refex's own", large.cpu_seconds / cpu_alone)
