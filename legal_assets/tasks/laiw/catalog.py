@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from legal_assets.core.bundled import RESOURCES
-from legal_assets.tasks.base import IMPORTED_SPLIT as IMPORTED_SPLIT
 
 NAME = "laiw"
 TEST_SPLIT = "test"
