@@ -103,7 +103,8 @@ def test_only_items_that_both_answered_unchanged_are_paired(cli, data, tmp_path)
     file, home = shutil.copy(source, tmp_path / source.name), Home.locate(cli.home)
     run_baselines(home, [file], LONGEST)
     document = json.loads(file.read_text(encoding="utf-8"))
-    document["conversations"][0]["questions"][0]["question"] += " Think twice."
+    first = next(question for each in document["conversations"] for question in each["questions"])
+    first["question"] += " Think twice."
     file.write_text(json.dumps(document), encoding="utf-8")
     run_baselines(home, [file], OVERLAP, options=RunOptions(limit=5))
 
