@@ -10,3 +10,6 @@ compute_logs:
 concurrency:
   runs:
     max_concurrent_runs: 4
+
+nux:
+  enabled: false
