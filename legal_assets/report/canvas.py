@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 import matplotlib
 from matplotlib import font_manager
@@ -104,7 +105,7 @@ def _fonts() -> list[str]:
 
 @contextmanager
 def _style() -> Iterator[None]:
-    settings = {
+    settings: dict[Any, Any] = {
         "font.family": _fonts(),
         "font.size": 9,
         "text.color": INK,

@@ -89,6 +89,7 @@ def _environment() -> jinja2.Environment:
         resamples=RESAMPLES,
         most_rows=_MOST_WARNING_ROWS,
         longest_prompt=item_sample.LONGEST_PROMPT,
+        most_answers=item_sample.MOST_ANSWERS,
         longest_reply=item_sample.LONGEST_REPLY,
         version=version("legal-assets"),
     )

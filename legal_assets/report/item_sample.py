@@ -9,8 +9,8 @@ from legal_assets.report.source import Source
 
 LONGEST_PROMPT = 20_000
 LONGEST_REPLY = 2_000
-# More than this would fill the file in any case, so the rest is not even read.
-_MOST_ANSWERS = 150_000
+# This bounds the memory of the query and the time of a search in the browser.
+MOST_ANSWERS = 150_000
 
 # Tasks take turns, and within one the items come in the order of a hash: a fair sample that is the same each time.
 _ITEMS = """
@@ -90,7 +90,7 @@ def sample_items(source: Source, most_bytes: int) -> ItemSample:
     sample = ItemSample(asked={(row["task"], row["split"]): row["items"] for row in source.rows(_ASKED)})
     pool, items = _TextPool(), []
     item_bytes = lines = texts = 0
-    for row in source.stream(_ITEMS, [_MOST_ANSWERS]) if most_bytes else ():
+    for row in source.stream(_ITEMS, [MOST_ANSWERS]) if most_bytes else ():
         item = _encoded(_item(row, pool))
         item_bytes += len(item.encode()) + 1
         if item_bytes + pool.bytes > most_bytes:
@@ -104,7 +104,7 @@ def sample_items(source: Source, most_bytes: int) -> ItemSample:
 
 
 def _item(row: dict[str, Any], pool: _TextPool) -> list[object]:
-    prompts = {}
+    prompts: dict[tuple[str, int | None], int | None] = {}
     for each in sorted(row["prompts"], key=lambda each: each["prompt"] or ""):
         prompts |= dict.fromkeys(each["askers"], pool.add(each["prompt"], LONGEST_PROMPT))
     replies = [
