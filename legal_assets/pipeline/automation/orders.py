@@ -10,6 +10,7 @@ from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import TaskSplit
 from legal_assets.pipeline import locations
+from legal_assets.pipeline.selection import select_task_splits
 from legal_assets.tasks.base import Source
 
 _NOTE = "orders"
@@ -25,13 +26,13 @@ class Order(BaseModel):
     baselines: bool = False
 
     def covered(self, sources: Sequence[Source]) -> set[TaskSplit]:
+        if self.data == []:
+            return set()
         return {
-            fed
-            for source in sources
-            if self.data is None or locations.covers(self.data, source.path, source.location)
-            for fed in source.feeds
-            if self.split in (None, fed.split)
-            and (not self.tasks or any(fnmatchcase(fed.task, glob) for glob in self.tasks))
+            each
+            for each in select_task_splits(sources, self.data or (), (), None)
+            if self.split in (None, each.split)
+            and (not self.tasks or any(fnmatchcase(each.task, glob) for glob in self.tasks))
         }
 
 

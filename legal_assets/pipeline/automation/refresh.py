@@ -43,10 +43,11 @@ def unread_changes(store: Store) -> str | None:
 def read_sources(session: "Session", *, remote: bool) -> list[Problem]:
     """Up to checked items. What is wrong with a file goes to the table `problems`; this returns what failed to run."""
     session.materialize("observe", ops={"source_files": {"refresh_remote": remote}})
-    if drop_orphaned_questions(session.store):
-        session.materialize("observe", ops={"source_files": {"refresh_remote": False}})
     failures = [problem for each in list(due_regenerations(session.store)) for problem in _regenerate(session, each)]
     session.models.close()
+    # After the new questions are there, so that a task whose only case was replaced keeps its results.
+    if drop_orphaned_questions(session.store):
+        session.materialize("observe", ops={"source_files": {"refresh_remote": False}})
     session.prepare(wanted_task_splits(session.store))
     return failures
 

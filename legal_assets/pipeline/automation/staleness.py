@@ -49,7 +49,8 @@ class Stale:
 def survey(store: Store, *, only: str | None = None) -> list[Stale]:
     """Every stale result, or those of one model."""
     settings, failures = automation_settings(store.home), store.home.recall(_FAILURES)
-    sources, found = stored_sources(store), []
+    sources = stored_sources(store)
+    found: list[Stale] = []
     wanted = sorted(wanted_results(store).items(), key=lambda each: (each[0].model, each[0]))
     unread = {
         task_split

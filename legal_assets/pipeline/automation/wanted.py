@@ -10,12 +10,17 @@ from legal_assets.pipeline.stages.sources import available_task_splits, stored_s
 from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import IMPORTED_SPLIT
+from legal_assets.tasks.scotus.kinds import GENERATED_SPLIT
 
 
 def wanted_task_splits(store: Store) -> list[TaskSplit]:
     sources = stored_sources(store)
     ordered = {each for order in _orders(store) for each in order.covered(sources)}
-    return [each for each in available_task_splits(store) if each in ordered or store.get("items", Key(*each))]
+    return [
+        each
+        for each in available_task_splits(store)
+        if each in ordered or each.split == GENERATED_SPLIT or store.get("items", Key(*each))
+    ]
 
 
 def wanted_results(store: Store) -> dict[Key, RunOptions]:
@@ -27,7 +32,7 @@ def wanted_results(store: Store) -> dict[Key, RunOptions]:
             if items is None or is_sealed(items) or task_split.split == IMPORTED_SPLIT:
                 continue
             for model in (*order.models, *(task_of(items).baselines if order.baselines else ())):
-                cleared = {"model_settings": {}} if model.startswith("baseline:") else {}
+                cleared: dict[str, object] = {"model_settings": {}} if model.startswith("baseline:") else {}
                 wanted[Key(*task_split, model)] = order.options.model_copy(update=cleared)
     available = set(available_task_splits(store))
     for outputs in store.all("outputs"):

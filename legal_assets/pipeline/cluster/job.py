@@ -37,9 +37,13 @@ def answer_on_workers(
         open_instance(home) as instance,
         living_run(home) as run_id,
     ):
-        job = dg.build_reconstructable_job(
-            __name__, build_job.__name__, (str(home.root), handover.name, queue.value, workers), None, str(home.root)
-        )
+        arguments = {
+            "home_root": str(home.root),
+            "handover_name": handover.name,
+            "queue": queue.value,
+            "workers": workers,
+        }
+        job = dg.build_reconstructable_job(__name__, build_job.__name__, None, arguments, str(home.root))
         run = instance.create_run_for_job(
             job.get_definition(),
             run_id=run_id,
