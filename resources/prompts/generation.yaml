@@ -25,8 +25,8 @@ pick: |-
   Reply with the letter only.
 word_aim: |-
   {justice} asks: "{question}"
-  Suppose that the justice wants to {aim}. State that purpose in your own words and in the terms of this case.
-  Write one sentence of 12 to 20 words that starts with "To", and nothing else.
+  Suppose that the aim is to {aim}. Which point of this case is the justice getting at?
+  Answer with one sentence of 12 to 20 words that begins: The justice wants to
 
 # Wrong options for the other tasks, with --write-distractors.
 keyword_distractors: |-

@@ -130,6 +130,8 @@ def test_an_option_scored_by_its_text_continues_the_sentence():
         ("The justice is trying to learn whether the harbor fee may fund a public park", None),
         ("<think>To learn whether the harbor fee may fund a public park.", "empty"),
         ("I cannot tell what the justice had in mind here.", "malformed"),
+        ("To the Supreme Court, which must review the harbor fee.", "malformed"),
+        ('To clarify the harbor fee, the justice asks: "Who pays it".', "malformed"),
         ("To learn more.", "wrong_length"),
         ("To ask why a bench in the shade is no service.", "copies_the_prompt"),
         ("To test the fee and the fee and the fee and the fee.", "repetitive"),
@@ -156,7 +158,7 @@ def scripted(requests):
     for request in requests:
         question = re.search(r'asks: "(.*)"', request.prompt.tail).group(1)
         if request.method is Method.GENERATE:
-            aim = next(aim for aim in PURPOSES if f"wants to {aim}" in request.prompt.tail)
+            aim = next(aim for aim in PURPOSES if f"aim is to {aim}" in request.prompt.tail)
             yield Response(PURPOSES[aim].format(" today" * (len(question) // len(aim) % 2)))
         else:
             aim = list(PURPOSES)[len(question) % len(PURPOSES)]

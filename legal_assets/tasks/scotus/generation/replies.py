@@ -11,6 +11,8 @@ _REASONING = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 _DECORATION = re.compile(r"""^(?:[-*•]\s+|\(?(?:\d+|[A-H])[.)]\s+)?[*"“'`]*|[*"”'`]*$""")
 # "The justice is trying to ..." says the same as "To ...", and only one of the two styles may reach the options.
 _PREAMBLE = re.compile(r"^[^,:]{0,70}?\b(?:is|was|wants|wanted|aims|seeks|trying|asks|asked|asking|intends) to\b")
+# A verb must follow "To", and a colon or a question shows that the model is telling the exchange again.
+_PURPOSE = re.compile(r"To (?!(?:the|an?|this|that) )[a-z][^:?]*\.")
 _PURPOSE_WORDS = range(7, 36)
 _LONGEST_COPY = 7
 _LARGEST_LENGTH_RATIO = 1.7
@@ -35,7 +37,7 @@ def purpose_fault(purpose: str, prompt: str, cut_off: bool) -> str | None:
     spoken = words(purpose)
     if not purpose:
         return "empty"
-    if not purpose.startswith("To ") or not purpose.endswith(".") or has_junk(purpose):
+    if not _PURPOSE.fullmatch(purpose) or has_junk(purpose):
         return "malformed"
     if cut_off or len(spoken) not in _PURPOSE_WORDS:
         return "wrong_length"
