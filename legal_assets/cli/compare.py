@@ -109,7 +109,7 @@ def _print_flips(found: "Comparison", shown: int) -> None:
                 [
                     printable(flip.item_id),
                     flip.mode,
-                    *map(_start_of, (flip.answer, flip.predicted_a, flip.predicted_b)),
+                    *map(_start_of, (flip.answer, flip.reply_a, flip.reply_b)),
                     f"{flip.score_a:.0f} : {flip.score_b:.0f}",
                 ]
                 for flip in gap.flips[:shown]
@@ -117,8 +117,8 @@ def _print_flips(found: "Comparison", shown: int) -> None:
             print_table(["item", "mode", "right answer", "A said", "B said", "scores"], rows)
 
 
-def _start_of(text: str | None) -> str:
-    line = printable(" ".join((text or "-").split()))
+def _start_of(text: str) -> str:
+    line = printable(" ".join(text.split()))
     return line if len(line) <= _CHARACTERS_SHOWN else line[:_CHARACTERS_SHOWN] + "…"
 
 

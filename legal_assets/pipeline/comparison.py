@@ -39,6 +39,8 @@ class Flip:
     predicted_b: str | None
     score_a: float
     score_b: float
+    reply_a: str
+    reply_b: str
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ class Comparison:
 
 class _Scored(NamedTuple):
     cluster: str
+    reply: str
     predicted: str | None
     counts: Counts
 
@@ -152,9 +155,11 @@ def _pair_up(
 
 def _scored(store: Store, result: Partition, side: Side, protocol: Protocol) -> dict[tuple[str, int | None], _Scored]:
     """By item and mode. A side that is one mode drops the mode, so that it pairs with any other."""
+    outputs = store.rows(result, "outputs", ["item_id", "mode", "output"])
+    replies = {(row["item_id"], row["mode"]): row["output"] for row in outputs}
     return {
         (row["item_id"], row["mode"] if side.mode is None else None): _Scored(
-            row["cluster_id"], row["predicted"], dict(row["counts"])
+            row["cluster_id"], replies[row["item_id"], row["mode"]], row["predicted"], dict(row["counts"])
         )
         for row in store.rows(result, "scores", ["item_id", "mode", "protocol", "cluster_id", "predicted", "counts"])
         if row["protocol"] == protocol and side.mode in (None, row["mode"])
@@ -194,8 +199,8 @@ def _flips(pairs: Sequence[_Pair], metrics: MetricFunction, answers: Mapping[str
     scores_a = item_scores([pair.a.counts for pair in pairs], metrics)
     scores_b = item_scores([pair.b.counts for pair in pairs], metrics)
     flips = (
-        Flip(pair.item_id, pair.mode, answers[pair.item_id], pair.a.predicted, pair.b.predicted, score_a, score_b)
-        for pair, score_a, score_b in zip(pairs, scores_a, scores_b, strict=True)
+        Flip(item_id, mode, answers[item_id], a.predicted, b.predicted, score_a, score_b, a.reply, b.reply)
+        for (item_id, mode, a, b), score_a, score_b in zip(pairs, scores_a, scores_b, strict=True)
         if abs(score_a - score_b) > NO_SPREAD
     )
     return sorted(flips, key=lambda flip: -abs(flip.score_a - flip.score_b))

@@ -25,8 +25,10 @@ ASSET = "report"
 _FILE_NAME = "report.html"
 _CHARTS_IN_THE_UI = 8
 _MODELS_WITH_MODES = """
-    SELECT DISTINCT model FROM metrics WHERE mode IN (1, 3) AND protocol = 'official' AND metric = 'score'
-    GROUP BY model, task, split HAVING count(*) = 2
+    SELECT model, list(DISTINCT task) AS tasks
+    FROM (SELECT model, task FROM scores WHERE mode IN (1, 3) AND protocol = 'official'
+          GROUP BY model, task, split, item_id HAVING count(*) = 2)
+    GROUP BY model
 """
 
 
@@ -83,7 +85,7 @@ def record_in_dagster(store: Store, written: WrittenReport) -> None:
 def _mode_gains(store: Store, source: Source) -> Iterator[tuple[tuple[str, str, str], ModeGain]]:
     for row in source.rows(_MODELS_WITH_MODES):
         model = row["model"]
-        for gap in compare(store, Side(model, 3), Side(model, 1), Selection()).tasks:
+        for gap in compare(store, Side(model, 3), Side(model, 1), Selection(tasks=row["tasks"])).tasks:
             figure = Figure(gap.difference, gap.ci_low, gap.ci_high, gap.complete)
             yield (model, gap.task, gap.split), ModeGain(figure, gap.p_adjusted, gap.significant)
 
@@ -96,7 +98,8 @@ def _save_charts(report: Report, folder: Path) -> list[str]:
         _save(folder / f"{name}.png", chart.canvas.png())
         undrawn |= chart.canvas.characters_without_font()
     cause = f"No installed font has {''.join(sorted(undrawn)[:20])}, so the PNG files show boxes there"
-    return [f"{cause}. Use the SVG files, or install Noto Sans CJK."] if undrawn else []
+    advice = "Use the SVG files, or install Noto Sans CJK and delete matplotlib's font cache."
+    return [f"{cause}. {advice}"] if undrawn else []
 
 
 def _save(path: Path, content: bytes) -> None:

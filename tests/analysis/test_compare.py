@@ -1,9 +1,7 @@
 import json
 import shutil
 
-import numpy as np
 import pytest
-from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from legal_assets.core.errors import ConfigError
@@ -66,8 +64,8 @@ def test_graded_answers_flip_by_their_scores(stored):
     found = compared(stored, [PLAIN_MODEL], [ODD_MODEL], "legal_lc", protocol="corrected")
     ((flip,),) = [gap.flips for gap in found.tasks]
     assert 0 < flip.score_b < flip.score_a == pytest.approx(100)
-    expected = stats.ttest_rel([100, 100], [flip.score_b, 100])
-    assert found.tasks[0].difference == pytest.approx(np.mean(expected.confidence_interval()))
+    assert (flip.reply_a, flip.reply_b) == ("可以向法院起诉", "可以起诉")
+    assert found.tasks[0].difference == pytest.approx((100 - flip.score_b) / 2)
     assert found.totals == []
 
 
