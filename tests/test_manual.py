@@ -15,7 +15,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def commands_in(text):
     for block in re.findall(r"^```(?:sh|bash|shell)?\n(.*?)^```", text, flags=re.DOTALL | re.MULTILINE):
         for line in block.replace("\\\n", " ").splitlines():
-            if found := re.match(r"(?:\$ )?(?:[A-Z_]+=\S+ )*legal-assets (.*?)(?: [|>&].*)?$", line):
+            found = re.match(r"(?:\$ )?(?:[A-Z_]+=\S+ )*legal-assets (.*?)(?: [|>&].*)?$", line)
+            if found and "[--" not in line:  # Brackets mark a synopsis.
                 yield shlex.split(found.group(1), comments=True)
 
 

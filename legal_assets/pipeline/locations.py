@@ -6,10 +6,9 @@ from pathlib import Path
 
 from legal_assets.core.errors import ConfigError, InputError, unknown_name
 from legal_assets.core.home import Home
+from legal_assets.core.hub import HUB_PREFIX
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.odd_names import is_storable, storable_path
-
-HUB_PREFIX = "hf://datasets/"
 
 
 def is_remote(location: str) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from legal_assets.core.errors import InputError, NearMissError
+from legal_assets.core.hub import HUB_PREFIX
 from legal_assets.files import limits
 from legal_assets.files.keys import respell
 from legal_assets.files.tables import TABLE_SUFFIXES
@@ -16,7 +17,6 @@ from legal_assets.tasks.custom.definition import Columns, Definition, Settings
 from legal_assets.tasks.custom.names import DEFAULT_SPLIT, split_name, task_name, task_split_of
 
 YAML_SUFFIXES = (".yaml", ".yml")
-HUB_PREFIX = "hf://datasets/"
 
 _TOP_KEY = re.compile(r"""^["']?([\w -]+?)["']?\s*:""", re.MULTILINE)
 

@@ -1,0 +1,3 @@
+"""Addresses of datasets on the Hugging Face Hub."""
+
+HUB_PREFIX = "hf://datasets/"
