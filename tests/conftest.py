@@ -1,5 +1,7 @@
 import os
 import shutil
+import signal
+import threading
 
 import pytest
 
@@ -7,6 +9,10 @@ from tests.support import ROOT, SAMPLE_ARGUMENT, Cli
 
 # Tests run two at a time, and threads that spin on a busy core slow torch many times over.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+# A suite started in the background inherits an ignored SIGINT, and would pass that on to the servers it must stop.
+if threading.current_thread() is threading.main_thread():
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

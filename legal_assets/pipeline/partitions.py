@@ -1,5 +1,6 @@
 """Dagster's partitions, and their keys."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from urllib.parse import quote, unquote
@@ -21,12 +22,13 @@ TASK_SPLITS = dg.DynamicPartitionsDefinition(name=TASK_DIMENSION)
 MODELS = dg.DynamicPartitionsDefinition(name=MODEL_DIMENSION)
 RESULTS = dg.MultiPartitionsDefinition({MODEL_DIMENSION: MODELS, TASK_DIMENSION: TASK_SPLITS})
 
+_UNSAFE_IN_KEYS = re.compile(r"[%|,\[\]\x00-\x1f]")
 _RANGE_START, _RANGE_END = "dagster/asset_partition_range_start", "dagster/asset_partition_range_end"
 
 
 def model_key(model: str) -> str:
     """Dagster accepts `|`, `,` and brackets in a dynamic key and then loses it, so they are encoded."""
-    return quote(model, safe="/:@=+~ ")
+    return _UNSAFE_IN_KEYS.sub(lambda unsafe: quote(unsafe.group()), model)
 
 
 def task_split_key(task_split: TaskSplit) -> str:

@@ -1,6 +1,7 @@
 """The Dagster UI and daemon on one home."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import NoReturn
@@ -21,4 +22,6 @@ def serve(home: Home, port: int) -> NoReturn:
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")]),
     }
     arguments = ["dev", "--module-name", "legal_assets.definitions", "--host", "127.0.0.1", "--port", str(port)]
+    # Started in the background, a process inherits an ignored SIGINT, and Dagster would then ignore SIGTERM too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execve(sys.executable, [sys.executable, "-m", "dagster", *arguments], environment)
