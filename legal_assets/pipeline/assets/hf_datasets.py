@@ -19,8 +19,9 @@ def hf_datasets(context: dg.AssetExecutionContext, store: dg.ResourceParam[Store
     folder = store.home.root.joinpath("datasets", *map(safe_file_name, partition.key.task_split))
     card = write_dataset(store, [partition], folder) / "README.md"
     body = card.read_text(encoding="utf-8").split("---\n", 2)[2]
-    metadata = {"dagster/row_count": partition.rows["items"], "path": folder, "card": dg.MetadataValue.md(body)}
-    return dg.MaterializeResult(metadata=metadata)
+    return dg.MaterializeResult(
+        metadata={"dagster/row_count": partition.rows["items"], "path": str(folder), "card": dg.MetadataValue.md(body)}
+    )
 
 
 write_hf_datasets = dg.define_asset_job("write_hf_datasets", [hf_datasets], description="Write a task as a dataset.")
