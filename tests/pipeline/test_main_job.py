@@ -164,3 +164,11 @@ def test_rotations_tell_picking_an_option_from_picking_a_letter(run, cli, argume
     ]
     assert cli.value("SELECT count(*) FROM outputs") == 2 * 4 * 3
     assert cli.value("SELECT DISTINCT share FROM option_order WHERE model = ?", LONGEST) == 0.25
+
+
+def test_a_reply_that_its_back_end_doubts_is_scored_and_reported(run, argument, monkeypatch):
+    doubted = Response("A", error="offsets are in UTF-16 units")
+    monkeypatch.setattr(Baseline, "answer", lambda _, requests: ((i, doubted) for i in range(len(requests))))
+    outcome = run(argument, tasks=["scotus_j*"])
+    assert (outcome.exit_status, outcome.tallies[LONGEST]["failed"]) == (1, 0)
+    assert "UTF-16 units" in outcome.problems[-1].cause
