@@ -22,6 +22,12 @@ _MODAL = re.compile(r" +(?:would|could|should|might|must|may|can|cannot|best\s+\
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\n\"。>-])\s*$")
 _NAMES_A_PARTY = re.compile(r"公司|银行|[市省县区国某厂村股]|['’][a-z]|-[A-Za-z]{2}|\.[A-Z]\.|&[A-Z]")
 _AFTER_A_NAME = re.compile(r"(?:\b[A-Z]\.|[A-Z]&|[a-z]['’]|\d\(|\)\(|\b(?:Exhibit|Company|Part|Plan|Schedule) )$")
+# The two sides of the initial in "Samuel A. Alito", which "Option A. The Court" and "Clearly A. Standing" lack.
+_FIRST_NAME = re.compile(
+    r"\b(?!(?:Option|Answer|Antwort|Choice|Letter|Statement|Choose|Select|Pick|So|Thus|Therefore|Hence|Then|Not|Is"
+    r"|Only|Maybe|Perhaps|Correct|Final|\w+ly) )[A-Z][a-z]+ $"
+)
+_SURNAME = re.compile(r"\. (?!(?:The|This|That|These|There|It|He|She|They|We|To|In|If|As|Because|Whether)\b)[A-Z][a-z]")
 _IS_A_QUANTITY = re.compile(r"[.,]\d|\s*[%元万岁年月日时个次名人克米天余]")
 _INSIDE_A_NUMBER = re.compile(r"(?:\d[.,]|[$¥€£])$")
 _SET_APART = re.compile(r"[)\]}]|\s*(?:[.。!,]?\s*$|[.。]\s|\n|<)")
@@ -81,6 +87,8 @@ def _is_ordinary_use(found: str, before: str, after: str) -> bool:
     if len(found) > 1 or not (found.isascii() and found.isalpha()):
         return False
     if _NAMES_A_PARTY.match(after) or _AFTER_A_NAME.search(before):
+        return True
+    if _FIRST_NAME.search(before) and _SURNAME.match(after):
         return True
     if found.islower():
         return not (_ENDS_A_CUE.search(before) and _SET_APART.match(after))
