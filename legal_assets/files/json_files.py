@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # A value or an error this near the end of the buffer may come from a number or an escape that was cut in two.
 _MARGIN = 16
+_CONTAINERS = frozenset({dict, list})
 
 
 class _RepeatedKeyError(Exception):
@@ -124,10 +126,10 @@ class _Scanner:
 
 
 def _too_deep(value: Any) -> bool:
-    level = [value]
+    level = [value] if type(value) in _CONTAINERS else []
     for _ in range(limits.MAX_NESTING):
-        inner = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
-        level = [child for children in inner for child in children if isinstance(child, dict | list)]
+        inner = chain.from_iterable(each.values() if type(each) is dict else each for each in level)
+        level = [child for child in inner if type(child) in _CONTAINERS]
         if not level:
             return False
     return True

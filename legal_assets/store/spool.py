@@ -6,12 +6,14 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from legal_assets.core.home import Home
 from legal_assets.store.schema import build_table, tables
 
-_FIRST_GROUP_ROWS = 100
+_ROWS_AT_ONCE = 100
+# Whole documents and short counts both end up in row groups of a few megabytes.
 _GROUP_BYTES = 4_000_000
 _MOST_GROUP_ROWS = 10_000
 
@@ -23,7 +25,8 @@ class Spool:
         self.num_rows = 0
         self._name = name
         self._pending: list[Mapping[str, Any]] = []
-        self._group_rows = _FIRST_GROUP_ROWS
+        self._group: list[pa.Table] = []
+        self._group_bytes = self._group_rows = 0
         self._file: BinaryIO = tempfile.TemporaryFile(dir=home.root)  # noqa: SIM115 - `save` closes it
         self._writer = pq.ParquetWriter(self._file, tables()[name].arrow, compression="zstd")
         for row in rows:
@@ -32,20 +35,36 @@ class Spool:
     def append(self, row: Mapping[str, Any]) -> None:
         self._pending.append(row)
         self.num_rows += 1
-        if len(self._pending) >= self._group_rows:
-            self._flush()
+        if len(self._pending) >= _ROWS_AT_ONCE:
+            self._convert_pending()
+
+    def extend(self, rows: pa.Table) -> None:
+        """Add rows that `build_table` has made."""
+        self._convert_pending()
+        self.num_rows += rows.num_rows
+        self._gather(rows)
 
     def save(self, path: Path) -> None:
-        self._flush()
+        self._convert_pending()
+        self._write_group()
         self._writer.close()
         with self._file, path.open("wb") as copy:
             self._file.seek(0)
             shutil.copyfileobj(self._file, copy)
 
-    def _flush(self) -> None:
+    def _convert_pending(self) -> None:
         if self._pending:
-            group = build_table(self._name, self._pending)
-            self._writer.write_table(group)
-            # Whole documents and short counts both end up in row groups of a few megabytes.
-            self._group_rows = min(_MOST_GROUP_ROWS, 1 + _GROUP_BYTES * group.num_rows // max(group.nbytes, 1))
+            self._gather(build_table(self._name, self._pending))
             self._pending = []
+
+    def _gather(self, rows: pa.Table) -> None:
+        self._group.append(rows)
+        self._group_bytes += rows.nbytes
+        self._group_rows += rows.num_rows
+        if self._group_bytes >= _GROUP_BYTES or self._group_rows >= _MOST_GROUP_ROWS:
+            self._write_group()
+
+    def _write_group(self) -> None:
+        if self._group:
+            self._writer.write_table(pa.concat_tables(self._group))
+            self._group, self._group_bytes, self._group_rows = [], 0, 0

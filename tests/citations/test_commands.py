@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from operator import itemgetter
 
 import pytest
 from typer.testing import CliRunner
@@ -9,6 +10,7 @@ from typer.testing import CliRunner
 from legal_assets.cli import build_app
 from legal_assets.core.bundled import SAMPLE
 from legal_assets.core.errors import ConfigError, LegalAssetsError
+from legal_assets.pipeline.stages import scores
 from tests.citations.builders import TEXT, flat, gold, write_dataset
 from tests.support import ROOT, Cli
 
@@ -128,3 +130,14 @@ def test_validate_passes_only_without_errors(call, tmp_path):
 )
 def test_each_make_target_names_its_split(target, words):
     assert f"citations {words}" in subprocess.check_output(["make", "-n", target], cwd=ROOT, text=True)
+
+
+def test_scoring_on_several_cores_stores_the_same_rows_in_the_same_order(first_run, call, cli, data, monkeypatch):
+    monkeypatch.setattr(scores, "_DOCUMENTS_FOR_PROCESSES", 1)
+    monkeypatch.setattr(scores, "_REPLIES_AT_ONCE", 1)
+    monkeypatch.setattr(scores, "usable_cores", lambda: 2)
+    call("run", "-d", data / "citations" / "fixtures", "-s", "train")
+    for table, order in (("scores", "protocol"), ("citation_errors", "model")):
+        query = f"SELECT * EXCLUDE split FROM {table} WHERE model = 'refex' AND split = ?"
+        spread, alone = (sorted(cli.rows(query, split), key=itemgetter(order)) for split in ("train", "test"))
+        assert spread == alone != []

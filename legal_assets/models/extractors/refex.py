@@ -1,10 +1,11 @@
 """`refex`: the regular expressions of the package legal-reference-extraction."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
+from itertools import chain
 from typing import Any
 
 from pydantic import Field
@@ -12,16 +13,17 @@ from pydantic import Field
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.hashing import code_version, fingerprint
 from legal_assets.core.home import Home
+from legal_assets.core.processes import Processes, usable_cores
 from legal_assets.core.records import Request, Response
 from legal_assets.models.base import Identity, ModelSpec, Settings, parse_settings
 from legal_assets.models.extractors.base import Extractor
 from legal_assets.models.extractors.results import refex_record
 from legal_assets.models.extractors.user_code import package_hash
-from legal_assets.models.extractors.workers import Workers, usable_cores
 
 _PACKAGE = "legal-reference-extraction"
 # About a second's work, which is what starting the workers costs.
 _CHARACTERS_FOR_WORKERS = 1_500_000
+_REQUESTS_PER_CHUNK = 4
 
 
 class RefexSettings(Settings):
@@ -36,7 +38,7 @@ class Refex(Extractor):
         if spec.target:
             raise ConfigError(f"The model refex takes nothing after its name, but got {spec.target!r}.")
         self._extractor: Any = None
-        self._workers: Workers | None = None
+        self._workers: Processes[Sequence[Request], list[Response]] | None = None
         self._characters = 0
 
     @cached_property
@@ -52,8 +54,11 @@ class Refex(Extractor):
         self._characters += sum(len(request.question) for request in requests)
         if self._worker_count == 1 or self._characters < _CHARACTERS_FOR_WORKERS:
             return super().answer(requests)
-        self._workers = self._workers or Workers(self, self._worker_count)
-        return self._workers.answer(requests)
+        if self._workers is None:
+            self._workers = Processes(self.spec.name, self._worker_count, partial(_responder, self.spec, self.home))
+        starts = range(0, len(requests), _REQUESTS_PER_CHUNK)
+        chunks = (requests[start : start + _REQUESTS_PER_CHUNK] for start in starts)
+        return enumerate(chain.from_iterable(self._workers.map(chunks)))
 
     def close(self) -> None:
         if self._workers:
@@ -82,3 +87,9 @@ class Refex(Extractor):
 
     def as_record(self, result: Any, request: Request) -> dict[str, Any]:
         return refex_record(result)
+
+
+def _responder(spec: ModelSpec, home: Home) -> Callable[[Sequence[Request]], list[Response]]:
+    extractor = Refex(spec, home)
+    extractor.load()
+    return lambda requests: list(map(extractor.respond, requests))

@@ -2,11 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
+import pyarrow as pa
+
 from legal_assets.core.hashing import fingerprint
+from legal_assets.core.processes import Processes, usable_cores
 from legal_assets.core.records import Item, Response, Status
 from legal_assets.pipeline.stages.items import stored_items, streamed_items, task_of
 from legal_assets.pipeline.stages.outputs import ROTATED_OUTPUTS, labels_of, stored_responses
@@ -14,11 +18,13 @@ from legal_assets.scoring.clusters import item_scores
 from legal_assets.scoring.counts import PROTOCOLS, Protocol
 from legal_assets.scoring.option_order import order_counts, original_letter, rotated
 from legal_assets.store.partitions import Draft, Key, Partition
+from legal_assets.store.schema import build_table
 from legal_assets.store.spool import Spool
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import Task
 
-_REPLIES_AT_ONCE = 200
+_REPLIES_AT_ONCE = 100
+_DOCUMENTS_FOR_PROCESSES = 2000
 
 Row = dict[str, Any]
 
@@ -39,16 +45,38 @@ def build_scores(store: Store, key: Key) -> Iterator[Draft]:
     outputs, stored = store.get("outputs", key), store.get("scores", key)
     if outputs is None or (stored and stored.fingerprint == scores_fingerprint(outputs)):
         return
-    task, labels = task_of(outputs), labels_of(key)
+    task = task_of(outputs)
     tables: dict[str, Spool] = {}
-    replies = _replies(store, outputs, task)
-    while batch := list(islice(replies, task.batch_size or _REPLIES_AT_ONCE)):
-        for table, row in _rows(task, batch):
-            if table not in tables:
-                tables[table] = Spool(store.home, table)
-            tables[table].append(labels | row)
+    for scored in _scored_batches(store, outputs, task):
+        for name, rows in scored.items():
+            if name not in tables:
+                tables[name] = Spool(store.home, name)
+            tables[name].extend(rows)
     meta = {**outputs.meta, "scorer_version": task.scorer_version, "outputs_run_id": outputs.run_id}
     yield Draft("scores", key, scores_fingerprint(outputs), tables, meta, pinned=outputs.files)
+
+
+def _scored_batches(store: Store, outputs: Partition, task: Task) -> Iterator[dict[str, pa.Table]]:
+    replies = _replies(store, outputs, task)
+    batches = iter(lambda: list(islice(replies, _REPLIES_AT_ONCE)), [])
+    # A task that is asked in batches has whole documents for items, and only those repay starting the processes.
+    if task.batch_size and outputs.rows.get("outputs", 0) >= _DOCUMENTS_FOR_PROCESSES and usable_cores() > 1:
+        with closing(Processes("the scorer", usable_cores(), partial(_scorer, outputs))) as processes:
+            yield from processes.map(batches)
+    else:
+        yield from map(_scorer(outputs), batches)
+
+
+def _scorer(outputs: Partition) -> Callable[[Sequence[_Reply]], dict[str, pa.Table]]:
+    task, labels = task_of(outputs), labels_of(outputs.key)
+
+    def score(replies: Sequence[_Reply]) -> dict[str, pa.Table]:
+        by_table: dict[str, list[Row]] = defaultdict(list)
+        for name, row in _rows(task, replies):
+            by_table[name].append(labels | row)
+        return {name: build_table(name, rows) for name, rows in by_table.items()}
+
+    return score
 
 
 def _replies(store: Store, outputs: Partition, task: Task) -> Iterator[_Reply]:
