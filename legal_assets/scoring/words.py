@@ -16,6 +16,11 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
+def as_read(text: str) -> str:
+    """The same for texts that a reader would call the same. Punctuation is kept: "-1" and "1" differ."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".。")
+
+
 def _comparable(word: str) -> str:
     return _LIGATURE.sub("\ufffd", unicodedata.normalize("NFKC", word).casefold())
 

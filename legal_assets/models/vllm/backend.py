@@ -18,6 +18,7 @@ from legal_assets.models.devices import Device
 from legal_assets.models.hf.encoding import Encoder
 from legal_assets.models.hf.exchange import Exchange
 from legal_assets.models.hf.identity import Sources, find_sources
+from legal_assets.models.hf.placement import native_dtype
 from legal_assets.models.hf.settings import HuggingFaceSettings
 from legal_assets.models.vllm.runner import VllmRunner, started_runner
 
@@ -64,11 +65,7 @@ class Vllm(Backend):
 
     @property
     def dtype(self) -> str:
-        if self.settings.dtype != "auto":
-            return self.settings.dtype
-        if not self._cards:
-            return "float32"
-        return "bfloat16" if all(card.bfloat16 for card in self._cards) else "float16"
+        return native_dtype(self._cards) if self.settings.dtype == "auto" else self.settings.dtype
 
     def identity(self) -> Identity:
         settings = self.settings.model_dump(exclude={"revision", "gpus", "gpu_memory_utilization"})

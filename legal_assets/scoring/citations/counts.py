@@ -16,7 +16,7 @@ from legal_assets.scoring.citations.records import TYPES, Annotation, Citation
 from legal_assets.scoring.counts import Protocol
 
 Counts = dict[str, float]
-_VERDICTS = ("tp", "fp", "fn")
+VERDICTS = ("tp", "fp", "fn")
 
 
 def count_document(gold: Annotation, predicted: Annotation) -> dict[Protocol, Counts]:
@@ -88,7 +88,7 @@ def _links(annotation: Annotation, parts: int) -> set[tuple[object, object, str]
 
 
 def _add_verdicts(counts: Counts, name: str, matched: int, gold: int, predicted: int) -> None:
-    _add(counts, name, _VERDICTS, (matched, predicted - matched, gold - matched))
+    _add(counts, name, VERDICTS, (matched, predicted - matched, gold - matched))
 
 
 def _add(counts: Counts, name: str, parts: tuple[str, ...], values: Iterable[int]) -> None:

@@ -1,12 +1,11 @@
 """Faults that one choice question shows by itself."""
 
 import re
-import unicodedata
 from dataclasses import replace
 
 from legal_assets.core.records import Item
 from legal_assets.scoring.letters import option_letters
-from legal_assets.scoring.words import holds, squeezed
+from legal_assets.scoring.words import as_read, holds, squeezed
 
 ANSWER_IN_STEM = "answer_in_stem"
 REPEATED_OPTION = "repeated_option"
@@ -42,17 +41,12 @@ def _stands_in(stem: str, option: str) -> bool:
     return len(option) > 2 and option.casefold().strip(".") not in _VERDICTS and holds(stem, option)
 
 
-def _as_read(option: str) -> str:
-    # Other punctuation is kept: "-1" and "1" are different options.
-    return " ".join(unicodedata.normalize("NFKC", option).casefold().split()).rstrip(".。")
-
-
 def audit_flags(item: Item) -> tuple[str, ...]:
     in_stem = [_stands_in(item.question, option) for option in item.options]
     faults = {
         # A stem that lists every option gives none away.
         ANSWER_IN_STEM: in_stem[option_letters(len(in_stem)).index(item.answer)] and not all(in_stem),
-        REPEATED_OPTION: len(set(map(_as_read, item.options))) < len(item.options),
+        REPEATED_OPTION: len(set(map(as_read, item.options))) < len(item.options),
         JUNK_TEXT: any(map(has_junk, (item.question, *item.options))),
     }
     return tuple(flag for flag, found in faults.items() if found)

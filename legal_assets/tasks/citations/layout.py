@@ -12,6 +12,7 @@ from legal_assets.files.candidate import Candidate
 from legal_assets.files.columnar import read_columnar
 from legal_assets.files.json_files import read_json
 from legal_assets.files.keys import has_keys
+from legal_assets.files.split_names import SPLIT_OF_WORD
 from legal_assets.tasks.citations.conll import looks_like_conll
 
 SPLITS = ("train", "validation", "test")
@@ -20,7 +21,6 @@ DOCUMENTS, ANNOTATIONS = "citation_documents", "citation_annotations"
 ANNOTATED, COLUMNAR, CONLL = "citation_records", "citation_table", "citation_conll"
 SHARD_LIST = "citation_shard_list"
 
-_SPLIT_OF_WORD = {name: name for name in SPLITS} | dict.fromkeys(("dev", "valid", "val"), "validation")
 _PAIRED = re.compile(r"(.*?)(documents|annotations)(.*)\.(?:jsonl?|ndjson)", re.IGNORECASE)
 _STATE = "state.json"
 
@@ -79,8 +79,8 @@ def _partner(path: Path) -> Path | None:
 def split_of(path: Path) -> str | None:
     """The split that the file's name or else its folder's name states."""
     for word in [*reversed(re.split(r"[^a-z]+", path.stem.lower())), path.parent.name.lower()]:
-        if word in _SPLIT_OF_WORD:
-            return _SPLIT_OF_WORD[word]
+        if word in SPLIT_OF_WORD:
+            return SPLIT_OF_WORD[word]
     return None
 
 
@@ -130,7 +130,7 @@ def find_splits(root: Path) -> dict[str | None, list[tuple[Path, str]]]:
     if not root.exists():
         raise ConfigError(f"There is no file or folder {root}.")
     if root.is_dir():
-        folders = [root, *(each for each in sorted(root.iterdir()) if each.name.lower() in _SPLIT_OF_WORD)]
+        folders = [root, *(each for each in sorted(root.iterdir()) if each.name.lower() in SPLIT_OF_WORD)]
         paths = [path for folder in folders if folder.is_dir() for path in sorted(folder.iterdir())]
     else:
         paths = [root, *filter(None, [_partner(root)])]

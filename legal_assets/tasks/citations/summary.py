@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from legal_assets.scoring.citations.counts import VERDICTS
 from legal_assets.scoring.citations.fields import OUTCOMES
 from legal_assets.scoring.citations.metrics import FIELD_PAIRS, citation_metrics
 from legal_assets.scoring.citations.records import TYPES
@@ -16,10 +17,9 @@ from legal_assets.scoring.counts import Protocol, Totals
 from legal_assets.scoring.intervals import estimate
 from legal_assets.scoring.paired import contrast, difference
 
-_VERDICTS = ("tp", "fp", "fn")
 _HEADLINES = {"span_exact": "exact", "span_overlap": "overlap"}
 _BY_TYPE = {kind: f"{kind}_exact" for kind in TYPES} | {f"{kind}_overlap": f"{kind}_overlap" for kind in TYPES}
-_KEPT = (SIZE, *(f"{match}_{verdict}" for match in _HEADLINES.values() for verdict in _VERDICTS))
+_KEPT = (SIZE, *(f"{match}_{verdict}" for match in _HEADLINES.values() for verdict in VERDICTS))
 
 
 class Tally:
@@ -45,7 +45,7 @@ class Tally:
         def ratios(match: str) -> dict[str, float]:
             return {"p": values[f"{match}_precision"], "r": values[f"{match}_recall"], "f1": values[f"{match}_f1"]}
 
-        def tallies(name: str, parts: Sequence[str] = _VERDICTS) -> dict[str, int]:
+        def tallies(name: str, parts: Sequence[str] = VERDICTS) -> dict[str, int]:
             return {part: sums[f"{name}_{part}"] for part in parts}
 
         fields = {field: tallies(field, OUTCOMES) for field in sorted(FIELD_PAIRS) if f"{field}_accuracy" in values}
@@ -63,7 +63,7 @@ class Tally:
                 }
                 for field, each in fields.items()
             },
-            "relation_exact": ratios("relation") | tallies("relation", (*_VERDICTS, "gold", "pred")),
+            "relation_exact": ratios("relation") | tallies("relation", (*VERDICTS, "gold", "pred")),
             "_counts": {
                 **{name: tallies(match) for name, match in _HEADLINES.items()},
                 "span_by_type": {name: tallies(match) for name, match in _BY_TYPE.items()},

@@ -14,7 +14,7 @@ from legal_assets.core.hashing import code_version, fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response, Status
 from legal_assets.files.yaml_files import read_yaml
-from legal_assets.scoring.citations.counts import Counts, count_document
+from legal_assets.scoring.citations.counts import VERDICTS, Counts, count_document
 from legal_assets.scoring.citations.metrics import citation_metrics
 from legal_assets.scoring.citations.mistakes import Mistake, find_mistakes, is_invented
 from legal_assets.scoring.citations.records import Annotation, Citation, parse_annotation
@@ -136,7 +136,7 @@ class CitationTask(Task):
 
     def score(self, item: Item, response: Response, protocol: Protocol) -> Score:
         counts = self._compare(item, response).counts[protocol]
-        right, wrong, missed = (counts.get(f"exact_{verdict}", 0) for verdict in ("tp", "fp", "fn"))
+        right, wrong, missed = (counts.get(f"exact_{verdict}", 0) for verdict in VERDICTS)
         return Score(f"{right} right, {wrong} false, {missed} missed", counts)
 
     def details(self, item: Item, response: Response) -> Iterator[tuple[str, dict[str, Any]]]:

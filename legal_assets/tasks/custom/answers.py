@@ -1,10 +1,10 @@
 """What the answer column of a choice table means: letters, indexes from 0 or from 1, or the options' text."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from legal_assets.scoring.words import as_read
 from legal_assets.tasks.custom.definition import AnswerFormat
 
 _LETTER = re.compile(r"(?:(?:option|choice|answer):? )?[(\[]?([a-z]{1,2})(?:[.):\]、]+ ?(.*))?")
@@ -23,21 +23,17 @@ class AmbiguousAnswerError(Exception):
         self.row, self.meanings = row, meanings
 
 
-def comparable(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".。")
-
-
 def _by_letter(given: Given) -> int | None:
-    found = _LETTER.fullmatch(comparable(given.answer))
+    found = _LETTER.fullmatch(as_read(given.answer))
     if not found or found[1].upper() not in given.letters:
         return None
     index = given.letters.index(found[1].upper())
-    return index if not found[2] or found[2] == comparable(given.options[index]) else None
+    return index if not found[2] or found[2] == as_read(given.options[index]) else None
 
 
 def _by_index(first: int) -> Callable[[Given], int | None]:
     def read(given: Given) -> int | None:
-        found = _INDEX.fullmatch(comparable(given.answer))
+        found = _INDEX.fullmatch(as_read(given.answer))
         return int(found[1]) - first if found and 0 <= int(found[1]) - first < len(given.options) else None
 
     return read
@@ -46,8 +42,8 @@ def _by_index(first: int) -> Callable[[Given], int | None]:
 def _by_text(given: Given) -> int | None:
     if given.answer in given.options:
         return given.options.index(given.answer)
-    options = [comparable(option) for option in given.options]
-    return options.index(answer) if (answer := comparable(given.answer)) in options else None
+    options = [as_read(option) for option in given.options]
+    return options.index(answer) if (answer := as_read(given.answer)) in options else None
 
 
 _READERS: Mapping[AnswerFormat, Callable[[Given], int | None]] = {

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from legal_assets.core.errors import InputError
 from legal_assets.files.cells import cell_text
-from legal_assets.scoring.words import holds
-from legal_assets.tasks.custom.answers import comparable
+from legal_assets.scoring.words import as_read, holds
 from legal_assets.tasks.custom.definition import METRICS, Definition, Kind
 from legal_assets.tasks.custom.rows import Entries
 
@@ -22,7 +21,7 @@ def kind_without_options(definition: Definition, entries: Entries) -> Kind:
     settings = definition.settings
     if settings.labels or settings.metric:
         return "label" if settings.labels or settings.metric in METRICS["label"] else "text"
-    answers = {comparable(entry.item.answer) for entry in entries.kept}
+    answers = {as_read(entry.item.answer) for entry in entries.kept}
     first = entries.kept[0].item
     if not settings.prompt and answers <= set("abcdefgh") and not _SECOND_OPTION.search(first.question):
         advice = definition.advice("`columns: {options: [NAME, NAME]}` or `kind: label`")
@@ -40,7 +39,7 @@ def settle_labels(definition: Definition, entries: Entries) -> tuple[str, ...]:
     counts = Counter(entry.item.answer for entry in entries.kept)
     spellings: dict[str, str] = {}
     for label in given or sorted(counts, key=lambda answer: (-counts[answer], answer)):
-        spellings.setdefault(comparable(label), label)
+        spellings.setdefault(as_read(label), label)
     if len(spellings) < 2:
         cause = f"every answer is {next(iter(spellings.values()))!r}; {definition.advice('`labels: [ONE, OTHER]`')}"
         raise definition.error(cause, "labels")
@@ -53,7 +52,7 @@ def settle_labels(definition: Definition, entries: Entries) -> tuple[str, ...]:
         raise definition.error("a label is given by its text or its index, not by a letter", "answer_format")
     read, entries.kept = entries.kept, []
     for entry in read:
-        if spelled := spellings.get(comparable(entry.item.answer)):
+        if spelled := spellings.get(as_read(entry.item.answer)):
             entries.kept.append(replace(entry, item=replace(entry.item, answer=spelled)))
         else:
             cause = f"the answer {entry.item.answer[:80]!r} is none of the labels {', '.join(given)}"

@@ -5,10 +5,10 @@ import unicodedata
 from pathlib import Path
 
 from legal_assets.core.records import TaskSplit
+from legal_assets.files.split_names import SPLIT_OF_WORD
 
 DEFAULT_SPLIT = "test"
 
-_SPLITS = {"train": "train", "test": "test"} | dict.fromkeys(("validation", "valid", "val", "dev"), "validation")
 _SHARD = re.compile(r"(?:^|-)\d{5}-of-\d{5}(?:-[0-9a-f]+)?$|^\d{4,5}$")
 _LONGEST_NAME = 100
 
@@ -19,7 +19,7 @@ def task_name(text: str) -> str:
 
 
 def split_name(text: str) -> str:
-    return _SPLITS.get(text.lower()) or task_name(text)
+    return SPLIT_OF_WORD.get(text.lower()) or task_name(text)
 
 
 def is_shard(path: Path) -> bool:
@@ -28,11 +28,11 @@ def is_shard(path: Path) -> bool:
 
 def named_split(path: Path) -> str | None:
     """The split of `test.csv`, `test-00000-of-00002.parquet` or `dev/exam.csv` beside `test/exam.csv`."""
-    if split := _SPLITS.get(_SHARD.sub("", path.stem).lower()):
+    if split := SPLIT_OF_WORD.get(_SHARD.sub("", path.stem).lower()):
         return split
     # Many people work in a folder called `dev`, so the name alone is not enough.
-    split = _SPLITS.get(path.parent.name.lower())
-    fellows = (path.parent.parent / name / path.name for name, other in _SPLITS.items() if other != split)
+    split = SPLIT_OF_WORD.get(path.parent.name.lower())
+    fellows = (path.parent.parent / name / path.name for name, other in SPLIT_OF_WORD.items() if other != split)
     return split if split and (is_shard(path) or any(map(Path.is_file, fellows))) else None
 
 
@@ -41,7 +41,7 @@ def subset_of(path: Path) -> str:
     for name in (_SHARD.sub("", path.stem), *(folder.name for folder in path.parents)):
         if _hub_dataset(path) and name == _snapshot(path).name:
             return ""
-        if name and name.lower() not in _SPLITS and (name == path.stem or name not in ("data", "default")):
+        if name and name.lower() not in SPLIT_OF_WORD and (name == path.stem or name not in ("data", "default")):
             return name
     return ""
 

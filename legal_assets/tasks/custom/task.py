@@ -13,10 +13,9 @@ from legal_assets.scoring.answers import extract_label, without_reasoning
 from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
 from legal_assets.scoring.labels import label_counts, label_metrics
 from legal_assets.scoring.rouge import ROUGE_SOURCES, rouge_counts, rouge_metrics
-from legal_assets.scoring.words import words
+from legal_assets.scoring.words import as_read, words
 from legal_assets.tasks.base import Check, Task
 from legal_assets.tasks.choice import ChoiceTask, letters, majority_answer
-from legal_assets.tasks.custom.answers import comparable
 from legal_assets.tasks.custom.definition import Asking
 from legal_assets.tasks.custom.leaks import LeakFinder, same_question
 from legal_assets.tasks.custom.prompts import build_prompt
@@ -40,7 +39,7 @@ class _OwnTask(Task):
     @property
     def scorer_version(self) -> str:
         scoring = ("scoring/answers*.py", "scoring/labels.py", "scoring/words.py", *ROUGE_SOURCES)
-        return code_version("tasks/custom/task.py", "tasks/custom/answers.py", "tasks/choice.py", *scoring)
+        return code_version("tasks/custom/task.py", "tasks/choice.py", *scoring)
 
     def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:
         method = Method.GENERATE if self.form is Form.TEXT else options.method or self.default_method
@@ -124,7 +123,7 @@ class OwnTextTask(_OwnTask):
 
     def score(self, item: Item, response: Response, protocol: Protocol) -> Score:
         reply = without_reasoning(response.output).strip()
-        same = float(comparable(reply) == comparable(item.answer))
+        same = float(as_read(reply) == as_read(item.answer))
         verdict = {"correct": same} if self.asking.metric == "exact_match" else {}
         return Score(reply, rouge_counts(reply, item.answer) | {"exact_match": same} | verdict)
 

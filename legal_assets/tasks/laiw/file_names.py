@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
+from legal_assets.files.split_names import SPLIT_OF_WORD
 from legal_assets.tasks.laiw.catalog import DEFINITIONS, TEST_SPLIT
 
 # Longest first, so that legal_lc_tag is not taken for legal_lc.
 _SHORT_NAMES = sorted((task.removeprefix("legal_") for task in DEFINITIONS), key=len, reverse=True)
 _TASK = re.compile(rf"(?:^|_)(?:legal|laiw)_?({'|'.join(_SHORT_NAMES)})(?:_|$)")
-_SPLITS = {"test": "test", "train": "train", "valid": "validation", "validation": "validation", "dev": "validation"}
 # Enough for the Hub's cache: datasets--OWNER--legal-ar/snapshots/COMMIT/data/FILE.
 _FOLDERS_UP = 4
 
@@ -31,11 +31,11 @@ def task_of_path(path: Path, *, short_names: bool) -> str | None:
 
 
 def split_in_name(name: str) -> str | None:
-    return next((_SPLITS[word] for word in _words(name) if word in _SPLITS), None)
+    return next((SPLIT_OF_WORD[word] for word in _words(name) if word in SPLIT_OF_WORD), None)
 
 
 def split_of_path(path: Path) -> str:
-    return split_in_name(path.stem) or _SPLITS.get(path.parent.name.lower(), TEST_SPLIT)
+    return split_in_name(path.stem) or SPLIT_OF_WORD.get(path.parent.name.lower(), TEST_SPLIT)
 
 
 def without_shard(path: Path) -> Path:

@@ -37,7 +37,9 @@ class CaseQuestions:
 
 
 def generation_version() -> str:
-    code = code_version("tasks/scotus/generation/*.py", "scoring/shortcuts.py", "scoring/words.py")
+    code = code_version(
+        "tasks/scotus/generation/*.py", "scoring/answers*.py", "scoring/shortcuts.py", "scoring/words.py"
+    )
     return fingerprint(code, file_sha256(VOCABULARY_FILE), file_sha256(WORDING_FILE))
 
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from legal_assets.scoring.answers import without_reasoning
 from legal_assets.scoring.words import words
 from legal_assets.tasks.audit.flags import has_junk
 from legal_assets.tasks.scotus.generation.sentences import content_words, sentences
 
-_REASONING = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 _DECORATION = re.compile(r"""^(?:[-*•]\s+|\(?(?:\d+|[A-H])[.)]\s+)?[*"“'`]*|[*"”'`]*$""")
 # "The justice is trying to ..." says the same as "To ...", and only one of the two styles may reach the options.
 _PREAMBLE = re.compile(r"^[^,:]{0,70}?\b(?:is|was|wants|wanted|aims|seeks|trying|asks|asked|asking|intends) to\b")
@@ -20,7 +20,7 @@ _LARGEST_LENGTH_RATIO = 1.7
 
 def reply_lines(reply: str) -> Iterator[str]:
     """The lines of a reply without reasoning, headings, bullets and quotation marks."""
-    for line in _REASONING.sub("", reply).splitlines():
+    for line in without_reasoning(reply).splitlines():
         if (text := _DECORATION.sub("", " ".join(line.split())).strip()) and not text.endswith(":"):
             yield text
 
