@@ -12,6 +12,7 @@ import sys
 
 import typer
 
+from legal_assets.core.collector import collect_less_often
 from legal_assets.core.errors import LegalAssetsError
 
 
@@ -41,6 +42,7 @@ def _use_utf8() -> None:
 
 def main() -> None:
     _use_utf8()
+    collect_less_often()
     try:
         build_app()(prog_name="legal-assets")
     except LegalAssetsError as error:

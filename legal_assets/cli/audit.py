@@ -9,6 +9,7 @@ import typer
 
 from legal_assets.cli._options import DataOption, HomeOption, JsonOption, SplitOption, TaskOption
 from legal_assets.cli._printing import print_json, print_problems, print_table
+from legal_assets.core.errors import any_failure
 from legal_assets.core.home import Home
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def audit(
         for each in audits:
             _print_audit(each)
     print_problems(problems)
-    failed = any(not each.warning for each in problems) or (strict and not all(each.passed for each in audits))
+    failed = any_failure(problems) or (strict and not all(each.passed for each in audits))
     raise typer.Exit(int(failed))
 
 

@@ -12,7 +12,7 @@ import typer
 from legal_assets.cli._citations_text import diagnosis_lines, error_lines, run_lines, validation_lines
 from legal_assets.cli._options import HomeOption, JsonOption
 from legal_assets.cli._printing import print_problems, say
-from legal_assets.core.errors import ConfigError, Problem
+from legal_assets.core.errors import ConfigError, Problem, any_failure
 from legal_assets.core.home import Home
 
 if TYPE_CHECKING:
@@ -178,7 +178,7 @@ def _write(path: Path | None, lines: Iterable[str]) -> None:
 
 def _finish(problems: Sequence[Problem]) -> None:
     print_problems(problems)
-    raise typer.Exit(int(any(not problem.warning for problem in problems)))
+    raise typer.Exit(int(any_failure(problems)))
 
 
 def register(app: typer.Typer) -> None:

@@ -9,7 +9,7 @@ import typer
 
 from legal_assets.cli._options import HomeOption
 from legal_assets.cli._printing import print_problems, say
-from legal_assets.core.errors import ConfigError
+from legal_assets.core.errors import ConfigError, any_failure
 
 
 class Origin(StrEnum):
@@ -59,7 +59,7 @@ def fetch(
     next_step = "generate" if source is Origin.OYEZ else "run"
     say(f"{download.saved} files saved, {download.already_there} already there.")
     say(f"Next: legal-assets {next_step} --data {shlex.quote(str(folder))}")
-    raise typer.Exit(any(not problem.warning for problem in download.problems))
+    raise typer.Exit(int(any_failure(download.problems)))
 
 
 def register(app: typer.Typer) -> None:

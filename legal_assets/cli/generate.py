@@ -9,6 +9,7 @@ import typer
 
 from legal_assets.cli._options import DataOption, HomeOption, JsonOption, TaskOption
 from legal_assets.cli._printing import print_json, print_problems, print_table
+from legal_assets.core.errors import any_failure
 from legal_assets.core.home import Home
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def generate(
     elif generated.tasks:
         _print_summary(generated)
     print_problems(generated.problems)
-    raise typer.Exit(int(any(not problem.warning for problem in generated.problems)))
+    raise typer.Exit(int(any_failure(generated.problems)))
 
 
 def _print_summary(generated: "Generated") -> None:

@@ -30,6 +30,10 @@ class Problem:
         return f"{self.path}: {self.cause}"
 
 
+def any_failure(problems: Iterable[Problem]) -> bool:
+    return any(not problem.warning for problem in problems)
+
+
 class InputError(LegalAssetsError):
     """One file cannot be used. The others go on."""
 

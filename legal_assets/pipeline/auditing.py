@@ -42,7 +42,6 @@ class Audit:
 def run_audit(home: Home, plan: Plan) -> tuple[list[Audit], list[Problem]]:
     with Session(home) as session:
         datasets, outcome = prepare_data(session, plan)
-        session.store.publish()
         tasks = ((items, task_of(items)) for items in datasets)
         audits = [_audit(session.store, items, task) for items, task in tasks if isinstance(task, ChoiceTask)]
     if not audits and not outcome.exit_status:

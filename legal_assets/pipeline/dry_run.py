@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
-from legal_assets.core.errors import ConfigError, Problem
+from legal_assets.core.errors import Problem
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Request
@@ -17,12 +17,12 @@ from legal_assets.models.base import Backend
 from legal_assets.models.prefix_tree import tree_size
 from legal_assets.models.registry import open_backend, resolve_model
 from legal_assets.models.token_estimate import estimate_tokens
-from legal_assets.pipeline.main_job import Plan, prepare_data
+from legal_assets.pipeline.main_job import Plan, prepare_data, takeable
 from legal_assets.pipeline.model_pool import with_overrides
 from legal_assets.pipeline.session import Session
 from legal_assets.pipeline.stages.answering import cache_keys, response_cache
 from legal_assets.pipeline.stages.items import require, task_of
-from legal_assets.pipeline.stages.outputs import can_take, outputs_are_current, prepare
+from legal_assets.pipeline.stages.outputs import outputs_are_current, prepare
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
 
@@ -56,8 +56,6 @@ class DryRun:
 
 def dry_run(home: Home, plan: Plan) -> DryRun:
     """The forecast for each model of the plan, or for the baselines if it names none."""
-    if not plan.models and not plan.baselines:
-        raise ConfigError("There is nothing to run: name a model with --model, or leave the baselines on.")
     backends = {spec.name: open_backend(with_overrides(spec, plan.options), home) for spec in plan.models}
     for backend in backends.values():
         backend.identity()  # A wrong model is reported before the data is read.
@@ -65,12 +63,8 @@ def dry_run(home: Home, plan: Plan) -> DryRun:
         datasets, outcome = prepare_data(session, plan)
         result = DryRun(problems=outcome.problems, sample=outcome.sample, exit_status=outcome.exit_status)
         for name, backend in backends.items():
-            takeable = [items for items in datasets if can_take(backend, items)]
-            if refused := ", ".join(dict.fromkeys(items.key.task for items in datasets if items not in takeable)):
-                if not takeable:
-                    raise ConfigError(f"The model {name} cannot answer {refused}.")
-                result.problems.append(Problem(name, f"cannot answer {refused}", warning=True))
-            result.forecasts[name] = _forecast(session.store, backend, takeable, plan.options)
+            its_datasets = takeable(backend, datasets, result.problems)
+            result.forecasts[name] = _forecast(session.store, backend, its_datasets, plan.options)
         for name in () if backends else dict.fromkeys(name for items in datasets for name in task_of(items).baselines):
             its_datasets = [items for items in datasets if name in task_of(items).baselines]
             baseline = open_backend(resolve_model(name, home), home)

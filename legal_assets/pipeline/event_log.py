@@ -1,7 +1,10 @@
 """Dagster's SQLite event log, with its connections kept open."""
 
+import sqlite3
+import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Any
 
 from dagster._core.storage.event_log.sqlite.sqlite_event_log import INDEX_SHARD_NAME, SqliteEventLogStorage
@@ -45,6 +48,8 @@ class ConnectedEventLog(SqliteEventLogStorage):
                 yield connection
 
     def _open(self, shard: str) -> Engine:
+        if shard != INDEX_SHARD_NAME and self._start_like_the_index(Path(self.path_for_shard(shard))):
+            self._initialized_dbs.add(shard)
         engine = create_engine(self.conn_string_for_shard(shard), connect_args={"timeout": _BUSY_TIMEOUT_SECONDS})
         # With a write-ahead log this stays consistent; a power cut can lose the last events, but no results.
         event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous = NORMAL"))
@@ -52,6 +57,27 @@ class ConnectedEventLog(SqliteEventLogStorage):
             self._initdb(engine)
             self._initialized_dbs.add(shard)
         return engine
+
+    def _start_like_the_index(self, shard: Path) -> bool:
+        """Give a new run's file the index's tables. The stock class reads all migration scripts for that, twice."""
+        if shard.exists():
+            return False
+        with closing(sqlite3.connect(self.path_for_shard(INDEX_SHARD_NAME), _BUSY_TIMEOUT_SECONDS)) as index:
+            statements = index.execute("SELECT sql FROM sqlite_master WHERE name NOT LIKE 'sqlite%' ORDER BY rowid")
+            script = ";".join(statement for (statement,) in statements)
+            revisions = index.execute("SELECT version_num FROM alembic_version").fetchall()
+        with tempfile.TemporaryDirectory(dir=shard.parent, prefix=".") as folder:
+            with closing(sqlite3.connect(scratch := Path(folder, shard.name))) as new:
+                new.executescript(f"BEGIN; {script}")
+                new.executemany("INSERT INTO alembic_version VALUES (?)", revisions)
+                new.commit()
+                new.execute("PRAGMA journal_mode = WAL")
+            try:
+                # A link, because the UI may have begun the same file meanwhile, and a rename would replace it.
+                shard.hardlink_to(scratch)
+            except OSError:
+                return False
+        return True
 
     def dispose(self) -> None:
         super().dispose()

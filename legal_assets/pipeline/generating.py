@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import filter as matching
 
-from legal_assets.core.errors import ConfigError, Problem, unknown_name
+from legal_assets.core.errors import ConfigError, Problem, any_failure, unknown_name
 from legal_assets.core.home import Home
 from legal_assets.core.records import Form, TaskSplit
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.registry import open_backend, remember_model
 from legal_assets.pipeline import locations
 from legal_assets.pipeline.automation.regeneration import place_generation_order
+from legal_assets.pipeline.selection import given_filter
 from legal_assets.pipeline.session import Session
 from legal_assets.pipeline.stages.checks import verdicts
 from legal_assets.pipeline.stages.dialogues import stored_transcripts, transcript_sources
@@ -66,21 +67,17 @@ def run_generation(home: Home, plan: GenerationPlan) -> Generated:
         store, given = session.store, [locations.normalized(each) for each in plan.data]
         locations.remember(home, given)
         problems = session.observe()
-        found_under = {str(source.path): source.location for source in stored_sources(store)}
-
-        def is_given(path: str) -> bool:
-            return not given or locations.covers(given, path, found_under.get(path, ""))
-
+        is_given = given_filter(given, stored_sources(store))
         problems = [each for each in problems if is_given(each.path)]
         transcripts, failed_files = stored_transcripts(store), {each.path for each in problems if not each.warning}
         usable = (str(each.path) for each in transcript_sources(store) if str(each.path) not in failed_files)
         if not transcripts or not any(map(is_given, usable)):
-            if all(each.warning for each in problems):
+            if not any_failure(problems):
                 raise ConfigError("There is no transcript to make questions from. Give one with --data.")
             return Generated([], problems, sample=False)
         config = {
             "tasks": tasks,
-            "cases": [each.case for path, each in transcripts.items() if is_given(str(path))],
+            "cases": [each.case for path, each in transcripts.items() if is_given(path)],
             "seed": plan.seed,
             "limit": plan.limit,
             "generator": plan.generator and plan.generator.name,
@@ -100,7 +97,6 @@ def run_generation(home: Home, plan: GenerationPlan) -> Generated:
         # For a run the failed audit is a warning; here it means that the work went wrong.
         failed = {str(TaskSplit(task, GENERATED_SPLIT)) for task in tasks if audits.get(task) is False}
         problems += [replace(each, warning=False) if each.path in failed else each for each in item_problems]
-        store.publish()
         summaries = [_summary(store, made, task, audits.get(task)) for task in tasks]
         return Generated(summaries, list(dict.fromkeys(problems)), shows_sample(store))
 

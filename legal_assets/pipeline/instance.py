@@ -15,6 +15,9 @@ from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.home import Home
 from legal_assets.pipeline.event_log import ConnectedEventLog
 
+# Run config that keeps Dagster's events off the terminal. The UI still has them all.
+QUIET_RUN = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
 
 def open_instance(home: Home) -> dg.DagsterInstance:
     """The bundled dagster.yaml is copied once, so that the user's edits to the copy stay."""
@@ -30,8 +33,14 @@ def open_instance(home: Home) -> dg.DagsterInstance:
             instance.get_dynamic_partitions("model")
         except (OperationalError, sqlite3.OperationalError) as error:
             raise database_failure(home, error) from error
+        except ModuleNotFoundError as error:
+            raise ConfigError(
+                f"{home.dagster / 'dagster.yaml'} needs the module {error.name}. For PostgreSQL, install legal-assets "
+                "with its extra 'cluster', and begin the address with postgresql+psycopg2://."
+            ) from error
         except (yaml.YAMLError, dg.DagsterInvalidConfigError) as error:
-            raise ConfigError(f"{home.dagster / 'dagster.yaml'} is not valid: {error}") from error
+            cause = str(error).partition("Stack Trace")[0].strip()
+            raise ConfigError(f"{home.dagster / 'dagster.yaml'} is not valid: {cause}") from error
     return instance
 
 

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from legal_assets.core.errors import ConfigError, Problem
+from legal_assets.core.errors import ConfigError, Problem, any_failure
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import TaskSplit
-from legal_assets.models.base import ModelSpec
+from legal_assets.models.base import Backend, ModelSpec
 from legal_assets.models.registry import open_backend, remember_model
 from legal_assets.pipeline import locations
 from legal_assets.pipeline.automation.orders import Order, place_order
 from legal_assets.pipeline.imported_results import score_imports
 from legal_assets.pipeline.model_pool import with_overrides
-from legal_assets.pipeline.selection import default_locations, select_task_splits
+from legal_assets.pipeline.selection import default_locations, given_filter, select_task_splits
 from legal_assets.pipeline.session import Session
 from legal_assets.pipeline.stages.items import require, task_of
 from legal_assets.pipeline.stages.outputs import can_take, is_sealed
@@ -33,6 +33,10 @@ class Plan:
     options: RunOptions = field(default_factory=RunOptions)
     baselines: bool = True
 
+    def __post_init__(self) -> None:
+        if not self.models and not self.baselines:
+            raise ConfigError("There is nothing to run: name a model with --model, or leave the baselines on.")
+
 
 @dataclass
 class Outcome:
@@ -44,7 +48,7 @@ class Outcome:
 
     @property
     def exit_status(self) -> int:
-        return int(any(not problem.warning for problem in self.problems))
+        return int(any_failure(self.problems))
 
 
 def run_main_job(home: Home, plan: Plan) -> Outcome:
@@ -57,7 +61,9 @@ def run_main_job(home: Home, plan: Plan) -> Outcome:
             _evaluate(session, baseline, its_datasets, _for_baselines(plan.options), outcome)
         for model in named:
             options = _for_baselines(plan.options) if model.startswith("baseline:") else plan.options
-            _evaluate(session, model, _takeable(session, model, options, datasets, outcome), options, outcome)
+            backend = session.models.backend(model, options)
+            outcome.problems += [Problem(model, caveat, warning=True) for caveat in backend.caveats()]
+            _evaluate(session, model, takeable(backend, datasets, outcome.problems), options, outcome)
         score_imports(session)
         session.finish()
     # Only a call that finished becomes a standing order, which the sensor then keeps current.
@@ -79,8 +85,6 @@ def run_main_job(home: Home, plan: Plan) -> Outcome:
 
 def register_models(session: Session, plan: Plan) -> None:
     """Check each model before any work is done, and remember it only if it is sound."""
-    if not plan.models and not plan.baselines:
-        raise ConfigError("There is nothing to run: name a model with --model, or leave the baselines on.")
     for spec in plan.models:
         open_backend(with_overrides(spec, plan.options), session.home).identity()
         remember_model(spec, session.home)
@@ -96,10 +100,8 @@ def prepare_data(session: Session, plan: Plan) -> tuple[list[Partition], Outcome
         problems = _fetch_missing_tasks(session, plan, problems)
     sources = stored_sources(store)
     # A bad file elsewhere in the home is not this call's failure.
-    found_under = {str(source.path): source.location for source in sources}
-    problems = [
-        each for each in problems if not given or locations.covers(given, each.path, found_under.get(each.path, ""))
-    ]
+    is_given = given_filter(given, sources)
+    problems = [each for each in problems if is_given(each.path)]
     try:
         task_splits = select_task_splits(sources, given, plan.tasks, plan.split)
     except ConfigError as error:
@@ -150,17 +152,14 @@ def _baselines(datasets: Sequence[Partition], named: Sequence[str]) -> dict[str,
     return by_baseline
 
 
-def _takeable(
-    session: Session, model: str, options: RunOptions, datasets: Sequence[Partition], outcome: Outcome
-) -> list[Partition]:
-    backend = session.models.backend(model, options)
-    outcome.problems += [Problem(model, caveat, warning=True) for caveat in backend.caveats()]
-    refused = [items for items in datasets if not can_take(backend, items)]
+def takeable(backend: Backend, datasets: Sequence[Partition], problems: list[Problem]) -> list[Partition]:
+    """Those that the model can answer. The others are a warning, or an error if none is left."""
+    model, refused = backend.spec.name, [items for items in datasets if not can_take(backend, items)]
     if refused:
         cause = f"cannot answer {', '.join(dict.fromkeys(items.key.task for items in refused))}"
         if len(refused) == len(datasets):
             raise ConfigError(f"The model {model} {cause}.")
-        outcome.problems.append(Problem(model, cause, warning=True))
+        problems.append(Problem(model, cause, warning=True))
     return [items for items in datasets if items not in refused]
 
 

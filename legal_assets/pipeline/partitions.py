@@ -9,8 +9,8 @@ import dagster as dg
 
 from legal_assets.core.records import TaskSplit
 from legal_assets.models.registry import known_models
-from legal_assets.pipeline.stages.sources import available_task_splits
-from legal_assets.store.partitions import Key
+from legal_assets.pipeline.stages.sources import available_task_splits, retire_orphans
+from legal_assets.store.partitions import Draft, Key
 from legal_assets.store.store import Store
 from legal_assets.tasks.choice import CHOICE_BASELINES
 
@@ -54,6 +54,15 @@ def register_partitions(instance: dg.DagsterInstance, store: Store, models: Iter
         instance.add_dynamic_partitions(TASK_DIMENSION, task_keys)
         for gone in set(instance.get_dynamic_partitions(TASK_DIMENSION)) - set(task_keys):
             instance.delete_dynamic_partition(TASK_DIMENSION, gone)
+
+
+def adopt_sources(instance: dg.DagsterInstance, store: Store, observed: Iterable[Draft], run_id: str = "") -> None:
+    """Store the sources, and under the same lock retire and register the partitions that they feed."""
+    with store.home.lock("sources"):
+        for draft in observed:
+            store.commit(draft, run_id)
+        retire_orphans(store)
+        register_partitions(instance, store)
 
 
 def range_tags(

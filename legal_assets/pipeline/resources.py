@@ -25,7 +25,12 @@ class ResultsDatabase(DuckDBResource):
             yield connection
 
 
-def build_resources(home: Home, shared_models: ModelPool | None = None) -> dict[str, object]:
+def build_resources(
+    home: Home, shared_models: ModelPool | None = None, shared_store: Store | None = None
+) -> dict[str, object]:
+    def store() -> Store:
+        return shared_store or Store(home)
+
     def models(context: dg.InitResourceContext) -> Iterator[ModelPool]:
         if shared_models:
             yield shared_models
@@ -34,8 +39,8 @@ def build_resources(home: Home, shared_models: ModelPool | None = None) -> dict[
                 yield pool
 
     return {
-        "store": dg.ResourceDefinition(lambda _: Store(home), description="Partition files and their ledger."),
-        "io_manager": dg.IOManagerDefinition(lambda _: StoreIOManager(Store(home)), description="Writes to the store."),
+        "store": dg.ResourceDefinition(lambda _: store(), description="Partition files and their ledger."),
+        "io_manager": dg.IOManagerDefinition(lambda _: StoreIOManager(store()), description="Writes to the store."),
         "gpus": dg.ResourceDefinition(
             lambda _: shared_models.gpus if shared_models else Gpus(),
             description="This machine's CUDA or MPS devices. A local model leases those it needs while it is loaded.",

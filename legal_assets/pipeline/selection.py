@@ -1,13 +1,15 @@
 """Which tasks and splits a call asks for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.records import TaskSplit
 from legal_assets.pipeline import locations
 from legal_assets.tasks.base import IMPORTED_SPLIT, Source
 from legal_assets.tasks.registry import benchmarks
+from legal_assets.tasks.scotus.kinds import GENERATED_SPLIT
 from legal_assets.tasks.scotus.transcripts.reading import TRANSCRIPT_KINDS
 
 
@@ -27,14 +29,21 @@ def default_locations(globs: Sequence[str], sources: Sequence[Source], *, sample
     ]
 
 
+def given_filter(given: Sequence[str], sources: Iterable[Source]) -> Callable[[str | Path], bool]:
+    """Whether a path lies in one of the given locations. With none given, every path does."""
+    found_under = {str(source.path): source.location for source in sources}
+    return lambda path: not given or locations.covers(given, path, found_under.get(str(path), ""))
+
+
 def select_task_splits(
     sources: Sequence[Source], given: Sequence[str], globs: Sequence[str], split: str | None
 ) -> list[TaskSplit]:
     """Those that the given locations feed (with none given, all), narrowed by task globs and split."""
-    in_scope = [each for each in sources if not given or locations.covers(given, each.path, each.location)]
+    is_given = given_filter(given, sources)
+    in_scope = [each for each in sources if is_given(each.path)]
     if any(each.kind in TRANSCRIPT_KINDS for each in in_scope):
         # Questions made from the given transcripts lie in the home, not beside them.
-        in_scope += [each for each in sources if any(fed.split == "generated" for fed in each.feeds)]
+        in_scope += [each for each in sources if any(fed.split == GENERATED_SPLIT for fed in each.feeds)]
     available = sorted(_askable(in_scope))
     names = {each.task for each in available}
     known = names | {task for benchmark in benchmarks().values() for task in benchmark.task_names}

@@ -1,21 +1,22 @@
 """Runs the Dagster jobs in this process, on the home's instance, so that the UI shows the work."""
 
+import sqlite3
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, Self
 
 from dagster._core.errors import DagsterAssetCheckFailedError, DagsterExecutionInterruptedError
 from sqlalchemy.exc import OperationalError
 
-from legal_assets.core.errors import Problem
+from legal_assets.core.errors import LegalAssetsError, Problem
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import TaskSplit
 from legal_assets.pipeline.code_location import build_definitions
 from legal_assets.pipeline.dead_runs import bury_dead_runs, living_run
-from legal_assets.pipeline.instance import database_failure, open_instance
+from legal_assets.pipeline.instance import QUIET_RUN, database_failure, open_instance
 from legal_assets.pipeline.model_pool import ModelPool
-from legal_assets.pipeline.partitions import range_tags, register_partitions
+from legal_assets.pipeline.partitions import adopt_sources, range_tags, register_partitions
 from legal_assets.pipeline.stages.checks import blocking_failure, verdicts
 from legal_assets.pipeline.stages.dialogues import dialogues_fingerprint
 from legal_assets.pipeline.stages.generation import drop_orphaned_questions
@@ -23,11 +24,11 @@ from legal_assets.pipeline.stages.items import items_fingerprint, require
 from legal_assets.pipeline.stages.metrics import metrics_are_current
 from legal_assets.pipeline.stages.outputs import is_sealed, outputs_are_current
 from legal_assets.pipeline.stages.problems import stored_problems
-from legal_assets.pipeline.stages.sources import observe_sources, retire_orphans, stored_sources
+from legal_assets.pipeline.stages.sources import observe_sources, stored_sources
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
-
-_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+from legal_assets.tasks.audit.checks import NO_SHORTCUTS
+from legal_assets.tasks.scotus.kinds import GENERATED_SPLIT
 
 
 class Session:
@@ -40,7 +41,8 @@ class Session:
         self.instance = open_instance(home)
         bury_dead_runs(self.instance, home)
         self.run_ids: set[str] = set()
-        self._definitions = build_definitions(home, self.models)
+        self._unpublished_results = False
+        self._definitions = build_definitions(home, self.models, self.store)
 
     def __enter__(self) -> Self:
         return self
@@ -48,16 +50,27 @@ class Session:
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         self.models.close()
         self.instance.dispose()
-        if isinstance(error, OperationalError):
+        if isinstance(error, OperationalError | sqlite3.OperationalError):
             raise database_failure(self.home, error) from error
+        if error is None:
+            self.store.publish()
+        elif isinstance(error, LegalAssetsError):
+            # What was stored before the error is shown too, unless that would hide the error behind another.
+            with suppress(LegalAssetsError, OSError):
+                self.store.publish()
 
     def materialize(
-        self, job: str, tags: Mapping[str, str] | None = None, ops: Mapping[str, Any] | None = None
+        self,
+        job: str,
+        tags: Mapping[str, str] | None = None,
+        ops: Mapping[str, Any] | None = None,
+        *,
+        publish: bool = False,
     ) -> None:
-        """Run a job. `ops` holds each asset's config by its name."""
-        config = _QUIET | {"ops": {name: {"config": values} for name, values in (ops or {}).items()}}
+        """Run a job. `ops` holds each asset's config by its name. Without `publish`, its work is shown later."""
+        config = QUIET_RUN | {"ops": {name: {"config": values} for name, values in (ops or {}).items()}}
         try:
-            with living_run(self.home) as run_id:
+            with nullcontext() if publish else self.store.holding_back(), living_run(self.home) as run_id:
                 self._definitions.resolve_job_def(job).execute_in_process(
                     config, self.instance, tags=tags, run_id=run_id
                 )
@@ -72,9 +85,7 @@ class Session:
         if changed or dialogues is None or dialogues.fingerprint != dialogues_fingerprint(self.store):
             self.materialize("observe", ops={"source_files": {"refresh_remote": changed}})
         else:
-            with self.home.lock("sources"):
-                retire_orphans(self.store)
-                register_partitions(self.instance, self.store)
+            adopt_sources(self.instance, self.store, ())
         if drop_orphaned_questions(self.store):
             self.materialize("observe", ops={"source_files": {"refresh_remote": False}})
         partitions = (self.store.get(asset) for asset in ("source_files", "dialogues"))
@@ -101,9 +112,9 @@ class Session:
                 problems.append(Problem(str(each), failure))
             else:
                 ready.append(items)
-            if each.split == "generated":
+            if each.split == GENERATED_SPLIT:
                 failed = (
-                    check for check in verdicts(self.store, items) if check.name == "no_shortcuts" and check.offenders
+                    check for check in verdicts(self.store, items) if check.name == NO_SHORTCUTS and check.offenders
                 )
                 problems += [Problem(str(each), f"fails the audit: {check.summary}", warning=True) for check in failed]
         return ready, problems
@@ -121,11 +132,15 @@ class Session:
         if stale:
             register_partitions(self.instance, self.store, [model])
         config = {"outputs": {"options": options.model_dump(mode="json", exclude_defaults=True)}}
+        # A catalog takes longer to build than a baseline to run, but its result should not wait for a language model.
+        if stale and backend.counts_tokens and self._unpublished_results:
+            self.store.publish()
         for tags in range_tags(self.instance, stale, model):
-            self.materialize("evaluate", tags, config)
+            self._unpublished_results = not backend.counts_tokens
+            self.materialize("evaluate", tags, config, publish=backend.counts_tokens)
         self.models.close()
 
     def finish(self) -> None:
         if self.run_ids:
-            self.materialize("rank")
+            self.materialize("rank", publish=True)
         self.store.publish()

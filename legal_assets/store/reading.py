@@ -40,7 +40,10 @@ def connect(database: Path) -> Iterator[duckdb.DuckDBPyConnection]:
             # An analyst who opened the catalog read-write locks others out. It is small, so read a copy.
             copy = shutil.copy(published, stack.enter_context(tempfile.TemporaryDirectory()))
             connection = duckdb.connect(copy, read_only=True)
-        yield stack.enter_context(connection)
+        stack.enter_context(connection)
+        # DuckDB draws its bar on stdout, where it would end up in the JSON of a slow query.
+        connection.execute("SET enable_progress_bar = false")
+        yield connection
 
 
 def query(home: Home, sql: str, parameters: Sequence[object] = ()) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ import json
 import os
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,7 @@ class Store:
         except OSError as error:
             raise ConfigError(f"The home {home.root} cannot be used: {error.strerror}.") from error
         self.home = home
+        self._holds_back = False
 
     def get(self, asset: str, key: Key = UNPARTITIONED) -> Partition | None:
         return _load(self._record_path(asset, key))
@@ -74,12 +75,23 @@ class Store:
 
     def publish(self) -> None:
         """Bring `results.duckdb` up to date. It costs little when it is, so it also mends a killed or moved home."""
+        if self._holds_back and self.home.database.exists():
+            return
         with self.home.lock("publish"):
             with self.home.lock("ledger"):
                 assets = sorted({folder.name for folder in (self.home.root / "ledger").glob("*")} - set(STAGED_ASSETS))
                 current = [partition for asset in assets for partition in self.all(asset)]
                 archived = history.records(self.home)
             catalog.publish(self.home, current, archived)
+
+    @contextmanager
+    def holding_back(self) -> Iterator[None]:
+        """Within this, only a home's first catalog is published. The caller publishes many quick steps as one."""
+        self._holds_back = True
+        try:
+            yield
+        finally:
+            self._holds_back = False
 
     def _let_go(self, asset: str, key: Key) -> None:
         if (old := self.get(asset, key)) is None:

@@ -11,20 +11,18 @@ from legal_assets.pipeline.automation.status import find_status
 from legal_assets.pipeline.automation.triggers import decide
 from legal_assets.pipeline.code_location import build_definitions
 from legal_assets.pipeline.generating import GenerationPlan, run_generation
-from legal_assets.pipeline.instance import open_instance
+from legal_assets.pipeline.instance import QUIET_RUN, open_instance
 from legal_assets.store.store import Store
 from legal_assets.tasks.laiw.task import LaiwTask
 from tests.automation.study import reply
 from tests.mock_openai import error
 from tests.support import SAMPLE_ARGUMENT, Cli
 
-QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-
 
 def launch(study, job, config=None, tags=None, *, may_fail=False):
     with open_instance(study.home) as instance:
         job = build_definitions(study.home).resolve_job_def(job)
-        job.execute_in_process(QUIET | (config or {}), instance, tags=tags, raise_on_error=not may_fail)
+        job.execute_in_process(QUIET_RUN | (config or {}), instance, tags=tags, raise_on_error=not may_fail)
 
 
 def settle(study):

@@ -6,9 +6,9 @@ from pydantic import Field
 from legal_assets.core.options import RunOptions
 from legal_assets.pipeline.assets.ingestion import dialogues
 from legal_assets.pipeline.model_pool import ModelPool
-from legal_assets.pipeline.partitions import register_partitions
+from legal_assets.pipeline.partitions import adopt_sources
 from legal_assets.pipeline.stages.generation import Recipe, build_generated_questions, seed_and_limit
-from legal_assets.pipeline.stages.sources import observe_sources, retire_orphans
+from legal_assets.pipeline.stages.sources import observe_sources
 from legal_assets.store.partitions import Draft
 from legal_assets.store.store import Store
 
@@ -41,11 +41,7 @@ def generated_questions(
     )
     summary = build_generated_questions(store, recipe)
     # The new files are sources, and `items` must find them and their partitions.
-    with store.home.lock("sources"):
-        for draft in observe_sources(store, refresh_remote=False):
-            store.commit(draft, context.run.run_id)
-        retire_orphans(store)
-        register_partitions(context.instance, store)
+    adopt_sources(context.instance, store, observe_sources(store, refresh_remote=False), context.run.run_id)
     return [summary]
 
 

@@ -3,10 +3,10 @@
 import dagster as dg
 
 from legal_assets.pipeline.io_manager import preview
-from legal_assets.pipeline.partitions import TASK_SPLITS, register_partitions, store_key
+from legal_assets.pipeline.partitions import TASK_SPLITS, adopt_sources, store_key
 from legal_assets.pipeline.stages.dialogues import build_dialogues, transcript_sources
 from legal_assets.pipeline.stages.items import build_items
-from legal_assets.pipeline.stages.sources import observe_sources, retire_orphans
+from legal_assets.pipeline.stages.sources import observe_sources
 from legal_assets.store.partitions import Draft
 from legal_assets.store.store import Store
 
@@ -21,11 +21,8 @@ def source_files(
 ) -> list[Draft]:
     """Every input file that the home remembers, recognised and hashed by content. With none, the bundled sample."""
     # Committed here, because the partitions that the files feed must follow in the same step.
-    with store.home.lock("sources"):
-        for draft in observe_sources(store, refresh_remote=config.refresh_remote):
-            store.commit(draft, context.run.run_id)
-        retire_orphans(store)
-        register_partitions(context.instance, store)
+    observed = observe_sources(store, refresh_remote=config.refresh_remote)
+    adopt_sources(context.instance, store, observed, context.run.run_id)
     return []
 
 

@@ -100,4 +100,4 @@ def _materialize(session: "Session", group: Sequence[Stale]) -> None:
             continue
         # The items can change once more before they are read, so the survey's word that all is cached is not enough.
         with nullcontext() if session.models.backend(model, options).may_run_unattended else cache_only():
-            session.materialize("evaluate", tags, config)
+            session.materialize("evaluate", tags, config, publish=True)

@@ -101,7 +101,6 @@ def _prepare(session: Session, choice: Choice) -> tuple[Partition, list[Problem]
     session.observe()
     if wanted in available_task_splits(session.store):
         session.prepare([wanted])
-    session.store.publish()
     raise LegalAssetsError("\n".join(map(str, [each for each in problems if not each.warning] or problems)))
 
 

@@ -15,9 +15,7 @@ from legal_assets.models.registry import open_backend
 from legal_assets.pipeline.cluster.handover import Handover
 from legal_assets.pipeline.cluster.settings import FILE_NAME, ClusterSettings, Queue, cluster_settings
 from legal_assets.pipeline.dead_runs import living_run
-from legal_assets.pipeline.instance import open_instance
-
-_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+from legal_assets.pipeline.instance import QUIET_RUN, open_instance
 
 
 def answer_on_workers(
@@ -47,7 +45,7 @@ def answer_on_workers(
         run = instance.create_run_for_job(
             job.get_definition(),
             run_id=run_id,
-            run_config=_QUIET,
+            run_config=QUIET_RUN,
             tags={"legal-assets/model": backend.spec.name},
             job_code_origin=job.get_python_origin(),
         )

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from itertools import chain
 from typing import Any
 
-from legal_assets.core.errors import InputError, LegalAssetsError, Problem
+from legal_assets.core.errors import InputError, LegalAssetsError, Problem, any_failure
 from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.records import Item, TaskSplit
 from legal_assets.pipeline.stages.problems import problem_table
@@ -121,7 +121,7 @@ def _read(
         found = ItemSet(problems=[error.problem])
         all_read = _keep_lost_items(store, wanted, inputs, found)
         return found, _write(store, wanted, found), all_read
-    return found, written, all_read and all(problem.warning for problem in found.problems[known:])
+    return found, written, all_read and not any_failure(found.problems[known:])
 
 
 def _keep_lost_items(store: Store, wanted: TaskSplit, inputs: Sequence[Source], found: ItemSet) -> bool:
