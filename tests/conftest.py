@@ -5,7 +5,10 @@ import threading
 
 import pytest
 
+from legal_assets.core.collector import collect_less_often
 from tests.support import ROOT, SAMPLE_ARGUMENT, Cli
+
+collect_less_often()
 
 # Tests run two at a time, and threads that spin on a busy core slow torch many times over.
 os.environ.setdefault("OMP_NUM_THREADS", "1")

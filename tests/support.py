@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from pathlib import Path
 from legal_assets.core.bundled import SAMPLE
 from legal_assets.core.home import Home
 from legal_assets.store.reading import query
+from tests.forking import FORKS, become_command
 
 ROOT = Path(__file__).resolve().parent.parent
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -32,12 +34,25 @@ class Cli:
         return [sys.executable, "-m", "legal_assets", *map(str, arguments)]
 
     def __call__(self, *arguments, status=0, env=None, cwd=None):
-        done = subprocess.run(
-            self.command(*arguments), env=self.environment | (env or {}), cwd=cwd, capture_output=True, encoding="utf-8"
-        )
+        """With `env`, in a new interpreter, since Python and some libraries read theirs as they start."""
+        if env is None:
+            done = self._forked(list(map(str, arguments)), cwd or Path.cwd())
+        else:
+            command, environment = self.command(*arguments), self.environment | env
+            done = subprocess.run(command, env=environment, cwd=cwd, capture_output=True, encoding="utf-8")
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr
         return done
+
+    def _forked(self, arguments, folder):
+        with tempfile.TemporaryDirectory() as scratch:
+            files = Path(scratch, "stdout"), Path(scratch, "stderr")
+            process = FORKS.Process(target=_run_with, args=(self.environment, arguments, folder, *files))
+            process.start()
+            process.join()
+            return subprocess.CompletedProcess(
+                arguments, process.exitcode, *(each.read_text("utf-8") for each in files)
+            )
 
     def json(self, *arguments, **options):
         return json.loads(self(*arguments, "--json", **options).stdout)
@@ -49,6 +64,12 @@ class Cli:
         (row,) = self.rows(sql, *parameters)
         (value,) = row.values()
         return value
+
+
+def _run_with(environment, *command):
+    os.environ.clear()
+    os.environ.update(environment)
+    become_command(*command)
 
 
 def free_port():

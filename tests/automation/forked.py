@@ -1,20 +1,14 @@
-"""Runs of the command line in forks of one warm process, which spares each the seconds of its imports."""
+"""Runs of the command line that a test can interrupt, kill or fault at any change to a file."""
 
 import errno
-import multiprocessing
 import os
 import resource
 import signal
 import sys
 import threading
-from pathlib import Path
 
-from legal_assets.cli import main
+from tests.forking import FORKS, become_command
 
-_CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(
-    [__name__, "legal_assets.pipeline.main_job", "legal_assets.models.openai.client", "dagster._core.storage.runs"]
-)
 _CHANGES = {"os.rename", "os.mkdir", "os.symlink", "os.remove", "os.utime", "sqlite3.connect"}
 
 
@@ -23,9 +17,9 @@ class Forked:
 
     def __init__(self, study, *arguments, fault=None):
         self._log = study.folder / f"{os.urandom(4).hex()}.log"
-        self._changes = _CONTEXT.RawValue("i", 0)
+        self._changes = FORKS.RawValue("i", 0)
         command = ["run", "--home", study.home.root, "--data", study.data, "--no-baselines", *arguments]
-        self._process = _CONTEXT.Process(target=_run, args=(list(map(str, command)), self._log, self._changes, fault))
+        self._process = FORKS.Process(target=_run, args=(list(map(str, command)), self._log, self._changes, fault))
         self._process.start()
 
     def wait(self):
@@ -47,23 +41,16 @@ class Forked:
 
 
 def _run(arguments, log, changes, fault):
-    with Path(log).open("w") as file:
-        os.dup2(file.fileno(), 1)
-        os.dup2(file.fileno(), 2)
-    os.chdir(log.parent)
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-
     def watch(event, details):
         path = str(details[0]) if details else ""
         writes = event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR)
-        if (event in _CHANGES or writes) and "lock" not in path.removeprefix(str(log.parent)):
+        if (event in _CHANGES or writes) and "lock" not in path.removeprefix(str(log.parent)) and path != str(log):
             changes.value += 1
             if fault:
                 fault(changes.value)
 
     sys.addaudithook(watch)
-    sys.argv = ["legal-assets", *arguments]
-    main()
+    become_command(arguments, log.parent, log, log)
 
 
 def kill_at(point, delay, number):

@@ -48,7 +48,7 @@ def running(tmp_path_factory):
     with MockOpenAI(reply) as server:
         study.define(server, first=True)
         study.run("first")
-        (study.home.root / "automation.yaml").write_text("sensor_seconds: 1")
+        (study.home.root / "automation.yaml").write_text("sensor_seconds: 2")
         cli = Cli(study.home.root)
         with (
             serving(cli.command("ui"), cli.environment, study.folder / "log") as ui,

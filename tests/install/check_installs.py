@@ -85,6 +85,8 @@ def test_the_main_job_scores_the_sample(installed):
     assert json.loads(installed("sql", totals, "--format", "json"))[0]["n"] > 0
 
 
+# A git URL is installed by building this same wheel.
+@pytest.mark.parametrize("installed", [wheel], indirect=True)
 def test_the_ui_serves_its_page_and_the_graph(installed):
     port, log = free_port(), installed.folder / "ui.log"
     command = [installed.bin / "legal-assets", "ui", "--port", str(port)]

@@ -33,15 +33,16 @@ def written(folder, task):
     return json.loads((folder / f"{task}{SUFFIX}").read_text(encoding="utf-8"))
 
 
-def test_a_real_model_with_the_published_command_line(cli, tmp_path):
+def test_a_real_model_with_the_published_command_line(evaluate, cli, tmp_path):
     files = [shutil.copy(SAMPLE / "laiw" / f"legal_{task}.jsonl", tmp_path) for task in ("ar", "er", "js")]
     weights = f"pretrained={SMALL_MODEL},tokenizer={SMALL_MODEL}"
-    cli(
-        *("eval", "--model", "hf-causal-experimental", "--tasks", "legal_ar,legal_er,legal_js"),
+    done = evaluate(
+        *("--model", "hf-causal-experimental", "--tasks", "legal_ar,legal_er,legal_js"),
         *("--model_args", f"use_accelerate=True,{weights},use_fast=False,trust_remote_code=True,max_gen_toks=4"),
         *("--no_cache", "--num_fewshot", 0, "--write_out", "--output_base_path", tmp_path / "out"),
         *(argument for file in files for argument in ("--data", file)),
     )
+    assert done.exit_code == 0, done.stderr
     rows = cli.rows("FROM outputs WHERE task = 'legal_js'")
     assert {(row["model"], row["output_tokens"] <= 4) for row in rows} == {(f"eval:{SMALL_MODEL}", True)}
     assert {row["logit_0"] for row in written(tmp_path / "out", "legal_js")} == {row["output"] for row in rows}

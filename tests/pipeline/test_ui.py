@@ -1,6 +1,6 @@
-import sys
+"""`legal-assets ui` has its tests with the browser, the daemon and the wheel."""
 
-import pytest
+import sys
 
 from tests.dagster_server import serving
 from tests.support import wait_for
@@ -8,9 +8,8 @@ from tests.support import wait_for
 PARTITION = "baseline:longest|scotus_justice/sample"
 
 
-@pytest.mark.parametrize("plain", [False, True], ids=["legal-assets ui", "dagster dev"])
-def test_the_ui_shows_the_graph_and_materializes_it(cli, tmp_path, plain):
-    command = [sys.executable, "-m", "dagster", "dev"] if plain else cli.command("ui")
+def test_plain_dagster_dev_shows_the_graph_and_materializes_it(cli, tmp_path):
+    command = [sys.executable, "-m", "dagster", "dev"]
     environment = {name: value for name, value in cli.environment.items() if name != "DAGSTER_HOME"}
     with serving(command, environment, tmp_path / "ui.log") as server:
         assert {"raw_pdfs", "dialogues", "items", "outputs", "scores", "metrics"} <= server.partitions_by_asset().keys()

@@ -1,4 +1,4 @@
-"""The audit: on invented items, and on the faults that the published questions are known to have."""
+"""The audit, on invented items."""
 
 import random
 
@@ -11,7 +11,6 @@ from legal_assets.tasks.audit.flags import audit_flags
 from legal_assets.tasks.audit.shortcuts import find_shortcuts
 from legal_assets.tasks.scotus.dialogue import Speech
 from legal_assets.tasks.scotus.speakers import spoken_by_justice
-from tests.support import Cli
 
 
 @pytest.mark.parametrize(
@@ -91,34 +90,3 @@ def test_chance_follows_the_number_of_options():
 )
 def test_a_name_taken_for_a_label_leaves_the_speech_with_counsel(before, text, by_justice):
     assert spoken_by_justice([Speech("Counsel", before), Speech("Justice Birch", text)], 1) is by_justice
-
-
-def test_the_known_faults_of_the_published_questions_are_found(data, tmp_path):
-    cli = Cli(tmp_path)
-    folders = (part for folder in (data / "scotus").glob("*_questions") for part in ("--data", folder))
-    sets = {
-        each["task"].removeprefix("scotus_"): each for each in cli.json("audit", *folders, "--strict", status=1)["sets"]
-    }
-    scores = {(task, each["name"]): each for task, found in sets.items() for each in found["shortcuts"]}
-    flags = {(task, each["flag"]): each["items"] for task, found in sets.items() for each in found["flags"]}
-    # The figures are those of the whole published set, of which these files are 15 cases.
-    for key, expected in {
-        ("intention", "longest"): 89.9,
-        ("prediction", "longest"): 61.7,
-        ("prediction", "line_breaks"): 85.2,
-        ("justice", "shortest"): 40.9,
-        ("advocate", "central"): 52.7,
-        ("justice", "central"): 48.1,
-    }.items():
-        assert scores[key]["score"] == pytest.approx(expected, abs=3), key
-        assert 30 < scores[key]["ci_low"] < scores[key]["score"] < scores[key]["ci_high"]
-        assert not scores[key]["passed"]
-    assert all(scores[task, "classifier"]["score"] > 50 and flags[task, "wrong_role"] > 5 for task in sets)
-    assert flags["advocate", "answer_in_stem"] / 578 == pytest.approx(0.091, abs=0.01)
-    assert flags["justice", "answer_in_stem"] / 600 == pytest.approx(0.058, abs=0.01)
-    assert flags["justice", "repeated_option"] == 1
-    assert flags["advocate", "junk_text"] > 30
-    foreign = cli.rows("SELECT DISTINCT cluster_id, task FROM items WHERE list_contains(flags, 'foreign_background')")
-    assert [row["cluster_id"] for row in foreign] == ["Delligatti v. United States"] * 3
-    spoken = "SELECT len(offenders) FROM checks WHERE task = 'scotus_justice' AND name = 'background_is_facts'"
-    assert cli.value(spoken) == 15

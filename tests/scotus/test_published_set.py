@@ -86,3 +86,30 @@ def test_export_writes_the_published_layout(ran, tmp_path):
     assert result["correct_answers"] == sum(detail["is_correct"] for detail in result["detailed_results"]) > 0
     summary = (folder / "baseline_longest_overall_accuracy_summary.txt").read_text(encoding="utf-8")
     assert f"({result['correct_answers']}/{result['total_questions']})" in summary and "Conversation 2:" in summary
+
+
+def test_the_audit_finds_the_known_faults(ran):
+    sets = {each["task"].removeprefix("scotus_"): each for each in ran.json("audit", "--strict", status=1)["sets"]}
+    scores = {(task, each["name"]): each for task, found in sets.items() for each in found["shortcuts"]}
+    flags = {(task, each["flag"]): each["items"] for task, found in sets.items() for each in found["flags"]}
+    # The figures are those of the whole published set, of which these files are 15 cases.
+    for key, expected in {
+        ("intention", "longest"): 89.9,
+        ("prediction", "longest"): 61.7,
+        ("prediction", "line_breaks"): 85.2,
+        ("justice", "shortest"): 40.9,
+        ("advocate", "central"): 52.7,
+        ("justice", "central"): 48.1,
+    }.items():
+        assert scores[key]["score"] == pytest.approx(expected, abs=3), key
+        assert 30 < scores[key]["ci_low"] < scores[key]["score"] < scores[key]["ci_high"]
+        assert not scores[key]["passed"]
+    assert all(scores[task, "classifier"]["score"] > 50 and flags[task, "wrong_role"] > 5 for task in sets)
+    assert flags["advocate", "answer_in_stem"] / 578 == pytest.approx(0.091, abs=0.01)
+    assert flags["justice", "answer_in_stem"] / 600 == pytest.approx(0.058, abs=0.01)
+    assert flags["justice", "repeated_option"] == 1
+    assert flags["advocate", "junk_text"] > 30
+    foreign = ran.rows("SELECT DISTINCT cluster_id, task FROM items WHERE list_contains(flags, 'foreign_background')")
+    assert [row["cluster_id"] for row in foreign] == ["Delligatti v. United States"] * 3
+    spoken = "SELECT len(offenders) FROM checks WHERE task = 'scotus_justice' AND name = 'background_is_facts'"
+    assert ran.value(spoken) == 15

@@ -106,7 +106,7 @@ class PlainRunner:
         return pad(rows, self._pad), pad([[1] * len(row) for row in rows], 0)
 
 
-class _Watcher(StoppingCriteria):
+class _Watcher(StoppingCriteria):  # type: ignore[misc]
     """Collects each row's tokens until its job is complete."""
 
     def __init__(self, jobs: list[Writing]) -> None:
