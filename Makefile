@@ -3,10 +3,11 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt $(PIP_FLAGS)
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 INSTALLED := $(VENV)/.installed
 MODEL ?= hf:HuggingFaceTB/SmolLM2-135M-Instruct
 
-.PHONY: install run ui test lint speed
+.PHONY: install run ui test test-all lint speed
 .DEFAULT_GOAL := install
 
 install: $(INSTALLED)
@@ -26,7 +27,10 @@ ui: $(INSTALLED)
 	$(BIN)/legal-assets ui
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-all: $(INSTALLED)
+	$(PYTEST) $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 from urllib.parse import quote
 
+import pytest
 from playwright.sync_api import expect
 
 from legal_assets.core.home import Home
@@ -40,6 +41,7 @@ def materialize_the_report_and_open_a_chart(page, url):
     wait_for(lambda: chart.evaluate("picture => picture.naturalWidth > 400"), "the chart")
 
 
+@pytest.mark.slow
 def test_a_partition_and_the_report_are_materialized_by_clicking(watched, cli, argument, tmp_path):
     home, page = Home.locate(cli.home), watched.page
     run_baselines(home, [argument], "baseline:longest", tasks=[WANTED.task])

@@ -143,6 +143,7 @@ FULL_SIZE = """
 """
 
 
+@pytest.mark.slow
 def test_twenty_models_at_full_size_stay_under_20_mb(stored, tmp_path):
     path = exporter("duckdb")(Store(Home(stored.home)), Selection(tasks=["citations_de"]), tmp_path)
     with duckdb.connect(path) as connection:

@@ -16,6 +16,8 @@ from tests.dagster_server import serving
 from tests.mock_openai import MockOpenAI
 from tests.support import Cli, wait_for
 
+pytestmark = pytest.mark.slow
+
 TICKS = """query($sensor: SensorSelector!) {
     sensorOrError(sensorSelector: $sensor) { ... on Sensor { sensorState { ticks(statuses: [SKIPPED]) { id } } } }
 }"""

@@ -81,6 +81,7 @@ def test_a_workers_error_reaches_the_run(shared):
         study.run("refused")
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_the_workers(shared):
     study, _, server, _ = shared
     server.calls.clear()
@@ -112,6 +113,7 @@ def test_the_results_are_the_same_when_a_worker_is_killed(shared):
     assert ITEMS < len(server.calls) <= ITEMS + 4, "only the requests in flight are asked twice"
 
 
+@pytest.mark.slow
 def test_a_run_ends_when_no_worker_is_left_and_resumes_without_them(shared):
     study, _, server, workers = shared
     settings = study.home.root / "cluster.yaml"

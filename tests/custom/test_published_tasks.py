@@ -78,6 +78,7 @@ def test_free_text_is_scored_by_rouge_or_exact_match(desk):
     assert metrics(loaded.task, loaded.only, replies, "corrected")["score"] == 50
 
 
+@pytest.mark.slow
 def test_a_real_model_answers_every_kind_under_an_ascii_locale(cli, desk):
     desk.write("Prüfung.csv", "question,A,B,answer\n§ 823 盗窃罪?,Paris,Rome,A\n".encode("gb18030"))
     desk.write("labels.csv", "question,answer\nIs theft a crime?,Yes\nIs reading a crime?,No\n")

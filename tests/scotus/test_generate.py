@@ -62,6 +62,7 @@ def test_questions_follow_their_transcripts_and_survive_an_export(data, cli, tmp
     assert str(failure).startswith("scotus_advocate/generated: fails the audit: longest scores 100.0")
 
 
+@pytest.mark.slow
 def test_a_real_small_model_as_generator(cli):
     model = resolve_model(f"hf:{SMALL_MODEL}", Home(cli.home))
     (summary,) = generate(cli, tasks=["scotus_intention"], generator=model, limit=1).tasks

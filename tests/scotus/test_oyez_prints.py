@@ -45,6 +45,7 @@ def test_spaces_narrowed_by_kerning_are_restored(data):
     assert "bars FTCA claims" in turns[1].text
 
 
+@pytest.mark.slow
 def test_the_second_reader_agrees_with_the_first(data):
     path = data / "scotus/raw_data/Rivers v. Guerrero _ Oyez.pdf"
     first, second = read_transcript(path), parse_oyez_print(path, read_with_pdfplumber(path))
