@@ -21,11 +21,8 @@ _BY_TASK = """
     WHERE benchmark = ? AND split = ? AND metric = 'score' GROUP BY ALL ORDER BY level
 """
 _OPTION_ORDER = """
-    SELECT model, task, split, avg(value) FILTER (metric = 'consistency') AS consistency,
-           avg(value) FILTER (metric = 'letter_bias') AS "letter bias",
-           avg(value) FILTER (metric = 'accuracy_over_rotations') AS "accuracy over rotations"
-    FROM metrics WHERE protocol = 'official' AND list_contains(?, task || '/' || split)
-    GROUP BY ALL HAVING consistency IS NOT NULL ORDER BY task, split, model
+    SELECT model, task, split, consistency, letter_bias AS "letter bias", accuracy AS "accuracy over rotations"
+    FROM option_order_by_task WHERE list_contains(?, task || '/' || split) ORDER BY task, split, model
 """
 
 
@@ -63,6 +60,9 @@ def _print_board(title: str, all_levels: Sequence[str], rows: Sequence[dict[str,
         )
     lines.sort(key=lambda line: line[0])
     print_table(["model", "official (95%)", "corrected (95%)", *levels, "note"], (line for _, line in lines), title)
+    scored = [row for row in rows if row["score"] is not None and not row["published"]]
+    if scored and all(row["ci_low"] is None for row in scored):
+        print("There is no interval, because that takes at least two cases, documents or independent items.\n")
 
 
 def _print_tasks(rows: Sequence[dict[str, Any]]) -> None:

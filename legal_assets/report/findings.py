@@ -33,13 +33,7 @@ _QUERIES = {
         WHERE NOT starts_with(r.model, 'baseline:') AND (failed > 0 OR truncated > 0 OR unreadable > 0)
         ORDER BY r.model, r.task, r.split
     """,
-    "option_order": """
-        SELECT model, task, split,
-               avg(value) FILTER (metric = 'consistency') AS consistency,
-               avg(value) FILTER (metric = 'letter_bias') AS letter_bias,
-               avg(value) FILTER (metric = 'accuracy_over_rotations') AS accuracy
-        FROM metrics WHERE protocol = 'official' GROUP BY ALL HAVING consistency IS NOT NULL ORDER BY task, split, model
-    """,
+    "option_order": "FROM option_order_by_task ORDER BY task, split, model",
     "datasets": """
         SELECT d.*, count(DISTINCT cluster_id) AS clusters
         FROM datasets d JOIN items USING (task, split) SEMI JOIN results USING (task, split)

@@ -285,6 +285,14 @@ COMMENT ON COLUMN option_order.letter IS 'The letter as it was shown; null for a
 COMMENT ON COLUMN option_order.picks IS 'Replies with this letter.';
 COMMENT ON COLUMN option_order.share IS 'Their share of all replies, 0 to 1.';
 
+COMMENT ON VIEW option_order_by_task IS 'The official option-order metrics of each task, averaged over its modes.';
+COMMENT ON COLUMN option_order_by_task.model IS 'The model, as it was named on the command line.';
+COMMENT ON COLUMN option_order_by_task.task IS 'The task.';
+COMMENT ON COLUMN option_order_by_task.split IS 'The split of the task.';
+COMMENT ON COLUMN option_order_by_task.consistency IS 'The share of items on which one option is picked in every rotation.';
+COMMENT ON COLUMN option_order_by_task.letter_bias IS 'The share of picks that would have to move for all letters to be equally common.';
+COMMENT ON COLUMN option_order_by_task.accuracy IS 'Accuracy averaged over the rotations.';
+
 COMMENT ON VIEW outputs IS 'One reply for each model, item and mode.';
 COMMENT ON COLUMN outputs.model IS 'The model, as it was named on the command line.';
 COMMENT ON COLUMN outputs.task IS 'The task.';

@@ -21,6 +21,7 @@ def test_sql_and_forget(cli, argument):
     assert "no results" in cli("sql", "FROM items", status=2).stderr
     printed = cli("run", "--data", argument, "--model", "baseline:longest", "--no-baselines").stdout
     assert "baseline:longest" in printed and str(cli.home / "results.duckdb") in printed
+    assert "at least two cases" in printed
     counting = "SELECT count(*) AS n, '§ 823 盗窃罪' AS text FROM items"
     assert json.loads(cli("sql", counting, "--format", "json").stdout) == [{"n": 14, "text": "§ 823 盗窃罪"}]
     assert cli("sql", counting, "--format", "csv", env={"LC_ALL": "C"}).stdout == "n,text\n14,§ 823 盗窃罪\n"

@@ -164,6 +164,7 @@ def test_rotations_tell_picking_an_option_from_picking_a_letter(run, cli, argume
     ]
     assert cli.value("SELECT count(*) FROM outputs") == 2 * 4 * 3
     assert cli.value("SELECT DISTINCT share FROM option_order WHERE model = ?", LONGEST) == 0.25
+    assert cli.value("SELECT letter_bias FROM option_order_by_task WHERE model = 'baseline:majority'") == 0.75
 
 
 def test_a_reply_that_its_back_end_doubts_is_scored_and_reported(run, argument, monkeypatch):
