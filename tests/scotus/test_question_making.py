@@ -128,6 +128,8 @@ def test_an_option_scored_by_its_text_continues_the_sentence():
         ("To learn whether the harbor fee may fund a public park.", None),
         ('<think>Hm.</think>\nPurpose:\n- "To learn whether the harbor fee may fund a public park." It is', None),
         ("The justice is trying to learn whether the harbor fee may fund a public park", None),
+        ("learn whether the harbor fee may fund a public park.", None),
+        ("to learn whether the harbor fee may fund a public park.", None),
         ("<think>To learn whether the harbor fee may fund a public park.", "empty"),
         ("I cannot tell what the justice had in mind here.", "malformed"),
         ("To the Supreme Court, which must review the harbor fee.", "malformed"),

@@ -29,7 +29,11 @@ def purpose_in(reply: str) -> str:
     """The reply's first sentence, in the form "To ..." where it has one."""
     first = next((each.text for line in reply_lines(reply) for each in sentences(line)), "")
     first = _DECORATION.sub("", first)
-    first = first if first.startswith("To ") else _PREAMBLE.sub("To", first)
+    if first[:1].islower() and not first.startswith("the "):
+        # The prompt ends with the sentence's first words, and some models go on from there.
+        first = f"To {first.removeprefix('to ')}"
+    elif not first.startswith("To "):
+        first = _PREAMBLE.sub("To", first)
     return f"{first.rstrip('.')}." if first and first[-1] not in "?!" else first
 
 
