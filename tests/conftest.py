@@ -1,14 +1,20 @@
 import os
 import shutil
 import signal
+import sys
 import threading
 
+import absl.logging
 import pytest
 
 from legal_assets.core.collector import collect_less_often
 from tests.support import ROOT, SAMPLE_ARGUMENT, Cli
 
 collect_less_often()
+
+# Each Dagster run closes all log handlers. That of absl, which rouge-score imports, would then close pytest's captured
+# stderr if a test had put another in its place.
+absl.logging.get_absl_handler().python_handler.setStream(sys.__stderr__)
 
 # Tests run two at a time, and threads that spin on a busy core slow torch many times over.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
