@@ -67,7 +67,7 @@ def scene(tmp_path_factory):
         yield scene
 
 
-@pytest.mark.parametrize("seed", [pytest.param(n, marks=[pytest.mark.slow] * bool(n % 3)) for n in range(20)])
+@pytest.mark.parametrize("seed", [pytest.param(n, marks=[pytest.mark.slow] * bool((n + 1) % 5)) for n in range(20)])
 def test_kill_at_a_random_point(scene, tmp_path, seed):
     draw = random.Random(seed)
     # One point from each twentieth of the run, so that no stage is passed over by chance.

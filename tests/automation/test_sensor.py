@@ -74,6 +74,7 @@ def test_an_edit_is_followed_only_where_spending_is_allowed_or_needless(study, s
     assert len(server.calls) == 1
 
 
+@pytest.mark.slow
 def test_a_call_extends_to_new_tasks_with_its_own_globs_and_options(study, server):
     study.write("legal_ptp", 4)
     study.define(server, model=True)
@@ -166,6 +167,7 @@ def test_the_history_shows_which_items_moved_a_score(study, server):
     ) == [(4, False, "Invented question 1 of legal_ptp"), (5, True, "Reworded")]
 
 
+@pytest.mark.slow
 def test_a_new_hub_revision_is_fetched_at_night_only(study, server, monkeypatch, tmp_path):
     from legal_assets.pipeline import locations
     from legal_assets.pipeline.main_job import Plan, run_main_job

@@ -65,6 +65,7 @@ def test_a_wrong_key_is_a_configuration_error_and_is_written_nowhere(cli, server
     assert {call.attempt for call in server.calls} == {1}
 
 
+@pytest.mark.slow
 def test_ctrl_c_does_not_wait_for_slow_replies_and_keeps_those_that_came(cli, server):
     release = threading.Event()
     server.reply = lambda call: "A" if call.number <= 3 else str(release.wait(300))

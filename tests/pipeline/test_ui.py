@@ -2,12 +2,15 @@
 
 import sys
 
+import pytest
+
 from tests.dagster_server import serving
 from tests.support import wait_for
 
 PARTITION = "baseline:longest|scotus_justice/sample"
 
 
+@pytest.mark.slow
 def test_plain_dagster_dev_shows_the_graph_and_materializes_it(cli, tmp_path):
     command = [sys.executable, "-m", "dagster", "dev"]
     environment = {name: value for name, value in cli.environment.items() if name != "DAGSTER_HOME"}
