@@ -3,10 +3,7 @@
 import dataclasses
 import hashlib
 import json
-from functools import cache
 from pathlib import Path
-
-from legal_assets.core.bundled import PACKAGE
 
 
 def fingerprint(*parts: object) -> str:
@@ -26,15 +23,3 @@ def _plain(value: object) -> object:
 def file_sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-@cache
-def code_version(*patterns: str) -> str:
-    """A hash of the package's source files that match the globs, so that nobody has to raise a number by hand."""
-    hashes = []
-    for pattern in patterns:
-        paths = sorted(PACKAGE.glob(pattern))
-        if not paths:
-            raise FileNotFoundError(f"no source file matches {pattern}")
-        hashes += [file_sha256(path) for path in paths]
-    return fingerprint(hashes)

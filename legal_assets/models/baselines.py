@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from legal_assets.core import versions
 from legal_assets.core.errors import unknown_name
-from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.records import Form, Request, Response
 from legal_assets.models.base import Backend, Identity, ModelSpec
@@ -67,8 +68,7 @@ class Baseline(Backend):
         self.forms = self._rule.forms
 
     def identity(self) -> Identity:
-        version = code_version("models/baselines.py", "scoring/shortcuts.py", "scoring/words.py")
-        return Identity("baseline", version, {"rule": self.spec.target})
+        return Identity("baseline", versions.BASELINES.value, {"rule": self.spec.target})
 
     def cache_key(self, request: Request) -> object:
         return request.item_id, request.mode, request.labels, self._rule.sees(request)

@@ -11,9 +11,6 @@ from legal_assets.scoring.counts import HEADLINE, Array, Totals, ratio
 from legal_assets.scoring.subsequences import Subsequences
 
 ROUGE_NAMES = ("rouge1", "rouge2", "rougeL")
-# For `code_version`, in the scorer version of every task that uses this module.
-ROUGE_SOURCES = ("scoring/rouge.py", "scoring/subsequences.py", "scoring/characters.py")
-
 _TOKEN = re.compile(rf"(?=\w){UNSPACED_LETTER}|\d+(?:\.\d+)+|{SPACED_LETTER}+")
 
 

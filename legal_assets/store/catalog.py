@@ -21,7 +21,7 @@ import pyarrow as pa
 from legal_assets.core.atomic import write_json
 from legal_assets.core.bundled import SQL
 from legal_assets.core.errors import LegalAssetsError
-from legal_assets.core.hashing import code_version, file_sha256, fingerprint
+from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.home import Home
 from legal_assets.store import history
 from legal_assets.store.format import FORMAT_VERSION
@@ -30,6 +30,8 @@ from legal_assets.store.schema import TableDefinition, build_table, tables
 
 FOLDER = "catalogs"
 
+# Raise this when `_build` makes another catalog from the same files and SQL.
+_BUILDER_VERSION = 1
 _MANIFEST = "manifest.json"
 _RESULT_FILES = pa.schema([(name, pa.string()) for name in ("result_id", "name", "filename")])
 
@@ -83,7 +85,7 @@ def published_folder(home: Home) -> Path | None:
 
 @cache
 def _recipe() -> str:
-    return fingerprint([file_sha256(path) for path in sorted(SQL.rglob("*.sql"))], code_version("store/*.py"))
+    return fingerprint([file_sha256(path) for path in sorted(SQL.rglob("*.sql"))], _BUILDER_VERSION)
 
 
 def _build(home: Home, folder: Path, current: Sequence[Partition], archived: Sequence[history.Archived]) -> None:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
-from legal_assets.core.hashing import code_version
+from legal_assets.core import versions
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
 from legal_assets.scoring.answers import extract_label
@@ -60,7 +60,7 @@ class ChoiceTask(Task):
 
     @property
     def scorer_version(self) -> str:
-        return code_version("tasks/choice.py", "scoring/answers*.py")
+        return versions.CHOICE_SCORER.value
 
     def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:
         method = options.method or Method.LETTER

@@ -7,8 +7,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from legal_assets.core import versions
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.records import Request
 from legal_assets.models.base import Identity, ModelSpec, Settings, parse_settings
@@ -61,7 +62,7 @@ class PythonFunction(Extractor):
             ) from error
         if not callable(function):
             raise ConfigError(f"The model {self.spec.name} is a {type(function).__name__}, which cannot be called.")
-        revision = fingerprint(imported.version, code_version("models/extractors/*.py"))
+        revision = fingerprint(imported.version, versions.EXTRACTORS.value)
         return function, Identity("python", revision, {"function": f"{self._module}:{self._attribute}"})
 
     def identity(self) -> Identity:

@@ -4,8 +4,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from legal_assets.core import versions
 from legal_assets.core.errors import ConfigError, InputError
-from legal_assets.core.hashing import code_version, file_sha256, fingerprint
+from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.records import Request
 from legal_assets.files.json_files import read_records
@@ -31,7 +32,7 @@ class PredictionsFile(Extractor):
     def _identity(self) -> Identity:
         if not self.path.is_file():
             raise ConfigError(f"There is no predictions file {self.path}.")
-        return Identity("predictions", fingerprint(file_sha256(self.path), code_version("models/extractors/*.py")))
+        return Identity("predictions", fingerprint(file_sha256(self.path), versions.EXTRACTORS.value))
 
     def identity(self) -> Identity:
         return self._identity

@@ -10,8 +10,9 @@ from typing import Any
 
 from pydantic import Field
 
+from legal_assets.core import versions
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.processes import Processes, usable_cores
 from legal_assets.core.records import Request, Response
@@ -44,7 +45,7 @@ class Refex(Extractor):
     @cached_property
     def _identity(self) -> Identity:
         # Hashed, because whoever works on refex itself edits it without raising its version.
-        code = fingerprint(package_hash("refex"), code_version("models/extractors/*.py"))
+        code = fingerprint(package_hash("refex"), versions.EXTRACTORS.value)
         return Identity("refex", f"{version(_PACKAGE)}+{code[:12]}")
 
     def identity(self) -> Identity:

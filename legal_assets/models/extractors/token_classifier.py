@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from legal_assets.core.hashing import code_version
+from legal_assets.core import versions
 from legal_assets.core.home import Home
 from legal_assets.core.records import Request
 from legal_assets.models.base import Identity, ModelSpec, Settings, parse_settings
@@ -41,8 +41,7 @@ class TokenClassifier(Extractor):
 
     def identity(self) -> Identity:
         settings = self.settings.model_dump(exclude={"revision", "batch_size"})
-        code = code_version("models/extractors/tagger.py", "scoring/citations/tags.py")
-        return Identity("ner", self.checkpoint.revision, settings | {"code": code})
+        return Identity("ner", self.checkpoint.revision, settings | {"code": versions.TAGGER.value})
 
     @cached_property
     def tagger(self) -> "Tagger":

@@ -8,7 +8,7 @@ from contextlib import suppress
 import dagster as dg
 
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.models.registry import known_models, recall_model
 from legal_assets.pipeline.assets.refresh_jobs import refresh_everything, refresh_results, refresh_sources
@@ -114,6 +114,5 @@ def _state(store: Store) -> str:
         [(folder.name, folder.stat().st_mtime_ns) for folder in sorted(home.root.glob("ledger/*"))],
         [each.model_dump(mode="json") for each in (automation_settings(home), *standing_orders(home))],
         specs,
-        code_version("**/*.py"),
         time.time() // _SECONDS_BETWEEN_MODEL_CHECKS,
     )

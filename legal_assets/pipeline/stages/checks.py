@@ -1,6 +1,7 @@
 """The verdicts of a task's checks on its stored items. They are kept, so every model's run can honour them for free."""
 
-from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core import versions
+from legal_assets.core.hashing import fingerprint
 from legal_assets.pipeline.stages.items import stored_items, task_of
 from legal_assets.store.partitions import Draft, Partition
 from legal_assets.store.schema import build_table
@@ -10,8 +11,7 @@ from legal_assets.tasks.base import BLOCKING_CHECKS, Check
 
 def verdicts(store: Store, items: Partition) -> list[Check]:
     task = task_of(items)
-    audit_version = code_version("tasks/audit/*.py", "tasks/choice.py", "scoring/shortcuts.py")
-    stored, wanted = store.get("checks", items.key), fingerprint(items.files, task.prompt_version, audit_version)
+    stored, wanted = store.get("checks", items.key), fingerprint(items.files, task.prompt_version, versions.AUDIT.value)
     if stored is None or stored.fingerprint != wanted:
         from_reading = [Check(**each) for each in items.meta.get("checks", ())]
         rows = (

@@ -9,7 +9,7 @@ import pyarrow as pa
 from pydantic import TypeAdapter
 
 from legal_assets.core.errors import InputError, Problem
-from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.progress import progress
 from legal_assets.files.text import read_text
 from legal_assets.pipeline.stages.problems import problem_table
@@ -18,6 +18,7 @@ from legal_assets.store.partitions import Draft, Key
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import Source
+from legal_assets.tasks.scotus import versions
 from legal_assets.tasks.scotus.transcripts.cases import Case, assemble_cases
 from legal_assets.tasks.scotus.transcripts.oyez_json import CaseFile, read_case_file
 from legal_assets.tasks.scotus.transcripts.reading import (
@@ -38,10 +39,6 @@ Content = TypeVar("Content")
 
 def transcript_sources(store: Store) -> list[Source]:
     return [source for source in stored_sources(store) if source.kind in TRANSCRIPT_KINDS]
-
-
-def _parser_version() -> str:
-    return code_version("tasks/scotus/transcripts/*.py", "tasks/scotus/case_names.py")
 
 
 def _backgrounds(sources: Sequence[Source], problems: list[Problem]) -> tuple[list[CaseFile], dict[Path, str]]:
@@ -67,7 +64,7 @@ def _backgrounds(sources: Sequence[Source], problems: list[Problem]) -> tuple[li
 def dialogues_fingerprint(store: Store) -> str:
     problems: list[Problem] = []
     case_files, notes = _backgrounds(stored_sources(store), problems)
-    return fingerprint(_parser_version(), transcript_sources(store), case_files, list(notes.items()), problems)
+    return fingerprint(versions.PARSER.value, transcript_sources(store), case_files, list(notes.items()), problems)
 
 
 def stored_transcripts(store: Store) -> dict[Path, Transcript]:
@@ -98,7 +95,7 @@ def _parse_files(store: Store, problems: list[Problem]) -> list[dict[str, Any]]:
     rows = []
     with progress("transcripts", len(sources), "files") as advance:
         for source in sources:
-            stamp, row = fingerprint(_parser_version(), source.sha256), earlier.get(str(source.path))
+            stamp, row = fingerprint(versions.PARSER.value, source.sha256), earlier.get(str(source.path))
             if row is None or row["stamp"] != stamp:
                 try:
                     row = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from legal_assets.core.hashing import code_version, file_sha256, fingerprint
+from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Method, Prompt, Request, Response, Status
 from legal_assets.pipeline.stages.items import PINNED_ITEMS, require, task_of
@@ -11,6 +11,7 @@ from legal_assets.pipeline.stages.outputs import output_row
 from legal_assets.store.partitions import Draft, Key
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
+from legal_assets.tasks.laiw import versions
 from legal_assets.tasks.laiw.catalog import DEFINITIONS
 from legal_assets.tasks.laiw.imports import copy_path, read_copy
 
@@ -19,7 +20,7 @@ _NOTHING_ASKED = ("computed", "failed", "truncated", "prompt_tokens", "output_to
 
 def _fingerprint(store: Store, key: Key) -> str:
     """Of this model's file alone, so that importing another model changes nothing here."""
-    return fingerprint(file_sha256(copy_path(store.home, key.model, key.task)), code_version("tasks/laiw/imports.py"))
+    return fingerprint(file_sha256(copy_path(store.home, key.model, key.task)), versions.IMPORTS.value)
 
 
 def imported_outputs_are_current(store: Store, key: Key) -> bool:

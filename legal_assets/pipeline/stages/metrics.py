@@ -9,7 +9,8 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any
 
-from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core import versions
+from legal_assets.core.hashing import fingerprint
 from legal_assets.pipeline.stages.items import task_of
 from legal_assets.pipeline.stages.outputs import labels_of
 from legal_assets.pipeline.stages.scores import scores_fingerprint
@@ -25,10 +26,7 @@ _RESULT_TOTALS = ("requests", "failed", "truncated", "prompt_tokens", "output_to
 
 
 def metrics_fingerprint(scores: Partition) -> str:
-    return fingerprint(
-        scores.version,
-        code_version("scoring/intervals.py", "scoring/clusters.py", "scoring/counts.py", "scoring/option_order.py"),
-    )
+    return fingerprint(scores.version, versions.METRICS.value)
 
 
 def metrics_are_current(store: Store, key: Key) -> bool:
@@ -84,12 +82,13 @@ def _result_row(scores: Partition) -> dict[str, Any]:
 
 def _lineage_row(scores: Partition) -> dict[str, Any]:
     meta = scores.meta
+    declared = fingerprint(meta["prompt_version"], meta["scorer_version"], versions.METRICS.value)
     return {
         **labels_of(scores.key),
         **{name: meta[name] for name in ("input_files", "dataset_version", "prompt_version", "scorer_version")},
         "model_revision": meta["identity"]["revision"],
         "settings": json.dumps({"model": meta["identity"]["settings"], "run": meta["options"]}),
-        "code_version": f"{version('legal-assets')}+{code_version('**/*.py')[:12]}",
+        "code_version": f"{version('legal-assets')}+{declared[:12]}",
         "dagster_run_id": meta["outputs_run_id"],
         "created_at": datetime.now(UTC),
     }

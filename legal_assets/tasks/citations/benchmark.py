@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from legal_assets.core.hashing import code_version
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.citations import versions
 from legal_assets.tasks.citations.items import read_items
 from legal_assets.tasks.citations.layout import group_files, kind_of, split_of
 from legal_assets.tasks.citations.task import TASK, CitationTask
@@ -23,7 +23,7 @@ class Citations(Benchmark):
 
     @property
     def reader_version(self) -> str:
-        return code_version("tasks/citations/*.py", "scoring/citations/*.py", "files/*.py")
+        return versions.READER.value
 
     def recognise(self, candidate: Candidate) -> Recognition | None:
         kind = kind_of(candidate)

@@ -10,7 +10,7 @@ from pydantic_core import from_json
 
 from legal_assets.core.bundled import PROMPTS
 from legal_assets.core.errors import ConfigError, InputError
-from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response, Status
 from legal_assets.files.yaml_files import read_yaml
@@ -21,6 +21,7 @@ from legal_assets.scoring.citations.records import Annotation, Citation, parse_a
 from legal_assets.scoring.clusters import SIZE
 from legal_assets.scoring.counts import Array, Protocol, Score, Totals
 from legal_assets.tasks.base import Task
+from legal_assets.tasks.citations import versions
 from legal_assets.tasks.citations.alignment import align
 
 TASK = "citations_de"
@@ -111,11 +112,11 @@ class CitationTask(Task):
 
     @property
     def prompt_version(self) -> str:
-        return fingerprint(self._wording.model_dump(), code_version("tasks/citations/task.py"))
+        return fingerprint(self._wording.model_dump(), versions.PROMPT.value)
 
     @property
     def scorer_version(self) -> str:
-        return code_version("scoring/citations/*.py", "tasks/citations/task.py", "tasks/citations/alignment.py")
+        return versions.SCORER.value
 
     def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:
         head, tail = f"{self._wording.instruction.strip()}\n", f"\n\n{self._wording.ask.strip()}"

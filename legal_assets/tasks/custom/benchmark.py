@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from legal_assets.core.errors import InputError, NearMissError, Problem
-from legal_assets.core.hashing import code_version
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.columnar import is_columnar
 from legal_assets.files.tables import TABLE_SUFFIXES, find_columns
 from legal_assets.files.workbooks import OLD_OFFICE_START, ZIP_START
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.custom import versions
 from legal_assets.tasks.custom.columns import is_plain_header, mentions_question
 from legal_assets.tasks.custom.data_files import data_files
 from legal_assets.tasks.custom.definition import Asking, Definition
@@ -35,7 +35,7 @@ class OwnTasks(Benchmark):
 
     @property
     def reader_version(self) -> str:
-        return code_version("tasks/custom/*.py", "files/*.py", "tasks/audit/flags.py", "scoring/words.py")
+        return versions.READER.value
 
     def recognise(self, candidate: Candidate) -> Recognition | None:
         path = candidate.path

@@ -6,16 +6,17 @@ from itertools import islice
 
 import numpy as np
 
-from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
 from legal_assets.scoring.answers import extract_label, without_reasoning
 from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
 from legal_assets.scoring.labels import label_counts, label_metrics
-from legal_assets.scoring.rouge import ROUGE_SOURCES, rouge_counts, rouge_metrics
+from legal_assets.scoring.rouge import rouge_counts, rouge_metrics
 from legal_assets.scoring.words import as_read, words
 from legal_assets.tasks.base import Check, Task
 from legal_assets.tasks.choice import ChoiceTask, letters, majority_answer
+from legal_assets.tasks.custom import versions
 from legal_assets.tasks.custom.definition import Asking
 from legal_assets.tasks.custom.leaks import LeakFinder, same_question
 from legal_assets.tasks.custom.prompts import build_prompt
@@ -33,13 +34,11 @@ class _OwnTask(Task):
     @property
     def prompt_version(self) -> str:
         # What the user wrote is part of the dataset's version.
-        modules = (f"tasks/custom/{name}.py" for name in ("task", "prompts", "templates", "leaks"))
-        return code_version(*modules, "tasks/choice.py")
+        return versions.PROMPT.value
 
     @property
     def scorer_version(self) -> str:
-        scoring = ("scoring/answers*.py", "scoring/labels.py", "scoring/words.py", *ROUGE_SOURCES)
-        return code_version("tasks/custom/task.py", "tasks/choice.py", *scoring)
+        return versions.SCORER.value
 
     def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:
         method = Method.GENERATE if self.form is Form.TEXT else options.method or self.default_method

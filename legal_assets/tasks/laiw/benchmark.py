@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from legal_assets.core.errors import InputError, Problem
-from legal_assets.core.hashing import code_version, file_sha256, fingerprint
+from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.records import Item, TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.columnar import is_columnar, read_columnar
 from legal_assets.files.keys import has_keys
 from legal_assets.tasks.base import IMPORTED_SPLIT, SAMPLE_SPLIT, Benchmark, ItemSet, Recognition, Source, Task
-from legal_assets.tasks.laiw import catalog
+from legal_assets.tasks.laiw import catalog, versions
 from legal_assets.tasks.laiw.catalog import DEFINITIONS, TEST_SPLIT
 from legal_assets.tasks.laiw.datasets import COLUMNS, read_rows
 from legal_assets.tasks.laiw.file_names import split_in_name, split_of_path, task_in_name, task_of_path, without_shard
@@ -31,7 +31,7 @@ class Laiw(Benchmark):
 
     @property
     def reader_version(self) -> str:
-        return fingerprint(file_sha256(catalog.PUBLISHED_LEADERBOARD), code_version("tasks/laiw/*.py", "files/*.py"))
+        return fingerprint(file_sha256(catalog.PUBLISHED_LEADERBOARD), versions.READER.value)
 
     def recognise(self, candidate: Candidate) -> Recognition | None:
         path, record = candidate.path, candidate.first_record

@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.hashing import code_version
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
 from legal_assets.scoring.counts import Array, Protocol, Score, Totals
-from legal_assets.scoring.rouge import ROUGE_SOURCES
 from legal_assets.tasks.base import Task
 from legal_assets.tasks.choice import majority_answer
+from legal_assets.tasks.laiw import versions
 from legal_assets.tasks.laiw.catalog import DEFINITIONS
 from legal_assets.tasks.laiw.datasets import read_rows
 from legal_assets.tasks.laiw.prompts import PromptSettings, build_prompt, draw_examples
@@ -31,12 +30,11 @@ class LaiwTask(Task):
 
     @property
     def prompt_version(self) -> str:
-        return code_version("tasks/laiw/prompts.py", "tasks/laiw/task.py")
+        return versions.PROMPT.value
 
     @property
     def scorer_version(self) -> str:
-        own = (f"tasks/laiw/{name}.py" for name in ("catalog", "scorers", "official_*", "entities"))
-        return code_version(*own, "scoring/answers*.py", "scoring/labels.py", *ROUGE_SOURCES)
+        return versions.SCORER.value
 
     def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:
         settings, majority = PromptSettings.model_validate(options.task_settings), majority_answer(everything)

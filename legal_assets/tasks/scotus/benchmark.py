@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from legal_assets.core.errors import InputError, Problem
-from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.scotus import versions
 from legal_assets.tasks.scotus.backgrounds import FOREIGN_BACKGROUND, cases_with_foreign_background
 from legal_assets.tasks.scotus.items import build_items
 from legal_assets.tasks.scotus.kinds import GENERATED_SPLIT, KINDS, PUBLISHED_SPLIT
@@ -26,14 +27,7 @@ class OralArguments(Benchmark):
 
     @property
     def reader_version(self) -> str:
-        code = (
-            "tasks/scotus/*.py",
-            "tasks/scotus/transcripts/*.py",
-            "tasks/audit/*.py",
-            "scoring/words.py",
-            "files/*.py",
-        )
-        return fingerprint(load_wording(), code_version(*code))
+        return fingerprint(load_wording(), versions.READER.value)
 
     def recognise(self, candidate: Candidate) -> Recognition | None:
         if kind := transcript_kind(candidate):

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from legal_assets.core.hashing import code_version, fingerprint
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import Item, Method, Prompt
 from legal_assets.tasks.base import Check
 from legal_assets.tasks.choice import ChoiceTask
+from legal_assets.tasks.scotus import versions
 from legal_assets.tasks.scotus.backgrounds import background_check
 from legal_assets.tasks.scotus.kinds import MODES
 from legal_assets.tasks.scotus.leaks import prompt_leaks
@@ -21,7 +22,7 @@ class OralArgumentTask(ChoiceTask):
 
     @property
     def prompt_version(self) -> str:
-        return fingerprint(self._wording, code_version("tasks/scotus/prompts.py", "tasks/choice.py"))
+        return fingerprint(self._wording, versions.PROMPT.value)
 
     def prompt(self, item: Item, mode: int | None, method: Method) -> Prompt:
         return build_prompt(self._wording, item, mode or 1, method)

@@ -7,8 +7,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from legal_assets.core.hashing import code_version, file_sha256, fingerprint
+from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.scoring.words import squeezed
+from legal_assets.tasks.scotus import versions
 from legal_assets.tasks.scotus.dialogue import render_dialogue
 from legal_assets.tasks.scotus.generation.argument import Argument
 from legal_assets.tasks.scotus.generation.balance import balance, can_be_asked
@@ -37,10 +38,7 @@ class CaseQuestions:
 
 
 def generation_version() -> str:
-    code = code_version(
-        "tasks/scotus/generation/*.py", "scoring/answers*.py", "scoring/shortcuts.py", "scoring/words.py"
-    )
-    return fingerprint(code, file_sha256(VOCABULARY_FILE), file_sha256(WORDING_FILE))
+    return fingerprint(versions.GENERATION.value, file_sha256(VOCABULARY_FILE), file_sha256(WORDING_FILE))
 
 
 def generate_questions(

@@ -1,0 +1,154 @@
+"""For each declared version, what its code makes of fixed, invented inputs."""
+
+import json
+import tempfile
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+from legal_assets.core.bundled import SAMPLE
+from legal_assets.core.home import Home
+from legal_assets.core.options import RunOptions
+from legal_assets.core.records import Form, Method, Response
+from legal_assets.files.candidate import Candidate
+from legal_assets.models.baselines import RULES
+from legal_assets.models.extractors.results import user_record
+from legal_assets.models.registry import open_backend, resolve_model
+from legal_assets.scoring.citations.tags import tagged_spans
+from legal_assets.scoring.counts import PROTOCOLS
+from legal_assets.scoring.intervals import estimate
+from legal_assets.tasks.base import Source
+from legal_assets.tasks.laiw.imports import Import
+from legal_assets.tasks.laiw.write_outs import Row
+from legal_assets.tasks.registry import benchmarks
+from legal_assets.tasks.scotus.generation.argument import Argument
+from legal_assets.tasks.scotus.generation.questions import generate_questions
+from legal_assets.tasks.scotus.kinds import INTENTION, KINDS
+from legal_assets.tasks.scotus.transcripts.reading import read_transcript
+
+INPUTS = Path(__file__).parent / "inputs"
+REPLIES = json.loads((Path(__file__).parent / "replies.json").read_text(encoding="utf-8"))
+OPTIONS = (
+    RunOptions(),
+    RunOptions(fewshot=1, method=Method.GENERATE, max_tokens=9),
+    RunOptions(method=Method.OPTION_TEXT),
+)
+
+
+@cache
+def tasks_of(name):
+    """Each task of a benchmark with its items, from tests/versions/inputs/NAME or else the sample."""
+    benchmark, folder = benchmarks()[name], INPUTS / name if (INPUTS / name).is_dir() else SAMPLE / name
+    recognised = ((path, benchmark.recognise(Candidate(path))) for path in sorted(folder.iterdir()))
+    sources = [Source(path, path.name, name, found.kind, found.feeds) for path, found in recognised if found]
+    tasks = []
+    for wanted in sorted({fed for source in sources for fed in source.feeds}):
+        found = benchmark.read(wanted, sources)
+        items = [replace(item, source="") for item in (*found.items, *found.streamed)]
+        tasks.append((benchmark.task(wanted.task, found.settings), items))
+    assert tasks, f"{folder} gives no task"
+    return tasks
+
+
+def reader(name):
+    return [(task.name, items) for task, items in tasks_of(name)]
+
+
+def prompts(name):
+    return [
+        (each.item_id, each.mode, each.prompt.head, each.prompt.context, each.prompt.tail, each.method, each.labels,
+         each.max_tokens, each.stop, each.chat)
+        for task, items in tasks_of(name)
+        for options in OPTIONS
+        for each in task.requests(task.select(items, options), options, items)
+    ]  # fmt: skip
+
+
+def scorer(name):
+    found = []
+    for task, items in tasks_of(name):
+        for protocol in PROTOCOLS:
+            scores = [
+                (item.cluster_id, score)
+                for item in items
+                for reply in (item.answer, item.answer[:-3], item.question, *REPLIES)
+                if (score := task.score(item, Response(reply), protocol))
+            ]
+            counts = [(cluster, dict(score.counts)) for cluster, score in scores]
+            metrics = estimate(counts, partial(task.metrics, protocol=protocol))
+            found.append(([score.predicted for _, score in scores], counts, {n: m.value for n, m in metrics.items()}))
+    return found
+
+
+def metrics():
+    task, _ = tasks_of("scotus")[0]
+    found = []
+    for size, clusters in ((1, 1), (12, 12), (60, 5), (200, 40)):
+        counts = [(str(i % clusters), {"correct": float(i * i % 7 < 2), "unreadable": 0.0}) for i in range(size)]
+        estimates = estimate(counts, partial(task.metrics, protocol="official"))
+        found.append({name: (each.value, each.low, each.high) for name, each in estimates.items()})
+    return found
+
+
+def audit():
+    return [task.checks(items) for name in ("scotus", "custom") for task, items in tasks_of(name)]
+
+
+def baselines():
+    found = []
+    with tempfile.TemporaryDirectory() as folder:
+        home = Home(Path(folder))
+        for rule in ("random", "majority", "longest", "shortest", "central", "overlap", "echo"):
+            backend = open_backend(resolve_model(f"baseline:{rule}", home), home)
+            for task, items in tasks_of("scotus"):
+                assert Form.CHOICE in RULES[rule].forms
+                found += [reply.output for _, reply in backend.answer(task.requests(items, RunOptions(), items))]
+    return found
+
+
+def extractors():
+    citation = {"type": "law", "span": {"start": 4, "end": 9, "text": "§ 823"}, "book": "bgb"}
+    return [user_record(given) for given in ([], [citation], {"citations": [citation], "relations": []})]
+
+
+def tagger():
+    tags = ["O", "B-GS", "I-GS", "B-RS", "E-RS", "GS", "GS", "O", "S-VO", "I-LAW"]
+    return tagged_spans((3 * place, 3 * place + 2, tag) for place, tag in enumerate(tags))
+
+
+@cache
+def transcript():
+    (path,) = (SAMPLE / "scotus").glob("*.pdf")
+    return read_transcript(path)
+
+
+def generation():
+    kinds = (kind for kind in KINDS.values() if kind is not INTENTION)
+    return [generate_questions(kind, Argument(transcript()), 0, 5).document for kind in kinds]
+
+
+def imported_items():
+    return Import("legal_ptp", "invented", {}, [Row(0, "Q", "A", "B"), Row(1, "Q", "", "Z")]).items(Path("copy"))
+
+
+PROBES = {
+    "choice_scorer": partial(scorer, "scotus"),
+    "metrics": metrics,
+    "audit": audit,
+    "baselines": baselines,
+    "extractors": extractors,
+    "tagger": tagger,
+    "scotus_parser": transcript,
+    "scotus_generation": generation,
+    "laiw_imports": imported_items,
+}
+
+
+def probe(version):
+    """A benchmark's `NAME_reader`, `NAME_prompt` and `NAME_scorer` need no entry in PROBES."""
+    benchmark, _, part = version.rpartition("_")
+    return (
+        PROBES[version]()
+        if version in PROBES
+        else {"reader": reader, "prompt": prompts, "scorer": scorer}[part](benchmark)
+    )
