@@ -7,7 +7,7 @@ PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 INSTALLED := $(VENV)/.installed
 MODEL ?= hf:HuggingFaceTB/SmolLM2-135M-Instruct
 
-.PHONY: install run ui test test-all lint speed
+.PHONY: install run ui test lint speed
 .DEFAULT_GOAL := install
 
 install: $(INSTALLED)
@@ -27,9 +27,6 @@ ui: $(INSTALLED)
 	$(BIN)/legal-assets ui
 
 test: $(INSTALLED)
-	$(PYTEST) -m "not slow" $(ARGS)
-
-test-all: $(INSTALLED)
 	$(PYTEST) $(ARGS)
 
 lint: $(INSTALLED)

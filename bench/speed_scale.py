@@ -13,11 +13,11 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from bench.harness import DATA, Figure, timed
+from legal_assets.api.evaluation import Call, run_call
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.baselines import RULES
-from legal_assets.pipeline.main_job import Plan, run_main_job
 from legal_assets.store.reading import query
 from legal_assets.tasks.laiw.catalog import DEFINITIONS, PUBLISHED_TASKS
 
@@ -45,9 +45,9 @@ def _run(models: int, share: float) -> tuple[float, float, float, int]:
         RULES["echo"] = replace(RULES["echo"], answers=lambda request: request.prompt.text[-_REPLY_CHARACTERS:])
         specs = [ModelSpec(f"echo-{number}", "baseline", "echo") for number in range(models)]
         # Without the cache, each copy does all of its own work.
-        plan = Plan([data], specs, options=RunOptions(use_cache=False), baselines=False)
+        plan = Call([data], specs, options=RunOptions(use_cache=False), baselines=False)
         started = time.process_time()
-        outcome, seconds = timed(lambda: run_main_job(home, plan))
+        outcome, seconds = timed(lambda: run_call(home, plan))
         cpu_seconds = time.process_time() - started
         (stored,) = query(home, "SELECT count(*) AS results, sum(requests) AS outputs FROM results")
         if outcome.exit_status or stored["results"] != models * len(PUBLISHED_TASKS):

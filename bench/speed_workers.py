@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from bench.harness import Figure, timed
-from legal_assets.pipeline.cluster.settings import Queue
+from legal_assets.cluster.settings import Queue
 from scripts.local_cluster import LocalCluster
-from tests.automation.study import Study, reply
 from tests.mock_openai import MockOpenAI
+from tests.study import Study, reply
 
 _REQUESTS, _SECONDS_PER_REPLY, _AT_A_TIME = 640, 1.0, 8
 

@@ -1,1 +1,74 @@
-"""Evaluate language models on legal work."""
+"""Evaluate language models on legal work.
+
+Example:
+    import legal_assets as la
+
+    run = la.evaluate(data=["leases.csv"], models=["openai:m"], home="h")
+    print(run.leaderboard)
+
+Each function loads what it needs when it is first used, so importing this package is quick.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from legal_assets.core.errors import LegalAssetsError as LegalAssetsError
+
+if TYPE_CHECKING:
+    from legal_assets.api.auditing import audit as audit
+    from legal_assets.api.citations import citations_diagnose as citations_diagnose
+    from legal_assets.api.citations import citations_run as citations_run
+    from legal_assets.api.citations import citations_validate as citations_validate
+    from legal_assets.api.comparing import compare as compare
+    from legal_assets.api.evaluation import evaluate as evaluate
+    from legal_assets.api.exporting import export as export
+    from legal_assets.api.fetching import fetch as fetch
+    from legal_assets.api.importing import import_outputs as import_outputs
+    from legal_assets.api.laiw import eval_laiw as eval_laiw
+    from legal_assets.api.listing import list_models as list_models
+    from legal_assets.api.listing import list_tasks as list_tasks
+    from legal_assets.api.querying import sql as sql
+    from legal_assets.api.reporting import report as report
+    from legal_assets.api.scotus import generate as generate
+    from legal_assets.api.scotus import parse as parse
+    from legal_assets.api.serving import ui as ui
+    from legal_assets.api.serving import worker as worker
+    from legal_assets.api.staleness import status as status
+    from legal_assets.api.upkeep import forget as forget
+    from legal_assets.api.upkeep import gc as gc
+
+# Each function, with its module in `legal_assets.api`.
+_MODULES = {
+    "audit": "auditing",
+    "citations_diagnose": "citations",
+    "citations_run": "citations",
+    "citations_validate": "citations",
+    "compare": "comparing",
+    "evaluate": "evaluation",
+    "eval_laiw": "laiw",
+    "export": "exporting",
+    "fetch": "fetching",
+    "forget": "upkeep",
+    "gc": "upkeep",
+    "generate": "scotus",
+    "import_outputs": "importing",
+    "list_models": "listing",
+    "list_tasks": "listing",
+    "parse": "scotus",
+    "report": "reporting",
+    "sql": "querying",
+    "status": "staleness",
+    "ui": "serving",
+    "worker": "serving",
+}
+__all__ = ["LegalAssetsError", *_MODULES]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.api.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -2,7 +2,7 @@
 
 from legal_assets.core.collector import collect_less_often
 from legal_assets.core.home import Home
-from legal_assets.pipeline.code_location import build_definitions
+from legal_assets.defs.location import build_definitions
 
 collect_less_often()
 defs = build_definitions(Home.locate())

@@ -15,8 +15,8 @@ import pyarrow.parquet as pq
 from legal_assets.store.format import FORMAT_VERSION
 from legal_assets.store.garbage import collect
 from legal_assets.store.store import Store
-from tests.automation.study import Study, reply
 from tests.mock_openai import MockOpenAI
+from tests.study import Study, reply
 
 HOMES = Path(__file__).resolve().parents[1] / "tests" / "store" / "homes"
 # Stands for the folder in which the home and its data were made.

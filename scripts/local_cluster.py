@@ -23,10 +23,10 @@ from typing import Any
 import psycopg2
 import redis
 
+from legal_assets.cluster.settings import FILE_NAME, Queue
 from legal_assets.core.bundled import DAGSTER_YAML
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
-from legal_assets.pipeline.cluster.settings import FILE_NAME, Queue
 
 _MARK = "# Written by scripts/local_cluster.py, which removes it again.\n"
 _SECONDS_TO_START = 240

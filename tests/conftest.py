@@ -8,7 +8,10 @@ import absl.logging
 import pytest
 
 from legal_assets.core.collector import collect_less_often
+from tests.mock_openai import MockOpenAI
+from tests.study import Study, reply
 from tests.support import ROOT, SAMPLE_ARGUMENT, Cli
+from tests.watched_page import CHROMIUM_FLAGS, WatchedPage
 
 collect_less_often()
 
@@ -42,3 +45,36 @@ def cli(tmp_path):
 def argument(tmp_path):
     """A copy of the invented argument, which a home treats as a user's own data."""
     return shutil.copytree(SAMPLE_ARGUMENT, tmp_path / "argument")
+
+
+@pytest.fixture
+def server():
+    with MockOpenAI(reply) as running:
+        yield running
+
+
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    # A models.yaml in the working directory would count as the user's.
+    monkeypatch.chdir(tmp_path)
+    return Study(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS) as started,
+    ):
+        yield started
+
+
+@pytest.fixture
+def watched(browser):
+    with browser.new_context(viewport={"width": 1400, "height": 1000}) as context:
+        yield WatchedPage(context.new_page())

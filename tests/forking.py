@@ -11,7 +11,8 @@ FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(
     [
         __name__,
-        "legal_assets.pipeline.main_job",
+        "legal_assets.api.evaluation",
+        "legal_assets.defs.launching",
         "legal_assets.models.openai.client",
         "dagster._core.storage.runs",
         "dagster._core.storage.schedules",

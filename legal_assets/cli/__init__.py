@@ -1,6 +1,7 @@
 """The command line. Each public module here is one command and has a `register(app)`.
 
-Commands import the pipeline inside their function, so that `--help` and `sql` start without Dagster or torch.
+A command parses its arguments, calls the Python API and prints. The API imports each function when it is first used, so
+`--help` and `sql` start without Dagster or torch.
 """
 
 import errno

@@ -1,26 +1,18 @@
 """What `run --dry-run` prints."""
 
-import sys
-from contextlib import redirect_stdout
 from dataclasses import asdict, fields
 from typing import TYPE_CHECKING, Any
 
-from legal_assets.cli._printing import print_json, print_problems, print_table
-from legal_assets.core.home import Home
+from legal_assets.cli._printing import print_json, print_table
 
 if TYPE_CHECKING:
-    from legal_assets.pipeline.dry_run import DryRun, Forecast
-    from legal_assets.pipeline.main_job import Plan
+    from legal_assets.api.records import DryRun
+    from legal_assets.planning.forecast import Forecast
 
 _COLUMNS = ("model", "requests", "cached", "to ask", "prompt tokens", "to compute", "output, at most", "cost, USD")
 
 
-def print_dry_run(home: Home, plan: "Plan", as_json: bool) -> int:
-    """Returns the exit status."""
-    from legal_assets.pipeline.dry_run import dry_run
-
-    with redirect_stdout(sys.stderr):
-        result = dry_run(home, plan)
+def print_dry_run(result: "DryRun", as_json: bool) -> None:
     if as_json:
         models = {name: asdict(forecast) for name, forecast in result.forecasts.items()}
         problems = [asdict(problem) for problem in result.problems]
@@ -30,12 +22,10 @@ def print_dry_run(home: Home, plan: "Plan", as_json: bool) -> int:
     else:
         print_table(_COLUMNS, (_row(name, forecast) for name, forecast in result.forecasts.items()))
         _print_notes(result)
-    print_problems(result.problems)
-    return result.exit_status
 
 
 def _totals(result: "DryRun") -> dict[str, Any]:
-    from legal_assets.pipeline.dry_run import Forecast
+    from legal_assets.planning.forecast import Forecast
 
     columns = {each.name: [getattr(row, each.name) for row in result.forecasts.values()] for each in fields(Forecast)}
     # One unknown price makes the total unknown.

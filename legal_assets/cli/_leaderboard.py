@@ -34,6 +34,13 @@ def print_option_order(home: Home, task_splits: Sequence[TaskSplit]) -> None:
         print_table(list(rows[0]), lines, "Option order, averaged over modes")
 
 
+def print_trials(metrics: Sequence[dict[str, Any]]) -> None:
+    if headlines := [row for row in metrics if row["metric"] == "score"]:
+        columns = ("model", "task", "split", "mode", "protocol", "n")
+        lines = ([*(row[name] for name in columns), _score(row | {"score": row["value"]})] for row in headlines)
+        print_table([*columns, "score (95%)"], lines, "This limited run. The fuller results above stay in place")
+
+
 def print_leaderboards(home: Home, task_splits: Sequence[TaskSplit]) -> None:
     from legal_assets.store.reading import query
 

@@ -3,13 +3,15 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from typing import NoReturn
 
+import typer
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from legal_assets.core.errors import Problem
+from legal_assets.core.errors import Problem, any_failure
 
 _PIPED_WIDTH = 10_000
 
@@ -35,3 +37,9 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
         table.add_row(*(Text("" if cell is None else str(cell)) for cell in row))
     console = Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)
     console.print(table)
+
+
+def finish(problems: Sequence[Problem]) -> NoReturn:
+    """Print the problems, and exit with 1 if any is more than a warning."""
+    print_problems(problems)
+    raise typer.Exit(int(any_failure(problems)))

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._options import DataOption, HomeOption, JsonOption, SplitOption, TaskOption
 from legal_assets.cli._printing import print_json, print_problems, print_table
 from legal_assets.core.errors import any_failure
-from legal_assets.core.home import Home
 
 if TYPE_CHECKING:
-    from legal_assets.pipeline.auditing import Audit
+    from legal_assets.analysis.audit import Audit
 
 
 def audit(
@@ -28,11 +28,9 @@ def audit(
 
     Example: legal-assets audit --data questions/ --task 'scotus_*'
     """
-    from legal_assets.pipeline.auditing import run_audit
-    from legal_assets.pipeline.main_job import Plan
-
     with redirect_stdout(sys.stderr):
-        audits, problems = run_audit(Home.locate(home), Plan(data=data or [], tasks=task or [], split=split))
+        found = la.audit(data or (), tasks=task or (), split=split, home=home)
+    audits, problems = found.sets, found.problems
     if as_json:
         print_json({"sets": [_as_json(each) for each in audits], "problems": [asdict(each) for each in problems]})
     else:

@@ -2,21 +2,18 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._citations_text import diagnosis_lines, error_lines, run_lines, validation_lines
 from legal_assets.cli._options import HomeOption, JsonOption
-from legal_assets.cli._printing import print_problems, say
-from legal_assets.core.errors import ConfigError, Problem, any_failure
-from legal_assets.core.home import Home
-
-if TYPE_CHECKING:
-    from legal_assets.tasks.citations.choosing import Choice
+from legal_assets.cli._printing import finish, print_problems, say
+from legal_assets.core.errors import ConfigError, Problem
 
 Data = Annotated[
     Path | None,
@@ -58,30 +55,29 @@ def run(
 
     Example: legal-assets citations run -d benchmark/ -s validation -e python:my_extractor:extract
     """
-    from legal_assets.core.options import RunOptions
-    from legal_assets.pipeline.citations.inputs import choose_engine
-
     _check_writable(output)
-    where, stdout = Home.locate(home), sys.stdout
-    choice = _data(where, data, split, "test")
-    options = RunOptions(limit=limit, use_cache=cache, max_tokens=max_tokens)
     # Whatever the user's extractor prints must not end up in the JSON.
     with redirect_stdout(sys.stderr):
-        spec = choose_engine(where, engine, predictions)
-        from legal_assets.pipeline.citations.running import run_citations
-
-        with run_citations(where, choice, spec, options) as result:
-            for line in error_lines(result.errors) if verbose else ():
-                print(line, file=sys.stderr if as_json else stdout)
-    figures, problems = result.figures, result.problems
+        result = la.citations_run(
+            data,
+            split=split,
+            engine=engine,
+            predictions=predictions,
+            limit=limit,
+            fail_under=fail_under,
+            cache=cache,
+            max_tokens=max_tokens,
+            errors=verbose,
+            home=home,
+        )
+    _remark(result.remark)
+    for line in error_lines(result.errors):
+        print(line, file=sys.stderr if as_json else sys.stdout)
+    figures = result.figures
     _write(output, [_json(figures)] if as_json else run_lines(figures))
     if (as_json or output) and (figures["sealed_uses"] or 0) > 1:
-        say(f"The sealed split {choice.split} has been used {figures['sealed_uses']} times.")
-    if fail_under is not None:
-        needed, reached = fail_under / 100 if fail_under > 1 else fail_under, figures["span_exact"]["f1"]
-        if reached < needed - 1e-12:
-            problems.append(Problem(spec.name, f"exact F1 is {reached:.5f}, below --fail-under {needed:g}"))
-    _finish(problems)
+        say(f"The sealed split {figures['split']} has been used {figures['sealed_uses']} times.")
+    finish(result.problems)
 
 
 def diagnose(
@@ -101,41 +97,40 @@ def diagnose(
 
     Example: legal-assets citations diagnose -d benchmark/ --html errors.html
     """
-    from legal_assets.core.options import RunOptions
-    from legal_assets.pipeline.citations.diagnosing import compare_documents, refuse_sealed
-    from legal_assets.pipeline.citations.inputs import choose_engine
-    from legal_assets.tasks.citations.diagnosis import Diagnosis
-    from legal_assets.tasks.citations.page import Page
-
-    refuse_sealed(split)
     _check_writable(output, html)
-    where = Home.locate(home)
-    choice = _data(where, data, split, "validation")
-    options = RunOptions(limit=limit or None, use_cache=cache, max_tokens=max_tokens)
-    diagnosis, page = Diagnosis(), Page()
     with redirect_stdout(sys.stderr):
-        spec = choose_engine(where, engine, predictions)
-        problems = compare_documents(where, choice, spec, options, [diagnosis.add, *([page.add] if html else [])])
-    findings = {"data_dir": str(choice.folder), "split": choice.split, "engine": spec.name} | diagnosis.findings()
-    _write(output, [_json(findings)] if as_json else diagnosis_lines(findings))
-    if html:
-        _write(html, [page.render(findings)])
-    _finish(problems)
+        result = la.citations_diagnose(
+            data,
+            split=split,
+            engine=engine,
+            predictions=predictions,
+            limit=limit,
+            cache=cache,
+            max_tokens=max_tokens,
+            html=html is not None,
+            home=home,
+        )
+    _remark(result.remark)
+    _write(output, [_json(result.figures)] if as_json else diagnosis_lines(result.figures))
+    if result.html:
+        _write(html, [result.html])
+    finish(result.problems)
 
 
 def validate(data: Data = None, split: TestSplit = None, as_json: JsonOption = False, home: HomeOption = None) -> None:
-    """Check a dataset. The exit status is 0 only if every check passes. This is no use of the test split.
+    """Check a dataset. The exit status is 0 only if every check passes. It does not count as a use of test.
 
     Example: legal-assets citations validate -d benchmark/ -s validation
     """
-    from legal_assets.tasks.citations import documents
-    from legal_assets.tasks.citations.findings import Severity
-
-    choice = _data(Home.locate(home), data, split, "test")
-    count, findings = documents.validate(choice.datasets)
-    warnings = [each for each in findings if each.severity is Severity.WARNING]
-    errors = [each for each in findings if each.severity is not Severity.WARNING]
-    verdict = {"data_dir": str(choice.folder), "split": choice.split, "documents": count, "passed": not errors}
+    found = la.citations_validate(data, split=split, home=home)
+    _remark(found.remark)
+    errors, warnings = found.errors, found.warnings
+    verdict = {
+        "data_dir": str(found.data_dir),
+        "split": found.split,
+        "documents": found.documents,
+        "passed": not errors,
+    }
     if as_json:
         verdict |= {"errors": [each.row for each in errors], "warnings": [each.row for each in warnings]}
     _write(None, [_json(verdict)] if as_json else validation_lines(verdict, list(map(str, errors))))
@@ -143,13 +138,9 @@ def validate(data: Data = None, split: TestSplit = None, as_json: JsonOption = F
     raise typer.Exit(int(bool(errors)))
 
 
-def _data(home: Home, option: Path | None, split: str | None, default_split: str) -> "Choice":
-    from legal_assets.pipeline.citations.inputs import choose_data
-
-    choice = choose_data(home, option, split, default_split)
-    if choice.remark:
-        say(choice.remark)
-    return choice
+def _remark(text: str | None) -> None:
+    if text:
+        say(text)
 
 
 def _check_writable(*paths: Path | None) -> None:
@@ -174,11 +165,6 @@ def _write(path: Path | None, lines: Iterable[str]) -> None:
     else:
         path.write_text(text, encoding="utf-8", errors="backslashreplace")
         say(f"Wrote {path}")
-
-
-def _finish(problems: Sequence[Problem]) -> None:
-    print_problems(problems)
-    raise typer.Exit(int(any_failure(problems)))
 
 
 def register(app: typer.Typer) -> None:

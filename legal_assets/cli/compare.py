@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._options import HomeOption, JsonOption, SplitOption, TaskOption
 from legal_assets.cli._printing import print_json, print_table, say
 from legal_assets.core.cells import printable
-from legal_assets.core.errors import ConfigError
-from legal_assets.core.home import Home
 from legal_assets.scoring.wording import interval_text, p_value_text
 
 if TYPE_CHECKING:
-    from legal_assets.pipeline.comparison import Comparison, Gap
+    from legal_assets.analysis.comparison import Comparison, Gap
 
 _CHARACTERS_SHOWN = 30
 
@@ -42,22 +41,11 @@ def compare(
 
     Example: legal-assets compare baseline:overlap --modes 3 1
     """
-    from legal_assets.pipeline import comparison
-    from legal_assets.pipeline.exports import Selection
-    from legal_assets.store.reading import existing_store
-
-    if modes and mode is not None:
-        raise ConfigError("Give --mode or --modes, not both.")
-    if b is None and not modes:
-        raise ConfigError("Name a second model, or two context modes with --modes.")
-    mode_a, mode_b = modes or (mode, mode)
-    sides = comparison.Side(a, mode_a), comparison.Side(b or a, mode_b)
-    store, selection = existing_store(Home.locate(home)), Selection((), task or [], split)
-    found = comparison.compare(store, *sides, selection, protocol.value)
+    found = la.compare(a, b, tasks=task or (), split=split, protocol=protocol.value, mode=mode, modes=modes, home=home)
     if as_json:
-        print_json({"a": sides[0]._asdict(), "b": sides[1]._asdict(), "protocol": protocol, **asdict(found)})
+        print_json({"protocol": protocol, **asdict(found), "a": found.a._asdict(), "b": found.b._asdict()})
     else:
-        print(f"A: {sides[0]}\nB: {sides[1]}\nProtocol: {protocol}")
+        print(f"A: {found.a}\nB: {found.b}\nProtocol: {protocol}")
         _print_gaps(found)
         _print_flips(found, flips)
     for warning in found.warnings:

@@ -1,9 +1,7 @@
 """`legal-assets eval`: LAiW's own command line."""
 
-import json
-import math
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from enum import StrEnum
 from pathlib import Path
@@ -11,17 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._options import DataOption, HomeOption, JsonOption
-from legal_assets.cli._printing import print_json, print_problems, print_table, say
-from legal_assets.core.atomic import replacing
+from legal_assets.cli._printing import finish, print_json, print_table, say
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.home import Home
 
 if TYPE_CHECKING:
-    from legal_assets.pipeline.laiw_eval import TaskResult
-    from legal_assets.scoring.counts import Protocol
-
-_RECORDED = ("model", "model_args", "model_prompt", "num_fewshot", "batch_size", "device", "no_cache", "limit")
+    from legal_assets.api.laiw import TaskResult
 
 
 class ModelPrompt(StrEnum):
@@ -35,7 +29,6 @@ def _flag(name: str, meaning: str, **more: Any) -> Any:
 
 
 def evaluate(
-    context: typer.Context,
     model: Annotated[str, _flag("model", "A model type such as hf-causal-experimental, or an API model: gpt-...")],
     model_args: Annotated[str, _flag("model_args", "key=value pairs with commas, such as pretrained=ID.")] = "",
     tasks: Annotated[str | None, _flag("tasks", "Names or wildcards with commas. Default: all.")] = None,
@@ -66,75 +59,35 @@ def evaluate(
         raise ConfigError("--provide_description is not supported, as in LAiW. Use --description_dict_path.")
     if decontamination_ngrams_path:
         raise ConfigError("--decontamination_ngrams_path is not supported: no rows are checked against training data.")
-    if limit is not None and not 0 < limit < math.inf:
-        raise ConfigError(f"--limit must be a number above 0, not {limit:g}.")
     if data_sampling is not None:
         say("warning: --data_sampling is ignored, as in LAiW. Use --limit.")
-    if max_batch_size and (batch_size or "auto").startswith("auto"):
-        batch_size = str(max_batch_size)
-    _check_destinations(output_base_path if write_out else None, output_path)
-
-    from legal_assets.core.options import RunOptions
-    from legal_assets.pipeline import laiw_eval
-    from legal_assets.pipeline.laiw_models import eval_model
-    from legal_assets.pipeline.main_job import Plan
-    from legal_assets.tasks.laiw.catalog import TEST_SPLIT
-    from legal_assets.tasks.laiw.prompts import PromptSettings
-    from legal_assets.tasks.laiw.write_outs import write_write_out
-
-    chosen = eval_model(model, model_args, batch_size, device)
-    prompting = PromptSettings(
-        descriptions=laiw_eval.read_descriptions(description_dict_path) if description_dict_path else {},
-        model_prompt=model_prompt.value,
-        examples_from_test=not num_fewshot,
-    )
-    options = RunOptions(
-        fewshot=num_fewshot,
-        max_tokens=chosen.max_tokens,
-        use_cache=not no_cache,
-        task_settings=prompting.model_dump(exclude_defaults=True),
-    )
-    plan = Plan(
-        data=data or [],
-        models=[chosen.spec],
-        tasks=laiw_eval.task_patterns(tasks),
-        split=TEST_SPLIT,
-        options=options,
-        baselines=False,
-    )
     with redirect_stdout(sys.stderr):
-        results, outcome = laiw_eval.evaluate(Home.locate(home), plan, limit, check_integrity=check_integrity)
-    for result in results if write_out else ():
-        say(f"Wrote {write_write_out(output_base_path.expanduser(), result.task, result.rows)}")
-    summary = _summary(results, {name: context.params[name] for name in _RECORDED})
-    if output_path:
-        with replacing(output_path.expanduser()) as scratch:
-            scratch.write_text(json.dumps(summary, indent=2, ensure_ascii=False), encoding="utf-8")
+        found = la.eval_laiw(
+            model,
+            model_args,
+            tasks=tasks,
+            model_prompt=model_prompt.value,
+            num_fewshot=num_fewshot,
+            limit=limit,
+            batch_size=batch_size,
+            max_batch_size=max_batch_size,
+            device=device,
+            no_cache=no_cache,
+            write_out=write_out,
+            output_base_path=output_base_path,
+            output_path=output_path,
+            description_dict_path=description_dict_path,
+            check_integrity=check_integrity,
+            data=data or (),
+            home=home,
+        )
+    for path in found.write_outs:
+        say(f"Wrote {path}")
     if as_json:
-        print_json(summary)
+        print_json(found.summary)
     else:
-        _print_results(chosen.spec.name, results)
-    print_problems(outcome.problems)
-    raise typer.Exit(outcome.exit_status)
-
-
-def _check_destinations(folder: Path | None, file: Path | None) -> None:
-    """Before the run, which may take hours."""
-    if file and file.expanduser().is_dir():
-        raise ConfigError(f"--output_path {file} is a folder. Name a file.")
-    for wanted in filter(None, (folder, file and file.parent)):
-        absolute = wanted.expanduser().absolute()
-        nearest = next(each for each in (absolute, *absolute.parents) if each.exists())
-        if not nearest.is_dir():
-            raise ConfigError(f"Nothing can be written to {wanted}, because {nearest} is a file.")
-
-
-def _summary(results: Sequence["TaskResult"], config: Mapping[str, Any]) -> dict[str, Any]:
-    def values(protocol: "Protocol") -> dict[str, dict[str, float]]:
-        return {each.task: {name: found.value for name, found in each.metrics[protocol].items()} for each in results}
-
-    versions = {each.task: each.dataset_version for each in results}
-    return {"results": values("official"), "corrected": values("corrected"), "versions": versions, "config": config}
+        _print_results(found.model, found.tasks)
+    finish(found.problems)
 
 
 def _print_results(model: str, results: Sequence["TaskResult"]) -> None:

@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._options import HomeOption, SplitOption, TaskOption
 from legal_assets.cli._printing import say
-from legal_assets.core.errors import ConfigError
-from legal_assets.core.home import Home
 
 
 def export(
@@ -25,18 +24,12 @@ def export(
 
     Example: legal-assets export --format scotus -o results/
     """
-    from legal_assets.pipeline.exports import Selection, exporter
-    from legal_assets.store.reading import existing_store
-
-    write = exporter(export_format)
-    if push and export_format != "hf":
-        raise ConfigError("--push goes with --format hf only.")
-    written = write(existing_store(Home.locate(home)), Selection(model or [], task or [], split), output)
-    say(f"Wrote {written}")
-    if push:
-        from legal_assets.pipeline.exports import hf_format
-
-        say(f"Pushed to {hf_format.push(written, push, public=public)}")
+    exported = la.export(
+        export_format, output, models=model or (), tasks=task or (), split=split, push=push, public=public, home=home
+    )
+    say(f"Wrote {exported.path}")
+    if exported.pushed_to:
+        say(f"Pushed to {exported.pushed_to}")
 
 
 def register(app: typer.Typer) -> None:

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._options import HomeOption
 from legal_assets.cli._printing import say
-from legal_assets.core.home import Home
 
 
 def forget(
@@ -16,15 +16,7 @@ def forget(
 
     Example: legal-assets forget old-questions/
     """
-    from legal_assets.pipeline import locations
-    from legal_assets.pipeline.session import Session
-    from legal_assets.pipeline.stages.sources import available_task_splits
-
-    with Session(Home.locate(home)) as session:
-        locations.forget(session.home, [locations.normalized(path) for path in paths])
-        session.observe()
-        session.prepare(available_task_splits(session.store))
-        session.finish()
+    la.forget(paths, home=home)
     say(f"Forgot {', '.join(paths)}.")
 
 

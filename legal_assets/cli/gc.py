@@ -1,14 +1,13 @@
 """`legal-assets gc`."""
 
 from dataclasses import asdict
-from datetime import timedelta
 from typing import Annotated
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._options import HomeOption, JsonOption
 from legal_assets.cli._printing import print_json, say
-from legal_assets.core.home import Home
 
 
 def gc(
@@ -23,10 +22,7 @@ def gc(
 
     Example: legal-assets gc --grace-hours 1
     """
-    from legal_assets.store.garbage import collect
-    from legal_assets.store.reading import existing_store
-
-    collected = collect(existing_store(Home.locate(home)), timedelta(hours=grace_hours), dry_run=dry_run)
+    collected = la.gc(grace_hours=grace_hours, dry_run=dry_run, home=home)
     if as_json:
         print_json(asdict(collected))
         return

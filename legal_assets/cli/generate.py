@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._options import DataOption, HomeOption, JsonOption, TaskOption
-from legal_assets.cli._printing import print_json, print_problems, print_table
-from legal_assets.core.errors import any_failure
-from legal_assets.core.home import Home
+from legal_assets.cli._printing import finish, print_json, print_table
 
 if TYPE_CHECKING:
-    from legal_assets.pipeline.generating import Generated
+    from legal_assets.api.scotus import Generated
 
 _AUDIT = {True: "passed", False: "FAILED", None: ""}
 
@@ -39,20 +38,22 @@ def generate(
 
     Example: legal-assets generate --data arguments/ --seed 7
     """
-    from legal_assets.models.registry import resolve_model
-    from legal_assets.pipeline.generating import GenerationPlan, run_generation
-
-    where = Home.locate(home)
-    model = resolve_model(generator, where) if generator else None
-    plan = GenerationPlan(data or [], task or [], seed, limit, model, write_distractors, max_tokens)
     with redirect_stdout(sys.stderr):
-        generated = run_generation(where, plan)
+        generated = la.generate(
+            data or (),
+            tasks=task or (),
+            generator=generator,
+            seed=seed,
+            limit=limit,
+            write_distractors=write_distractors,
+            max_tokens=max_tokens,
+            home=home,
+        )
     if as_json:
         print_json(asdict(generated))
     elif generated.tasks:
         _print_summary(generated)
-    print_problems(generated.problems)
-    raise typer.Exit(int(any_failure(generated.problems)))
+    finish(generated.problems)
 
 
 def _print_summary(generated: "Generated") -> None:

@@ -6,19 +6,16 @@ from typing import Annotated
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._leaderboard import print_leaderboards
 from legal_assets.cli._options import HomeOption, JsonOption
-from legal_assets.cli._printing import print_json, print_problems
-from legal_assets.core.home import Home
-
-_SCORES = """
-    SELECT task, protocol, value AS score, ci_low, ci_high, n, complete FROM metrics
-    WHERE metric = 'score' AND model = ? AND list_contains(?, task || '/' || split) ORDER BY task, protocol DESC
-"""
+from legal_assets.cli._printing import finish, print_json
 
 
 def import_outputs(
-    path: Annotated[Path, typer.Argument(help="A folder of one model's LAiW write-out files, or one such file.")],
+    path: Annotated[
+        Path, typer.Argument(help="A folder of one model's outputs in a benchmark's own format, or one such file.")
+    ],
     model: Annotated[str, typer.Option(help="The name under which the results are stored.")],
     as_json: JsonOption = False,
     home: HomeOption = None,
@@ -27,19 +24,15 @@ def import_outputs(
 
     Example: legal-assets import eval_results/my-model --model my-model
     """
-    from legal_assets.pipeline import importing
-    from legal_assets.store.reading import query
-
-    where = Home.locate(home)
-    outcome = importing.import_outputs(where, path.expanduser(), model)
+    run = la.import_outputs(path, model, home=home)
     if as_json:
-        scores = query(where, _SCORES, [model, [str(each) for each in outcome.task_splits]])
-        problems = [asdict(problem) for problem in outcome.problems]
-        print_json({"model": model, "scores": scores, "problems": problems, "database": where.database})
+        headlines = run.metrics.filter(metric="score").rename({"value": "score"})
+        scores = headlines.select("task", "protocol", "score", "ci_low", "ci_high", "n", "complete").to_dicts()
+        problems = [asdict(problem) for problem in run.problems]
+        print_json({"model": model, "scores": scores, "problems": problems, "database": run.database})
     else:
-        print_leaderboards(where, outcome.task_splits)
-    print_problems(outcome.problems)
-    raise typer.Exit(outcome.exit_status)
+        print_leaderboards(run.home, run.task_splits)
+    finish(run.problems)
 
 
 def register(app: typer.Typer) -> None:

@@ -1,25 +1,14 @@
 """`legal-assets list`."""
 
+from dataclasses import asdict
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._options import HomeOption, JsonOption
-from legal_assets.cli._printing import print_json, print_table, say
-from legal_assets.core.errors import ConfigError
-from legal_assets.core.home import Home
-
-_BACKENDS = {
-    "hf": ("hf:ID_OR_FOLDER", "a Hugging Face model, in this process"),
-    "vllm": ("vllm:ID_OR_FOLDER", "a model under vLLM, in this process"),
-    "openai": ("openai:NAME", "a model behind an OpenAI-compatible server"),
-    "refex": ("refex", "the rule-based citation extractor"),
-    "python": ("python:MODULE:FUNCTION", "your own citation extractor"),
-    "ner": ("ner:ID_OR_FOLDER", "a token classifier as citation extractor"),
-    "predictions": ("predictions:FILE", "citations extracted elsewhere"),
-}
+from legal_assets.cli._printing import print_json, print_problems, print_table
 
 
 class Listing(StrEnum):
@@ -36,9 +25,13 @@ def list_names(
 
     Example: legal-assets list tasks
     """
-    where = Home.locate(home)
-    listers = {Listing.TASKS: _tasks, Listing.MODELS: _models}
-    found = {name.value: lister(where) for name, lister in listers.items() if what in (None, name)}
+    found: dict[str, list[dict[str, Any]]] = {}
+    if what is not Listing.MODELS:
+        found["tasks"] = [asdict(each) for each in la.list_tasks(home=home)]
+    if what is not Listing.TASKS:
+        listed = la.list_models(home=home)
+        found["models"] = [{"model": name, "description": text} for name, text in listed.models.items()]
+        print_problems(listed.problems)
     if as_json:
         print_json(found)
         return
@@ -50,44 +43,6 @@ def list_names(
         print_table(("task", "benchmark", "splits (items) in this home"), rows)
     if "models" in found:
         print_table(("model", "is"), (list(row.values()) for row in found["models"]))
-
-
-def _tasks(home: Home) -> list[dict[str, Any]]:
-    from legal_assets.store.reading import existing_store, query
-    from legal_assets.tasks.registry import benchmarks
-
-    tasks: dict[str, dict[str, Any]] = {
-        task: {"task": task, "benchmark": benchmark.name, "items": {}}
-        for benchmark in benchmarks().values()
-        for task in benchmark.task_names
-    }
-    if home.database.is_symlink():
-        for row in query(existing_store(home).home, "SELECT * FROM datasets ORDER BY task, split"):
-            entry = tasks.setdefault(row["task"], {"task": row["task"], "benchmark": row["benchmark"], "items": {}})
-            entry["items"][row["split"]] = row["items"]
-    return list(tasks.values())
-
-
-def _models(home: Home) -> list[dict[str, Any]]:
-    from legal_assets.core.bundled import RESOURCES
-    from legal_assets.models.baselines import RULES
-    from legal_assets.models.model_file import FILE_NAME, read_entries
-    from legal_assets.models.registry import backends
-
-    models = dict(_BACKENDS.get(name, (f"{name}:NAME", target)) for name, target in backends().items())
-    del models["baseline:NAME"]
-    models |= {f"baseline:{name}": f"a baseline for {', '.join(sorted(rule.forms))}" for name, rule in RULES.items()}
-    # In rising order of precedence.
-    for folder in dict.fromkeys((RESOURCES, home.root, Path.cwd())):
-        try:
-            entries = read_entries(folder / FILE_NAME, backends(), backends())
-        except ConfigError as error:
-            say(f"warning: {error}")
-            continue
-        origin = "bundled" if folder == RESOURCES else folder / FILE_NAME
-        models |= {name: f"{entry.model} ({origin})" for name, entry in entries.items()}
-    models |= {name: "run before in this home" for name in home.recall("models") if name not in models}
-    return [{"model": name, "description": description} for name, description in models.items()]
 
 
 def register(app: typer.Typer) -> None:

@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._options import HomeOption, JsonOption
 from legal_assets.cli._printing import print_json, print_problems
-from legal_assets.core.errors import ConfigError, Problem
+from legal_assets.core.errors import Problem
 
 _SHOWN = ("case", "docket", "argued", "conversation_rule", "turns")
 
@@ -20,11 +21,7 @@ def parse(
 
     Example: legal-assets parse "Martin v. United States _ Oyez.pdf" --json
     """
-    from legal_assets.tasks.scotus.transcripts.reading import read_transcript
-
-    if not file.is_file():
-        raise ConfigError(f"There is no file {file}.")
-    transcript = read_transcript(file)
+    transcript = la.parse(file)
     print_problems(Problem(str(file), cause, warning=True) for cause in transcript.warnings)
     if as_json:
         print_json({name: value for name, value in asdict(transcript).items() if name in _SHOWN})

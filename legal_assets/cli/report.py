@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._options import HomeOption
 from legal_assets.cli._printing import say
-from legal_assets.core.home import Home
 
 
 def report(
@@ -22,12 +22,7 @@ def report(
 
     Example: legal-assets report -o report.html --charts charts/
     """
-    from legal_assets.pipeline.reporting import record_in_dagster, write_report
-    from legal_assets.store.reading import existing_store
-
-    store = existing_store(Home.locate(home))
-    written = write_report(store, output, charts, items=items)
-    record_in_dagster(store, written)
+    written = la.report(output, charts=charts, items=items, home=home)
     sample = written.report.sample
     say(f"The report shows {sample.shown.total():,} of {sum(sample.asked.values()):,} items.")
     if charts:

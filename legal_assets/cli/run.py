@@ -2,24 +2,22 @@
 
 import shlex
 import sys
-from collections import Counter
 from contextlib import redirect_stdout
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._dry_run import print_dry_run
-from legal_assets.cli._leaderboard import print_leaderboards, print_option_order
+from legal_assets.cli._leaderboard import print_leaderboards, print_option_order, print_trials
 from legal_assets.cli._options import DataOption, HomeOption, JsonOption, SplitOption, TaskOption
-from legal_assets.cli._printing import print_json, print_problems, say
+from legal_assets.cli._printing import finish, print_json, say
 from legal_assets.core.home import Home
 from legal_assets.core.records import Method
 
 if TYPE_CHECKING:
-    from legal_assets.pipeline.main_job import Outcome
-
-_COUNTS = ("requests", "computed", "cached", "failed", "prompt_tokens", "computed_tokens", "output_tokens", "truncated")
+    from legal_assets.api.records import Run
 
 
 def run(
@@ -29,6 +27,7 @@ def run(
     ] = None,
     task: TaskOption = None,
     split: SplitOption = None,
+    variant: Annotated[str | None, typer.Option(help="Store the results as MODEL+NAME, beside the others.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="At most this many items of each task.")] = None,
     method: Annotated[Method | None, typer.Option(help="How choice questions are answered. Default: letter.")] = None,
     fewshot: Annotated[int, typer.Option(min=0, help="Worked examples before each question.")] = 0,
@@ -44,55 +43,49 @@ def run(
 
     Example: legal-assets run --data arguments/ --model hf:HuggingFaceTB/SmolLM2-135M-Instruct
     """
-    from legal_assets.core.options import RunOptions
-    from legal_assets.models.registry import resolve_model
-    from legal_assets.pipeline.main_job import Plan, run_main_job
-
-    where = Home.locate(home)
-    options = RunOptions(
-        limit=limit,
-        method=method,
-        fewshot=fewshot,
-        rotations=rotations,
-        max_tokens=max_tokens,
-        model_settings={"dtype": dtype} if dtype else {},
-    )
-    models = [resolve_model(name, where) for name in model or []]
-    plan = Plan(data or [], models, task or [], split, options, baselines)
+    arguments: dict[str, Any] = {
+        "tasks": task or (),
+        "split": split,
+        "variant": variant,
+        "limit": limit,
+        "method": method,
+        "fewshot": fewshot,
+        "max_tokens": max_tokens,
+        "dtype": dtype,
+        "rotations": rotations,
+        "baselines": baselines,
+        "home": home,
+    }
+    # Whatever a library or a user's code prints must not end up in the JSON.
     if dry_run:
-        raise typer.Exit(print_dry_run(where, plan, as_json))
-    # Whatever a library or a user's extractor prints must not end up in the JSON.
+        with redirect_stdout(sys.stderr):
+            forecast = la.evaluate(data or (), model or (), dry_run=True, **arguments)
+        print_dry_run(forecast, as_json)
+        finish(forecast.problems)
     with redirect_stdout(sys.stderr):
-        outcome = run_main_job(where, plan)
-    totals = _totals(outcome, model or list(outcome.tallies))
+        done = la.evaluate(data or (), model or (), dry_run=False, **arguments)
     if as_json:
-        details = {"models": outcome.tallies, "problems": [asdict(problem) for problem in outcome.problems]}
-        print_json(totals | details | {"sample": outcome.sample, "database": where.database})
+        details = {"models": done.tallies, "problems": [asdict(problem) for problem in done.problems]}
+        print_json(
+            done.counts | details | {"sample": done.sample, "database": done.database, "trials": done.trial_metrics}
+        )
     else:
-        print_leaderboards(where, outcome.task_splits)
+        print_leaderboards(done.home, done.task_splits)
+        print_trials(done.trial_metrics)
         if rotations:
-            print_option_order(where, outcome.task_splits)
-        _print_footer(where, outcome, totals)
-    print_problems(outcome.problems)
-    raise typer.Exit(outcome.exit_status)
+            print_option_order(done.home, done.task_splits)
+        _print_footer(done)
+    finish(done.problems)
 
 
-def _totals(outcome: "Outcome", models: list[str]) -> dict[str, object]:
-    """The counts of the models that were asked for; baselines that only ran beside them are left out."""
-    total: Counter[str] = Counter()
-    for name in dict.fromkeys(models):
-        total.update(outcome.tallies[name])
-    return {name: total[name] for name in (*_COUNTS, "spent_usd")}
-
-
-def _print_footer(home: Home, outcome: "Outcome", totals: dict[str, object]) -> None:
-    if outcome.sample:
-        print("These results are on the invented sample. They give way to yours: legal-assets run --data PATH")
-    if not outcome.task_splits and not outcome.exit_status:
+def _print_footer(done: "Run") -> None:
+    if done.sample:
+        print("These results are on the invented sample. For your own data: legal-assets run --data PATH")
+    if not done.task_splits and not done.exit_status:
         say("No questions were found to ask. Make some from transcripts with: legal-assets generate")
-    print("{requests} requests: {computed} computed, {cached} cached, {failed} failed.".format_map(totals))
-    option = "" if home == Home.locate() else f" --home {shlex.quote(str(home.root))}"
-    print(f"Database: {home.database}\nOpen the Dagster UI with: legal-assets ui{option}")
+    print("{requests} requests: {computed} computed, {cached} cached, {failed} failed.".format_map(done.counts))
+    option = "" if done.home == Home.locate() else f" --home {shlex.quote(str(done.home.root))}"
+    print(f"Database: {done.database}\nOpen the Dagster UI with: legal-assets ui{option}")
 
 
 def register(app: typer.Typer) -> None:

@@ -15,7 +15,6 @@ from legal_assets.cli._printing import print_json, print_table
 from legal_assets.core.bundled import SQL
 from legal_assets.core.cells import printable, write_csv
 from legal_assets.core.errors import ConfigError, unknown_name
-from legal_assets.core.home import Home
 
 _EXAMPLES = {path.stem: path for path in sorted((SQL / "examples").glob("*.sql"))}
 
@@ -37,22 +36,10 @@ def sql(
 
     Example: legal-assets sql "SELECT model, score FROM leaderboard WHERE level = 'total'"
     """
-    import duckdb
+    from legal_assets.api.querying import executed
 
-    from legal_assets.store.reading import connect, existing_store
-
-    text = _query_text(query, file, example)
-    store = existing_store(Home.locate(home))
-    try:
-        with connect(store.home.database) as connection:
-            statements = connection.extract_statements(text)
-            readers = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
-            if len(statements) != 1 or statements[0].type not in readers:
-                raise ConfigError("Give one read-only query, such as a SELECT.")
-            result = connection.execute(text)
-            columns, rows = [column[0] for column in result.description], result.fetchall()
-    except duckdb.Error as error:
-        raise ConfigError(str(error)) from error
+    with executed(_query_text(query, file, example), home) as result:
+        columns, rows = [column[0] for column in result.description], result.fetchall()
     if output_format is Format.JSON:
         keys = _distinct(columns)
         print_json([dict(zip(keys, map(_json_value, row), strict=True)) for row in rows])

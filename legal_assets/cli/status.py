@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._options import HomeOption, JsonOption
 from legal_assets.cli._printing import print_json, print_problems, print_table
-from legal_assets.core.home import Home
 
 if TYPE_CHECKING:
-    from legal_assets.pipeline.automation.status import Status
+    from legal_assets.api.staleness import Status
 
 _COLUMNS = ("model", "task", "split", "reason", "automation")
 _BY_WORK = {"evaluate": "will evaluate it", "rescore": "will score it", "retry": "will retry it at night"}
@@ -27,11 +27,8 @@ def status(
 
     Example: legal-assets status --json
     """
-    from legal_assets.pipeline.automation.status import find_status
-    from legal_assets.store.reading import existing_store
-
     with redirect_stdout(sys.stderr):
-        found = find_status(existing_store(Home.locate(home)).home, remote=remote)
+        found = la.status(remote=remote, home=home)
     rows = _rows(found)
     if as_json:
         files = [{"path": path, "change": change} for path, change in found.files.items()]
@@ -49,7 +46,7 @@ def status(
 
 
 def _rows(found: "Status") -> list[dict[str, object]]:
-    stale = [(each.key, each.reason, each.held, _BY_WORK[each.work]) for each in found.stale]
+    stale = [(each.key, each.reason, each.held, _BY_WORK[each.action]) for each in found.stale]
     stale += [(key, "its source is gone", None, "will move it to the history") for key in found.orphaned]
     return [
         {

@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
+import legal_assets as la
 from legal_assets.cli._options import HomeOption
-from legal_assets.core.errors import unknown_name
-from legal_assets.core.home import Home
 
 
 def worker(
@@ -19,13 +18,7 @@ def worker(
 
     Example: legal-assets worker --queue gpu --home /shared/legal-assets
     """
-    from legal_assets.pipeline.cluster.settings import Queue
-    from legal_assets.pipeline.cluster.worker import serve
-
-    for name in queue or []:
-        if name not in list(Queue):
-            raise unknown_name("queue", name, map(str, Queue))
-    raise typer.Exit(serve(Home.locate(home), set(map(Queue, queue or Queue))))
+    raise typer.Exit(la.worker(queue or (), home=home))
 
 
 def register(app: typer.Typer) -> None:

@@ -10,3 +10,9 @@ PROMPTS = RESOURCES / "prompts"
 SAMPLE = RESOURCES / "sample"
 SQL = _ROOT / "sql"
 DAGSTER_YAML = _ROOT / "dagster.yaml"
+
+
+def sql_files(kind: str) -> list[Path]:
+    """The `tables` or the `derived` scripts, each benchmark's own included, in the order of their names."""
+    paths = [*SQL.glob(f"{kind}/*.sql"), *PACKAGE.glob(f"tasks/*/sql/{kind}/*.sql")]
+    return sorted(paths, key=lambda path: (path.name, path))

@@ -2,19 +2,21 @@
 
 import json
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from legal_assets.core.atomic import write_json
 from legal_assets.core.errors import ConfigError
 
 HOME_VARIABLE = "LEGAL_ASSETS_HOME"
 DEFAULT_HOME = ".legal-assets"
+_SECONDS_BEFORE_SAYING = 3
 
 
 @dataclass(frozen=True)
@@ -45,11 +47,24 @@ class Home:
         """Generated question files, read as input. Those from the sample are kept apart from real ones."""
         return self.root / ("generated-sample" if sample else "generated")
 
-    def lock(self, name: str) -> FileLock:
-        """An OS lock, so it ends with its process however that dies."""
+    @contextmanager
+    def lock(self, name: str, waiting: str | None = None) -> Iterator[None]:
+        """An OS lock, so it ends with its process however that dies. `waiting` is shown if it takes long to get."""
         folder = self.root / "locks"
         folder.mkdir(parents=True, exist_ok=True)
-        return FileLock(folder / f"{name}.lock")
+        lock = FileLock(folder / f"{name}.lock")
+        try:
+            held = lock.acquire(timeout=_SECONDS_BEFORE_SAYING if waiting else -1)
+        except Timeout:
+            print(waiting, file=sys.stderr)
+            held = lock.acquire()
+        with held:
+            yield
+
+    @property
+    def scratch(self) -> Path | None:
+        """Where large temporary files go. None is the system's folder for them."""
+        return self.root
 
     def recall(self, name: str) -> dict[str, Any]:
         """One of the small JSON objects that the home remembers, such as `locations`."""

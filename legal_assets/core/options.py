@@ -1,10 +1,15 @@
 """The choices of one evaluation. They are stored with its result, so that it can be repeated on new data."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.records import Method
+
+# A model's settings count through its identity.
+_NOT_SHAPING = {"limit", "rotations", "use_cache", "model_settings"}
 
 
 class RunOptions(BaseModel):
@@ -22,3 +27,27 @@ class RunOptions(BaseModel):
     use_cache: bool = Field(default=True, description="False asks again even where a response is stored.")
     task_settings: dict[str, Any] = Field(default_factory=dict, description="Settings that one benchmark reads.")
     model_settings: dict[str, Any] = Field(default_factory=dict, description="Overrides of the model's settings.")
+
+    def limits(self, items: int) -> bool:
+        """Whether a task with so many items is asked only in part."""
+        return self.limit is not None and self.limit < items
+
+    def asks_less_than(self, other: "RunOptions") -> bool:
+        return self.limit is not None and (other.limit is None or self.limit < other.limit)
+
+    def shaping(self) -> dict[str, Any]:
+        """The options that can change a prompt or the way it is answered, where they are not the defaults."""
+        return self.model_dump(exclude=_NOT_SHAPING, exclude_defaults=True)
+
+    def shaped_like(self, other: "RunOptions") -> "RunOptions":
+        return other.model_copy(update={name: getattr(self, name) for name in _NOT_SHAPING})
+
+
+def parse_options(values: Mapping[str, Any]) -> RunOptions:
+    try:
+        return RunOptions.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        if first["type"] == "extra_forbidden":
+            raise unknown_name("option", str(first["loc"][0]), RunOptions.model_fields) from None
+        raise ConfigError(f"Bad option {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None

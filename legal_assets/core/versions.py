@@ -18,7 +18,14 @@ class Version:
     @property
     def value(self) -> str:
         """The text that goes into fingerprints and the lineage."""
-        return self.first if self.first and self.number == 1 else f"{self.name}.{self.number}"
+        return self._value_of(self.number)
+
+    @property
+    def earlier(self) -> tuple[str, ...]:
+        return tuple(map(self._value_of, range(1, self.number)))
+
+    def _value_of(self, number: int) -> str:
+        return self.first if self.first and number == 1 else f"{self.name}.{number}"
 
 
 CHOICE_SCORER = Version("choice_scorer", 1, first="148338fcb5dc83d1b37b3108e6d75c2c")

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -26,6 +26,16 @@ class ModelSpec:
     auto_spend: bool = False
     # The models.yaml that defines it, if one does.
     defined_in: str | None = None
+    # Set where `name` is MODEL+VARIANT. A model's own name may hold a plus too, so the name alone does not tell.
+    variant: str | None = None
+
+    @property
+    def base_name(self) -> str:
+        return self.name.removesuffix(f"+{self.variant}") if self.variant else self.name
+
+    def as_variant(self, variant: str | None) -> "ModelSpec":
+        name = f"{self.base_name}+{variant}" if variant else self.base_name
+        return replace(self, name=name, variant=variant)
 
 
 @dataclass(frozen=True)
@@ -71,6 +81,8 @@ class Backend(ABC):
     uses_gpu = False
     # Whether each request costs money.
     paid = False
+    # False where the options that shape a prompt cannot change its answers.
+    reads_prompts = True
 
     def __init__(self, spec: ModelSpec, home: Home) -> None:
         self.spec = spec

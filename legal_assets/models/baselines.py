@@ -20,6 +20,7 @@ class _Rule:
     # The parts of a request that the rule looks at, which are therefore its cache key.
     sees: Callable[[Request], object]
     answers: Callable[[Request], str]
+    reads_prompts: bool = False
 
 
 def _by_options(pick: Callable[[Sequence[str]], int]) -> _Rule:
@@ -50,11 +51,14 @@ RULES = {
     "longest": _by_options(longest_option),
     "shortest": _by_options(shortest_option),
     "central": _by_options(central_option),
-    "overlap": _Rule(_CHOICE, lambda request: (request.prompt.context, request.question, request.options), _overlap),
+    "overlap": _Rule(
+        _CHOICE, lambda request: (request.prompt.context, request.question, request.options), _overlap, True
+    ),
     "echo": _Rule(
         frozenset({Form.CHOICE, Form.LABEL, Form.TEXT}),
         lambda request: request.prompt.text,
         lambda request: request.prompt.text,
+        reads_prompts=True,
     ),
 }
 
@@ -66,6 +70,7 @@ class Baseline(Backend):
             raise unknown_name("baseline", spec.target, RULES)
         self._rule = RULES[spec.target]
         self.forms = self._rule.forms
+        self.reads_prompts = self._rule.reads_prompts
 
     def identity(self) -> Identity:
         return Identity("baseline", versions.BASELINES.value, {"rule": self.spec.target})

@@ -37,9 +37,13 @@ def backends() -> dict[str, str]:
     return {entry.name: entry.value for entry in entry_points(group=ENTRY_POINT_GROUP)} | _BUILT_IN
 
 
-def resolve_model(name: str, home: Home) -> ModelSpec:
+def resolve_model(name: object, home: Home) -> ModelSpec:
     """What a name means when the user types it now, in this working directory."""
+    if not isinstance(name, str):
+        raise ConfigError(f"A model is named by a text such as 'openai:NAME', not by {name!r}.")
     remembered = _remembered(name, home)
+    if remembered and remembered.variant:
+        return _reread(remembered, home) or _without_entry(remembered)
     if name.partition(":")[0] in backends():
         spec = _spec(name, Entry(model=name), Path.cwd())
     else:
@@ -68,6 +72,8 @@ def recall_model(name: str, home: Home) -> ModelSpec:
 
 def remember_model(spec: ModelSpec, home: Home) -> None:
     with home.editing("models") as models:
+        if spec.name in models and models[spec.name].get("variant") != spec.variant:
+            raise ConfigError(f"The name {spec.name} belongs to another model of this home. Choose another --variant.")
         models[spec.name] = asdict(spec)
 
 
@@ -98,15 +104,16 @@ def _remembered(name: str, home: Home) -> ModelSpec | None:
 
 
 def _reread(remembered: ModelSpec, home: Home) -> ModelSpec | None:
-    name = remembered.name
+    name = remembered.base_name
     if ":" in name or name in backends():
         return None
     in_own_file = remembered.defined_in and _from_file(name, home.root / remembered.defined_in, home)
-    return in_own_file or _from_file(name, home.root / FILE_NAME, home)
+    found = in_own_file or _from_file(name, home.root / FILE_NAME, home)
+    return found.as_variant(remembered.variant) if found else None
 
 
 def _without_entry(remembered: ModelSpec) -> ModelSpec:
-    """Leave to spend ends with the entry that gave it."""
+    """Automation may pay for a model only while its entry in models.yaml says so."""
     return replace(remembered, auto_spend=False)
 
 

@@ -19,20 +19,21 @@ import duckdb
 import pyarrow as pa
 
 from legal_assets.core.atomic import write_json
-from legal_assets.core.bundled import SQL
+from legal_assets.core.bundled import sql_files
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.home import Home
 from legal_assets.store import history
 from legal_assets.store.format import FORMAT_VERSION
-from legal_assets.store.partitions import Partition
+from legal_assets.store.partitions import CONFIRMED_SCORER, Partition
 from legal_assets.store.schema import TableDefinition, build_table, tables
 
 FOLDER = "catalogs"
 
 # Raise this when `_build` makes another catalog from the same files and SQL.
-_BUILDER_VERSION = 1
+_BUILDER_VERSION = 2
 _MANIFEST = "manifest.json"
+_RESULT_NAMES = pa.schema([(name, pa.string()) for name in ("model", "task", "split")])
 _RESULT_FILES = pa.schema([(name, pa.string()) for name in ("result_id", "name", "filename")])
 
 
@@ -52,7 +53,8 @@ class Manifest(NamedTuple):
 
 def publish(home: Home, current: Sequence[Partition], archived: Sequence[Path]) -> None:
     """Swap in a catalog of these partitions, unless it is there already. The caller holds the publishing lock."""
-    state = fingerprint(home.root, [each.files for each in current], [each.name for each in archived], _recipe())
+    contents = [(each.files, each.meta.get(CONFIRMED_SCORER)) for each in current]
+    state = fingerprint(home.root, contents, [each.name for each in archived], _recipe())
     earlier = published_folder(home)
     if earlier and earlier.name.startswith(state):
         return
@@ -85,7 +87,7 @@ def published_folder(home: Home) -> Path | None:
 
 @cache
 def _recipe() -> str:
-    return fingerprint([file_sha256(path) for path in sorted(SQL.rglob("*.sql"))], _BUILDER_VERSION)
+    return fingerprint([file_sha256(path) for path in (*sql_files("tables"), *sql_files("derived"))], _BUILDER_VERSION)
 
 
 def _build(home: Home, folder: Path, current: Sequence[Partition], archived: Sequence[history.Archived]) -> None:
@@ -100,8 +102,10 @@ def _build(home: Home, folder: Path, current: Sequence[Partition], archived: Seq
         connection.execute("CREATE TABLE store AS SELECT ?::INTEGER AS format_version", [FORMAT_VERSION])
         for definition in tables().values():
             _add_table(connection, definition, files[definition.name])
-        _add_history(connection, home, [each for each in current if each.asset == history.RESULT_ASSET], archived)
-        for script in sorted((SQL / "derived").glob("*.sql")):
+        results = [each for each in current if each.asset == history.RESULT_ASSET]
+        _add_history(connection, home, results, archived)
+        _add_outdated_scorers(connection, results)
+        for script in sql_files("derived"):
             connection.execute(script.read_text(encoding="utf-8"))
         connection.commit()
         # Closing would do this too, but says nothing if the disk is full.
@@ -139,6 +143,13 @@ def _add_history(
     for table in history.FILE_NAMES:
         its_files = dict.fromkeys(file["filename"] for file in files if file["name"] == table)
         connection.execute(f"CREATE VIEW archive.{table} AS {_rows_of(tables()[table], its_files, filename=True)}")
+
+
+def _add_outdated_scorers(connection: duckdb.DuckDBPyConnection, results: Sequence[Partition]) -> None:
+    """Of each task's results, those that another scorer made than the one that scored last."""
+    latest = {each.key.task: each.scorer_version for each in sorted(results, key=lambda each: each.scored_at)}
+    rows = [each.key._asdict() for each in results if each.scorer_version != latest[each.key.task]]
+    connection.from_arrow(pa.Table.from_pylist(rows, _RESULT_NAMES)).create("archive.outdated_scorers")
 
 
 def _rows_of(table: TableDefinition, files: Iterable[str], *, filename: bool = False) -> str:

@@ -36,7 +36,7 @@ def collect(store: Store, grace: timedelta = DEFAULT_GRACE, *, dry_run: bool = F
     with home.lock("publish"), home.lock("ledger"):
         # A run at work may rely on anything that was current when it began, or that it has written since.
         cutoff = min([time.time() - grace.total_seconds(), *Presence(home, RUNS).alive().values()])
-        partitions = [*store.all(), *(history.load(record)[0] for record in history.records(home))]
+        partitions = [*store.all(trials=True), *(history.load(record)[0] for record in history.records(home))]
         referenced = {file for partition in partitions for file in partition.files.values()}
         garbage, published = [], catalog.published_folder(home)
         for folder in (home.root / catalog.FOLDER).glob("*"):

@@ -1,15 +1,22 @@
 """What the store knows of one materialized partition."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from legal_assets.core.hashing import fingerprint
+from legal_assets.core.options import RunOptions
 from legal_assets.core.records import TaskSplit
 from legal_assets.store.spool import Spool
+
+# The `part` of a limited run's result that would have replaced a fuller one. It is in no table and has no history.
+TRIAL = "trial"
+# In a result's `meta`: the later scorer that gave the same scores, and when it did.
+CONFIRMED_SCORER = "confirmed_scorer"
 
 
 class Key(NamedTuple):
@@ -68,6 +75,34 @@ class Partition:
             created_at=datetime.now(UTC).isoformat(),
         )
 
+    @property
+    def options(self) -> RunOptions:
+        """Of a result, or of its outputs or scores."""
+        return RunOptions.model_validate(self.meta["options"])
+
+    @property
+    def scorer_version(self) -> str:
+        """The latest scorer that is known to give these scores."""
+        return str(self.meta.get(CONFIRMED_SCORER, {}).get("version", self.meta.get("scorer_version")))
+
+    @property
+    def scored_at(self) -> str:
+        return max(self.created_at, str(self.meta.get(CONFIRMED_SCORER, {}).get("at", "")))
+
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Partition":
         return cls(**{**record, "key": Key(*record["key"])})
+
+
+@dataclass(frozen=True)
+class Selection:
+    models: Sequence[str] = ()
+    tasks: Sequence[str] = ()
+    split: str | None = None
+
+    def includes(self, key: Key) -> bool:
+        return (
+            (not self.models or not key.model or key.model in self.models)
+            and (not self.tasks or any(fnmatchcase(key.task, glob) for glob in self.tasks))
+            and self.split in (None, key.split)
+        )

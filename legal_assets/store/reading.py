@@ -6,13 +6,16 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
 from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.home import Home
 from legal_assets.store.store import Store
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 def existing_store(home: Home) -> Store:
@@ -51,3 +54,14 @@ def query(home: Home, sql: str, parameters: Sequence[object] = ()) -> list[dict[
         result = connection.execute(sql, parameters)
         columns = [column[0] for column in result.description]
         return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+
+
+def frame(database: Path, sql: str, parameters: Sequence[object] = ()) -> "pl.DataFrame":
+    with connect(database) as connection:
+        return as_frame(connection.execute(sql, parameters))
+
+
+def as_frame(result: duckdb.DuckDBPyConnection) -> "pl.DataFrame":
+    import polars as pl
+
+    return pl.DataFrame(result.to_arrow_table())

@@ -1,44 +1,77 @@
-"""A store that keeps its changes in memory, to learn what a run would find without running it."""
+"""A store that keeps its changes in memory, to learn what a run would find without changing the home."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from legal_assets.core.home import Home
-from legal_assets.store.partitions import Draft, Key, Partition
+from legal_assets.store.format import ensure_format
+from legal_assets.store.partitions import TRIAL, Draft, Key, Partition
 from legal_assets.store.spool import Spool
 from legal_assets.store.store import UNPARTITIONED, Store
 
 
+@dataclass(frozen=True)
+class _UnchangedHome(Home):
+    notes: dict[str, dict[str, Any]] = field(default_factory=dict, compare=False)
+
+    @contextmanager
+    def lock(self, name: str, waiting: str | None = None) -> Iterator[None]:
+        yield
+
+    @property
+    def scratch(self) -> None:
+        return None
+
+    def recall(self, name: str) -> dict[str, Any]:
+        return self.notes[name] if name in self.notes else super().recall(name)
+
+    @contextmanager
+    def editing(self, name: str) -> Iterator[dict[str, Any]]:
+        yield self.notes.setdefault(name, self.recall(name))
+
+
 class Rehearsal(Store):
     def __init__(self, home: Home) -> None:
-        super().__init__(home)
-        self._kept: dict[tuple[str, Key], tuple[Partition, dict[str, pa.Table]]] = {}
+        if (home.root / "ledger").is_dir():
+            ensure_format(home)
+        self.home = _UnchangedHome(home.root)
+        # None stands for a partition that was retired.
+        self._partitions: dict[tuple[str, Key], Partition | None] = {}
+        self._tables: dict[str, pa.Table] = {}
 
     def get(self, asset: str, key: Key = UNPARTITIONED) -> Partition | None:
-        return self._kept[asset, key][0] if (asset, key) in self._kept else super().get(asset, key)
+        return self._partitions[asset, key] if (asset, key) in self._partitions else super().get(asset, key)
+
+    def all(self, asset: str = "*", *, trials: bool = False) -> list[Partition]:
+        merged = {(each.asset, each.key): each for each in super().all(asset, trials=True)} | self._partitions
+        found = (merged[name] for name in sorted(merged) if asset in ("*", name[0]))
+        return [each for each in found if each and (trials or each.key.part != TRIAL)]
+
+    def table(self, partition: Partition, name: str, columns: Sequence[str] | None = None) -> pa.Table:
+        if (kept := self._tables.get(partition.files.get(name, ""))) is None:
+            return super().table(partition, name, columns)
+        return kept.select(columns or kept.column_names)
 
     def rows(self, partition: Partition, table: str, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
-        rehearsed, tables = self._kept.get((partition.asset, partition.key), (None, {}))
-        if rehearsed is not partition:
-            yield from super().rows(partition, table, columns)
-        elif table in tables:
-            yield from tables[table].select(columns or tables[table].column_names).to_pylist()
+        if partition.files.get(table) not in self._tables:
+            return super().rows(partition, table, columns)
+        return (row for batch in self.table(partition, table, columns).to_batches(250) for row in batch.to_pylist())
 
     def commit(self, draft: Draft, run_id: str = "") -> Partition:
-        partition = Partition.of(draft, dict.fromkeys(draft.tables, draft.fingerprint), run_id)
-        tables = {name: _in_memory(table) for name, table in draft.tables.items() if table.num_rows}
-        self._kept[draft.asset, draft.key] = partition, tables
+        files = dict(draft.pinned)
+        for name, table in draft.tables.items():
+            if table.num_rows:
+                files[name] = f"{name}-{len(self._tables)}"
+                self._tables[files[name]] = table.read() if isinstance(table, Spool) else table
+        self.confirm(partition := Partition.of(draft, files, run_id))
         return partition
 
+    def confirm(self, partition: Partition) -> None:
+        self._partitions[partition.asset, partition.key] = partition
 
-def _in_memory(table: pa.Table | Spool) -> pa.Table:
-    if not isinstance(table, Spool):
-        return table
-    with tempfile.TemporaryDirectory() as folder:
-        table.save(Path(folder, "table.parquet"))
-        return pq.read_table(Path(folder, "table.parquet"))
+    def retire(self, partitions: Sequence[Partition]) -> None:
+        self._partitions |= {(each.asset, each.key): None for each in partitions}

@@ -9,7 +9,7 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from legal_assets.core.bundled import SQL
+from legal_assets.core.bundled import sql_files
 
 _ROWS_PER_BATCH = 2000
 
@@ -28,7 +28,7 @@ class TableDefinition:
 def tables() -> dict[str, TableDefinition]:
     definitions = {}
     with duckdb.connect() as connection:
-        for path in sorted((SQL / "tables").glob("*.sql")):
+        for path in sql_files("tables"):
             statement = path.read_text(encoding="utf-8")
             empty = connection.execute(statement).table(path.stem)
             types = dict(zip(empty.columns, map(str, empty.types), strict=True))

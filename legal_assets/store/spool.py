@@ -27,7 +27,7 @@ class Spool:
         self._pending: list[Mapping[str, Any]] = []
         self._group: list[pa.Table] = []
         self._group_bytes = self._group_rows = 0
-        self._file: BinaryIO = tempfile.TemporaryFile(dir=home.root)  # noqa: SIM115 - `save` closes it
+        self._file: BinaryIO = tempfile.TemporaryFile(dir=home.scratch)  # noqa: SIM115 - `save` closes it
         self._writer = pq.ParquetWriter(self._file, tables()[name].arrow, compression="zstd")
         for row in rows:
             self.append(row)
@@ -45,12 +45,19 @@ class Spool:
         self._gather(rows)
 
     def save(self, path: Path) -> None:
+        with self._finished() as file, path.open("wb") as copy:
+            shutil.copyfileobj(file, copy)
+
+    def read(self) -> pa.Table:
+        """All rows at once. None can be added afterwards."""
+        return pq.read_table(self._finished())
+
+    def _finished(self) -> BinaryIO:
         self._convert_pending()
         self._write_group()
         self._writer.close()
-        with self._file, path.open("wb") as copy:
-            self._file.seek(0)
-            shutil.copyfileobj(self._file, copy)
+        self._file.seek(0)
+        return self._file
 
     def _convert_pending(self) -> None:
         if self._pending:

@@ -4,7 +4,7 @@ import json
 import os
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -18,8 +18,8 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.store import catalog, history
 from legal_assets.store.format import ensure_format
-from legal_assets.store.partitions import Draft, Key, Partition
-from legal_assets.store.schema import tables
+from legal_assets.store.partitions import TRIAL, Draft, Key, Partition
+from legal_assets.store.schema import build_table, tables
 from legal_assets.store.spool import Spool
 
 # These reach the catalog only through the metrics partition that pins them, so nobody sees half a result.
@@ -34,14 +34,21 @@ class Store:
         except OSError as error:
             raise ConfigError(f"The home {home.root} cannot be used: {error.strerror}.") from error
         self.home = home
-        self._holds_back = False
 
     def get(self, asset: str, key: Key = UNPARTITIONED) -> Partition | None:
         return _load(self._record_path(asset, key))
 
-    def all(self, asset: str = "*") -> list[Partition]:
-        records = map(_load, (self.home.root / "ledger").glob(f"{asset}/*.json"))
-        return sorted(filter(None, records), key=lambda partition: (partition.asset, partition.key))
+    def all(self, asset: str = "*", *, trials: bool = False) -> list[Partition]:
+        records = filter(None, map(_load, (self.home.root / "ledger").glob(f"{asset}/*.json")))
+        wanted = (each for each in records if trials or each.key.part != TRIAL)
+        return sorted(wanted, key=lambda partition: (partition.asset, partition.key))
+
+    def table(self, partition: Partition, name: str, columns: Sequence[str] | None = None) -> pa.Table:
+        """All rows at once."""
+        if name not in partition.files:
+            return build_table(name, []).select(columns or tables()[name].arrow.names)
+        with pq.ParquetFile(self.home.root / partition.files[name]) as file:
+            return file.read(columns)
 
     def rows(self, partition: Partition, table: str, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
         if table in partition.files:
@@ -66,6 +73,11 @@ class Store:
             write_json(self._record_path(draft.asset, draft.key), asdict(partition))
         return partition
 
+    def confirm(self, partition: Partition) -> None:
+        """Record another fingerprint or `meta` for a stored partition. Its files and its place in the history stay."""
+        with self.home.lock("ledger"):
+            write_json(self._record_path(partition.asset, partition.key), asdict(partition))
+
     def retire(self, partitions: Sequence[Partition]) -> None:
         """Take partitions out of the current tables. Results stay in the history."""
         with self.home.lock("ledger"):
@@ -75,8 +87,6 @@ class Store:
 
     def publish(self) -> None:
         """Bring `results.duckdb` up to date. It costs little when it is, so it also mends a killed or moved home."""
-        if self._holds_back and self.home.database.exists():
-            return
         with self.home.lock("publish"):
             with self.home.lock("ledger"):
                 assets = sorted({folder.name for folder in (self.home.root / "ledger").glob("*")} - set(STAGED_ASSETS))
@@ -84,19 +94,10 @@ class Store:
                 archived = history.records(self.home)
             catalog.publish(self.home, current, archived)
 
-    @contextmanager
-    def holding_back(self) -> Iterator[None]:
-        """Within this, only a home's first catalog is published. The caller publishes many quick steps as one."""
-        self._holds_back = True
-        try:
-            yield
-        finally:
-            self._holds_back = False
-
     def _let_go(self, asset: str, key: Key) -> None:
         if (old := self.get(asset, key)) is None:
             return
-        if asset == history.RESULT_ASSET:
+        if asset == history.RESULT_ASSET and key.part != TRIAL:
             history.archive(self.home, old)
             return
         # A run may still be reading these files, so `gc` counts their grace period from now.

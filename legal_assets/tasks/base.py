@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
 
 from legal_assets.core.errors import Problem
 from legal_assets.core.options import RunOptions
@@ -12,24 +13,23 @@ from legal_assets.core.records import Form, Item, Request, Response, TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.scoring.counts import Array, Protocol, Score, Totals
 
+if TYPE_CHECKING:
+    from legal_assets.core.downloads import Downloadable
+    from legal_assets.tasks.hooks import Exporter, Importer, QuestionMaker
+
 SAMPLE_SPLIT = "sample"
 # Outputs made elsewhere. No model is asked this split.
 IMPORTED_SPLIT = "imported"
+# Questions that a home has made from its documents.
+GENERATED_SPLIT = "generated"
 # The kind of a source that is read only because another file refers to it.
 REFERRED = "referred"
 
-# The asset checks on items that a task can give a verdict on.
+# The asset checks on items that any task can give a verdict on. A benchmark adds its own in `Benchmark.checks`.
 CHECKS = {
     "no_answer_leaks": "No finished prompt shows its answer before the question.",
     "no_shortcuts": "No model-free way of answering scores further from chance than 5 points or three standard errors.",
     "no_flawed_items": "No item is flagged, as for an answer in its stem, a repeated option or junk text.",
-    "background_is_facts": "No case has a dialogue in place of its facts.",
-    "citation_records": "Documents and annotations follow the JSON schemas, with values of the right type and range.",
-    "citation_documents": "There are documents; each has its own id, a text and at most one annotation line.",
-    "citation_ids": "Citation ids are unique in their document.",
-    "citation_spans": "Each span lies in its text, quotes it exactly, and is not empty, repeated or nested.",
-    "citation_vocabulary": "Types, kinds, structure keys and relation labels are known ones.",
-    "citation_links": "Relations and resolves_to lead to another citation of the same document.",
 }
 BLOCKING_CHECKS = ("no_answer_leaks",)
 
@@ -96,6 +96,8 @@ class Task(ABC):
     scores_failures = False
     # Set, the items are asked in order and so many at a time, in bounded memory. `select` is then not used.
     batch_size: int | None = None
+    # Earlier values of `scorer_version`. Their results stay in place where today's scorer gives the same scores.
+    earlier_scorer_versions: tuple[str, ...] = ()
 
     @property
     @abstractmethod
@@ -139,6 +141,10 @@ class Benchmark(ABC):
     precedence = 0
     # True where `recognise` looks at other files too or gives `refers_to`, so that it must be asked every time.
     reads_neighbours = False
+    # Its name in the report, where that is not `name`.
+    title: str | None = None
+    # Asset checks of its own, each with a description.
+    checks: Mapping[str, str] = MappingProxyType({})
 
     @property
     def task_names(self) -> tuple[str, ...]:
@@ -167,3 +173,19 @@ class Benchmark(ABC):
     def published_scores(self) -> list[dict[str, Any]]:
         """Other people's leaderboard rows, with `model`, `split`, `protocol`, `level` and `score`."""
         return []
+
+    def downloads(self) -> "Mapping[str, Downloadable]":
+        """What `legal-assets fetch` can download, by name."""
+        return {}
+
+    def exporters(self) -> "Mapping[str, Exporter]":
+        """Its own formats for `legal-assets export`, by name."""
+        return {}
+
+    def importer(self) -> "Importer | None":
+        """How `legal-assets import` reads outputs that were made elsewhere."""
+        return None
+
+    def question_maker(self) -> "QuestionMaker | None":
+        """How `legal-assets generate` makes questions from documents."""
+        return None

@@ -44,6 +44,7 @@ def majority_answer(items: Iterable[Item]) -> str:
 
 
 class ChoiceTask(Task):
+    earlier_scorer_versions = versions.CHOICE_SCORER.earlier
     form = Form.CHOICE
     baselines = CHOICE_BASELINES
     modes: tuple[int | None, ...] = (None,)

@@ -5,8 +5,11 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
+from legal_assets.core import versions
 from legal_assets.core.errors import ConfigError, unknown_name
-from legal_assets.tasks.base import Benchmark
+from legal_assets.core.versions import Version
+from legal_assets.tasks.base import CHECKS, Benchmark
+from legal_assets.tasks.hooks import Importer, QuestionMaker
 
 ENTRY_POINT_GROUP = "legal_assets.benchmarks"
 
@@ -41,3 +44,23 @@ def benchmark_named(name: str) -> Benchmark:
     if name not in benchmarks():
         raise unknown_name("benchmark", name, benchmarks())
     return benchmarks()[name]
+
+
+def question_maker() -> QuestionMaker:
+    return next(maker for benchmark in benchmarks().values() if (maker := benchmark.question_maker()))
+
+
+def importer_of(name: str) -> Importer:
+    if importer := benchmark_named(name).importer():
+        return importer
+    raise ConfigError(f"The benchmark {name} imports no outputs.")
+
+
+def all_checks() -> dict[str, str]:
+    return CHECKS | {name: text for benchmark in benchmarks().values() for name, text in benchmark.checks.items()}
+
+
+def declared_versions() -> list[Version]:
+    names = (f"legal_assets.tasks.{path.parent.name}.versions" for path in Path(__file__).parent.glob("*/versions.py"))
+    modules = (versions, *map(importlib.import_module, sorted(names)))
+    return [value for module in modules for value in vars(module).values() if isinstance(value, Version)]

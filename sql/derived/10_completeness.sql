@@ -5,10 +5,17 @@ UPDATE results SET stale = split <> 'imported' AND NOT EXISTS (
     WHERE d.task = results.task AND d.split = results.split AND d.dataset_version = results.dataset_version
 );
 
+-- Scores from two versions of a scorer cannot be ranked together.
+UPDATE results SET stale = true
+FROM archive.outdated_scorers o
+WHERE o.model = results.model AND o.task = results.task AND o.split = results.split;
+
+UPDATE results SET base_model = model WHERE base_model IS NULL;
+
 UPDATE results SET complete = NOT stale AND NOT limited AND failed = 0 AND EXISTS (
     SELECT 1 FROM datasets d WHERE d.task = results.task AND d.split = results.split AND d.complete
 );
 
-UPDATE metrics SET complete = r.complete
+UPDATE metrics SET complete = r.complete, base_model = r.base_model, variant = r.variant
 FROM results r
 WHERE r.model = metrics.model AND r.task = metrics.task AND r.split = metrics.split;

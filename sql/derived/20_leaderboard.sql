@@ -19,9 +19,11 @@ headlines AS (
 terms AS (
     SELECT w.benchmark, h.model, h.split, h.protocol, w.level, h.task, h.mode, h.value, h.ci_low, h.ci_high,
            w.share / h.modes AS weight, r.complete, r.limited, r.stale, r.failed,
+           o.model IS NOT NULL AS outdated_scorer,
            (SELECT count(*) FROM sealed_uses u WHERE u.task = h.task AND u.split = h.split) AS uses
     FROM headlines h
     JOIN results r USING (model, task, split)
+    LEFT JOIN archive.outdated_scorers o USING (model, task, split)
     JOIN weights w ON w.benchmark = r.benchmark AND w.task = h.task
 ),
 draws AS (
@@ -46,6 +48,7 @@ sums AS (
            sum(weight * ci_low) AS outer_low,
            sum(weight * ci_high) AS outer_high,
            bool_and(complete) AS complete, bool_or(limited) AS limited, bool_or(stale) AS stale,
+           bool_or(stale AND NOT outdated_scorer) AS outdated_dataset, bool_or(outdated_scorer) AS outdated_scorer,
            bool_or(failed > 0) AS failed, max(uses) AS uses
     FROM terms GROUP BY ALL
 ),
@@ -71,7 +74,8 @@ entries AS (
                if(whole, NULL, 'tasks missing'),
                if(limited, 'limited run', NULL),
                if(failed, 'failed requests', NULL),
-               if(stale, 'older dataset version', NULL),
+               if(outdated_dataset, 'older dataset version', NULL),
+               if(outdated_scorer, 'older scorer version', NULL),
                if(complete OR limited OR failed OR stale, NULL, 'partial dataset'),
                if(uses > 1, 'sealed split used ' || uses || ' times', NULL)
            ), '') AS note
@@ -79,12 +83,15 @@ entries AS (
     UNION ALL BY NAME
     SELECT DISTINCT *, true AS complete, true AS published, 0 AS sealed_uses, 'published' AS note FROM published_scores
 )
-SELECT *,
+SELECT entries.*,
        CASE WHEN complete THEN
            rank() OVER (
                -- A complete import is a run on the test split, and so ranks with it.
                PARTITION BY benchmark, if(split = 'imported', 'test', split), protocol, level, complete
                ORDER BY round(score, 9) DESC
-           ) END AS rank
+           ) END AS rank,
+       coalesce(base_model, model) AS base_model, variant
 FROM entries
+LEFT JOIN (SELECT model, max(base_model) FILTER (variant IS NOT NULL) AS base_model, max(variant) AS variant
+           FROM results GROUP BY model) USING (model)
 ORDER BY benchmark, split, protocol DESC, level, complete DESC, score DESC, model;

@@ -1,6 +1,6 @@
 -- The schema `archive` holds the rows of every result, current or not, by the file that they lie in.
 CREATE VIEW metrics_history AS
-SELECT r.result_id, r.dataset_version, r.created_at, r.is_current, r.limited, m.* EXCLUDE (filename, complete)
+SELECT r.result_id, r.dataset_version, r.created_at, r.is_current, r.limited, m.* EXCLUDE (filename, complete, base_model, variant)
 FROM archive.metrics m JOIN archive.files USING (filename) JOIN result_history r USING (result_id);
 
 CREATE VIEW scores_history AS

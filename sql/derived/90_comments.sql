@@ -22,18 +22,6 @@ COMMENT ON COLUMN accuracy_by_category.n IS 'Answers counted.';
 COMMENT ON COLUMN accuracy_by_category.correct IS 'Right answers.';
 COMMENT ON COLUMN accuracy_by_category.accuracy IS 'The share of right answers, 0 to 1.';
 
-COMMENT ON VIEW accuracy_by_conversation IS 'Accuracy on each conversation of an oral argument.';
-COMMENT ON COLUMN accuracy_by_conversation.model IS 'The model, as it was named on the command line.';
-COMMENT ON COLUMN accuracy_by_conversation.task IS 'The task.';
-COMMENT ON COLUMN accuracy_by_conversation.split IS 'The split of the task.';
-COMMENT ON COLUMN accuracy_by_conversation.mode IS 'The context mode, 1 to 3; null for a task without modes.';
-COMMENT ON COLUMN accuracy_by_conversation.protocol IS 'The scoring: official or corrected.';
-COMMENT ON COLUMN accuracy_by_conversation.case_id IS 'The case, by name.';
-COMMENT ON COLUMN accuracy_by_conversation.conversation_id IS 'The conversation''s number within the case.';
-COMMENT ON COLUMN accuracy_by_conversation.n IS 'Answers counted.';
-COMMENT ON COLUMN accuracy_by_conversation.correct IS 'Right answers.';
-COMMENT ON COLUMN accuracy_by_conversation.accuracy IS 'The share of right answers, 0 to 1.';
-
 COMMENT ON VIEW accuracy_by_difficulty IS 'Accuracy by the difficulty in the items'' metadata.';
 COMMENT ON COLUMN accuracy_by_difficulty.model IS 'The model, as it was named on the command line.';
 COMMENT ON COLUMN accuracy_by_difficulty.task IS 'The task.';
@@ -44,17 +32,6 @@ COMMENT ON COLUMN accuracy_by_difficulty.difficulty IS 'The difficulty that the 
 COMMENT ON COLUMN accuracy_by_difficulty.n IS 'Answers counted.';
 COMMENT ON COLUMN accuracy_by_difficulty.correct IS 'Right answers.';
 COMMENT ON COLUMN accuracy_by_difficulty.accuracy IS 'The share of right answers, 0 to 1.';
-
-COMMENT ON VIEW accuracy_by_justice IS 'Accuracy by the justice whose words an oral-argument item asks about.';
-COMMENT ON COLUMN accuracy_by_justice.model IS 'The model, as it was named on the command line.';
-COMMENT ON COLUMN accuracy_by_justice.task IS 'The task.';
-COMMENT ON COLUMN accuracy_by_justice.split IS 'The split of the task.';
-COMMENT ON COLUMN accuracy_by_justice.mode IS 'The context mode, 1 to 3; null for a task without modes.';
-COMMENT ON COLUMN accuracy_by_justice.protocol IS 'The scoring: official or corrected.';
-COMMENT ON COLUMN accuracy_by_justice.justice IS 'The justice, as the question''s file names them.';
-COMMENT ON COLUMN accuracy_by_justice.n IS 'Answers counted.';
-COMMENT ON COLUMN accuracy_by_justice.correct IS 'Right answers.';
-COMMENT ON COLUMN accuracy_by_justice.accuracy IS 'The share of right answers, 0 to 1.';
 
 COMMENT ON VIEW accuracy_by_mode IS 'Accuracy in each context mode.';
 COMMENT ON COLUMN accuracy_by_mode.model IS 'The model, as it was named on the command line.';
@@ -86,17 +63,6 @@ COMMENT ON COLUMN answers.score IS 'The official score of this reply, 0 to 100; 
 COMMENT ON COLUMN answers.corrected_predicted IS 'The answer as the corrected protocol reads it.';
 COMMENT ON COLUMN answers.corrected_score IS 'The corrected score of this reply, 0 to 100; null if it is not scored.';
 
-COMMENT ON TABLE cases IS 'One row for each oral argument that was read.';
-COMMENT ON COLUMN cases.case_id IS 'The case, by name.';
-COMMENT ON COLUMN cases.docket IS 'The docket number, where the transcript gives it.';
-COMMENT ON COLUMN cases.argued IS 'The day of the argument.';
-COMMENT ON COLUMN cases.hearings IS 'The hearings that the transcript holds.';
-COMMENT ON COLUMN cases.turns IS 'Turns in the transcript.';
-COMMENT ON COLUMN cases.conversations IS 'Conversations in the transcript.';
-COMMENT ON COLUMN cases.conversation_rule IS 'How the turns were divided into conversations.';
-COMMENT ON COLUMN cases.background IS 'What the case is about, as given in context mode 1.';
-COMMENT ON COLUMN cases.source IS 'The file that it was read from.';
-
 COMMENT ON TABLE checks IS 'The verdict of each check on a task''s items.';
 COMMENT ON COLUMN checks.task IS 'The task.';
 COMMENT ON COLUMN checks.split IS 'The split of the task.';
@@ -104,24 +70,6 @@ COMMENT ON COLUMN checks.name IS 'The check.';
 COMMENT ON COLUMN checks.passed IS 'True if no item offends.';
 COMMENT ON COLUMN checks.summary IS 'The finding in words.';
 COMMENT ON COLUMN checks.offenders IS 'The ids of the offending items, or what else offends.';
-
-COMMENT ON VIEW citation_errors IS 'Each citation that an extractor missed or wrongly reported.';
-COMMENT ON COLUMN citation_errors.model IS 'The model, as it was named on the command line.';
-COMMENT ON COLUMN citation_errors.task IS 'The task.';
-COMMENT ON COLUMN citation_errors.split IS 'The split of the task.';
-COMMENT ON COLUMN citation_errors.item_id IS 'The document.';
-COMMENT ON COLUMN citation_errors.error IS 'miss or false_alarm.';
-COMMENT ON COLUMN citation_errors.cause IS 'boundary, wrong_type, not_found, spurious, invented or extractor_failed.';
-COMMENT ON COLUMN citation_errors.official IS 'False where only the type is wrong, which the official score ignores.';
-COMMENT ON COLUMN citation_errors.type IS 'The citation''s type: law or case.';
-COMMENT ON COLUMN citation_errors.span_start IS 'Where it starts, in code points; null if it is not in the document.';
-COMMENT ON COLUMN citation_errors.span_end IS 'Where it ends, exclusive.';
-COMMENT ON COLUMN citation_errors.text IS 'Its words.';
-COMMENT ON COLUMN citation_errors.counterpart IS 'The words of the other side''s citation that overlaps it.';
-COMMENT ON COLUMN citation_errors.book IS 'The statute, for a law citation.';
-COMMENT ON COLUMN citation_errors.number IS 'The section or article, for a law citation.';
-COMMENT ON COLUMN citation_errors.court IS 'The court, for a case citation.';
-COMMENT ON COLUMN citation_errors.file_number IS 'The file number, for a case citation.';
 
 COMMENT ON VIEW confusion IS 'Confusion matrices of choice and label tasks, one cell a row.';
 COMMENT ON COLUMN confusion.model IS 'The model, as it was named on the command line.';
@@ -218,6 +166,8 @@ COMMENT ON COLUMN leaderboard.published IS 'True for a score that the benchmark'
 COMMENT ON COLUMN leaderboard.sealed_uses IS 'How often this sealed split has been run.';
 COMMENT ON COLUMN leaderboard.note IS 'Why the row is incomplete, or what else to know.';
 COMMENT ON COLUMN leaderboard.rank IS 'The place among complete rows; null for an incomplete one.';
+COMMENT ON COLUMN leaderboard.base_model IS 'The model without its variant.';
+COMMENT ON COLUMN leaderboard.variant IS 'The name given to --variant; null for none.';
 
 COMMENT ON TABLE lineage IS 'How each current result was made.';
 COMMENT ON COLUMN lineage.model IS 'The model, as it was named on the command line.';
@@ -246,6 +196,8 @@ COMMENT ON COLUMN metrics.ci_low IS 'The lower end of the 95% interval; null wit
 COMMENT ON COLUMN metrics.ci_high IS 'The upper end of the 95% interval; null with one cluster.';
 COMMENT ON COLUMN metrics.clusters IS 'Cases or documents among them.';
 COMMENT ON COLUMN metrics.complete IS 'False for a limited, partly failed or outdated run, or a partial dataset.';
+COMMENT ON COLUMN metrics.base_model IS 'The model without its variant.';
+COMMENT ON COLUMN metrics.variant IS 'The name given to --variant; null for none.';
 
 COMMENT ON VIEW metrics_history IS 'The rows of metrics for every result, current or replaced.';
 COMMENT ON COLUMN metrics_history.result_id IS 'The result, as in result_history.';
@@ -383,8 +335,10 @@ COMMENT ON COLUMN results.prompt_tokens IS 'Tokens in the prompts.';
 COMMENT ON COLUMN results.output_tokens IS 'Tokens in the replies.';
 COMMENT ON COLUMN results.cost_usd IS 'What the replies cost when they were first obtained, in US dollars.';
 COMMENT ON COLUMN results.limited IS 'True if only some of the items were asked.';
-COMMENT ON COLUMN results.stale IS 'True if the items have changed since.';
+COMMENT ON COLUMN results.stale IS 'True if the items or the scorer have changed since.';
 COMMENT ON COLUMN results.complete IS 'True if not limited, not stale, without failures and on a complete dataset.';
+COMMENT ON COLUMN results.base_model IS 'The model without its variant.';
+COMMENT ON COLUMN results.variant IS 'The name given to --variant; null for none.';
 
 COMMENT ON VIEW rotations IS 'Replies to a choice question in each rotation of its options.';
 COMMENT ON COLUMN rotations.model IS 'The model, as it was named on the command line.';
@@ -483,14 +437,6 @@ COMMENT ON COLUMN source_files.readable IS 'False if it was readable once and no
 
 COMMENT ON TABLE store IS 'The version of the home''s layout.';
 COMMENT ON COLUMN store.format_version IS 'Rises when the layout changes.';
-
-COMMENT ON VIEW turns IS 'Each turn of speech in the transcripts.';
-COMMENT ON COLUMN turns.case_id IS 'The case, by name.';
-COMMENT ON COLUMN turns.turn_index IS 'The turn''s place in the argument.';
-COMMENT ON COLUMN turns.conversation_id IS 'The conversation''s number within the case.';
-COMMENT ON COLUMN turns.speaker IS 'Who speaks.';
-COMMENT ON COLUMN turns.role IS 'justice, advocate or unknown.';
-COMMENT ON COLUMN turns.text IS 'What is said.';
 
 COMMENT ON VIEW unreadable_replies IS 'Replies from which a protocol could read no letter or label.';
 COMMENT ON COLUMN unreadable_replies.model IS 'The model, as it was named on the command line.';

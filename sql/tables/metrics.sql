@@ -10,5 +10,7 @@ CREATE TABLE metrics (
     ci_low DOUBLE,
     ci_high DOUBLE,
     clusters INTEGER,
-    complete BOOLEAN
+    complete BOOLEAN,
+    base_model VARCHAR,
+    variant VARCHAR
 );

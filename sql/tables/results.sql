@@ -12,5 +12,7 @@ CREATE TABLE results (
     cost_usd DOUBLE,
     limited BOOLEAN,
     stale BOOLEAN,
-    complete BOOLEAN
+    complete BOOLEAN,
+    base_model VARCHAR,
+    variant VARCHAR
 );

@@ -2,10 +2,10 @@
 
 import json
 
+from legal_assets.api.evaluation import Call, run_call
+from legal_assets.api.importing import import_outputs
 from legal_assets.core.home import Home
 from legal_assets.models.registry import resolve_model
-from legal_assets.pipeline.importing import import_outputs
-from legal_assets.pipeline.main_job import Plan, run_main_job
 
 CASES = ("Barnes v. Felix", "Bondi v. VanDerStok", "Cunningham v. Cornell University")
 ODD_MODEL = "通义 Größe $1$ <b>"
@@ -37,7 +37,7 @@ def question_files(data):
 
 def run_baselines(home, paths, *names, **plan):
     models = [resolve_model(name, home) for name in names]
-    assert run_main_job(home, Plan(paths, models, baselines=False, **plan)).exit_status == 0
+    assert run_call(home, Call(paths, models, baselines=False, **plan)).exit_status == 0
 
 
 def build_home(folder, data):
@@ -50,4 +50,4 @@ def build_home(folder, data):
     write_outs(odd, "legal_lc", ["可以起诉", "不可以"], ["可以向法院起诉", "不可以"])
     write_outs(plain, "legal_lc", ["可以向法院起诉", "不可以"], ["可以向法院起诉", "不可以"])
     for model, outputs in ((ODD_MODEL, odd), (PLAIN_MODEL, plain)):
-        assert import_outputs(home, outputs, model).exit_status == 0
+        assert import_outputs(outputs, model, home=home.root).exit_status == 0

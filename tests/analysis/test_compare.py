@@ -4,11 +4,11 @@ import shutil
 import pytest
 from statsmodels.stats.multitest import multipletests
 
+from legal_assets.analysis.comparison import Side, compare
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
-from legal_assets.pipeline.comparison import Side, compare
-from legal_assets.pipeline.exports import Selection
+from legal_assets.store.partitions import Selection
 from legal_assets.store.store import Store
 from tests.analysis.results import ODD_MODEL, PLAIN_MODEL, question_files, run_baselines
 

@@ -11,10 +11,11 @@ import pyarrow.parquet as pq
 import pytest
 from sklearn.metrics import confusion_matrix
 
+from legal_assets.analysis.exports import exporter
 from legal_assets.core.bundled import SQL
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
-from legal_assets.pipeline.exports import Selection, exporter
+from legal_assets.store.partitions import Selection
 from legal_assets.store.store import Store
 from tests.analysis.results import HOSTILE_REPLIES, ODD_MODEL
 from tests.support import ROOT

@@ -8,11 +8,12 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from legal_assets.analysis.exports import exporter
+from legal_assets.analysis.report import canvas
+from legal_assets.analysis.report.document import build_report
+from legal_assets.analysis.report.source import Source
 from legal_assets.core.home import Home
-from legal_assets.pipeline.exports import Selection, exporter
-from legal_assets.report import canvas
-from legal_assets.report.document import build_report
-from legal_assets.report.source import Source
+from legal_assets.store.partitions import Selection
 from legal_assets.store.store import Store
 from tests.analysis.results import HOSTILE_REPLIES, ODD_MODEL
 
@@ -143,7 +144,6 @@ FULL_SIZE = """
 """
 
 
-@pytest.mark.slow
 def test_twenty_models_at_full_size_stay_under_20_mb(stored, tmp_path):
     path = exporter("duckdb")(Store(Home(stored.home)), Selection(tasks=["citations_de"]), tmp_path)
     with duckdb.connect(path) as connection:

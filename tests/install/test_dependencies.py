@@ -7,7 +7,7 @@ from importlib.metadata import packages_distributions
 from tests.support import ROOT
 
 # Each is part of a declared package's own public interface, and comes with it.
-BROUGHT_ALONG = {"celery", "pydantic_core"}
+BROUGHT_ALONG = {"pydantic_core"}
 
 
 def canonical(name):

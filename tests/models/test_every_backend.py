@@ -14,7 +14,7 @@ from legal_assets.core.home import Home
 from legal_assets.core.records import Form, Method, Prompt, Request, Status
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.registry import open_backend
-from legal_assets.pipeline.stages.answering import answer_requests
+from legal_assets.stages.answering import answer_requests
 from tests.support import SMALL_MODEL, free_port, wait_for
 
 WINDOW = 192

@@ -20,7 +20,7 @@ from legal_assets.models.devices import Device, Gpus
 from legal_assets.models.hf import loading, placement
 from legal_assets.models.hf.backend import HuggingFace
 from legal_assets.models.hf.plain import PlainRunner
-from legal_assets.pipeline.stages.answering import answer_requests
+from legal_assets.stages.answering import answer_requests
 from tests.support import ROOT, SMALL_MODEL
 
 GIB = 1 << 30

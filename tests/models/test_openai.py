@@ -16,7 +16,7 @@ from legal_assets.core.records import Form, Method, Prompt, Request, Status
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.openai import client
 from legal_assets.models.registry import open_backend
-from legal_assets.pipeline.stages.answering import answer_requests
+from legal_assets.stages.answering import answer_requests
 from tests.mock_openai import KEY, MockOpenAI, Reply, completion, error
 from tests.support import free_port
 

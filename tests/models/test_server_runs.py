@@ -6,12 +6,11 @@ import threading
 
 import pytest
 
+from legal_assets.api.evaluation import Call, forecast_call, run_call
 from legal_assets.cli._dry_run import print_dry_run
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.models.registry import resolve_model
-from legal_assets.pipeline.dry_run import dry_run
-from legal_assets.pipeline.main_job import Plan, run_main_job
 from tests.mock_openai import KEY, MockOpenAI, completion, error
 from tests.support import SMALL_MODEL, wait_for
 
@@ -31,7 +30,7 @@ def server(cli, monkeypatch):
 
 
 def plan(home, model="api", data=(), **options):
-    return Plan(data, [resolve_model(model, home)], [TASK], options=RunOptions(**options), baselines=False)
+    return Call(data, [resolve_model(model, home)], [TASK], options=RunOptions(**options), baselines=False)
 
 
 def contents(folder):
@@ -41,15 +40,15 @@ def contents(folder):
 def test_a_failed_item_is_not_scored_and_the_next_run_asks_only_for_it(cli, server):
     server.reply = lambda call: error(500, f"for {KEY}") if call.prompt == server.calls[0].prompt else "A"
     home = Home.locate(cli.home)
-    outcome = run_main_job(home, plan(home))
+    outcome = run_call(home, plan(home))
     tally = outcome.tallies["api"]
     assert outcome.exit_status == 1 and 0 < tally["failed"] < tally["requests"]
     assert not cli.rows("FROM scores JOIN outputs USING (model, task, item_id, mode) WHERE status = 'failed'")
     assert cli.value("SELECT DISTINCT error FROM outputs WHERE status = 'failed'") == "HTTP 500: for [hidden]"
-    assert dry_run(home, plan(home)).forecasts["api"].computed == 1
+    assert forecast_call(home, plan(home)).forecasts["api"].computed == 1
 
     server.reply, asked = lambda call: "B", len(server.calls)
-    assert run_main_job(home, plan(home)).exit_status == 0
+    assert run_call(home, plan(home)).exit_status == 0
     assert len(server.calls) == asked + 1
     (totals,) = cli.rows("SELECT prompt_tokens, output_tokens, cost_usd FROM results")
     expected = {"prompt_tokens": 100, "output_tokens": 2, "cost_usd": 0.11}
@@ -65,7 +64,6 @@ def test_a_wrong_key_is_a_configuration_error_and_is_written_nowhere(cli, server
     assert {call.attempt for call in server.calls} == {1}
 
 
-@pytest.mark.slow
 def test_ctrl_c_does_not_wait_for_slow_replies_and_keeps_those_that_came(cli, server):
     release = threading.Event()
     server.reply = lambda call: "A" if call.number <= 3 else str(release.wait(300))
@@ -80,21 +78,21 @@ def test_ctrl_c_does_not_wait_for_slow_replies_and_keeps_those_that_came(cli, se
     assert run.returncode != 0 and "Traceback" not in stderr, stderr
     answered, asked = {call.prompt for call in server.calls[:3]}, len(server.calls)
     home = Home.locate(cli.home)
-    assert run_main_job(home, plan(home)).exit_status == 0
+    assert run_call(home, plan(home)).exit_status == 0
     assert answered.isdisjoint(call.prompt for call in server.calls[asked:])
 
 
 def test_a_dry_run_foretells_the_run_and_changes_nothing(cli, server, argument, capsys):
     home = Home.locate(cli.home)
     server.reply = lambda call: completion("A", usage=(len(call.prompt) // 4, 2))
-    run_main_job(home, plan(home, limit=1))
+    run_call(home, plan(home, limit=1))
     before, asked = contents(cli.home), len(server.calls)
 
     # These are the sample's files as the user's own, so a real run takes the sample's results away.
     foretold = cli.json(*RUN, "--data", argument, "--dry-run")
     assert (contents(cli.home), len(server.calls)) == (before, asked)
 
-    tally = run_main_job(home, plan(home, data=[argument])).tallies["api"]
+    tally = run_call(home, plan(home, data=[argument])).tallies["api"]
     counts = ("requests", "computed", "cached")
     assert [foretold[name] for name in counts] == [tally[name] for name in counts]
     assert 0 < tally["computed"] < tally["requests"]
@@ -102,7 +100,7 @@ def test_a_dry_run_foretells_the_run_and_changes_nothing(cli, server, argument, 
     assert foretold["max_cost_usd"] == pytest.approx(foretold["prompt_cost_usd"] + tally["computed"] * 256 * 0.005)
 
     capsys.readouterr()
-    assert print_dry_run(home, plan(home), as_json=False) == 0
+    print_dry_run(forecast_call(home, plan(home)), as_json=False)
     (row,) = (line.split() for line in capsys.readouterr().out.splitlines() if line.split()[:1] == ["api"])
     assert (row[1:4], row[-1]) == ([str(tally["requests"])] * 2 + ["0"], "0")
 
@@ -114,6 +112,6 @@ def test_a_dry_run_of_a_local_model_needs_no_weights(tmp_path):
     for part in (AutoConfig, AutoTokenizer):
         part.from_pretrained(SMALL_MODEL).save_pretrained(folder)
     home = Home.locate(tmp_path / "home")
-    (forecast,) = dry_run(home, plan(home, f"hf:{folder}")).forecasts.values()
+    (forecast,) = forecast_call(home, plan(home, f"hf:{folder}")).forecasts.values()
     assert 0 < forecast.computed_tokens < forecast.prompt_tokens
     assert (forecast.tokens_estimated, forecast.max_cost_usd) == (False, 0)

@@ -10,8 +10,8 @@ from legal_assets.core.errors import ConfigError
 from legal_assets.store import format as home_format
 from legal_assets.store.reading import existing_store
 from legal_assets.store.store import Store
-from tests.automation.study import Study
 from tests.mock_openai import MockOpenAI
+from tests.study import Study
 
 HOMES = Path(__file__).parent / "homes"
 

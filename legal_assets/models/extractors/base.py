@@ -11,8 +11,8 @@ from pydantic_core import to_json
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import Form, Request, Response, Status
 from legal_assets.models.base import Backend
-from legal_assets.scoring.citations.offsets import offset_fault
-from legal_assets.scoring.citations.records import parse_annotation
+from legal_assets.scoring.spans.offsets import offset_fault
+from legal_assets.scoring.spans.records import parse_annotation
 
 
 class Extractor(Backend):

@@ -14,7 +14,7 @@ from legal_assets.files.keyed_records import KeyedRecords
 from legal_assets.files.keys import respell
 from legal_assets.models.base import Identity, ModelSpec, Settings, parse_settings
 from legal_assets.models.extractors.base import Extractor
-from legal_assets.scoring.citations.records import RecordError, parse_annotation
+from legal_assets.scoring.spans.records import RecordError, parse_annotation
 
 
 class PredictionsSettings(Settings):

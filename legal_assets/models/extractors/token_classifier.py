@@ -4,27 +4,16 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from pydantic import Field
-
 from legal_assets.core import versions
 from legal_assets.core.home import Home
 from legal_assets.core.records import Request
-from legal_assets.models.base import Identity, ModelSpec, Settings, parse_settings
+from legal_assets.models.base import Identity, ModelSpec, parse_settings
 from legal_assets.models.extractors.base import Extractor
+from legal_assets.models.extractors.tagger_settings import TokenClassifierSettings
 from legal_assets.models.hf.identity import Checkpoint, find_checkpoint
 
 if TYPE_CHECKING:
     from legal_assets.models.extractors.tagger import Tagger
-
-
-class TokenClassifierSettings(Settings):
-    revision: str | None = None
-    # The citation type of each of the model's entities, such as {"STATUTE": "law"}. Other entities are dropped.
-    labels: dict[str, str] = Field(default_factory=dict)
-    # Tokens in a window, and how many of them the next window shares.
-    max_length: int | None = Field(None, ge=16)
-    overlap: int = Field(128, ge=0)
-    batch_size: int = Field(8, ge=1)
 
 
 class TokenClassifier(Extractor):

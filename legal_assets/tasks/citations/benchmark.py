@@ -1,7 +1,8 @@
 """The citation benchmark, as the pipeline sees it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
 
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
@@ -11,12 +12,26 @@ from legal_assets.tasks.citations.items import read_items
 from legal_assets.tasks.citations.layout import group_files, kind_of, split_of
 from legal_assets.tasks.citations.task import TASK, CitationTask
 
+if TYPE_CHECKING:
+    from legal_assets.core.downloads import Downloadable
+
 # Data that names no split can be tuned on, so it is never taken for the sealed one unasked.
 _UNNAMED_SPLIT = "validation"
 
 
 class Citations(Benchmark):
     name = "citations"
+    title = "German citations"
+    checks = MappingProxyType(
+        {
+            "citation_records": "Documents and annotations follow the JSON schemas, with valid types and ranges.",
+            "citation_documents": "There are documents; each has its own id, a text and at most one annotation line.",
+            "citation_ids": "Citation ids are unique in their document.",
+            "citation_spans": "Each span lies in its text, quotes it exactly, and is not empty, repeated or nested.",
+            "citation_vocabulary": "Types, kinds, structure keys and relation labels are known ones.",
+            "citation_links": "Relations and resolves_to lead to another citation of the same document.",
+        }
+    )
 
     def __init__(self) -> None:
         self.levels = {"total": (TASK,)}
@@ -34,6 +49,17 @@ class Citations(Benchmark):
 
     def task(self, name: str, settings: Mapping[str, Any]) -> Task:
         return CitationTask()
+
+    def downloads(self) -> "Mapping[str, Downloadable]":
+        from legal_assets.core.github import PublishedSet
+
+        published = PublishedSet(
+            "openlegaldata/legal-reference-extraction",
+            "9e6e078dd4bf4158b894ab9695adcfa3c5c2616e",
+            "benchmarks/fixtures",
+            "openlegaldata/legal-reference-extraction is under the MIT licence.",
+        )
+        return {self.name: published}
 
 
 BENCHMARK = Citations()

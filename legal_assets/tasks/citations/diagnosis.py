@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from typing import Any
 
-from legal_assets.scoring.citations.matching import overlap
-from legal_assets.scoring.citations.mistakes import Mistake
+from legal_assets.tasks.citations.scoring.matching import overlap
+from legal_assets.tasks.citations.scoring.mistakes import Mistake
 from legal_assets.tasks.citations.task import Comparison
 
 # How many examples each list keeps.

@@ -13,7 +13,7 @@ from legal_assets.files.columnar import read_columnar
 from legal_assets.files.json_files import read_records
 from legal_assets.files.keyed_records import KeyedRecords
 from legal_assets.files.keys import respell
-from legal_assets.scoring.citations.records import Annotation, RecordError, parse_citation, parse_relation
+from legal_assets.scoring.spans.records import Annotation, RecordError, parse_citation, parse_relation
 from legal_assets.tasks.citations import layout, schemas
 from legal_assets.tasks.citations.conll import read_conll
 from legal_assets.tasks.citations.findings import CHECK_NAMES, Finding, Report, Severity

@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from legal_assets.scoring.citations.offsets import offset_fault
-from legal_assets.scoring.citations.records import Annotation, Citation
+from legal_assets.scoring.spans.offsets import offset_fault
+from legal_assets.scoring.spans.records import Annotation, Citation
 from legal_assets.tasks.citations.findings import Severity
 
 Fault = tuple[str, str, Severity]

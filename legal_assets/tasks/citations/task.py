@@ -14,15 +14,15 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response, Status
 from legal_assets.files.yaml_files import read_yaml
-from legal_assets.scoring.citations.counts import VERDICTS, Counts, count_document
-from legal_assets.scoring.citations.metrics import citation_metrics
-from legal_assets.scoring.citations.mistakes import Mistake, find_mistakes, is_invented
-from legal_assets.scoring.citations.records import Annotation, Citation, parse_annotation
 from legal_assets.scoring.clusters import SIZE
 from legal_assets.scoring.counts import Array, Protocol, Score, Totals
+from legal_assets.scoring.spans.records import Annotation, Citation, parse_annotation
 from legal_assets.tasks.base import Task
 from legal_assets.tasks.citations import versions
 from legal_assets.tasks.citations.alignment import align
+from legal_assets.tasks.citations.scoring.counts import VERDICTS, Counts, count_document
+from legal_assets.tasks.citations.scoring.metrics import citation_metrics
+from legal_assets.tasks.citations.scoring.mistakes import Mistake, find_mistakes, is_invented
 
 TASK = "citations_de"
 SEALED_SPLIT = "test"
@@ -92,6 +92,7 @@ class Comparison:
 
 
 class CitationTask(Task):
+    earlier_scorer_versions = versions.SCORER.earlier
     name = TASK
     form = Form.SPANS
     baselines = ("refex",)

@@ -23,6 +23,7 @@ from legal_assets.tasks.custom.prompts import build_prompt
 
 
 class _OwnTask(Task):
+    earlier_scorer_versions = versions.SCORER.earlier
     default_method = Method.GENERATE
     default_max_tokens = 256
 

@@ -10,11 +10,12 @@ from legal_assets.files.candidate import Candidate
 from legal_assets.files.columnar import is_columnar, read_columnar
 from legal_assets.files.keys import has_keys
 from legal_assets.tasks.base import IMPORTED_SPLIT, SAMPLE_SPLIT, Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.hooks import Importer
 from legal_assets.tasks.laiw import catalog, versions
 from legal_assets.tasks.laiw.catalog import DEFINITIONS, TEST_SPLIT
 from legal_assets.tasks.laiw.datasets import COLUMNS, read_rows
 from legal_assets.tasks.laiw.file_names import split_in_name, split_of_path, task_in_name, task_of_path, without_shard
-from legal_assets.tasks.laiw.imports import HEADER_KEY, read_copy
+from legal_assets.tasks.laiw.imports import HEADER_KEY, WriteOutImporter, read_copy
 from legal_assets.tasks.laiw.prompts import shuffle
 from legal_assets.tasks.laiw.task import LaiwTask
 
@@ -25,6 +26,7 @@ _SAMPLE_MAX_TOKENS = 12
 
 class Laiw(Benchmark):
     name = catalog.NAME
+    title = "LAiW"
     levels = catalog.LEVELS
     # A name such as legal_ar is surer evidence than any other benchmark's columns.
     precedence = -1
@@ -87,6 +89,9 @@ class Laiw(Benchmark):
 
     def published_scores(self) -> list[dict[str, Any]]:
         return catalog.published_scores()
+
+    def importer(self) -> Importer:
+        return WriteOutImporter()
 
 
 def _newest(sources: Sequence[Source], kind: str) -> list[Source]:

@@ -6,14 +6,21 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from legal_assets.core.atomic import replacing
-from legal_assets.core.errors import InputError
+from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.file_names import safe_file_name
 from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.home import Home
-from legal_assets.core.records import Item
+from legal_assets.core.records import Item, TaskSplit
+from legal_assets.files.candidate import Candidate
 from legal_assets.files.json_files import read_records
+from legal_assets.store.partitions import Key
+from legal_assets.tasks.base import IMPORTED_SPLIT
+from legal_assets.tasks.hooks import Copied, ImportedOutputs, Importer
+from legal_assets.tasks.laiw import versions
+from legal_assets.tasks.laiw.catalog import DEFINITIONS
 from legal_assets.tasks.laiw.datasets import label_flags
-from legal_assets.tasks.laiw.write_outs import Row
+from legal_assets.tasks.laiw.file_names import task_in_name
+from legal_assets.tasks.laiw.write_outs import FILE_PATTERN, Row, find_write_outs, read_write_out
 
 # The key of the header by which a copy is recognised.
 HEADER_KEY = "imported_laiw_task"
@@ -54,3 +61,40 @@ def read_copy(path: Path) -> Import:
         return Import(header[HEADER_KEY], header["model"], header["origin"], [Row(**row) for row in rows])
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(path, "is damaged; import its outputs again, or delete it") from error
+
+
+class WriteOutImporter(Importer):
+    def takes(self, path: Path) -> bool:
+        return any(path.rglob(FILE_PATTERN)) if path.is_dir() else task_in_name(path.stem) is not None
+
+    def copy(self, home: Home, path: Path, model: str) -> Copied:
+        files, problems = find_write_outs(path, model)
+        copied, other_sizes = Copied(problems=problems), []
+        for task, file in files.items():
+            try:
+                rows = read_write_out(file)
+            except InputError as error:
+                copied.problems.append(error.problem)
+                continue
+            keep_copy(home, model, task, file.absolute(), rows)
+            copied.task_splits.append(TaskSplit(task, IMPORTED_SPLIT))
+            if (published := DEFINITIONS[task].rows) not in (None, len(rows)):
+                other_sizes.append(f"{task} {len(rows)} of {published}")
+        if other_sizes:
+            cause = f"not the published number of rows, so scored but incomplete: {', '.join(other_sizes)}"
+            copied.problems.append(Problem(str(path), cause, warning=True))
+        return copied
+
+    def model_of(self, copy: Path) -> str:
+        return str(Candidate(copy).first_record.get("model", ""))
+
+    def fingerprint(self, home: Home, key: Key) -> str | None:
+        path = copy_path(home, key.model, key.task)
+        return fingerprint(file_sha256(path), versions.IMPORTS.value) if path.is_file() else None
+
+    def read(self, home: Home, key: Key) -> ImportedOutputs:
+        imported = read_copy(path := copy_path(home, key.model, key.task))
+        pairs = zip(imported.items(path), imported.rows, strict=True)
+        replies = [(item.item_id, row.prompt, row.output) for item, row in pairs]
+        # A write-out file does not say whether its run had a limit, but its size does.
+        return ImportedOutputs(replies, imported.origin, DEFINITIONS[key.task].rows not in (None, len(replies)))

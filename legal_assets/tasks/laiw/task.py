@@ -20,6 +20,8 @@ _MAX_TOKENS = 256
 
 
 class LaiwTask(Task):
+    earlier_scorer_versions = versions.SCORER.earlier
+
     def __init__(self, name: str, settings: Mapping[str, Any]) -> None:
         self.name = name
         self._settings = settings

@@ -16,6 +16,7 @@ from legal_assets.tasks.laiw.datasets import text_field
 from legal_assets.tasks.laiw.file_names import task_in_name
 from legal_assets.tasks.laiw.scorers import first_label_inside
 
+FILE_PATTERN = "*_write_out_info*.json*"
 SUFFIX = "_write_out_info.json"
 # LAiW's evaluator joins the name of its stop argument to each prompt that it writes out.
 _PROMPT_END = "until"
@@ -52,8 +53,7 @@ def find_write_outs(path: Path, model: str) -> tuple[dict[str, Path], list[Probl
 
 def _files_of_one_model(folder: Path) -> list[Path]:
     by_folder = defaultdict(list)
-    pattern = "*_write_out_info*.json*"
-    for file in sorted(folder.glob(pattern)) or sorted(folder.rglob(pattern)):
+    for file in sorted(folder.glob(FILE_PATTERN)) or sorted(folder.rglob(FILE_PATTERN)):
         if not file.name.startswith(".") and file.suffix in (".json", ".jsonl"):
             by_folder[file.parent].append(file)
     if not by_folder:

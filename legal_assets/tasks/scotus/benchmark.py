@@ -2,25 +2,33 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
 
 from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
-from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
-from legal_assets.tasks.scotus import versions
+from legal_assets.tasks.base import GENERATED_SPLIT, Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.hooks import Exporter, QuestionMaker
+from legal_assets.tasks.scotus import question_set_export, result_export, versions
 from legal_assets.tasks.scotus.backgrounds import FOREIGN_BACKGROUND, cases_with_foreign_background
 from legal_assets.tasks.scotus.items import build_items
-from legal_assets.tasks.scotus.kinds import GENERATED_SPLIT, KINDS, PUBLISHED_SPLIT
+from legal_assets.tasks.scotus.kinds import KINDS, PUBLISHED_SPLIT
 from legal_assets.tasks.scotus.prompts import load_wording
 from legal_assets.tasks.scotus.question_files import QuestionFile, kind_of, read_question_file
+from legal_assets.tasks.scotus.question_maker import TranscriptQuestions
 from legal_assets.tasks.scotus.task import OralArgumentTask
 from legal_assets.tasks.scotus.transcripts.reading import transcript_kind
+
+if TYPE_CHECKING:
+    from legal_assets.core.downloads import Downloadable
 
 
 class OralArguments(Benchmark):
     name = "scotus"
+    title = "Oral arguments"
+    checks = MappingProxyType({"background_is_facts": "No case has a dialogue in place of its facts."})
 
     def __init__(self) -> None:
         self.levels = {kind.name: (task,) for task, kind in KINDS.items()}
@@ -67,6 +75,24 @@ class OralArguments(Benchmark):
 
     def task(self, name: str, settings: Mapping[str, Any]) -> Task:
         return OralArgumentTask(name)
+
+    def downloads(self) -> "Mapping[str, Downloadable]":
+        from legal_assets.core.github import PublishedSet
+        from legal_assets.tasks.scotus.oyez_download import Oyez
+
+        published = PublishedSet(
+            "cooperativex/oral_argument",
+            "aa2fc9de7985e98c8f26bf62394d0556864bc466",
+            "data",
+            "cooperativex/oral_argument states no licence. Its transcripts are by Oyez, Inc., under CC BY-NC 4.0.",
+        )
+        return {self.name: published, "oyez": Oyez()}
+
+    def exporters(self) -> Mapping[str, Exporter]:
+        return {"scotus": result_export.export, "questions": question_set_export.export}
+
+    def question_maker(self) -> QuestionMaker:
+        return TranscriptQuestions()
 
 
 BENCHMARK = OralArguments()

@@ -57,4 +57,3 @@ JUSTICE = Kind(
 KINDS = {kind.task: kind for kind in (INTENTION, PREDICTION, ADVOCATE, JUSTICE)}
 MODES = (1, 2, 3)
 PUBLISHED_SPLIT = "published"
-GENERATED_SPLIT = "generated"

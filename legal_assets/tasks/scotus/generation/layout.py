@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from legal_assets.tasks.base import GENERATED_SPLIT
 from legal_assets.tasks.scotus.dialogue import write_dialogue
 from legal_assets.tasks.scotus.generation.argument import Argument
 from legal_assets.tasks.scotus.generation.drafts import Option, QuestionDraft, draw
-from legal_assets.tasks.scotus.kinds import GENERATED_SPLIT, PREDICTION, Kind
+from legal_assets.tasks.scotus.kinds import PREDICTION, Kind
 
 _LETTERS = "ABCD"
 # By how many wrong options share the right one's category.

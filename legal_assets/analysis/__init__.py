@@ -1,0 +1,1 @@
+"""Comparisons, the audit, exports and the report. They only read the store."""

@@ -1,0 +1,129 @@
+"""The leaderboards, arranged for tables and charts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from legal_assets.analysis.report.source import Source
+from legal_assets.tasks.registry import benchmarks
+
+TOTAL = "total"
+Kind = Literal["model", "baseline", "published"]
+
+_LEVELS = """
+    SELECT DISTINCT ON (benchmark) benchmark, list_transform(benchmark_levels, lambda pair: pair.level) AS levels
+    FROM datasets
+"""
+_TASK_SCORES = """
+    SELECT r.benchmark, m.* FROM metrics m JOIN results r USING (model, task, split) WHERE metric = 'score'
+    ORDER BY task, mode
+"""
+
+
+def benchmark_titles() -> dict[str, str]:
+    return {name: benchmark.title or name for name, benchmark in benchmarks().items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    value: float
+    low: float | None = None
+    high: float | None = None
+    complete: bool = True
+
+    @classmethod
+    def of_metric(cls, row: dict[str, Any]) -> "Figure":
+        return cls(row["value"], row["ci_low"], row["ci_high"], row["complete"])
+
+
+@dataclass
+class Entry:
+    """One model on one board."""
+
+    model: str
+    kind: Kind
+    note: str | None = None
+    # By protocol and level.
+    levels: dict[tuple[str, str], Figure] = field(default_factory=dict)
+    # By protocol, task and mode.
+    tasks: dict[tuple[str, str, int | None], Figure] = field(default_factory=dict)
+
+    def official(self, level: str = TOTAL) -> Figure | None:
+        return self.levels.get(("official", level))
+
+    def corrected(self, level: str = TOTAL) -> Figure | None:
+        return self.levels.get(("corrected", level))
+
+
+@dataclass(frozen=True)
+class Board:
+    benchmark: str
+    split: str
+    levels: Sequence[str]
+    entries: Sequence[Entry]
+
+    @property
+    def title(self) -> str:
+        return f"{benchmark_titles().get(self.benchmark, self.benchmark)}, split {self.split}"
+
+    @property
+    def measured(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.kind != "published"]
+
+    @property
+    def lacks_totals(self) -> bool:
+        models = [entry for entry in self.entries if entry.kind == "model"]
+        return any(entry.official() is None for entry in models or self.measured)
+
+    def tasks(self, *, with_modes: bool) -> list[str]:
+        keys = (key for entry in self.entries for key in entry.tasks)
+        return sorted({task for _, task, mode in keys if (mode is not None) == with_modes})
+
+    def ranked(self, level: str) -> list[tuple[Entry, Figure]]:
+        """Those with a score on the level, best first. Incomplete ones follow all the complete ones."""
+        scored = [(entry, figure) for entry in self.entries if (figure := entry.official(level))]
+        return sorted(scored, key=lambda pair: (not pair[1].complete, -pair[1].value, pair[0].model))
+
+    def standings(self) -> Iterator[tuple[int | None, Entry]]:
+        """Every entry with its rank, which only a complete total has."""
+        ranked = self.ranked(TOTAL)
+        totals = [round(figure.value, 9) for _, figure in ranked if figure.complete]
+        for entry, figure in ranked:
+            yield (totals.index(round(figure.value, 9)) + 1 if figure.complete else None), entry
+        yield from ((None, entry) for entry in self.entries if entry.official() is None)
+
+
+def kind_of(model: str) -> Kind:
+    return "baseline" if model.startswith("baseline:") else "model"
+
+
+def read_boards(source: Source) -> list[Board]:
+    """One board for each benchmark and split with a result. Published scores stand beside every split."""
+    measured: dict[tuple[str, str], dict[str, Entry]] = defaultdict(dict)
+    published: dict[str, dict[str, Entry]] = defaultdict(dict)
+    for row in source.rows(_TASK_SCORES):
+        entry = Entry(row["model"], kind_of(row["model"]))
+        entry = measured[row["benchmark"], row["split"]].setdefault(entry.model, entry)
+        entry.tasks[row["protocol"], row["task"], row["mode"]] = Figure.of_metric(row)
+    for row in source.rows("FROM leaderboard ORDER BY model"):
+        if row["published"]:
+            entry = published[row["benchmark"]].setdefault(row["model"], Entry(row["model"], "published"))
+        else:
+            entry = measured[row["benchmark"], row["split"]][row["model"]]
+            if (row["protocol"], row["level"]) == ("official", TOTAL):
+                entry.note = row["note"]
+        if row["score"] is not None:
+            figure = Figure(row["score"], row["ci_low"], row["ci_high"], row["complete"])
+            entry.levels[row["protocol"], row["level"]] = figure
+    levels = {row["benchmark"]: [*dict.fromkeys(row["levels"])] for row in source.rows(_LEVELS)}
+    return [
+        Board(
+            benchmark,
+            split,
+            # A single level would repeat the total.
+            levels[benchmark] if len(levels.get(benchmark, ())) > 1 else [],
+            [*(entries[model] for model in sorted(entries)), *published[benchmark].values()],
+        )
+        for (benchmark, split), entries in sorted(measured.items())
+    ]

@@ -1,0 +1,45 @@
+"""`export`: stored items or results as files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from legal_assets.analysis.exports import exporter, hf_format
+from legal_assets.api.arguments import HomeArgument, Location, Names, path_or_none, texts
+from legal_assets.core.errors import ConfigError
+from legal_assets.core.home import Home
+from legal_assets.store.partitions import Selection
+from legal_assets.store.reading import existing_store
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    # The dataset's address on the Hub, if it was pushed there.
+    pushed_to: str | None
+
+
+def export(
+    format: str,
+    output: Location | None = None,
+    *,
+    models: Names = (),
+    tasks: Names = (),
+    split: str | None = None,
+    push: str | None = None,
+    public: bool = False,
+    home: HomeArgument = None,
+) -> Exported:
+    """Write stored items or results as `duckdb`, `csv`, `parquet`, `hf` or a benchmark's own format.
+
+    Args:
+        push: With `hf`, also upload to this `OWNER/NAME` on the Hub. A new dataset is private unless `public` is set.
+
+    Example:
+        export("duckdb", "results-to-share.duckdb")
+    """
+    write = exporter(format)
+    if push and format != "hf":
+        raise ConfigError("--push goes with --format hf only.")
+    selection = Selection(texts("models", models), texts("tasks", tasks), split)
+    written = write(existing_store(Home.locate(home)), selection, path_or_none(output))
+    return Exported(written, hf_format.push(written, push, public=public) if push else None)

@@ -1,0 +1,119 @@
+"""What `evaluate` and `import_outputs` return."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from legal_assets.core.errors import Problem, any_failure
+from legal_assets.core.home import Home
+from legal_assets.core.records import TaskSplit
+from legal_assets.planning.forecast import Forecast
+from legal_assets.store.partitions import TRIAL, Key
+from legal_assets.store.reading import frame
+from legal_assets.store.store import Store
+from legal_assets.tasks.stored import require
+
+if TYPE_CHECKING:
+    import polars as pl
+
+COUNTS = ("requests", "computed", "cached", "failed", "prompt_tokens", "computed_tokens", "output_tokens", "truncated")
+
+_METRICS = """
+    FROM metrics WHERE list_contains(?::VARCHAR[], model || chr(0) || task || '/' || split)
+    ORDER BY model, task, split, mode, protocol DESC, metric
+"""
+_LEADERBOARD = """
+    FROM leaderboard l WHERE EXISTS (
+        FROM datasets d
+        WHERE list_contains(?::VARCHAR[], task || '/' || d.split) AND d.benchmark = l.benchmark
+          AND (d.split = l.split OR published AND d.split = 'imported')
+    )
+"""
+
+
+@dataclass
+class Run:
+    """A finished call. Its counts are those of the models that were named, without the baselines beside them."""
+
+    home: Home
+    task_splits: list[TaskSplit]
+    problems: list[Problem]
+    # True where the results are on the bundled, invented sample.
+    sample: bool = False
+    keys: list[Key] = field(default_factory=list)
+    # By model: requests, computed, cached, failed, prompt_tokens, computed_tokens and more.
+    tallies: dict[str, Counter[str]] = field(default_factory=dict)
+    named: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        # Neither this catalog nor these partitions ever change, so a later run does not alter the frames.
+        self._catalog = self.database.resolve()
+        self._trials = [require(Store(self.home), "metrics", key) for key in self.keys if key.part == TRIAL]
+
+    @property
+    def database(self) -> Path:
+        return self.home.database
+
+    @property
+    def exit_status(self) -> int:
+        return int(any_failure(self.problems))
+
+    @cached_property
+    def counts(self) -> dict[str, Any]:
+        return {
+            name: sum(self.tallies[model][name] for model in self.named or self.tallies)
+            for name in (*COUNTS, "spent_usd")
+        }
+
+    @property
+    def requests(self) -> int:
+        return int(self.counts["requests"])
+
+    @property
+    def computed(self) -> int:
+        return int(self.counts["computed"])
+
+    @property
+    def cached(self) -> int:
+        return int(self.counts["cached"])
+
+    @property
+    def failed(self) -> int:
+        return int(self.counts["failed"])
+
+    @cached_property
+    def trial_metrics(self) -> list[dict[str, Any]]:
+        """The metrics of limited runs that left a fuller result in place. No table holds them."""
+        store = Store(self.home)
+        return [
+            row | {"complete": False, "base_model": each.meta["base_model"], "variant": each.meta["variant"]}
+            for each in self._trials
+            for row in store.rows(each, "metrics")
+        ]
+
+    @cached_property
+    def metrics(self) -> "pl.DataFrame":
+        """Every metric of this call's results, with the columns of the table `metrics`."""
+        import polars as pl
+
+        names = [f"{key.model}\0{key.task_split}" for key in self.keys if key.part != TRIAL]
+        stored = frame(self._catalog, _METRICS, [names])
+        return pl.concat([stored, pl.DataFrame(self.trial_metrics, schema=stored.schema)])
+
+    @cached_property
+    def leaderboard(self) -> "pl.DataFrame":
+        """The leaderboards that this call's tasks belong to, with the home's other models."""
+        return frame(self._catalog, _LEADERBOARD, [list(map(str, self.task_splits))])
+
+
+@dataclass
+class DryRun:
+    forecasts: dict[str, Forecast] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    sample: bool = False
+
+    @property
+    def exit_status(self) -> int:
+        return int(any_failure(self.problems))

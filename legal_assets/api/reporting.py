@@ -1,0 +1,27 @@
+"""`report`: one HTML file to send."""
+
+from legal_assets.analysis.report.writing import WrittenReport, write_report
+from legal_assets.api.arguments import HomeArgument, Location, path_or_none
+from legal_assets.api.session import Session
+from legal_assets.core.home import Home
+from legal_assets.store.reading import existing_store
+
+
+def report(
+    output: Location | None = None, *, charts: Location | None = None, items: bool = True, home: HomeArgument = None
+) -> WrittenReport:
+    """Write one HTML file that works offline, with the leaderboard, charts, warnings and answers.
+
+    Args:
+        output: The file. Default: `report.html` in the home.
+        charts: A folder that also gets each chart as PNG and SVG.
+        items: False leaves out all questions, prompts and replies.
+
+    Example:
+        report("report.html").path
+    """
+    store = existing_store(Home.locate(home))
+    written = write_report(store, path_or_none(output), path_or_none(charts), items=items)
+    with Session(store.home) as session:
+        session.launcher.record_report(written)
+    return written

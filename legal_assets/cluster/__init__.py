@@ -1,0 +1,1 @@
+"""Celery workers that answer a model's requests."""

@@ -1,0 +1,67 @@
+"""The leaderboard and the report."""
+
+import base64
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import dagster as dg
+from pydantic import Field
+
+from legal_assets.defs import events
+from legal_assets.defs.graph import SPECS
+from legal_assets.defs.resources import ResultsDatabase
+from legal_assets.store.reading import existing_store
+from legal_assets.store.store import Store
+
+if TYPE_CHECKING:
+    from legal_assets.analysis.report.writing import WrittenReport
+
+_CHARTS_IN_THE_UI = 8
+
+
+@dg.multi_asset(specs=[SPECS["leaderboard"]])
+def leaderboard(
+    context: dg.AssetExecutionContext, store: dg.ResourceParam[Store], duckdb: ResultsDatabase
+) -> dg.MaterializeResult[None]:
+    events.publish(context.op_execution_context, store)
+    version, metadata = events.leaderboard_result(duckdb)
+    return dg.MaterializeResult(metadata=metadata, data_version=dg.DataVersion(version))
+
+
+class ReportConfig(dg.Config):
+    output: str | None = Field(None, description="The HTML file. Unset, report.html in the home.")
+    charts: str | None = Field(None, description="A folder that also gets each chart as PNG and SVG.")
+    items: bool = Field(True, description="False leaves out all prompts and replies.")
+
+
+@dg.multi_asset(specs=[SPECS["report"]])
+def report(
+    context: dg.AssetExecutionContext, config: ReportConfig, store: dg.ResourceParam[Store]
+) -> dg.MaterializeResult[None]:
+    # Imported here, so that other runs do not wait for matplotlib.
+    from legal_assets.analysis.report.writing import write_report
+
+    output, charts = (Path(path).expanduser() if path else None for path in (config.output, config.charts))
+    written = write_report(existing_store(store.home), output, charts, items=config.items)
+    for warning in written.warnings:
+        context.log.warning(warning)
+    return dg.MaterializeResult(metadata=report_metadata(written))
+
+
+def report_metadata(written: "WrittenReport") -> dict[str, Any]:
+    report = written.report
+    main = [chart for _, chart in report.charts if chart.subject in ("total", "modes")]
+    # As SVG, so that the browser's fonts draw the names.
+    pictures = {
+        chart.title: dg.MetadataValue.md(
+            f"![chart](data:image/svg+xml;base64,{base64.b64encode(chart.canvas.svg().encode()).decode()})"
+        )
+        for chart in (main or [chart for _, chart in report.charts])[:_CHARTS_IN_THE_UI]
+    }
+    return {
+        "path": dg.MetadataValue.path(written.path.resolve()),
+        "megabytes": round(written.path.stat().st_size / 1e6, 2),
+        "dagster/row_count": report.sample.shown.total(),
+        "items_left_out": report.sample.left_out,
+        **pictures,
+    }

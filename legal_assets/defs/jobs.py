@@ -1,0 +1,160 @@
+"""The jobs. None of them starts another run."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import dagster as dg
+from pydantic import Field
+
+from legal_assets.core.errors import LegalAssetsError, Problem
+from legal_assets.defs import events
+from legal_assets.defs.evaluating import evaluate
+from legal_assets.defs.partitions import register_partitions
+from legal_assets.defs.resources import ResultsDatabase
+from legal_assets.planning import preparation
+from legal_assets.planning.generation_orders import due_regenerations, note_regenerated
+from legal_assets.planning.planner import Work
+from legal_assets.planning.selection import Scope
+from legal_assets.planning.unattended import forget_failures
+from legal_assets.planning.wishes import standing_wishes
+from legal_assets.stages.generation import build_questions
+from legal_assets.stages.model_pool import ModelPool
+from legal_assets.store.garbage import collect
+from legal_assets.store.partitions import Key
+from legal_assets.store.problems import stored_problems
+from legal_assets.store.store import Store
+from legal_assets.tasks.stored import require
+
+_ASSET_JOBS = {
+    "observe": (["source_files", "raw_pdfs", "dialogues"], "Read the source files."),
+    "generate": (["generated_questions"], "Make questions from the transcripts."),
+    "prepare_items": (["items"], "Build and check a task's items."),
+    "write_hf_datasets": (["hf_datasets"], "Write a task as a dataset."),
+    "evaluate": (["outputs", "scores", "metrics"], "Run and score a model."),
+    "rescore": (["scores", "metrics"], "Score stored outputs. No model is asked."),
+    "rank": (["leaderboard"], "Show the current leaderboard."),
+    "write_report": (["report"], "Write the HTML report."),
+}
+
+
+class ScopeConfig(dg.Config):
+    data: list[str] = Field([], description="Only the tasks that these remembered locations feed.")
+    tasks: list[str] = Field([], description="Task names or globs. Empty means all.")
+    split: str | None = Field(None, description="Only this split.")
+
+
+class ModelsConfig(dg.Config):
+    models: list[str]
+
+
+def _prepared(context: dg.OpExecutionContext, store: Store, done: Sequence[Work]) -> Iterator[events.Event]:
+    """Tell Dagster of each partition that the preparation made."""
+    register_partitions(context.instance, store)
+    assets = {work.goal.asset for work in done}
+    if "source_files" in assets:
+        yield events.stored(context, store, require(store, "source_files", Key()))
+        yield events.materialization(context.instance, "raw_pdfs", Key(), *events.raw_files_result(store))
+    if "dialogues" in assets:
+        yield events.stored(context, store, require(store, "dialogues", Key()))
+    if datasets := [require(store, "items", key) for key in dict.fromkeys(work.key for work in done if work.key.task)]:
+        yield from (events.stored(context, store, items) for items in datasets)
+        yield from events.check_results(store, datasets)
+    events.publish(context, store)
+
+
+def _follow_files(
+    context: dg.OpExecutionContext, store: Store, models: ModelPool, remote: bool
+) -> Iterator[events.Event]:
+    run_id, failures = context.run.run_id, list[Problem]()
+    done = preparation.update_sources(store, run_id, remote=remote) + preparation.update_dialogues(store, run_id)
+    # Before `prepare` drops orphans, so that a task whose only case was replaced keeps its results.
+    for due in [each for each in due_regenerations(store) if not each.held]:
+        try:
+            made = store.commit(build_questions(store, models, **due.config), run_id)
+        except LegalAssetsError as error:
+            failures.append(Problem(", ".join(due.config["tasks"]), str(error)))
+            continue
+        yield events.stored(context, store, made)
+        failures += (its_failures := [each for each in stored_problems(store, made) if not each.warning])
+        if not its_failures:
+            note_regenerated(store, due)
+    models.close()
+    yield from _prepared(context, store, done + preparation.prepare(store, None, run_id, remote=False))
+    if failures:
+        raise dg.Failure("\n".join(map(str, failures)), allow_retries=False)
+
+
+@dg.op(out={})
+def prepare_data(
+    context: dg.OpExecutionContext, config: ScopeConfig, store: dg.ResourceParam[Store]
+) -> Iterator[events.Event]:
+    done = preparation.prepare(store, Scope(**config.model_dump()), context.run.run_id, remote=True)
+    yield from _prepared(context, store, done)
+
+
+@dg.op(out={})
+def read_changed_files(
+    context: dg.OpExecutionContext, store: dg.ResourceParam[Store], models: dg.ResourceParam[ModelPool]
+) -> Iterator[events.Event]:
+    models.unattended = True
+    yield from _follow_files(context, store, models, remote=False)
+
+
+@dg.op(out={})
+def evaluate_stale_results(
+    context: dg.OpExecutionContext,
+    config: ModelsConfig,
+    store: dg.ResourceParam[Store],
+    models: dg.ResourceParam[ModelPool],
+    duckdb: ResultsDatabase,
+) -> Iterator[events.Event]:
+    models.unattended = True
+    wishes = [wish for wish in standing_wishes(store) if wish.key.model in config.models]
+    yield from evaluate(context, store, models, duckdb, wishes, retry=False)
+
+
+@dg.op(out={})
+def check_and_retry_everything(
+    context: dg.OpExecutionContext,
+    store: dg.ResourceParam[Store],
+    models: dg.ResourceParam[ModelPool],
+    duckdb: ResultsDatabase,
+) -> Iterator[events.Event]:
+    models.unattended = True
+    context.log.info(f"Removed {collect(store).files} unreferenced files.")
+    forget_failures(store.home)
+    try:
+        yield from _follow_files(context, store, models, remote=True)
+    except dg.Failure:  # Questions that could not be generated must not keep the other results stale.
+        yield from evaluate(context, store, models, duckdb, standing_wishes(store))
+        raise
+    yield from evaluate(context, store, models, duckdb, standing_wishes(store))
+
+
+@dg.job(description="Read the source files, and build and check the items of the named tasks.")
+def prepare() -> None:
+    prepare_data()
+
+
+@dg.job(description="Read the files that changed and generate their questions, up to checked items.")
+def refresh_sources() -> None:
+    read_changed_files()
+
+
+@dg.job(description="Evaluate or rescore the stale results of some models.")
+def refresh_results() -> None:
+    evaluate_stale_results()
+
+
+@dg.job(description="Check remote sources and models, retry what failed, and remove unreferenced files.")
+def refresh_everything() -> None:
+    check_and_retry_everything()
+
+
+JOBS: list[Any] = [
+    *(dg.define_asset_job(name, assets, description=text) for name, (assets, text) in _ASSET_JOBS.items()),
+    prepare,
+    refresh_sources,
+    refresh_results,
+    refresh_everything,
+]

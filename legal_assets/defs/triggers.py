@@ -1,0 +1,156 @@
+"""The sensors and the schedule. Some depend on the home's settings, so they are built for one home."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing, suppress
+
+import dagster as dg
+
+from legal_assets.core.errors import ConfigError
+from legal_assets.core.hashing import fingerprint
+from legal_assets.core.home import Home
+from legal_assets.defs.dead_runs import bury_dead_runs, unfinished_runs
+from legal_assets.defs.jobs import refresh_everything, refresh_results, refresh_sources
+from legal_assets.defs.partitions import register_partitions, store_key
+from legal_assets.models.registry import known_models, recall_model
+from legal_assets.planning.generation_orders import due_regenerations
+from legal_assets.planning.orders import standing_orders
+from legal_assets.planning.planner import Action, Work
+from legal_assets.planning.preparation import pending, update_sources
+from legal_assets.planning.settings import AutomationSettings, automation_settings
+from legal_assets.planning.unattended import standing_work
+from legal_assets.planning.wishes import is_baseline
+from legal_assets.stages.model_pool import ModelPool
+from legal_assets.store.reading import existing_store
+from legal_assets.store.store import Store
+
+GROUP_TAG = "legal-assets/group"
+_PARTITION_TAGS = ("dagster/partition", "dagster/asset_partition_range_start")
+_STAMP_TAG = "legal-assets/stamp"
+_SOURCES, _BASELINES = "sources:", "baselines:"
+# A run that is killed is launched again, but one that the machine kills every time must come to an end.
+_MOST_TRIES = 3
+# Looking at a model can mean asking the Hub. While nothing else changes, that is done this seldom.
+_SECONDS_BETWEEN_MODEL_CHECKS = 300
+
+
+@dg.sensor(default_status=dg.DefaultSensorStatus.RUNNING, minimum_interval_seconds=30)
+def partitions_in_step(context: dg.SensorEvaluationContext, store: dg.ResourceParam[Store]) -> dg.SkipReason:
+    """Offers the home's tasks and models as partitions, also on an instance that starts empty."""
+    if store.get("source_files") is None:
+        update_sources(store, remote=True)
+    register_partitions(context.instance, store)
+    return dg.SkipReason("The partitions are up to date.")
+
+
+@dg.sensor(default_status=dg.DefaultSensorStatus.RUNNING, minimum_interval_seconds=15)
+def after_crashes(context: dg.SensorEvaluationContext, store: dg.ResourceParam[Store]) -> dg.SkipReason:
+    """Frees the slots of runs that were killed, and publishes what they had stored."""
+    bury_dead_runs(context.instance, store.home)
+    with suppress(ConfigError):  # The home is still empty.
+        existing_store(store.home)
+    return dg.SkipReason("No dead run is left.")
+
+
+def build_triggers(home: Home) -> dg.Definitions:
+    try:
+        settings = automation_settings(home)
+    except ConfigError:  # It must not stop other work. The sensor's ticks, `ui` and `status` report it.
+        settings = AutomationSettings()
+
+    @dg.sensor(
+        jobs=[refresh_sources, refresh_results],
+        default_status=dg.DefaultSensorStatus.RUNNING,
+        minimum_interval_seconds=settings.sensor_seconds,
+    )
+    def keep_current(context: dg.SensorEvaluationContext, store: dg.ResourceParam[Store]) -> dg.SensorResult:
+        """Compares the files with the items, and the wanted results with the stored ones."""
+        return decide(context.instance, store, context.cursor)
+
+    @dg.schedule(
+        job=refresh_everything,
+        cron_schedule=settings.nightly,
+        execution_timezone=settings.timezone,
+        default_status=dg.DefaultScheduleStatus.RUNNING,
+    )
+    def nightly(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
+        """Checks remote sources and retries failures."""
+        if any(run.job_name == refresh_everything.name for run in unfinished_runs(context.instance)):
+            return dg.SkipReason("The last one is still at work.")
+        return dg.RunRequest()
+
+    return dg.Definitions(sensors=[keep_current, partitions_in_step, after_crashes], schedules=[nightly])
+
+
+def decide(instance: dg.DagsterInstance, store: Store, cursor: str | None = None) -> dg.SensorResult:
+    """One tick. The cursor only spares a survey whose answer is known: it holds the last state with nothing to do."""
+    at_work = {run.tags.get(GROUP_TAG) for run in unfinished_runs(instance)}
+    if _SOURCES in at_work:
+        return dg.SensorResult(skip_reason="Changed files are being read.")
+    unread = [work.stamp for work in pending(store, None, remote=False)]
+    due_questions = [each for each in due_regenerations(store) if not each.held]
+    if (unread or due_questions) and _may_try(instance, changes := fingerprint(unread, due_questions)):
+        tags = {GROUP_TAG: _SOURCES, _STAMP_TAG: changes}
+        return dg.SensorResult([dg.RunRequest(job_name=refresh_sources.name, tags=tags)])
+    state = _state(store)
+    if state == cursor:
+        return dg.SensorResult(skip_reason="Nothing has changed.")
+    with closing(ModelPool(store.home)) as models:
+        stale = standing_work(store, models)
+    due = [each for each in stale if each.action is not Action.RETRY and not each.held]
+    if not due:
+        left = (
+            f" {len(stale)} stale results are left to the nightly schedule or to you: see 'legal-assets status'."
+            if stale
+            else ""
+        )
+        return dg.SensorResult(skip_reason=f"There is nothing to do.{left}", cursor=state)
+    busy = _busy_models(instance)
+    requests = list(_requests(instance, [each for each in due if each.key.model not in busy], at_work))
+    if requests:
+        return dg.SensorResult(requests)
+    return dg.SensorResult(skip_reason="The stale results are being worked on, or their last runs did not finish.")
+
+
+def _busy_models(instance: dg.DagsterInstance) -> set[str]:
+    """Those that an unfinished run names."""
+    tags = [run.tags for run in unfinished_runs(instance)]
+    return {store_key(its[name]).model for its in tags for name in _PARTITION_TAGS if name in its}
+
+
+def _requests(instance: dg.DagsterInstance, due: list[Work], at_work: set[str | None]) -> Iterator[dg.RunRequest]:
+    groups: dict[str, list[Work]] = defaultdict(list)
+    for stale in due:
+        # Starting a process takes longer than a baseline does, so they share one.
+        groups[_BASELINES if is_baseline(stale.key.model) else stale.key.model].append(stale)
+    for group, results in groups.items():
+        stamp = fingerprint([stale.stamp for stale in results])
+        if group not in at_work and _may_try(instance, stamp):
+            models = list(dict.fromkeys(stale.key.model for stale in results))
+            yield dg.RunRequest(
+                job_name=refresh_results.name,
+                run_config={"ops": {"evaluate_stale_results": {"config": {"models": models}}}},
+                tags={GROUP_TAG: group, _STAMP_TAG: stamp},
+            )
+
+
+def _may_try(instance: dg.DagsterInstance, stamp: str) -> bool:
+    """Work that somebody cancelled is left alone until it changes, or until the nightly schedule."""
+    runs = instance.get_runs(dg.RunsFilter(tags={_STAMP_TAG: stamp}))
+    unfinished = [run for run in runs if run.status is not dg.DagsterRunStatus.SUCCESS]
+    cancelled = any(run.status is dg.DagsterRunStatus.CANCELED for run in runs)
+    return len(unfinished) < _MOST_TRIES and len(runs) < 3 * _MOST_TRIES and not cancelled
+
+
+def _state(store: Store) -> str:
+    home, specs = store.home, []
+    for name in known_models(home):
+        with suppress(ConfigError):
+            specs.append(recall_model(name, home))
+    return fingerprint(
+        [(folder.name, folder.stat().st_mtime_ns) for folder in sorted(home.root.glob("ledger/*"))],
+        [each.model_dump(mode="json") for each in (automation_settings(home), *standing_orders(home))],
+        specs,
+        time.time() // _SECONDS_BETWEEN_MODEL_CHECKS,
+    )

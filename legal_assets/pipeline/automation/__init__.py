@@ -1,1 +1,0 @@
-"""Keeps results current with nobody watching: what is stale, and how it is brought up to date."""

@@ -1,1 +1,0 @@
-"""What the `citations` commands do with a home."""

@@ -1,1 +1,0 @@
-"""Downloads of transcripts and published sets."""

@@ -1,0 +1,59 @@
+"""Planned work on results, handed to the stages in their order."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from legal_assets.core.errors import ConfigError
+from legal_assets.planning.planner import Work
+from legal_assets.planning.unattended import note_failure
+from legal_assets.stages.imports import build_imported_outputs
+from legal_assets.stages.model_pool import ModelPool
+from legal_assets.stages.outputs import build_outputs
+from legal_assets.stages.rescoring import store_metrics, store_scores
+from legal_assets.store.partitions import Key
+from legal_assets.store.store import Store
+from legal_assets.tasks.base import IMPORTED_SPLIT
+
+RESULT_ASSETS = ("outputs", "scores", "metrics")
+
+
+def execute(
+    store: Store, models: ModelPool, work: Sequence[Work], assets: Collection[str], run_id: str
+) -> dict[Key, Exception]:
+    """Do the work on one model's results, up to the named assets. Returns what went wrong, by result."""
+    groups: dict[str, list[Work]] = defaultdict(list)
+    for each in work:
+        groups[each.result.options.model_dump_json()].append(each)
+    failures: dict[Key, Exception] = {}
+    waiting = list(groups.values())
+    while waiting:
+        group = waiting.pop(0)
+        try:
+            _make(store, models, group, assets, run_id)
+        except OSError:
+            raise
+        except Exception as error:  # A plug-in or a user's code can raise anything.
+            if models.unattended and isinstance(error, ConfigError) and len(group) > 1:
+                waiting += [[each] for each in group]  # It may be the fault of one task.
+                continue
+            for each in group:
+                failures[each.key] = error
+                if models.unattended:
+                    note_failure(store.home, each, str(error) or type(error).__name__)
+    return failures
+
+
+def _make(store: Store, models: ModelPool, work: Sequence[Work], assets: Collection[str], run_id: str) -> None:
+    asking = [each for each in work if each.asks and "outputs" in assets]
+    if unusable := next(filter(None, (each.result.unusable for each in asking)), None):
+        raise ConfigError(unusable)
+    for key in (each.key for each in asking if each.key.split == IMPORTED_SPLIT):
+        store.commit(build_imported_outputs(store, key), run_id)
+    if keys := [each.key for each in asking if each.key.split != IMPORTED_SPLIT]:
+        for draft in build_outputs(store, models, keys, work[0].result.options):
+            models.tallies[draft.key] = store.commit(draft, run_id).meta["tally"]
+    for each in work:
+        if "scores" in assets and store.get("outputs", each.key):
+            store_scores(store, each.key, run_id)
+        if "metrics" in assets and store.get("scores", each.key):
+            store_metrics(store, each.key, run_id)

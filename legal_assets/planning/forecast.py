@@ -1,0 +1,82 @@
+"""What a run would ask and cost, found without asking a model or changing a result."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from legal_assets.core.records import Request
+from legal_assets.models.base import Backend
+from legal_assets.models.prefix_tree import tree_size
+from legal_assets.models.token_estimate import estimate_tokens
+from legal_assets.planning.goals import plan_results
+from legal_assets.planning.wishes import Wish
+from legal_assets.stages.answering import cache_keys, response_cache
+from legal_assets.stages.model_pool import ModelPool
+from legal_assets.stages.outputs import prepare
+from legal_assets.store.store import Store
+from legal_assets.tasks.stored import require
+
+
+@dataclass
+class Forecast:
+    """One model's counts, named as in the tally of a real run."""
+
+    requests: int = 0
+    computed: int = 0
+    cached: int = 0
+    prompt_tokens: int = 0
+    # Of the requests to compute, with each shared prefix counted once.
+    computed_tokens: int = 0
+    max_output_tokens: int = 0
+    # Of the prompts alone, and with every output as long as its budget. None where no price is known.
+    prompt_cost_usd: float | None = 0.0
+    max_cost_usd: float | None = 0.0
+    tokens_estimated: bool = False
+
+
+def forecast(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> Forecast:
+    """`wishes` are those of one model."""
+    found, planned = Forecast(), plan_results(store, models, wishes)
+    asking = [work.result for work in planned.work if work.asks]
+    for key in set(planned.keys) - {goal.key for goal in asking}:
+        tally = require(store, "outputs", key).meta["tally"]
+        found.requests += tally["requests"]
+        found.prompt_tokens += tally["prompt_tokens"]
+    if asking:
+        options = asking[0].options
+        backend = models.backend(asking[0].key.model, options)
+        requests = [request for goal in asking for request in prepare(store, goal.items, goal.options).requests]
+        keys = cache_keys(backend, requests)
+        stored = response_cache(backend).lookup(keys) if options.use_cache else {}
+        missing = {key: request for key, request in zip(keys, requests, strict=True) if key not in stored}
+        lengths = {key: response.prompt_tokens for key, response in stored.items()}
+        if missing and backend.counts_tokens:
+            lengths |= zip(missing, _count(backend, list(missing.values()), found), strict=True)
+        found.requests += len(requests)
+        found.computed = len(missing)
+        found.prompt_tokens += sum(lengths.get(key, 0) for key in keys)
+    found.cached = found.requests - found.computed
+    return found
+
+
+def _count(backend: Backend, requests: Sequence[Request], forecast: Forecast) -> list[int]:
+    """Enter the tokens and cost of the requests into the forecast, and return the length of each prompt."""
+    backend.check(requests)
+    prompts = backend.tokenize(requests)
+    if prompts is None:
+        texts = [request.prompt.text for request in requests]
+        lengths = [estimate_tokens(text) for text in texts]
+        forecast.tokens_estimated = True
+        forecast.computed_tokens = sum(
+            estimate_tokens(text[len(os.path.commonprefix([before, text])) :])  # noqa: RUF071 - texts, not paths
+            for before, text in pairwise(["", *sorted(texts)])
+        )
+    else:
+        lengths = [len(prompt) for prompt in prompts]
+        forecast.computed_tokens = tree_size([list(prompt) for prompt in prompts])
+    forecast.max_output_tokens = sum(map(backend.output_budget, requests))
+    # Whether a provider's prefix cache will hit cannot be known, so every prompt token is priced in full.
+    forecast.prompt_cost_usd = backend.price(sum(lengths), 0)
+    forecast.max_cost_usd = backend.price(sum(lengths), forecast.max_output_tokens)
+    return lengths

@@ -1,0 +1,94 @@
+"""What the planner is to compare the store with. Finding that reads files and asks models who they are."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+
+from legal_assets.core.errors import LegalAssetsError
+from legal_assets.core.hashing import fingerprint
+from legal_assets.core.options import RunOptions
+from legal_assets.core.records import Form, TaskSplit
+from legal_assets.models.base import Backend
+from legal_assets.planning.planner import Goal, Plan, ResultGoal, plan
+from legal_assets.planning.wishes import Wish
+from legal_assets.stages.checks import checks_fingerprint
+from legal_assets.stages.items import items_fingerprint
+from legal_assets.stages.model_pool import ModelPool
+from legal_assets.stages.outputs import can_take, outputs_fingerprint
+from legal_assets.store.partitions import Draft, Key, Partition
+from legal_assets.store.store import Store
+from legal_assets.tasks.base import IMPORTED_SPLIT
+from legal_assets.tasks.registry import importer_of, question_maker
+from legal_assets.tasks.stored import stored_sources, task_of
+
+
+def sources_goal(observed: Draft) -> Goal:
+    return Goal(observed.asset, observed.key, observed.fingerprint)
+
+
+def dialogues_goal(store: Store) -> Goal:
+    return Goal("dialogues", Key(), question_maker().fingerprint(store))
+
+
+def items_goals(store: Store, task_splits: Iterable[TaskSplit]) -> list[Goal]:
+    sources = stored_sources(store)
+    return [Goal("items", Key(*each), items_fingerprint(sources, each)) for each in task_splits]
+
+
+def checks_goals(store: Store, task_splits: Iterable[TaskSplit]) -> list[Goal]:
+    stored = (store.get("items", Key(*each)) for each in task_splits)
+    return [Goal("checks", items.key, checks_fingerprint(items)) for items in stored if items]
+
+
+def plan_results(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> Plan:
+    return plan(_result_goals(store, models, wishes), store.get)
+
+
+def _result_goals(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> Iterator[ResultGoal]:
+    """A pair that makes no sense, such as a citation extractor on a choice task, is no goal."""
+    # Finding that a model is out of reach can take a timeout, which is spent once.
+    unusable: dict[str, str] = {}
+    for wish in wishes:
+        key, backend = wish.key, None
+        items, outputs = store.get("items", Key(*key.task_split)), store.get("outputs", key)
+        if items is None:
+            continue
+        if key.split == IMPORTED_SPLIT:
+            if copy := importer_of(items.meta["benchmark"]).fingerprint(store.home, key):
+                version = task_of(items).scorer_version
+                yield ResultGoal(
+                    "outputs", key, copy, items=items, options=RunOptions(), scorer_version=version, parts={}
+                )
+            continue
+        options = wish.options or (outputs.options if outputs else RunOptions())
+        if key.model not in unusable:
+            try:
+                (opened := models.backend(key.model, options)).identity()
+                backend = opened
+            except LegalAssetsError as error:
+                unusable[key.model] = str(error)
+        if outputs and backend and (wish.beside or not backend.reads_prompts):
+            options = options.shaped_like(outputs.options)
+        if outputs or backend is None or can_take(backend, items):
+            yield _result_goal(key, items, options, backend, unusable.get(key.model))
+
+
+def _result_goal(
+    key: Key, items: Partition, options: RunOptions, backend: Backend | None, unusable: str | None
+) -> ResultGoal:
+    task = task_of(items)
+    parts = {"dataset": items.version, "prompt": task.prompt_version}
+    if backend:
+        parts["model"] = fingerprint(asdict(backend.identity()))
+        if not can_take(backend, items):
+            unusable = "the task now has no item that this model can answer"
+    return ResultGoal(
+        "outputs",
+        key,
+        outputs_fingerprint(backend, items, options) if backend else None,
+        items=items,
+        options=options,
+        scorer_version=task.scorer_version,
+        parts=parts,
+        rotates=task.form is Form.CHOICE,
+        unusable=unusable,
+    )

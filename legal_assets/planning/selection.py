@@ -1,0 +1,66 @@
+"""Which tasks and splits a call asks for."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from legal_assets.core.errors import ConfigError, unknown_name
+from legal_assets.core.records import TaskSplit
+from legal_assets.store import locations
+from legal_assets.tasks.base import GENERATED_SPLIT, IMPORTED_SPLIT, Source
+from legal_assets.tasks.registry import benchmarks, question_maker
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The data, task globs and split that a call names. Each that is empty means all."""
+
+    data: Sequence[str] = ()
+    tasks: Sequence[str] = ()
+    split: str | None = None
+
+
+def _askable(sources: Iterable[Source]) -> set[TaskSplit]:
+    return {fed for source in sources for fed in source.feeds if fed.split != IMPORTED_SPLIT}
+
+
+def default_locations(globs: Sequence[str], sources: Sequence[Source], *, sample: bool) -> list[str]:
+    """Where to fetch the tasks that the globs name and no real source feeds."""
+    fed = set() if sample else {each.task for each in _askable(sources)}
+    return [
+        location
+        for benchmark in benchmarks().values()
+        for task in benchmark.task_names
+        if task not in fed and any(fnmatchcase(task, glob) for glob in globs)
+        if (location := benchmark.default_location(task))
+    ]
+
+
+def given_filter(given: Sequence[str], sources: Iterable[Source]) -> Callable[[str | Path], bool]:
+    """Whether a path lies in one of the given locations. With none given, every path does."""
+    found_under = {str(source.path): source.location for source in sources}
+    return lambda path: not given or locations.covers(given, path, found_under.get(str(path), ""))
+
+
+def select_task_splits(
+    sources: Sequence[Source], given: Sequence[str], globs: Sequence[str], split: str | None
+) -> list[TaskSplit]:
+    """Those that the given locations feed (with none given, all), narrowed by task globs and split."""
+    is_given = given_filter(given, sources)
+    in_scope = [each for each in sources if is_given(each.path)]
+    if any(each.kind in question_maker().kinds for each in in_scope):
+        # Questions made from the given transcripts lie in the home, not beside them.
+        in_scope += [each for each in sources if any(fed.split == GENERATED_SPLIT for fed in each.feeds)]
+    available = sorted(_askable(in_scope))
+    names = {each.task for each in available}
+    known = names | {task for benchmark in benchmarks().values() for task in benchmark.task_names}
+    for glob in globs:
+        if not any(fnmatchcase(name, glob) for name in known):
+            raise unknown_name("task", glob, known)
+        if not any(fnmatchcase(name, glob) for name in names):
+            raise ConfigError(f"There is no data for the task {glob!r}. Give it with --data.")
+    chosen = [each for each in available if not globs or any(fnmatchcase(each.task, glob) for glob in globs)]
+    if split and chosen and not any(each.split == split for each in chosen):
+        raise unknown_name("split", split, {each.split for each in chosen})
+    return [each for each in chosen if split in (None, each.split)]

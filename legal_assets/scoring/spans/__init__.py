@@ -1,0 +1,1 @@
+"""Marked spans of a text, as extractors give them."""

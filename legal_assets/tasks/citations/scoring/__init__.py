@@ -1,0 +1,1 @@
+"""Predicted citations against gold ones."""

@@ -1,0 +1,17 @@
+COMMENT ON VIEW citation_errors IS 'Each citation that an extractor missed or wrongly reported.';
+COMMENT ON COLUMN citation_errors.model IS 'The model, as it was named on the command line.';
+COMMENT ON COLUMN citation_errors.task IS 'The task.';
+COMMENT ON COLUMN citation_errors.split IS 'The split of the task.';
+COMMENT ON COLUMN citation_errors.item_id IS 'The document.';
+COMMENT ON COLUMN citation_errors.error IS 'miss or false_alarm.';
+COMMENT ON COLUMN citation_errors.cause IS 'boundary, wrong_type, not_found, spurious, invented or extractor_failed.';
+COMMENT ON COLUMN citation_errors.official IS 'False where only the type is wrong, which the official score ignores.';
+COMMENT ON COLUMN citation_errors.type IS 'The citation''s type: law or case.';
+COMMENT ON COLUMN citation_errors.span_start IS 'Where it starts, in code points; null if it is not in the document.';
+COMMENT ON COLUMN citation_errors.span_end IS 'Where it ends, exclusive.';
+COMMENT ON COLUMN citation_errors.text IS 'Its words.';
+COMMENT ON COLUMN citation_errors.counterpart IS 'The words of the other side''s citation that overlaps it.';
+COMMENT ON COLUMN citation_errors.book IS 'The statute, for a law citation.';
+COMMENT ON COLUMN citation_errors.number IS 'The section or article, for a law citation.';
+COMMENT ON COLUMN citation_errors.court IS 'The court, for a case citation.';
+COMMENT ON COLUMN citation_errors.file_number IS 'The file number, for a case citation.';

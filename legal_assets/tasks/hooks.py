@@ -1,0 +1,103 @@
+"""What a benchmark may provide besides its tasks: export formats, imports, and questions made from documents."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from legal_assets.core.errors import Problem
+from legal_assets.core.home import Home
+from legal_assets.core.records import Request, Response, TaskSplit
+from legal_assets.models.base import Backend
+from legal_assets.store.partitions import Draft, Key, Selection
+from legal_assets.store.store import Store
+
+# Writes the selected items or results to the path, or to its own default, and returns what it wrote.
+Exporter = Callable[[Store, Selection, Path | None], Path]
+
+
+@dataclass(frozen=True, slots=True)
+class ImportedOutputs:
+    """One model's outputs on one task."""
+
+    # Each item id with its prompt and output.
+    replies: Sequence[tuple[str, str, str]]
+    # The `path` and `sha256` of the user's own file.
+    origin: Mapping[str, str]
+    limited: bool
+
+
+@dataclass
+class Copied:
+    task_splits: list[TaskSplit] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+class Importer(ABC):
+    """Copies outputs into `home.imported`, where the benchmark recognises them as sources of the split `imported`."""
+
+    @abstractmethod
+    def takes(self, path: Path) -> bool:
+        """Whether the file or folder is in this benchmark's format."""
+
+    @abstractmethod
+    def copy(self, home: Home, path: Path, model: str) -> Copied:
+        """Each file replaces the model's earlier one for that task. A bad file replaces nothing."""
+
+    @abstractmethod
+    def model_of(self, copy: Path) -> str: ...
+
+    @abstractmethod
+    def fingerprint(self, home: Home, key: Key) -> str | None:
+        """Of this model's copy alone, so that importing another model changes nothing. None if it has no copy."""
+
+    @abstractmethod
+    def read(self, home: Home, key: Key) -> ImportedOutputs: ...
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Which questions to make."""
+
+    seed: int
+    limit: int
+    # Empty means all.
+    tasks: Sequence[str] = ()
+    cases: Sequence[str] = ()
+    backend: Backend | None = None
+    write_distractors: bool = False
+    max_tokens: int | None = None
+
+
+Ask = Callable[[Backend, Sequence[Request]], list[Response]]
+
+
+class QuestionMaker(ABC):
+    """The work behind the assets `dialogues` and `generated_questions`."""
+
+    # The kinds of source that questions are made from.
+    kinds: tuple[str, ...]
+    # The tasks whose questions only a model can write.
+    written_by_model: tuple[str, ...]
+
+    @abstractmethod
+    def can_read(self, path: Path) -> bool: ...
+
+    @abstractmethod
+    def fingerprint(self, store: Store) -> str:
+        """Of everything that `parse` reads."""
+
+    @abstractmethod
+    def parse(self, store: Store) -> Draft: ...
+
+    @abstractmethod
+    def cases(self, store: Store) -> dict[str, str]:
+        """The id of each parsed case, with the path of its file."""
+
+    @abstractmethod
+    def generate(self, store: Store, recipe: Recipe, ask: Ask) -> Draft:
+        """Write question files into the home, and return a summary of them."""
+
+    @abstractmethod
+    def drop_orphans(self, store: Store) -> bool:
+        """Remove the questions of cases whose file is gone, and say whether there were any."""

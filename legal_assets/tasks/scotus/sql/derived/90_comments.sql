@@ -1,0 +1,41 @@
+COMMENT ON VIEW accuracy_by_conversation IS 'Accuracy on each conversation of an oral argument.';
+COMMENT ON COLUMN accuracy_by_conversation.model IS 'The model, as it was named on the command line.';
+COMMENT ON COLUMN accuracy_by_conversation.task IS 'The task.';
+COMMENT ON COLUMN accuracy_by_conversation.split IS 'The split of the task.';
+COMMENT ON COLUMN accuracy_by_conversation.mode IS 'The context mode, 1 to 3; null for a task without modes.';
+COMMENT ON COLUMN accuracy_by_conversation.protocol IS 'The scoring: official or corrected.';
+COMMENT ON COLUMN accuracy_by_conversation.case_id IS 'The case, by name.';
+COMMENT ON COLUMN accuracy_by_conversation.conversation_id IS 'The conversation''s number within the case.';
+COMMENT ON COLUMN accuracy_by_conversation.n IS 'Answers counted.';
+COMMENT ON COLUMN accuracy_by_conversation.correct IS 'Right answers.';
+COMMENT ON COLUMN accuracy_by_conversation.accuracy IS 'The share of right answers, 0 to 1.';
+
+COMMENT ON VIEW accuracy_by_justice IS 'Accuracy by the justice whose words an oral-argument item asks about.';
+COMMENT ON COLUMN accuracy_by_justice.model IS 'The model, as it was named on the command line.';
+COMMENT ON COLUMN accuracy_by_justice.task IS 'The task.';
+COMMENT ON COLUMN accuracy_by_justice.split IS 'The split of the task.';
+COMMENT ON COLUMN accuracy_by_justice.mode IS 'The context mode, 1 to 3; null for a task without modes.';
+COMMENT ON COLUMN accuracy_by_justice.protocol IS 'The scoring: official or corrected.';
+COMMENT ON COLUMN accuracy_by_justice.justice IS 'The justice, as the question''s file names them.';
+COMMENT ON COLUMN accuracy_by_justice.n IS 'Answers counted.';
+COMMENT ON COLUMN accuracy_by_justice.correct IS 'Right answers.';
+COMMENT ON COLUMN accuracy_by_justice.accuracy IS 'The share of right answers, 0 to 1.';
+
+COMMENT ON TABLE cases IS 'One row for each oral argument that was read.';
+COMMENT ON COLUMN cases.case_id IS 'The case, by name.';
+COMMENT ON COLUMN cases.docket IS 'The docket number, where the transcript gives it.';
+COMMENT ON COLUMN cases.argued IS 'The day of the argument.';
+COMMENT ON COLUMN cases.hearings IS 'The hearings that the transcript holds.';
+COMMENT ON COLUMN cases.turns IS 'Turns in the transcript.';
+COMMENT ON COLUMN cases.conversations IS 'Conversations in the transcript.';
+COMMENT ON COLUMN cases.conversation_rule IS 'How the turns were divided into conversations.';
+COMMENT ON COLUMN cases.background IS 'What the case is about, as given in context mode 1.';
+COMMENT ON COLUMN cases.source IS 'The file that it was read from.';
+
+COMMENT ON VIEW turns IS 'Each turn of speech in the transcripts.';
+COMMENT ON COLUMN turns.case_id IS 'The case, by name.';
+COMMENT ON COLUMN turns.turn_index IS 'The turn''s place in the argument.';
+COMMENT ON COLUMN turns.conversation_id IS 'The conversation''s number within the case.';
+COMMENT ON COLUMN turns.speaker IS 'Who speaks.';
+COMMENT ON COLUMN turns.role IS 'justice, advocate or unknown.';
+COMMENT ON COLUMN turns.text IS 'What is said.';

@@ -1,0 +1,84 @@
+"""Sources, items and tasks, read back from the store."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from legal_assets.core.errors import LegalAssetsError
+from legal_assets.core.records import Item, TaskSplit
+from legal_assets.store.partitions import Key, Partition
+from legal_assets.store.store import Store
+from legal_assets.tasks.base import BLOCKING_CHECKS, Check, Source, Task
+from legal_assets.tasks.registry import benchmark_named
+
+# Under this name a result keeps the items it was computed from. No catalog table has it.
+PINNED_ITEMS = "asked_items"
+
+
+def require(store: Store, asset: str, key: Key) -> Partition:
+    if partition := store.get(asset, key):
+        return partition
+    raise LegalAssetsError(f"Materialize {asset} for {' '.join(filter(None, (key.model, str(key.task_split))))} first.")
+
+
+def task_of(partition: Partition) -> Task:
+    """The task of an items partition, or of any partition downstream of one."""
+    return benchmark_named(partition.meta["benchmark"]).task(partition.key.task, partition.meta["task_settings"])
+
+
+def stored_items(store: Store, partition: Partition) -> list[Item]:
+    """The items of an items partition, or those from which a downstream partition was computed."""
+    return list(streamed_items(store, partition))
+
+
+def streamed_items(store: Store, partition: Partition) -> Iterator[Item]:
+    return (
+        Item(
+            item_id=row["item_id"],
+            cluster_id=row["cluster_id"],
+            question=row["question"],
+            answer=row["answer"],
+            options=tuple(row["options"]),
+            flags=tuple(row["flags"]),
+            excluded=row["excluded"],
+            source=row["source"],
+            metadata=json.loads(row["metadata"]),
+            context=json.loads(row["context"]),
+        )
+        for row in store.rows(partition, "items" if partition.asset == "items" else PINNED_ITEMS)
+    )
+
+
+def is_sealed(items: Partition) -> bool:
+    return items.key.split in task_of(items).sealed_splits
+
+
+def stored_sources(store: Store) -> list[Source]:
+    partition = store.get("source_files")
+    sources = []
+    for row in store.rows(partition, "source_files") if partition else ():
+        row.update(path=Path(row["path"]), feeds=tuple(TaskSplit(**fed) for fed in row["feeds"]))
+        sources.append(Source(**row))
+    return sources
+
+
+def shows_sample(store: Store) -> bool:
+    partition = store.get("source_files")
+    return partition is not None and partition.meta["sample"]
+
+
+def available_task_splits(store: Store) -> list[TaskSplit]:
+    return sorted({fed for source in stored_sources(store) for fed in source.feeds})
+
+
+def verdicts(store: Store, items: Partition) -> list[Check]:
+    rows = store.rows(require(store, "checks", items.key), "checks")
+    return [Check(row["name"], tuple(row["offenders"]), row["summary"]) for row in rows]
+
+
+def blocking_failure(store: Store, items: Partition) -> str | None:
+    """Why no model may be asked these items, if so."""
+    for check in verdicts(store, items):
+        if check.offenders and check.name in BLOCKING_CHECKS:
+            return f"blocked by the check {check.name}: {check.summary} (first: {check.offenders[0]})"
+    return None

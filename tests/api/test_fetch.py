@@ -1,0 +1,111 @@
+"""`fetch`, against a loopback server that serves the real files as Oyez and GitHub do."""
+
+import json
+import subprocess
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote, urlsplit
+
+import pytest
+
+from legal_assets.tasks.registry import benchmarks
+
+
+class Mirror(BaseHTTPRequestHandler):
+    def do_GET(self):
+        path = unquote(self.path)
+        self.server.asked.append((path, time.monotonic()))
+        faults = self.server.faults.get(path)
+        status = faults.pop(0) if faults else 200 if path in self.server.files else 404
+        self.send_response(status)
+        if status == 429:
+            self.send_header("Retry-After", "1")
+        self.end_headers()
+        self.wfile.write(self.server.files.get(path, b""))
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def mirror(data, cli, tmp_path):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as server:
+        server.files, server.faults, server.asked = {}, {}, []
+        terms = {}
+        for path in [*(data / "court_transcripts/oyez").iterdir(), *(data / "scotus_truth/oyez").glob("2024.24-[37]*")]:
+            document = json.loads(path.read_bytes())
+            if "docket_number" in document:
+                server.files[unquote(urlsplit(document["href"]).path)] = path.read_bytes()
+                terms.setdefault(document["term"], []).append(
+                    {name: document[name] for name in ("href", "docket_number")}
+                )
+            else:
+                server.files[f"/case_media/oral_argument_audio/{document['id']}"] = path.read_bytes()
+        server.files |= {
+            f"/cases?per_page=0&filter=term:{term}": json.dumps(cases).encode() for term, cases in terms.items()
+        }
+        options = ("--base-url", f"http://127.0.0.1:{server.server_port}", "-o", tmp_path / "out", "--pause", 0.01)
+        server.fetch = lambda *arguments, **expected: cli("fetch", *arguments, *options, **expected)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_a_term_resumes_after_an_outage_and_waits_when_asked(mirror, data, tmp_path):
+    hearing = data / "scotus_truth/oyez/2024.24-362-t01.json"
+    url = f"/case_media/oral_argument_audio/{json.loads(hearing.read_bytes())['id']}"
+    mirror.faults[url] = [429, 500, 500, 500]
+    failed = mirror.fetch("--term", 2024, status=1)
+    assert "CC BY-NC" in failed.stderr and "again later to resume" in failed.stderr
+    first, second, *_ = [when for path, when in mirror.asked if path == url]
+    assert second - first >= 1
+
+    mirror.fetch("--term", 2024)
+    assert (tmp_path / "out" / hearing.name).read_bytes() == hearing.read_bytes()
+    assert len(list((tmp_path / "out").iterdir())) == 2 * 6
+    hearings = [path for path, _ in mirror.asked if "case_media" in path and path != url]
+    assert len(hearings) == len(set(hearings))
+    mirror.asked.clear()
+    mirror.fetch("--term", 2024)
+    assert len(mirror.asked) == 1
+
+
+def test_single_dockets(mirror, tmp_path):
+    mirror.fetch("--docket", "70-18")
+    mirror.fetch("--docket", "23-191")
+    assert "no transcript" in mirror.fetch("--term", 1962, "--docket", "51").stderr
+    assert "no case 24-1" in mirror.fetch("--docket", "24-1", status=1).stderr
+    saved = {path.stem for path in (tmp_path / "out").iterdir()}
+    assert saved == {"1971.70-18", "1971.70-18-t01", "1971.70-18-t02", "2024.23-191", "2024.23-191-t01", "1962.51"}
+
+
+@pytest.mark.parametrize(
+    ("name", "published", "folder", "pattern"),
+    [
+        ("scotus", benchmarks()["scotus"].downloads()["scotus"], "scotus", "*/*Martin*"),
+        ("citations", benchmarks()["citations"].downloads()["citations"], "citations/fixtures", "*.jsonl"),
+    ],
+)
+def test_a_published_set_is_checked_against_its_commit(mirror, data, tmp_path, name, published, folder, pattern):
+    originals = {path.relative_to(data / folder): path for path in (data / folder).glob(pattern)}
+    blob_ids = subprocess.check_output(["git", "hash-object", "--no-filters", *originals.values()], text=True).split()
+    tree = [
+        {"path": f"{published.folder}/{path}", "type": "blob", "sha": sha}
+        for path, sha in zip(originals, blob_ids, strict=True)
+    ]
+    listing = {"tree": [*tree, {"path": "setup.py", "type": "blob", "sha": "0"}]}
+    mirror.files[f"/repos/{published.repository}/git/trees/{published.commit}?recursive=1"] = json.dumps(
+        listing
+    ).encode()
+    served = {
+        f"/{published.repository}/{published.commit}/{published.folder}/{path}": file.read_bytes()
+        for path, file in originals.items()
+    }
+    mirror.files |= served | {next(iter(served)): b"changed"}
+    assert "other content" in mirror.fetch(name, status=1).stderr
+
+    mirror.files |= served
+    again = mirror.fetch(name)
+    assert published.terms in again.stderr and "1 files saved" in again.stderr
+    assert all((tmp_path / "out" / path).read_bytes() == file.read_bytes() for path, file in originals.items())
