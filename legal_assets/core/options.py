@@ -27,6 +27,13 @@ class RunOptions(BaseModel):
     use_cache: bool = Field(default=True, description="False asks again even where a response is stored.")
     task_settings: dict[str, Any] = Field(default_factory=dict, description="Settings that one benchmark reads.")
     model_settings: dict[str, Any] = Field(default_factory=dict, description="Overrides of the model's settings.")
+    system: str | None = Field(default=None, description="A system prompt.")
+    prompt: str | None = Field(
+        default=None, description="A wording of the prompt, with {prompt}, {question}, {options} or a column's name."
+    )
+    samples: int = Field(default=1, ge=1, description="How many replies to draw for each item.")
+    temperature: float | None = Field(default=None, ge=0, description="The sampling temperature; unset, the model's.")
+    seed: int = Field(default=0, description="The seed of the samples.")
 
     def limits(self, items: int) -> bool:
         """Whether a task with so many items is asked only in part."""

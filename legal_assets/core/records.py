@@ -87,6 +87,14 @@ class Request:
     options: tuple[str, ...] = ()
     majority: str = ""
     extra: Mapping[str, Any] = field(default_factory=dict)
+    # These four are set only for a back end that `takes` them. Where they are set, they are part of the cache key.
+    system: str = ""
+    # Overrides the model's own setting.
+    temperature: float | None = None
+    # The seed of this one draw. It differs between the samples of an item.
+    seed: int | None = None
+    # Which of an item's samples this is, from 0. None in a run without sampling.
+    sample: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,10 +107,17 @@ class Response:
     # Prompt tokens that went through the model for this request; a shared prefix counts for the first only.
     computed_tokens: int = 0
     seconds: float = 0.0
-    cost_usd: float = 0.0
+    # None where the model is paid and its price is not known.
+    cost_usd: float | None = 0.0
     error: str | None = None
     # JSON values, such as `logprobs` by label.
     detail: Mapping[str, Any] = field(default_factory=dict)
+    # What the model thought before its answer. `output` holds none of it.
+    reasoning: str = ""
+    # True where the output budget ran out before the reply ended.
+    cut_off: bool = False
+    # True where the model or its provider declined to answer. The status is then UNANSWERED.
+    refused: bool = False
 
     @classmethod
     def failure(cls, cause: str) -> "Response":

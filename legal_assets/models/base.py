@@ -12,6 +12,7 @@ from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.home import Home
 from legal_assets.core.records import Form, Method, Request, Response
 from legal_assets.models.devices import Gpus
+from legal_assets.models.meter import Budget, Meter
 
 
 @dataclass(frozen=True)
@@ -83,12 +84,18 @@ class Backend(ABC):
     paid = False
     # False where the options that shape a prompt cannot change its answers.
     reads_prompts = True
+    # Any of "system" and "sampling". Without the first, a system prompt is put before the prompt's text. Without the
+    # second, a run with samples or a temperature is refused.
+    takes: frozenset[str] = frozenset()
+    # True where it wraps each request that it sends in `self.meter.sending`. For another paid back end the run does.
+    uses_meter = False
 
     def __init__(self, spec: ModelSpec, home: Home) -> None:
         self.spec = spec
         self.home = home
         # A Dagster run puts its GPU resource here.
         self.gpus = Gpus()
+        self.meter = Meter(Budget())
 
     @property
     def counts_tokens(self) -> bool:
@@ -115,6 +122,10 @@ class Backend(ABC):
     @abstractmethod
     def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
         """Yield each request's index and response as soon as it is known, in any order."""
+
+    def reread(self, request: Request, cached: Response) -> Response | None:
+        """A cached response as this release would give it, or None if the request must be asked again."""
+        return cached
 
     def caveats(self) -> list[str]:
         """Warnings to show at the start of a run, even one that the cache will answer."""

@@ -11,7 +11,7 @@ from legal_assets.models.prefix_tree import tree_size
 from legal_assets.models.token_estimate import estimate_tokens
 from legal_assets.planning.goals import plan_results
 from legal_assets.planning.wishes import Wish
-from legal_assets.stages.answering import cache_keys, response_cache
+from legal_assets.stages.answering import cache_keys, cached_responses
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.outputs import prepare
 from legal_assets.store.store import Store
@@ -48,7 +48,7 @@ def forecast(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> Forecas
         backend = models.backend(asking[0].key.model, options)
         requests = [request for goal in asking for request in prepare(store, goal.items, goal.options).requests]
         keys = cache_keys(backend, requests)
-        stored = response_cache(backend).lookup(keys) if options.use_cache else {}
+        stored = cached_responses(backend, dict(zip(keys, requests, strict=True))) if options.use_cache else {}
         missing = {key: request for key, request in zip(keys, requests, strict=True) if key not in stored}
         lengths = {key: response.prompt_tokens for key, response in stored.items()}
         if missing and backend.counts_tokens:

@@ -24,12 +24,24 @@ def response_cache(backend: Backend) -> ResponseCache:
 
 
 def cache_keys(backend: Backend, requests: Sequence[Request]) -> list[str]:
-    return [fingerprint(backend.cache_key(request)) for request in requests]
+    return [fingerprint(backend.cache_key(request), *_beyond_the_prompt(request)) for request in requests]
+
+
+def _beyond_the_prompt(request: Request) -> list[object]:
+    """Empty for a plain request, so that the keys of responses that homes already hold stay the same."""
+    parts = [request.system or None, request.temperature, request.seed]
+    return parts if any(part is not None for part in parts) else []
+
+
+def cached_responses(backend: Backend, requests: Mapping[str, Request]) -> dict[str, Response]:
+    """Both go by cache key."""
+    found = response_cache(backend).lookup(requests)
+    return {key: usable for key, response in found.items() if (usable := backend.reread(requests[key], response))}
 
 
 def count_uncached(backend: Backend, requests: Sequence[Request]) -> int:
-    keys = set(cache_keys(backend, requests))
-    return len(keys) - len(response_cache(backend).lookup(keys))
+    by_key = dict(zip(cache_keys(backend, requests), requests, strict=True))
+    return len(by_key) - len(cached_responses(backend, by_key))
 
 
 def ask_here(backend: Backend, requests: Mapping[str, Request]) -> dict[str, Response]:
@@ -45,14 +57,15 @@ def ask_here(backend: Backend, requests: Mapping[str, Request]) -> dict[str, Res
 def answer_requests(
     backend: Backend, requests: Sequence[Request], *, use_cache: bool = True, send: Send = ask_here
 ) -> list[Answer]:
-    cache, keys = response_cache(backend), cache_keys(backend, requests)
-    responses = cache.lookup(keys) if use_cache else {}
+    keys = cache_keys(backend, requests)
+    by_key = dict(zip(keys, requests, strict=True))
+    responses = cached_responses(backend, by_key) if use_cache else {}
     first_asker: dict[str, int] = {}
     if lacking := set(keys) - responses.keys():
         # A second run of the same model waits here and then finds the first one's responses, instead of paying again.
         waiting = f"Waiting for another run that is asking {backend.spec.name}."
         with backend.home.lock(f"model-{fingerprint(backend.identity())}", waiting):
-            responses |= cache.lookup(lacking) if use_cache else {}
+            responses |= cached_responses(backend, {key: by_key[key] for key in lacking}) if use_cache else {}
             for index, key in enumerate(keys):
                 if key not in responses:
                     first_asker.setdefault(key, index)

@@ -166,8 +166,8 @@ def _tally(answer: Answer) -> dict[str, float]:
         "prompt_tokens": response.prompt_tokens,
         "output_tokens": response.output_tokens,
         "computed_tokens": response.computed_tokens * fresh,
-        "cost_usd": response.cost_usd,
-        "spent_usd": response.cost_usd * fresh,
+        "cost_usd": response.cost_usd or 0.0,
+        "spent_usd": (response.cost_usd or 0.0) * fresh,
     }
 
 
@@ -185,14 +185,19 @@ def output_row(key: Key, request: Request, response: Response) -> dict[str, Any]
         "seconds": response.seconds,
         "cost_usd": response.cost_usd,
         "error": response.error,
+        "reasoning": response.reasoning or None,
+        "cut_off": response.cut_off,
+        "refused": response.refused,
+        "sample": request.sample,
         "detail": json.dumps(response.detail, ensure_ascii=False) if response.detail else None,
     }
 
 
 def stored_responses(store: Store, partition: Partition) -> Iterator[tuple[str, int | None, Response]]:
     """Each item id, mode and response of an outputs partition, or of one downstream of it."""
-    columns = ["item_id", "mode", "output", "status", "truncated", "seconds", "error", "detail"]
-    for row in store.rows(partition, "outputs", columns):
+    wanted = ["item_id", "mode", "output", "status", "truncated", "seconds", "error", "detail", "cut_off", "refused"]
+    for row in store.rows(partition, "outputs", wanted):
         item_id, mode = row.pop("item_id"), row.pop("mode")
         row.update(status=Status(row["status"]), detail=json.loads(row["detail"] or "{}"))
+        row.update(cut_off=bool(row["cut_off"]), refused=bool(row["refused"]))
         yield item_id, mode, Response(**row)

@@ -51,10 +51,13 @@ class Store:
             return file.read(columns)
 
     def rows(self, partition: Partition, table: str, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
+        """A column that was added after the file was written is null."""
         if table in partition.files:
             with pq.ParquetFile(self.home.root / partition.files[table], pre_buffer=False) as file:
-                for batch in file.iter_batches(batch_size=250, columns=columns, use_threads=False):
-                    yield from batch.to_pylist()
+                absent = dict.fromkeys(set(columns or ()) - set(file.schema_arrow.names))
+                present = columns and [name for name in columns if name not in absent]
+                for batch in file.iter_batches(batch_size=250, columns=present, use_threads=False):
+                    yield from (row | absent for row in batch.to_pylist()) if absent else batch.to_pylist()
 
     def commit(self, draft: Draft, run_id: str = "") -> Partition:
         """Write new files, then make them current with one rename. `publish` shows them to analysts."""

@@ -261,6 +261,10 @@ COMMENT ON COLUMN outputs.seconds IS 'Time taken by the request.';
 COMMENT ON COLUMN outputs.cost_usd IS 'What the reply cost when it was first obtained, in US dollars.';
 COMMENT ON COLUMN outputs.error IS 'Why the request failed.';
 COMMENT ON COLUMN outputs.detail IS 'More from the back end, such as log-probabilities by letter.';
+COMMENT ON COLUMN outputs.reasoning IS 'What the model thought before its answer.';
+COMMENT ON COLUMN outputs.cut_off IS 'True if the output budget ran out before the reply ended.';
+COMMENT ON COLUMN outputs.refused IS 'True if the model or its provider declined to answer.';
+COMMENT ON COLUMN outputs.sample IS 'Which of the item''s samples this is, from 0; null in a run without sampling.';
 
 COMMENT ON VIEW outputs_history IS 'The rows of outputs for every result, current or replaced.';
 COMMENT ON COLUMN outputs_history.result_id IS 'The result, as in result_history.';
@@ -282,6 +286,10 @@ COMMENT ON COLUMN outputs_history.seconds IS 'Time taken by the request.';
 COMMENT ON COLUMN outputs_history.cost_usd IS 'What the reply cost when it was first obtained, in US dollars.';
 COMMENT ON COLUMN outputs_history.error IS 'Why the request failed.';
 COMMENT ON COLUMN outputs_history.detail IS 'More from the back end, such as log-probabilities by letter.';
+COMMENT ON COLUMN outputs_history.reasoning IS 'What the model thought before its answer.';
+COMMENT ON COLUMN outputs_history.cut_off IS 'True if the output budget ran out before the reply ended.';
+COMMENT ON COLUMN outputs_history.refused IS 'True if the model or its provider declined to answer.';
+COMMENT ON COLUMN outputs_history.sample IS 'Which of the item''s samples this is, from 0; null in a run without sampling.';
 
 COMMENT ON TABLE problems IS 'Input files that could not be used, in whole or in part.';
 COMMENT ON COLUMN problems.path IS 'The file.';
@@ -385,6 +393,7 @@ COMMENT ON COLUMN scores.score IS 'The score that this reply would have as the w
 COMMENT ON COLUMN scores.correct IS '1 if right, 0 if wrong; null where answers are graded by degree.';
 COMMENT ON COLUMN scores.unreadable IS '1 if no letter or label could be read from the reply.';
 COMMENT ON COLUMN scores.counts IS 'The counts whose sums give the metrics.';
+COMMENT ON COLUMN scores.sample IS 'Which of the item''s samples this is, from 0; null in a run without sampling.';
 
 COMMENT ON VIEW scores_by_column IS 'The headline score for each value of each key in the items'' metadata.';
 COMMENT ON COLUMN scores_by_column.model IS 'The model, as it was named on the command line.';
@@ -417,6 +426,7 @@ COMMENT ON COLUMN scores_history.score IS 'The score that this reply would have 
 COMMENT ON COLUMN scores_history.correct IS '1 if right, 0 if wrong; null where answers are graded by degree.';
 COMMENT ON COLUMN scores_history.unreadable IS '1 if no letter or label could be read from the reply.';
 COMMENT ON COLUMN scores_history.counts IS 'The counts whose sums give the metrics.';
+COMMENT ON COLUMN scores_history.sample IS 'Which of the item''s samples this is, from 0; null in a run without sampling.';
 
 COMMENT ON TABLE sealed_uses IS 'Each run on a sealed split, cached ones too.';
 COMMENT ON COLUMN sealed_uses.task IS 'The task.';

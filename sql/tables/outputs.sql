@@ -14,5 +14,9 @@ CREATE TABLE outputs (
     seconds DOUBLE,
     cost_usd DOUBLE,
     error VARCHAR,
-    detail JSON
+    detail JSON,
+    reasoning VARCHAR,
+    cut_off BOOLEAN,
+    refused BOOLEAN,
+    sample INTEGER
 );

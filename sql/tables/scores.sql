@@ -11,5 +11,6 @@ CREATE TABLE scores (
     score DOUBLE,
     correct DOUBLE,
     unreadable DOUBLE,
-    counts MAP(VARCHAR, DOUBLE)
+    counts MAP(VARCHAR, DOUBLE),
+    sample INTEGER
 );
