@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from legal_assets.scoring.answers_mentions import Mention, find_mentions, normalize
+from legal_assets.scoring.reasoning import without_reasoning
 
-_REASONING_END = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
-_REASONING_START = re.compile(r"<(?:think|thinking|reasoning)>", re.IGNORECASE)
+__all__ = ["extract_label", "extract_labels", "without_reasoning"]
+
 _BOX = re.compile(r"\\(?:boxed|fbox)\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)")
 _LATEX = re.compile(r"\\[a-zA-Z]+|[\\{}$]")
 # Base models answer and then go on to invent the next question.
@@ -90,12 +91,18 @@ class _Occurrence:
         return bool(_HEADS_OPTION.match(self.after) and _STARTS_CLAUSE.search(self.before))
 
 
-def without_reasoning(reply: str) -> str:
-    """The reply after its reasoning block. Nothing in a block that is never closed counts."""
-    return _REASONING_START.split(_REASONING_END.split(reply)[-1])[0]
+def extract_labels(
+    reply: str, labels: Sequence[str], *, question: str = "", options: Sequence[str] = (), cut_off: bool = False
+) -> frozenset[str]:
+    """The labels that a reply gives where several may be right. Empty if it gives none."""
+    text, known = normalize(without_reasoning(reply)).strip(), tuple(labels)
+    text = re.sub(rf"(?<![A-Za-z])[{re.escape(''.join(known))}]{{2,}}(?![A-Za-z])", lambda run: "、".join(run[0]), text)
+    return next(filter(None, (_given(turn.strip(), known) for turn in _TURN_END.split(text))), frozenset())
 
 
-def extract_label(reply: str, labels: Sequence[str]) -> str | None:
+def extract_label(
+    reply: str, labels: Sequence[str], *, question: str = "", options: Sequence[str] = (), cut_off: bool = False
+) -> str | None:
     """The one label that the reply settles on. None if it gives none, or leaves several open."""
     if (bare := reply.strip()) in labels:
         return bare
