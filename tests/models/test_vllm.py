@@ -1,6 +1,7 @@
 """The vllm back end on simulated GPUs and a stand-in engine. test_every_backend.py runs it on vLLM itself."""
 
 import sys
+from dataclasses import replace
 from importlib.machinery import ModuleSpec
 from types import SimpleNamespace
 
@@ -114,6 +115,16 @@ def test_faults_of_the_engine_are_never_answers(engines, backend):
     with pytest.raises(LegalAssetsError, match="a worker died"):
         list(model.answer([REQUEST]))
     model.close()
+
+
+def test_each_sample_has_its_own_seed_and_a_plain_request_is_greedy(engines, backend, monkeypatch):
+    sent, add = [], Engine.add_request
+    monkeypatch.setattr(Engine, "add_request", lambda *given: (sent.append(given[-1]), add(*given)))
+    model = backend(gpus=1)
+    list(model.answer([REQUEST, *(replace(REQUEST, temperature=0.7, seed=seed) for seed in (1, 2, 1))]))
+    model.close()
+    assert [each["temperature"] for each in sent] == [0, 0.7, 0.7, 0.7]
+    assert sent[1]["seed"] == sent[3]["seed"] != sent[2]["seed"]
 
 
 def test_continuations_are_scored_token_by_token(engines):

@@ -23,6 +23,7 @@ _ANSWER_VERSION = 1
 
 class HuggingFace(Backend):
     uses_gpu = True
+    takes = frozenset({"system", "sampling"})
 
     def __init__(self, spec: ModelSpec, home: Home) -> None:
         super().__init__(spec, home)

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
+
+from jinja2 import TemplateError
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import Method, Prompt, Request
@@ -43,16 +46,29 @@ class Encoder:
         return request.chat and self._has_template
 
     def render(self, request: Request) -> str:
+        whole = f"{request.system}\n\n{request.prompt.text}" if request.system else request.prompt.text
         if not self.is_chat(request):
-            return request.prompt.text + ("" if request.method is Method.GENERATE else _PLAIN_CUE)
-        message = {"role": "user", "content": request.prompt.text}
+            return whole + ("" if request.method is Method.GENERATE else _PLAIN_CUE)
+        apart = request.system and self._has_system_role
+        turns = {"system": request.system, "user": request.prompt.text} if apart else {"user": whole}
         # A reasoning model must not open with a thought where the next token is read as its answer.
         switches = {} if request.method is Method.GENERATE else {"enable_thinking": False}
-        text = str(
-            self.tokenizer.apply_chat_template([message], tokenize=False, add_generation_prompt=True, **switches)
-        )
+        text = self._templated(turns, **switches)
         # Some templates open one whatever they are told.
         return text + "\n</think>\n\n" if switches and text.rstrip().endswith("<think>") else text
+
+    def _templated(self, turns: dict[str, str], **switches: Any) -> str:
+        messages = [{"role": role, "content": content} for role, content in turns.items()]
+        return str(self.tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True, **switches))
+
+    @cached_property
+    def _has_system_role(self) -> bool:
+        """Some templates refuse a system turn, and some leave it or the turn after it out."""
+        turns = {"system": "SYSTEM TEXT", "user": "USER TEXT"}
+        try:
+            return all(content in self._templated(turns) for content in turns.values())
+        except TemplateError:
+            return False
 
     def check_budget(self, request: Request) -> None:
         if request.method is Method.GENERATE and request.max_tokens >= self.window:

@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 # Stands for a token whose logits were not finite, and ends its reply.
 OVERFLOW = -1
 
@@ -32,12 +35,26 @@ class Scoring:
 
 
 @dataclass(frozen=True, slots=True)
+class Draw:
+    """The randomness of one sample."""
+
+    temperature: float
+    seed: int
+
+    def noise(self, place: int, size: int) -> NDArray[np.float64]:
+        """Gumbel noise for one place in the reply. It has no state, so batches and drafts cannot change it."""
+        return np.random.default_rng([self.seed, place]).gumbel(size=size)
+
+
+@dataclass(frozen=True, slots=True)
 class Writing:
-    """The likeliest next token, again and again, until `ends` says so of the tokens written or the budget is spent."""
+    """One token after another, until `ends` says so of the tokens written or the budget is spent."""
 
     prompt: list[int]
     max_tokens: int
     ends: Callable[[list[int]], bool]
+    # None takes the likeliest token each time.
+    draw: Draw | None = None
 
     @property
     def length(self) -> int:

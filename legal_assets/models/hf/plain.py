@@ -7,7 +7,8 @@ import torch
 from transformers import LogitsProcessorList, StoppingCriteria, StoppingCriteriaList
 from transformers.modeling_outputs import BaseModelOutput
 
-from legal_assets.models.hf.jobs import OVERFLOW, Job, Limits, Outcome, Scoring, Writing
+from legal_assets.models.hf.jobs import Job, Limits, Outcome, Scoring, Writing
+from legal_assets.models.hf.sampling import next_tokens
 
 # Rows that are generated together pay for one pass at each step, so their batches may hold more tokens.
 _WRITING_TOKENS_FACTOR = 16
@@ -92,7 +93,7 @@ class PlainRunner:
             input_ids=tokens,
             attention_mask=mask,
             max_new_tokens=jobs[0].max_tokens,
-            logits_processor=LogitsProcessorList([watcher.see_logits]),
+            logits_processor=LogitsProcessorList([watcher.choose]),
             stopping_criteria=StoppingCriteriaList([watcher]),
         )
         return [Outcome(len(job.prompt), written=written) for job, written in zip(jobs, watcher.written, strict=True)]
@@ -107,22 +108,26 @@ class PlainRunner:
 
 
 class _Watcher(StoppingCriteria):  # type: ignore[misc]
-    """Collects each row's tokens until its job is complete."""
+    """Chooses and collects each row's tokens until its job is complete."""
 
     def __init__(self, jobs: list[Writing]) -> None:
         self._jobs = jobs
         self._complete = [False] * len(jobs)
         self.written: list[list[int]] = [[] for _ in jobs]
-        self._finite: list[bool] = []
+        self._chosen: list[int] = []
 
-    def see_logits(self, _: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
-        self._finite = logits.amax(dim=-1).isfinite().tolist()
-        return logits
+    def choose(self, _: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
+        """Logits whose largest is the chosen token's."""
+        steps = [(job.draw, len(written)) for job, written in zip(self._jobs, self.written, strict=True)]
+        self._chosen = next_tokens(logits, steps)
+        forced = torch.zeros_like(logits)
+        forced[range(len(steps)), self._chosen] = 1
+        return forced
 
     def __call__(self, input_ids: torch.Tensor, scores: Any, **_: Any) -> Any:
-        for row, token in enumerate(input_ids[:, -1].tolist()):
+        for row, token in enumerate(self._chosen):
             if not self._complete[row]:
-                self.written[row].append(token if self._finite[row] else OVERFLOW)
+                self.written[row].append(token)
                 self._complete[row] = self._jobs[row].is_complete(self.written[row])
         return torch.tensor(self._complete, device=input_ids.device)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from legal_assets.models.hf.drafts import Drafter
-from legal_assets.models.hf.jobs import Job, Limits, Outcome, Scoring, Writing
+from legal_assets.models.hf.jobs import Draw, Job, Limits, Outcome, Scoring, Writing
 from legal_assets.models.hf.slots import Slots
 from legal_assets.models.prefix_tree import Branch, grow_tree
 
@@ -28,7 +28,7 @@ class Piece:
     start: int
     tokens: list[int]
     readings: list[Reading] = field(default_factory=list)
-    # For so many of the last tokens, the likeliest next token is wanted: one, and one more for each that is a draft.
+    # For so many of the last tokens, the next token is wanted: one, and one more for each that is a draft.
     predictions: int = 0
 
     @property
@@ -127,6 +127,13 @@ class Schedule:
             self._offset = 0
             piece.predictions = int(branch in self._writers)
         return piece
+
+    def steps(self, piece: Piece) -> list[tuple[Draw | None, int]]:
+        """For each of a piece's predictions, its reply's draw and its place in that reply."""
+        if not piece.predictions:
+            return []
+        index, job = self._writers[piece.branch]
+        return [(job.draw, len(self._outcomes[index].written) + ahead) for ahead in range(piece.predictions)]
 
     def record(self, piece: Piece, logprobs: list[float], predicted: list[int]) -> list[tuple[int, Outcome]]:
         """Take in what the model made of a piece, and return the jobs that this completes."""

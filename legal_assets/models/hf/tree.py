@@ -7,10 +7,10 @@ from typing import Any
 import torch
 
 from legal_assets.models.hf import attention
-from legal_assets.models.hf.jobs import OVERFLOW, Job, Limits, Outcome
+from legal_assets.models.hf.jobs import Job, Limits, Outcome
 from legal_assets.models.hf.memory import free_bytes
+from legal_assets.models.hf.sampling import next_tokens
 from legal_assets.models.hf.schedule import Piece, Schedule
-from legal_assets.models.hf.slots import Slots
 
 
 class TreeRunner:
@@ -26,7 +26,7 @@ class TreeRunner:
     def run(self, jobs: Sequence[Job], limits: Limits) -> Iterator[tuple[int, Outcome]]:
         schedule = Schedule(jobs, limits, int(limits.memory * free_bytes(self._devices)) // self._bytes_per_slot())
         while pieces := schedule.next_pass():
-            logprobs, predicted = map(iter, self._forward(pieces, schedule.slots))
+            logprobs, predicted = map(iter, self._forward(pieces, schedule))
             for piece in pieces:
                 yield from schedule.record(
                     piece, list(islice(logprobs, len(piece.readings))), list(islice(predicted, piece.predictions))
@@ -39,7 +39,7 @@ class TreeRunner:
         return int(2 * config.num_hidden_layers * heads * size * self._model.dtype.itemsize)
 
     @torch.inference_mode()
-    def _forward(self, pieces: list[Piece], slots: Slots) -> tuple[list[Any], list[Any]]:
+    def _forward(self, pieces: list[Piece], schedule: Schedule) -> tuple[list[Any], list[Any]]:
         """The log-probability of each reading, and each predicted token."""
         tokens: list[int] = []
         read: list[int] = []
@@ -50,7 +50,7 @@ class TreeRunner:
             predicting += range(len(tokens) - piece.predictions, len(tokens))
         # Logits are made for these places only: for all of a long prompt they would take gigabytes.
         rows = {place: row for row, place in enumerate(dict.fromkeys([*predicting, *read]))}
-        tree_pass = attention.TreePass(pieces, slots, self._kernel)
+        tree_pass = attention.TreePass(pieces, schedule.slots, self._kernel)
         logits = self._model(
             input_ids=torch.tensor([tokens], device=self._model.device),
             position_ids=tree_pass.positions[None].to(self._model.device),
@@ -62,5 +62,5 @@ class TreeRunner:
         scored = logits[len(predicting) :].float().log_softmax(dim=-1)
         targets = [reading.token for piece in pieces for reading in piece.readings]
         logprobs = scored[[rows[place] - len(predicting) for place in read], targets]
-        best, predicted = logits[: len(predicting)].max(dim=-1)
-        return logprobs.tolist(), predicted.where(best.isfinite(), OVERFLOW).tolist()
+        steps = [step for piece in pieces for step in schedule.steps(piece)]
+        return logprobs.tolist(), next_tokens(logits[: len(predicting)], steps)

@@ -47,6 +47,7 @@ def tensor_parallel_size(devices: int, attention_heads: int | None) -> int:
 
 class Vllm(Backend):
     uses_gpu = True
+    takes = frozenset({"system", "sampling"})
 
     def __init__(self, spec: ModelSpec, home: Home) -> None:
         super().__init__(spec, home)

@@ -4,7 +4,7 @@ import itertools
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from legal_assets.core.errors import ConfigError, LegalAssetsError
@@ -123,12 +123,14 @@ class VllmRunner:
         from vllm import SamplingParams
         from vllm.inputs import tokens_input
 
+        asked: dict[str, Any] = {"temperature": 0.0, "detokenize": False}
         if isinstance(job, Writing):
-            asked = {"max_tokens": job.max_tokens, "stop_token_ids": sorted(self.end_tokens)}
+            asked |= {"max_tokens": job.max_tokens, "stop_token_ids": sorted(self.end_tokens)}
+            asked |= asdict(job.draw) if job.draw else {}
         else:
-            asked = {"max_tokens": 1, "logprob_token_ids": list(part.next_tokens)}
+            asked |= {"max_tokens": 1, "logprob_token_ids": list(part.next_tokens)}
         request_id = next(self._request_ids)
-        parameters = SamplingParams(temperature=0.0, detokenize=False, **asked)
+        parameters = SamplingParams(**asked)
         self._engine.add_request(request_id, tokens_input([*job.prompt, *part.branch]), parameters)
         return request_id
 
