@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from legal_assets.api.evaluation import evaluate as evaluate
     from legal_assets.api.exporting import export as export
     from legal_assets.api.fetching import fetch as fetch
+    from legal_assets.api.gating import gate as gate
     from legal_assets.api.importing import import_outputs as import_outputs
     from legal_assets.api.laiw import eval_laiw as eval_laiw
     from legal_assets.api.listing import list_models as list_models
@@ -49,6 +50,7 @@ _MODULES = {
     "export": "exporting",
     "fetch": "fetching",
     "forget": "upkeep",
+    "gate": "gating",
     "gc": "upkeep",
     "generate": "scotus",
     "import_outputs": "importing",

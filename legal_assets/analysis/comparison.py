@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
-from legal_assets.core.errors import ConfigError, unknown_name
+from legal_assets.analysis.results import incomplete_results, results_of
+from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import TaskSplit
 from legal_assets.scoring.clusters import Counts, MetricFunction, item_scores
 from legal_assets.scoring.counts import Protocol
@@ -87,8 +88,8 @@ class _Pair(NamedTuple):
 
 
 def compare(store: Store, a: Side, b: Side, selection: Selection, protocol: Protocol = "official") -> Comparison:
-    stored = store.all("metrics")
-    results_a, results_b = (_results_of(store, stored, side, selection) for side in (a, b))
+    stored, incomplete = store.all("metrics"), incomplete_results(store)
+    results_a, results_b = (results_of(store, stored, side.model, selection) for side in (a, b))
     comparison, contrasts = Comparison(a, b), {}
     for side, own, others in ((a, results_a, results_b), (b, results_b, results_a)):
         if alone := sorted(own.keys() - others.keys()):
@@ -101,7 +102,8 @@ def compare(store: Store, a: Side, b: Side, selection: Selection, protocol: Prot
                 f"{shared}: {'; '.join(left_out) or 'no score in these modes or this protocol'}."
             )
             continue
-        caveats = [*dict.fromkeys(each for _, result in sides for each in _caveats(store, result)), *left_out]
+        keys = dict.fromkeys(result.key for _, result in sides if result.key in incomplete)
+        caveats = [*(f"the result of {key.model} is incomplete ({incomplete[key]})" for key in keys), *left_out]
         comparison.warnings += [f"{shared}: {caveat}." for caveat in caveats]
         metrics = partial(task_of(results_a[shared]).metrics, protocol=protocol)
         contrasts[shared] = _mean_of_modes(pairs, metrics)
@@ -117,21 +119,6 @@ def compare(store: Store, a: Side, b: Side, selection: Selection, protocol: Prot
     ]
     comparison.totals = list(_totals(store, comparison.tasks, contrasts))
     return comparison
-
-
-def _results_of(
-    store: Store, stored: Sequence[Partition], side: Side, selection: Selection
-) -> dict[TaskSplit, Partition]:
-    own = [result for result in stored if result.key.model == side.model]
-    if not own and query(store.home, "SELECT 1 FROM published_scores WHERE model = ?", [side.model]):
-        raise ConfigError(f"{side.model} has only published scores, and a paired test needs its answer to each item.")
-    if not own:
-        raise unknown_name("model", side.model, {result.key.model for result in stored})
-    selected = {result.key.task_split: result for result in own if selection.includes(result.key)}
-    if not selected:
-        has = ", ".join(str(result.key.task_split) for result in own)
-        raise ConfigError(f"{side.model} has no result for that task and split. It has {has}.")
-    return selected
 
 
 def _pair_up(
@@ -165,22 +152,6 @@ def _scored(store: Store, result: Partition, side: Side, protocol: Protocol) -> 
         for row in store.rows(result, "scores", ["item_id", "mode", "protocol", "cluster_id", "predicted", "counts"])
         if row["protocol"] == protocol and side.mode in (None, row["mode"])
     }
-
-
-def _caveats(store: Store, result: Partition) -> list[str]:
-    key = result.key
-    rows = query(store.home, "FROM results WHERE model = ? AND task = ? AND split = ?", [key.model, *key.task_split])
-    caveats = []
-    for row in rows:
-        reasons = {
-            "a limited run": row["limited"],
-            f"{row['failed']} failed requests": row["failed"],
-            "an older dataset version": row["stale"],
-        }
-        if not row["complete"]:
-            why = ", ".join(reason for reason, applies in reasons.items() if applies) or "a partial dataset"
-            caveats.append(f"the result of {key.model} is incomplete ({why})")
-    return caveats
 
 
 def _mean_of_modes(pairs: Sequence[_Pair], metrics: MetricFunction) -> Contrast:

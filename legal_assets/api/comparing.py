@@ -29,9 +29,13 @@ def compare(
         raise ConfigError("Give --mode or --modes, not both.")
     if b is None and not modes:
         raise ConfigError("Name a second model, or two context modes with --modes.")
-    if protocol not in PROTOCOLS:
-        raise unknown_name("protocol", protocol, PROTOCOLS)
     mode_a, mode_b = modes or (mode, mode)
     sides = comparison.Side(a, mode_a), comparison.Side(b or a, mode_b)
     selection = Selection((), texts("tasks", tasks), split)
-    return comparison.compare(existing_store(Home.locate(home)), *sides, selection, protocol)
+    return comparison.compare(existing_store(Home.locate(home)), *sides, selection, checked_protocol(protocol))
+
+
+def checked_protocol(protocol: Protocol) -> Protocol:
+    if protocol not in PROTOCOLS:
+        raise unknown_name("protocol", protocol, PROTOCOLS)
+    return protocol

@@ -74,8 +74,7 @@ def difference(found: Contrast) -> Difference:
         return Difference(value)
     # The spread that the bootstrap's random signs approach, taken exactly so that no verdict hangs on a seed.
     error = hypot(*found.influences.values())
-    # Between equal models, all the clusters that differ fall to one side this often. No evidence is stronger than that.
-    least_p = min(1.0, 2.0 ** (1 - len(found.differing)))
+    least_p = least_p_value(len(found.differing))
     if error > NO_SPREAD:
         sizes = list(found.sizes.values())
         p_value = max(least_p, 2 * float(stdtr(degrees_of_freedom(sizes), -abs(value) / error)))
@@ -90,6 +89,11 @@ def difference(found: Contrast) -> Difference:
     # So few clusters differ that their spread says little, and they cannot rule out zero.
     margin = max(margin, 100 * unseen_share(found.items))
     return Difference(value, max(-100.0, min(0.0, value - margin)), min(100.0, max(0.0, value + margin)), p_value)
+
+
+def least_p_value(differing: int) -> float:
+    """Between equal models, all the clusters that differ fall to one side this often. No evidence is stronger."""
+    return min(1.0, 2.0 ** (1 - differing))
 
 
 def holm(p_values: Iterable[float | None]) -> list[float | None]:

@@ -9,3 +9,14 @@ def p_value_text(p_value: float | None) -> str:
     if p_value is None:
         return "-"
     return "< 0.001" if p_value < 0.001 else f"{p_value:.3f}"
+
+
+def difference_text(difference: float, low: float | None, high: float | None) -> str:
+    return f"{difference:+.1f} {interval_text(low, high)}".strip()
+
+
+def score_beside(score: float, limit: float) -> str:
+    """With enough decimals to show on which side of the limit it lies."""
+    side = round(score - limit, 9)
+    digits = next((digits for digits in range(1, 9) if (round(score, digits) - limit) * side > 0 or not side), 9)
+    return f"{score:.{digits}f}"

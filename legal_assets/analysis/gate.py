@@ -1,0 +1,140 @@
+"""The conditions that a model's stored results must meet to pass a gate."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from legal_assets.analysis.comparison import Gap, Side, compare
+from legal_assets.analysis.results import incomplete_results, results_of
+from legal_assets.core.errors import ConfigError
+from legal_assets.core.records import TaskSplit
+from legal_assets.scoring.counts import HEADLINE, Protocol
+from legal_assets.scoring.intervals import NO_SPREAD
+from legal_assets.scoring.paired import SIGNIFICANCE, least_p_value
+from legal_assets.scoring.wording import difference_text, p_value_text, score_beside
+from legal_assets.store.partitions import Key, Partition, Selection
+from legal_assets.store.reading import query
+from legal_assets.store.store import Store
+
+_TASK_SCORES = (
+    "SELECT task, split, avg(value) AS score FROM metrics WHERE (model, protocol, metric) = (?, ?, ?) GROUP BY ALL"
+)
+_TOTALS = (
+    "SELECT benchmark, split, score FROM leaderboard WHERE (model, protocol, level) = (?, ?, 'total') AND NOT published"
+)
+
+
+@dataclass(frozen=True)
+class Condition:
+    # "complete", "min" or "against".
+    kind: str
+    task: str
+    split: str
+    passed: bool
+    detail: str
+
+
+@dataclass
+class Gate:
+    model: str
+    conditions: list[Condition] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.conditions) and not self.failures
+
+    @property
+    def failures(self) -> list[Condition]:
+        return [each for each in self.conditions if not each.passed]
+
+    @property
+    def exit_status(self) -> int:
+        return int(not self.passed)
+
+    def __bool__(self) -> bool:
+        """So that `assert gate(...)` can fail."""
+        return self.passed
+
+
+def check(
+    store: Store,
+    model: str,
+    stale: Mapping[Key, str],
+    selection: Selection,
+    protocol: Protocol,
+    *,
+    floor: float | None,
+    against: str | None,
+    total: bool,
+) -> Gate:
+    """`stale` holds each result that the planner would make or make again, with the reason."""
+    stored, found = store.all("metrics"), Gate(model)
+    own = results_of(store, stored, model, selection)
+    other = results_of(store, stored, against, selection) if against else {}
+    faults = {key: f"incomplete ({why})" for key, why in incomplete_results(store).items()}
+    faults |= {key: f"stale ({why})" for key, why in stale.items()}
+    due = {key.task_split for key in stale if key.model == model and selection.includes(key)}
+    for where in sorted({*own, *other, *due}):
+        named = [model, *([against] if against and where in other else [])]
+        said = [f"the result of {name} is {faults[Key(*where, name)]}" for name in named if Key(*where, name) in faults]
+        said = said if where in own else [f"{model} has no result"]
+        found.conditions.append(Condition("complete", *where, not said, "; ".join(said) or "complete and current"))
+    if floor is not None:
+        scores = _total_scores(store, model, own, protocol) if total else _task_scores(store, model, own, protocol)
+        found.conditions += [_floor(where, score, floor) for where, score in scores.items()]
+    if against:
+        if alone := sorted(own.keys() - other.keys()):
+            found.warnings.append(f"{against} has no result to compare with on {', '.join(map(str, alone))}.")
+        if own.keys() & other.keys():
+            found.conditions += _drops(store, model, against, selection, protocol)
+    return found
+
+
+def _task_scores(
+    store: Store, model: str, own: Mapping[TaskSplit, Partition], protocol: Protocol
+) -> dict[TaskSplit, float | None]:
+    rows = query(store.home, _TASK_SCORES, [model, protocol, HEADLINE])
+    scores = {(row["task"], row["split"]): row["score"] for row in rows}
+    return {where: scores.get(where) for where in own}
+
+
+def _total_scores(
+    store: Store, model: str, own: Mapping[TaskSplit, Partition], protocol: Protocol
+) -> dict[TaskSplit, float | None]:
+    scores = {(row["benchmark"], row["split"]): row["score"] for row in query(store.home, _TOTALS, [model, protocol])}
+    boards = dict.fromkeys((result.meta["leaderboard"], where.split) for where, result in own.items())
+    return {TaskSplit(f"total of {board}", split): scores.get((board, split)) for board, split in boards}
+
+
+def _floor(where: TaskSplit, score: float | None, floor: float) -> Condition:
+    if score is None:
+        return Condition("min", *where, False, "there is no score, because tasks or answers are missing")
+    passed = score >= floor - NO_SPREAD
+    relation = "at least" if passed else "below"
+    return Condition("min", *where, passed, f"{score_beside(score, floor)} is {relation} {floor:g}")
+
+
+def _drops(store: Store, model: str, against: str, selection: Selection, protocol: Protocol) -> Iterator[Condition]:
+    try:
+        compared = compare(store, Side(model), Side(against), selection, protocol)
+    except ConfigError as error:
+        yield Condition("against", "all", "all", False, str(error))
+        return
+    for gap in compared.tasks:
+        yield _no_drop(gap.task, gap, against, compared.tasks)
+    for gap in compared.totals:
+        yield _no_drop(f"total of {gap.benchmark}", gap, against, [gap])
+
+
+def _no_drop(name: str, gap: Gap, against: str, family: Sequence[Gap]) -> Condition:
+    p_value = gap.p_value if gap.p_adjusted is None else gap.p_adjusted
+    seen = f"{difference_text(gap.difference, gap.ci_low, gap.ci_high)} against {against}, p {p_value_text(p_value)}"
+    lower = gap.difference < -NO_SPREAD
+    if lower and gap.significant:
+        return Condition("against", name, gap.split, False, f"a significant drop: {seen}")
+    # No drop, however large, is significant on so few clusters, so passing would say nothing.
+    if lower and least_p_value(gap.clusters) * len(family) >= SIGNIFICANCE:
+        return Condition(
+            "against", name, gap.split, False, f"a drop, and too few clusters ({gap.clusters}) to test it: {seen}"
+        )
+    return Condition("against", name, gap.split, True, f"no significant drop: {seen}")

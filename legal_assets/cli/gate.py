@@ -1,0 +1,55 @@
+"""`legal-assets gate`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+import legal_assets as la
+from legal_assets.cli._options import HomeOption, JsonOption, SplitOption, TaskOption
+from legal_assets.cli._printing import print_json, print_table, say
+from legal_assets.cli.compare import ProtocolName
+
+
+def gate(
+    model: Annotated[str, typer.Argument(help="A model with stored results.")],
+    floor: Annotated[float | None, typer.Option("--min", help="The lowest passing score, from 0 to 100.")] = None,
+    against: Annotated[str | None, typer.Option(help="Fail on a significant drop against this model.")] = None,
+    total: Annotated[bool, typer.Option("--total", help="Apply --min to each total, not to each task.")] = False,
+    task: TaskOption = None,
+    split: SplitOption = None,
+    protocol: Annotated[ProtocolName, typer.Option(help="Which scoring to check.")] = ProtocolName.OFFICIAL,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Exit with 1 if a score is below a floor or has dropped. An incomplete or stale result never passes.
+
+    Example: legal-assets gate openai:new --min 70 --against openai:old
+    """
+    found = la.gate(
+        model,
+        min=floor,
+        against=against,
+        total=total,
+        tasks=task or (),
+        split=split,
+        protocol=protocol.value,
+        home=home,
+    )
+    if as_json:
+        print_json({"passed": found.passed, "protocol": protocol, **asdict(found)})
+    else:
+        rows = (
+            ["pass" if each.passed else "FAIL", f"{each.task}/{each.split}", each.kind, each.detail]
+            for each in found.conditions
+        )
+        print_table(["result", "task", "condition", "detail"], rows)
+        failed = f"fails {len(found.failures)} of {len(found.conditions)} conditions"
+        print(f"{model} {'passes' if found.passed else failed}.")
+    for warning in found.warnings:
+        say(f"warning: {warning}")
+    raise typer.Exit(found.exit_status)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(gate)
