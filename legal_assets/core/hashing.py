@@ -7,14 +7,14 @@ from pathlib import Path
 
 
 def fingerprint(*parts: object) -> str:
-    """A 128-bit hash of JSON-like values and dataclasses, the same in every process."""
+    """A 128-bit hash of JSON-like values and of dataclasses' compared fields, the same in every process."""
     encoded = json.dumps(parts, sort_keys=True, separators=(",", ":"), default=_plain)
     return hashlib.sha256(encoded.encode("ascii")).hexdigest()[:32]
 
 
 def _plain(value: object) -> object:
     if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.compare}
     if isinstance(value, Path):
         return str(value)
     raise TypeError(f"cannot fingerprint a {type(value).__name__}")

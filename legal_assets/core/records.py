@@ -52,6 +52,8 @@ class Item:
     # JSON values. `metadata` is for analysts to group by; `context` is what else the task needs to ask and score.
     metadata: Mapping[str, Any] = field(default_factory=dict)
     context: Mapping[str, Any] = field(default_factory=dict)
+    # The line or row of `source`, from 1. It is no part of the item's content, so moving a row outdates nothing.
+    row: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,7 @@ def _item_row(wanted: TaskSplit, item: Item) -> dict[str, Any]:
         "metadata": json.dumps(item.metadata, ensure_ascii=False),
         "context": json.dumps(item.context, ensure_ascii=False),
         "source": item.source,
+        "source_row": item.row,
     }
 
 

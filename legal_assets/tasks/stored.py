@@ -44,6 +44,7 @@ def streamed_items(store: Store, partition: Partition) -> Iterator[Item]:
             source=row["source"],
             metadata=json.loads(row["metadata"]),
             context=json.loads(row["context"]),
+            row=row.get("source_row"),
         )
         for row in store.rows(partition, "items" if partition.asset == "items" else PINNED_ITEMS)
     )

@@ -11,5 +11,6 @@ CREATE TABLE items (
     excluded BOOLEAN,
     metadata JSON,
     context JSON,
-    source VARCHAR
+    source VARCHAR,
+    source_row INTEGER
 );

@@ -39,6 +39,7 @@ class Document:
     record: Mapping[str, Any]
     # The lists `citations` and `relations` as they were read, or None if the document has no annotation.
     gold: Mapping[str, Any] | None
+    line: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +115,7 @@ def _checked(line: _Line, annotation: _Line | None, report: Report) -> Document 
             report(annotation.finding(*fault))
     else:
         report(line.finding("citation_documents", "has no annotation, so it is not scored", Severity.WARNING))
-    return Document(line.doc_id, line.path, text, text_format, line.record, gold)
+    return Document(line.doc_id, line.path, text, text_format, line.record, gold, line.number)
 
 
 def _parsed(line: _Line, report: Report) -> tuple[dict[str, Any], Annotation]:

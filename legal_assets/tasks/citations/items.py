@@ -74,6 +74,7 @@ def _item(item_id: str, document: Document) -> Item:
         flags=tuple(name for name, applies in flags.items() if applies),
         excluded=document.gold is None,
         source=str(document.path),
+        row=document.line,
         metadata={name: str(document.record[name]) for name in _METADATA if document.record.get(name)},
         context={"doc_id": document.doc_id, "format": document.text_format},
     )

@@ -111,6 +111,7 @@ def _item(row: Row, roles: Roles, options: tuple[str, ...], extras: dict[str, st
         question=_text(row, roles.question, required=True),
         answer=_text(row, roles.answer, required=True),
         options=options,
+        row=row.line,
         metadata={
             fold_key(name): cell for name, cell in sorted(row.cells.items()) if name not in hidden and cell != ""
         },

@@ -74,7 +74,7 @@ def _item(task: str, record: Any, position: int, path: Path, line: int) -> Item:
     given_id = lookup(record, "id")
     name = f"{task}:{_as_text(position if given_id in (None, '') else given_id)}"
     flags = label_flags(task, answer) + (("gold_mismatch",) if _gold_differs(record, answer) else ())
-    return Item(name, name, query, answer, flags=flags, source=str(path))
+    return Item(name, name, query, answer, flags=flags, source=str(path), row=line)
 
 
 def label_flags(task: str, answer: str) -> tuple[str, ...]:
