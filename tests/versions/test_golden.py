@@ -24,7 +24,8 @@ def declared():
 def rounded(value):
     """The last digits of a sum differ between processors."""
     if dataclasses.is_dataclass(value):
-        return rounded({field.name: getattr(value, field.name) for field in dataclasses.fields(value)})
+        compared = (field.name for field in dataclasses.fields(value) if field.compare)
+        return rounded({name: getattr(value, name) for name in compared})
     if isinstance(value, dict):
         return {str(key): rounded(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):
