@@ -12,4 +12,7 @@ benchmarks:
   laiw: >-
     LAiW's sets (Dai-shen/LAiW) are for research only, and each source corpus keeps its terms. Rows are court texts, and
     some give real names and birth dates.
+  lawbench: >-
+    LawBench (open-compass/LawBench) is under Apache-2.0, and asks users to follow the licence of each source dataset.
+    Some rows give real names and birth dates.
 other: Other items come from the exporter's own files, and keep those files' terms and credit.

@@ -14,9 +14,10 @@ from legal_assets.tasks.registry import benchmarks
 
 
 def import_outputs(path: Location, model: str, *, home: HomeArgument = None) -> Run:
-    """Score a folder or file of one model's outputs, in a benchmark's own format, as the split `imported`.
+    """Score a folder or file of one model's outputs, in a benchmark's own format.
 
-    Each file replaces the model's earlier one for that task. A bad file replaces nothing.
+    They go to the split that the files belong to, or to `imported` where the format has none. Each file replaces the
+    model's earlier one for that task and split. A bad file replaces nothing.
 
     Example:
         import_outputs("eval_results/my-model", "my-model").metrics

@@ -20,14 +20,15 @@ def import_outputs(
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
-    """Score outputs made elsewhere, as the split `imported`. No dataset or model is needed.
+    """Score outputs made elsewhere. No dataset or model is needed.
 
     Example: legal-assets import eval_results/my-model --model my-model
     """
     run = la.import_outputs(path, model, home=home)
     if as_json:
         headlines = run.metrics.filter(metric="score").rename({"value": "score"})
-        scores = headlines.select("task", "protocol", "score", "ci_low", "ci_high", "n", "complete").to_dicts()
+        columns = ("task", "split", "protocol", "score", "ci_low", "ci_high", "n", "complete", "note")
+        scores = headlines.select(columns).to_dicts()
         problems = [asdict(problem) for problem in run.problems]
         print_json({"model": model, "scores": scores, "problems": problems, "database": run.database})
     else:

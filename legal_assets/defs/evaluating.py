@@ -19,7 +19,6 @@ from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.outputs import sealed_use
 from legal_assets.store.partitions import TRIAL, Key
 from legal_assets.store.store import Store
-from legal_assets.tasks.base import IMPORTED_SPLIT
 from legal_assets.tasks.stored import is_sealed, require
 
 
@@ -83,5 +82,5 @@ def _planned(store: Store, models: ModelPool, wishes: Sequence[Wish], retry: boo
 
 def _takes_long(models: ModelPool, work: Work) -> bool:
     """A catalog takes longer to build than a baseline to run, but a result should not wait for a language model."""
-    is_asked = work.asks and work.key.split != IMPORTED_SPLIT and not work.result.unusable
+    is_asked = work.asks and not work.result.imported and not work.result.unusable
     return is_asked and models.backend(work.key.model, work.result.options).counts_tokens

@@ -12,7 +12,6 @@ from legal_assets.stages.outputs import build_outputs
 from legal_assets.stages.rescoring import store_metrics, store_scores
 from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
-from legal_assets.tasks.base import IMPORTED_SPLIT
 
 RESULT_ASSETS = ("outputs", "scores", "metrics")
 
@@ -47,9 +46,9 @@ def _make(store: Store, models: ModelPool, work: Sequence[Work], assets: Collect
     asking = [each for each in work if each.asks and "outputs" in assets]
     if unusable := next(filter(None, (each.result.unusable for each in asking)), None):
         raise ConfigError(unusable)
-    for key in (each.key for each in asking if each.key.split == IMPORTED_SPLIT):
+    for key in (each.key for each in asking if each.result.imported):
         store.commit(build_imported_outputs(store, key), run_id)
-    if keys := [each.key for each in asking if each.key.split != IMPORTED_SPLIT]:
+    if keys := [each.key for each in asking if not each.result.imported]:
         for draft in build_outputs(store, models, keys, work[0].result.options):
             models.tallies[draft.key] = store.commit(draft, run_id).meta["tally"]
     for each in work:

@@ -16,9 +16,8 @@ from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.outputs import can_take, outputs_fingerprint
 from legal_assets.store.partitions import Draft, Key, Partition
 from legal_assets.store.store import Store
-from legal_assets.tasks.base import IMPORTED_SPLIT
-from legal_assets.tasks.registry import importer_of, question_maker
-from legal_assets.tasks.stored import stored_sources, task_of
+from legal_assets.tasks.registry import question_maker
+from legal_assets.tasks.stored import askable_task_splits, imported_copy, stored_sources, task_of
 
 
 def sources_goal(observed: Draft) -> Goal:
@@ -47,17 +46,16 @@ def _result_goals(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> It
     """A pair that makes no sense, such as a citation extractor on a choice task, is no goal."""
     # Finding that a model is out of reach can take a timeout, which is spent once.
     unusable: dict[str, str] = {}
+    askable = askable_task_splits(stored_sources(store))
     for wish in wishes:
         key, backend = wish.key, None
         items, outputs = store.get("items", Key(*key.task_split)), store.get("outputs", key)
         if items is None:
             continue
-        if key.split == IMPORTED_SPLIT:
-            if copy := importer_of(items.meta["benchmark"]).fingerprint(store.home, key):
-                version = task_of(items).scorer_version
-                yield ResultGoal(
-                    "outputs", key, copy, items=items, options=RunOptions(), scorer_version=version, parts={}
-                )
+        if copy := imported_copy(store, items.meta["benchmark"], key):
+            yield _imported_goal(key, items, copy)
+            continue
+        if key.task_split not in askable:
             continue
         options = wish.options or (outputs.options if outputs else RunOptions())
         if key.model not in unusable:
@@ -70,6 +68,13 @@ def _result_goals(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> It
             options = options.shaped_like(outputs.options)
         if outputs or backend is None or can_take(backend, items):
             yield _result_goal(key, items, options, backend, unusable.get(key.model))
+
+
+def _imported_goal(key: Key, items: Partition, copy: str) -> ResultGoal:
+    version = task_of(items).scorer_version
+    return ResultGoal(
+        "outputs", key, copy, items=items, options=RunOptions(), scorer_version=version, parts={}, imported=True
+    )
 
 
 def _result_goal(

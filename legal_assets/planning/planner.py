@@ -46,6 +46,8 @@ class ResultGoal(Goal):
     rotates: bool = False
     # Why the model cannot be asked, if it cannot.
     unusable: str | None = None
+    # True where the outputs come from a copy in the home, and no model is asked.
+    imported: bool = False
 
 
 class Action(StrEnum):

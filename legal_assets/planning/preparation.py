@@ -20,10 +20,9 @@ from legal_assets.store.problems import stored_problems
 from legal_assets.store.rehearsal import Rehearsal
 from legal_assets.store.store import Store
 from legal_assets.tasks.audit.checks import NO_SHORTCUTS
-from legal_assets.tasks.base import GENERATED_SPLIT, IMPORTED_SPLIT, SAMPLE_SPLIT
+from legal_assets.tasks.base import GENERATED_SPLIT, IMPORTED, SAMPLE_SPLIT
 from legal_assets.tasks.registry import question_maker
 from legal_assets.tasks.stored import (
-    available_task_splits,
     blocking_failure,
     is_sealed,
     require,
@@ -106,9 +105,10 @@ def _missing_locations(store: Store, scope: Scope | None) -> list[str]:
 def _task_splits(store: Store, scope: Scope | None) -> list[TaskSplit]:
     if scope is None:
         return wanted_task_splits(store)
-    imported = [each for each in available_task_splits(store) if each.split == IMPORTED_SPLIT]
+    imported = sorted({fed for source in stored_sources(store) if source.kind == IMPORTED for fed in source.feeds})
     with suppress(ConfigError):  # `prepared_data` names an unknown task or split.
-        return select_task_splits(stored_sources(store), scope.data, scope.tasks, scope.split) + imported
+        selected = select_task_splits(stored_sources(store), scope.data, scope.tasks, scope.split)
+        return list(dict.fromkeys(selected + imported))
     return imported
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.records import TaskSplit
 from legal_assets.store import locations
-from legal_assets.tasks.base import GENERATED_SPLIT, IMPORTED_SPLIT, Source
+from legal_assets.tasks.base import GENERATED_SPLIT, Source
 from legal_assets.tasks.registry import benchmarks, question_maker
+from legal_assets.tasks.stored import askable_task_splits
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,9 @@ class Scope:
     split: str | None = None
 
 
-def _askable(sources: Iterable[Source]) -> set[TaskSplit]:
-    return {fed for source in sources for fed in source.feeds if fed.split != IMPORTED_SPLIT}
-
-
 def default_locations(globs: Sequence[str], sources: Sequence[Source], *, sample: bool) -> list[str]:
     """Where to fetch the tasks that the globs name and no real source feeds."""
-    fed = set() if sample else {each.task for each in _askable(sources)}
+    fed = set() if sample else {each.task for each in askable_task_splits(sources)}
     return [
         location
         for benchmark in benchmarks().values()
@@ -52,7 +49,7 @@ def select_task_splits(
     if any(each.kind in question_maker().kinds for each in in_scope):
         # Questions made from the given transcripts lie in the home, not beside them.
         in_scope += [each for each in sources if any(fed.split == GENERATED_SPLIT for fed in each.feeds)]
-    available = sorted(_askable(in_scope))
+    available = sorted(askable_task_splits(in_scope))
     names = {each.task for each in available}
     known = names | {task for benchmark in benchmarks().values() for task in benchmark.task_names}
     for glob in globs:

@@ -14,7 +14,6 @@ from legal_assets.stages.answering import count_uncached
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.outputs import prepare
 from legal_assets.store.store import Store
-from legal_assets.tasks.base import IMPORTED_SPLIT
 from legal_assets.tasks.stored import blocking_failure, is_sealed
 
 _FAILURES = "automation_failures"
@@ -31,7 +30,7 @@ def standing_work(store: Store, models: ModelPool, wishes: Sequence[Wish] | None
     for work in plan_results(store, models, [wish for wish in wishes if wish.key.task_split not in waiting]).work:
         held = f"{FILE_NAME} ignores this model" if settings.ignores(work.key.model) else _obstacle(store, models, work)
         # A mended address or key is a new state, although the answers would be the same.
-        spec = None if held or work.key.split == IMPORTED_SPLIT else _spec(models, work.result)
+        spec = None if held or work.result.imported else _spec(models, work.result)
         work = replace(work, held=held, stamp=fingerprint(work.stamp, spec))
         if not held and (failure := failures.get(fingerprint(work.key), {})).get("stamp") == work.stamp:
             work = replace(
@@ -59,7 +58,7 @@ def _obstacle(store: Store, models: ModelPool, work: Work) -> str | None:
     goal = work.result
     if is_sealed(goal.items):
         return f"the split is sealed; run it with --split {work.key.split}"
-    if not work.asks or work.key.split == IMPORTED_SPLIT:
+    if not work.asks or goal.imported:
         return None
     if obstacle := goal.unusable or blocking_failure(store, goal.items):
         return obstacle

@@ -11,7 +11,7 @@ from legal_assets.planning.orders import Order, standing_orders
 from legal_assets.stages.sources import imported_results
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
-from legal_assets.tasks.base import GENERATED_SPLIT, IMPORTED_SPLIT
+from legal_assets.tasks.base import GENERATED_SPLIT
 from legal_assets.tasks.stored import available_task_splits, is_sealed, stored_sources, task_of
 
 
@@ -49,10 +49,11 @@ def wishes_of(order: Order, datasets: Sequence[Partition]) -> list[Wish]:
 def wanted_task_splits(store: Store) -> list[TaskSplit]:
     sources = stored_sources(store)
     ordered = {each for order in _orders(store) for each in order.covered(sources)}
+    ordered |= {key.task_split for key in imported_results(store)}
     return [
         each
         for each in available_task_splits(store)
-        if each in ordered or each.split in (GENERATED_SPLIT, IMPORTED_SPLIT) or store.get("items", Key(*each))
+        if each in ordered or each.split == GENERATED_SPLIT or store.get("items", Key(*each))
     ]
 
 

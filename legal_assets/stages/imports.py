@@ -5,6 +5,7 @@ from typing import Any
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Method, Prompt, Request, Response, Status
+from legal_assets.stages.items import item_row
 from legal_assets.stages.outputs import output_row
 from legal_assets.store.partitions import Draft, Key
 from legal_assets.store.schema import build_table
@@ -12,6 +13,7 @@ from legal_assets.store.store import Store
 from legal_assets.tasks.registry import importer_of
 from legal_assets.tasks.stored import PINNED_ITEMS, require, task_of
 
+IMPORTED_BACKEND = "imported"
 _NOTHING_ASKED = ("computed", "failed", "truncated", "prompt_tokens", "output_tokens", "cost_usd", "spent_usd")
 
 
@@ -33,11 +35,14 @@ def build_imported_outputs(store: Store, key: Key) -> Draft:
         "input_files": [{**imported.origin, "revision": None}],
         "dataset_version": fingerprint(ids),
         "prompt_version": None,
-        "identity": {"backend": "imported", "revision": None, "settings": {}},
+        "identity": {"backend": IMPORTED_BACKEND, "revision": None, "settings": {}},
         "options": RunOptions().model_dump(mode="json", exclude={"use_cache"}),
         "limited": imported.limited,
         "first_error": None,
         "tally": dict.fromkeys(_NOTHING_ASKED, 0) | {"requests": len(ids), "cached": len(ids)},
     }
     tables = {"outputs": build_table("outputs", rows)}
-    return Draft("outputs", key, state, tables, meta, pinned={PINNED_ITEMS: items.files["items"]})
+    if imported.items is None:
+        return Draft("outputs", key, state, tables, meta, pinned={PINNED_ITEMS: items.files["items"]})
+    tables[PINNED_ITEMS] = build_table("items", (item_row(key.task_split, item) for item in imported.items))
+    return Draft("outputs", key, state, tables, meta)

@@ -15,12 +15,12 @@ from legal_assets.store.problems import problem_table
 from legal_assets.store.schema import build_table
 from legal_assets.store.spool import Spool
 from legal_assets.store.store import Store
-from legal_assets.tasks.base import Benchmark, ItemSet, Source
+from legal_assets.tasks.base import IMPORTED, Benchmark, ItemSet, Source
 from legal_assets.tasks.registry import benchmark_named
-from legal_assets.tasks.stored import stored_items
+from legal_assets.tasks.stored import askable_task_splits, stored_items
 
 
-def _item_row(wanted: TaskSplit, item: Item) -> dict[str, Any]:
+def item_row(wanted: TaskSplit, item: Item) -> dict[str, Any]:
     return {
         **wanted._asdict(),
         "item_id": item.item_id,
@@ -41,7 +41,11 @@ def _inputs(sources: Sequence[Source], wanted: TaskSplit) -> tuple[Benchmark, li
     owner = next((source.benchmark for source in sources if wanted in source.feeds), None)
     if owner is None:
         raise LegalAssetsError(f"No source file feeds {wanted}. Give one with 'legal-assets run --data PATH'.")
-    return benchmark_named(owner), [source for source in sources if source.benchmark == owner and source.feeds]
+    inputs = [source for source in sources if source.benchmark == owner and source.feeds]
+    if wanted in askable_task_splits(inputs):
+        # Imported outputs give the items only where there is no data, so an import makes no result stale.
+        inputs = [source for source in inputs if source.kind != IMPORTED]
+    return benchmark_named(owner), inputs
 
 
 def items_fingerprint(sources: Sequence[Source], wanted: TaskSplit) -> str:
@@ -63,7 +67,7 @@ class _Written:
 def _write(store: Store, wanted: TaskSplit, found: ItemSet) -> _Written:
     written = _Written(Spool(store.home, "items"), Counter(), [])
     for item in chain(found.items, found.streamed):
-        written.table.append(_item_row(wanted, item))
+        written.table.append(item_row(wanted, item))
         written.ids[item.item_id] += 1
         # Where a file lies is no part of the version, so moving it makes no result stale.
         written.hashes.append(fingerprint(replace(item, source="")))
@@ -129,6 +133,7 @@ def build_items(store: Store, sources: Sequence[Source], wanted: TaskSplit) -> D
         "items": size,
         "excluded": size - askable,
         "published_size": found.published_size,
+        "official_note": found.official_note,
         "complete": all_read and found.published_size in (None, size),
         "benchmark_levels": [{"level": level, "task": task} for level, tasks in levels.items() for task in tasks],
     }

@@ -10,15 +10,22 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.text import source_sha256
+from legal_assets.stages.imports import IMPORTED_BACKEND
 from legal_assets.stages.references import referred_sources
 from legal_assets.store import locations
 from legal_assets.store.partitions import Draft, Key, Partition
 from legal_assets.store.problems import problem_table
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
-from legal_assets.tasks.base import IMPORTED_SPLIT, REFERRED, SAMPLE_SPLIT, Source
+from legal_assets.tasks.base import IMPORTED, REFERRED, SAMPLE_SPLIT, Source
 from legal_assets.tasks.registry import benchmarks, importer_of, question_maker
-from legal_assets.tasks.stored import available_task_splits, shows_sample, stored_sources
+from legal_assets.tasks.stored import (
+    askable_task_splits,
+    available_task_splits,
+    imported_copy,
+    shows_sample,
+    stored_sources,
+)
 
 _DATA_SUFFIXES = {".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".xls", ".parquet", ".conll"}
 _NOT_RECOGNISED = "is not a transcript, question file or dataset that legal-assets reads"
@@ -186,21 +193,23 @@ def imported_results(store: Store) -> list[Key]:
         Key(*fed, importer_of(source.benchmark).model_of(source.path))
         for source in stored_sources(store)
         for fed in source.feeds
-        if fed.split == IMPORTED_SPLIT and source.readable
+        if source.kind == IMPORTED and source.readable
     ]
 
 
 def retire_orphans(store: Store) -> None:
     """Take out of the current tables whatever no source feeds any more."""
-    available = set(available_task_splits(store))
+    available, askable = set(available_task_splits(store)), askable_task_splits(stored_sources(store))
 
     def is_orphan(partition: Partition) -> bool:
         key = partition.key
         if key.task_split not in available:
             return True
-        if key.split != IMPORTED_SPLIT or not key.model:
+        if "identity" not in partition.meta:
             return False
-        return importer_of(partition.meta["benchmark"]).fingerprint(store.home, key) is None
+        if partition.meta["identity"]["backend"] == IMPORTED_BACKEND:
+            return imported_copy(store, partition.meta["benchmark"], key) is None
+        return key.task_split not in askable
 
     # The count of a sealed split's uses must outlive its files.
     partitions = (each for each in store.all(trials=True) if each.key.task and each.asset != "sealed_uses")

@@ -18,12 +18,14 @@ if TYPE_CHECKING:
     from legal_assets.tasks.hooks import Exporter, Importer, QuestionMaker
 
 SAMPLE_SPLIT = "sample"
-# Outputs made elsewhere. No model is asked this split.
+# Outputs made elsewhere, where they belong to no split of the benchmark. No model is asked this split.
 IMPORTED_SPLIT = "imported"
 # Questions that a home has made from its documents.
 GENERATED_SPLIT = "generated"
 # The kind of a source that is read only because another file refers to it.
 REFERRED = "referred"
+# The kind of a source that is the home's copy of imported outputs. No model is asked the items that it gives.
+IMPORTED = "imported outputs"
 
 # The asset checks on items that any task can give a verdict on. A benchmark adds its own in `Benchmark.checks`.
 CHECKS = {
@@ -74,6 +76,8 @@ class ItemSet:
     streamed: Iterable[Item] = ()
     # Verdicts that were reached while reading. They take the place of `Task.checks`.
     checks: "list[Check]" = field(default_factory=list)
+    # Set where the official scorer is only approximated. It stands beside the official scores.
+    official_note: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +139,8 @@ class Task(ABC):
 
 class Benchmark(ABC):
     name: str
-    # Leaderboard levels and their tasks. A level is the mean of its tasks, and the total the mean of the levels.
+    # Leaderboard levels and their tasks. A level is the mean of its tasks, and the total the mean of the levels,
+    # unless a level is named `total`.
     levels: Mapping[str, tuple[str, ...]]
     # Benchmarks are asked to recognise a file in rising order of this.
     precedence = 0
@@ -148,7 +153,7 @@ class Benchmark(ABC):
 
     @property
     def task_names(self) -> tuple[str, ...]:
-        return tuple(task for tasks in self.levels.values() for task in tasks)
+        return tuple(dict.fromkeys(task for tasks in self.levels.values() for task in tasks))
 
     @property
     @abstractmethod

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from legal_assets.core.errors import Problem
 from legal_assets.core.home import Home
-from legal_assets.core.records import Request, Response, TaskSplit
+from legal_assets.core.records import Item, Request, Response, TaskSplit
 from legal_assets.models.base import Backend
 from legal_assets.store.partitions import Draft, Key, Selection
 from legal_assets.store.store import Store
@@ -25,6 +25,8 @@ class ImportedOutputs:
     # The `path` and `sha256` of the user's own file.
     origin: Mapping[str, str]
     limited: bool
+    # The items to score against, where the file has its own. Unset, they are those of the task and split.
+    items: Sequence[Item] | None = None
 
 
 @dataclass
@@ -34,7 +36,7 @@ class Copied:
 
 
 class Importer(ABC):
-    """Copies outputs into `home.imported`, where the benchmark recognises them as sources of the split `imported`."""
+    """Copies outputs into `home.imported`, where the benchmark recognises them as sources of the kind IMPORTED."""
 
     @abstractmethod
     def takes(self, path: Path) -> bool:
@@ -49,7 +51,7 @@ class Importer(ABC):
 
     @abstractmethod
     def fingerprint(self, home: Home, key: Key) -> str | None:
-        """Of this model's copy alone, so that importing another model changes nothing. None if it has no copy."""
+        """Of this result's copy alone, so that importing another changes nothing. None if it has no copy."""
 
     @abstractmethod
     def read(self, home: Home, key: Key) -> ImportedOutputs: ...

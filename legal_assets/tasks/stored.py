@@ -1,14 +1,14 @@
 """Sources, items and tasks, read back from the store."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.records import Item, TaskSplit
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
-from legal_assets.tasks.base import BLOCKING_CHECKS, Check, Source, Task
+from legal_assets.tasks.base import BLOCKING_CHECKS, IMPORTED, Check, Source, Task
 from legal_assets.tasks.registry import benchmark_named
 
 # Under this name a result keeps the items it was computed from. No catalog table has it.
@@ -70,6 +70,16 @@ def shows_sample(store: Store) -> bool:
 
 def available_task_splits(store: Store) -> list[TaskSplit]:
     return sorted({fed for source in stored_sources(store) for fed in source.feeds})
+
+
+def askable_task_splits(sources: Iterable[Source]) -> set[TaskSplit]:
+    return {fed for source in sources if source.kind != IMPORTED for fed in source.feeds}
+
+
+def imported_copy(store: Store, benchmark: str, key: Key) -> str | None:
+    """The fingerprint of the home's copy of this result's outputs. None unless they were imported."""
+    importer = benchmark_named(benchmark).importer()
+    return importer.fingerprint(store.home, key) if importer else None
 
 
 def verdicts(store: Store, items: Partition) -> list[Check]:

@@ -1,6 +1,12 @@
+-- The product made no prompt for an imported result.
+ALTER TABLE results ADD COLUMN imported BOOLEAN DEFAULT false;
+UPDATE results SET imported = true
+FROM lineage l
+WHERE l.model = results.model AND l.task = results.task AND l.split = results.split AND l.prompt_version IS NULL;
+
 -- A result is stored once, but whether it still matches its dataset changes, so that is decided at each publishing.
 -- An imported result is scored against its own truths, so no dataset can outdate it.
-UPDATE results SET stale = split <> 'imported' AND NOT EXISTS (
+UPDATE results SET stale = NOT imported AND NOT EXISTS (
     SELECT 1 FROM datasets d
     WHERE d.task = results.task AND d.split = results.split AND d.dataset_version = results.dataset_version
 );
@@ -13,7 +19,7 @@ WHERE o.model = results.model AND o.task = results.task AND o.split = results.sp
 UPDATE results SET base_model = model WHERE base_model IS NULL;
 
 UPDATE results SET complete = NOT stale AND NOT limited AND failed = 0 AND EXISTS (
-    SELECT 1 FROM datasets d WHERE d.task = results.task AND d.split = results.split AND d.complete
+    SELECT 1 FROM datasets d WHERE d.task = results.task AND d.split = results.split AND (d.complete OR imported)
 );
 
 UPDATE metrics SET complete = r.complete, base_model = r.base_model, variant = r.variant

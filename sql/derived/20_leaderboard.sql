@@ -12,6 +12,8 @@ weights AS (
     SELECT benchmark, level, task, share FROM shares WHERE level <> 'total'
     UNION ALL
     SELECT benchmark, 'total', task, share / count(DISTINCT level) OVER (PARTITION BY benchmark) FROM shares
+    -- A benchmark that has a level named `total` takes its total from that level alone.
+    WHERE level = 'total' OR benchmark NOT IN (SELECT benchmark FROM shares WHERE level = 'total')
 ),
 headlines AS (
     SELECT *, count(*) OVER (PARTITION BY model, task, split, protocol) AS modes FROM metrics WHERE metric = 'score'

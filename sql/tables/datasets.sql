@@ -7,5 +7,6 @@ CREATE TABLE datasets (
     excluded INTEGER,
     published_size INTEGER,
     complete BOOLEAN,
-    benchmark_levels STRUCT(level VARCHAR, task VARCHAR)[]
+    benchmark_levels STRUCT(level VARCHAR, task VARCHAR)[],
+    official_note VARCHAR
 );

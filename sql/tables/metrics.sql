@@ -12,5 +12,6 @@ CREATE TABLE metrics (
     clusters INTEGER,
     complete BOOLEAN,
     base_model VARCHAR,
-    variant VARCHAR
+    variant VARCHAR,
+    note VARCHAR
 );

@@ -122,7 +122,7 @@ def read_boards(source: Source) -> list[Board]:
             benchmark,
             split,
             # A single level would repeat the total.
-            levels[benchmark] if len(levels.get(benchmark, ())) > 1 else [],
+            [level for level in levels[benchmark] if level != TOTAL] if len(levels.get(benchmark, ())) > 1 else [],
             [*(entries[model] for model in sorted(entries)), *published[benchmark].values()],
         )
         for (benchmark, split), entries in sorted(measured.items())

@@ -9,7 +9,16 @@ from legal_assets.core.records import Item, TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.columnar import is_columnar, read_columnar
 from legal_assets.files.keys import has_keys
-from legal_assets.tasks.base import IMPORTED_SPLIT, SAMPLE_SPLIT, Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.base import (
+    IMPORTED,
+    IMPORTED_SPLIT,
+    SAMPLE_SPLIT,
+    Benchmark,
+    ItemSet,
+    Recognition,
+    Source,
+    Task,
+)
 from legal_assets.tasks.hooks import Importer
 from legal_assets.tasks.laiw import catalog, versions
 from legal_assets.tasks.laiw.catalog import DEFINITIONS, TEST_SPLIT
@@ -38,7 +47,7 @@ class Laiw(Benchmark):
     def recognise(self, candidate: Candidate) -> Recognition | None:
         path, record = candidate.path, candidate.first_record
         if (task := record.get(HEADER_KEY)) in tuple(DEFINITIONS):
-            return Recognition("imported outputs", (TaskSplit(task, IMPORTED_SPLIT),))
+            return Recognition(IMPORTED, (TaskSplit(task, IMPORTED_SPLIT),))
         if is_columnar(candidate.head) and task_of_path(path, short_names=True):
             _, record = next(read_columnar(path), (0, {}))
         missing = [column for column in COLUMNS if not has_keys(record, column)]

@@ -90,7 +90,8 @@ class WriteOutImporter(Importer):
 
     def fingerprint(self, home: Home, key: Key) -> str | None:
         path = copy_path(home, key.model, key.task)
-        return fingerprint(file_sha256(path), versions.IMPORTS.value) if path.is_file() else None
+        is_copied = key.split == IMPORTED_SPLIT and path.is_file()
+        return fingerprint(file_sha256(path), versions.IMPORTS.value) if is_copied else None
 
     def read(self, home: Home, key: Key) -> ImportedOutputs:
         imported = read_copy(path := copy_path(home, key.model, key.task))
