@@ -18,6 +18,8 @@ class Form(StrEnum):
     """The shape of a task's answer, which decides what models can take the task."""
 
     CHOICE = "choice"
+    # A choice in which several options may be right.
+    MULTI = "multi"
     LABEL = "label"
     TEXT = "text"
     SPANS = "spans"

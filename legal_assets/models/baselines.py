@@ -29,7 +29,16 @@ def _by_options(pick: Callable[[Sequence[str]], int]) -> _Rule:
 
 def _random(request: Request) -> str:
     # Seeded by the item alone, so that a mode or another item never changes the draw.
-    return request.labels[int(fingerprint(request.item_id, request.question), 16) % len(request.labels)]
+    draw = int(fingerprint(request.item_id, request.question), 16)
+    if request.form is not Form.MULTI:
+        return request.labels[draw % len(request.labels)]
+    # Each set of options but the empty one is equally likely.
+    bits = 1 + draw % (2 ** len(request.labels) - 1)
+    return ", ".join(label for place, label in enumerate(request.labels) if bits >> place & 1)
+
+
+def _random_sees(request: Request) -> object:
+    return (request.question, request.form) if request.form is Form.MULTI else request.question
 
 
 @lru_cache(maxsize=4096)
@@ -42,12 +51,13 @@ def _overlap(request: Request) -> str:
     return request.labels[overlapping_option(request.options, shown)]
 
 
-_CHOICE = frozenset({Form.CHOICE})
-_CHOICE_OR_LABEL = frozenset({Form.CHOICE, Form.LABEL})
+_CHOICE = frozenset({Form.CHOICE, Form.MULTI})
+_CHOICE_OR_LABEL = _CHOICE | {Form.LABEL}
 
 RULES = {
-    "random": _Rule(_CHOICE_OR_LABEL, lambda request: request.question, _random),
+    "random": _Rule(_CHOICE_OR_LABEL, _random_sees, _random),
     "majority": _Rule(_CHOICE_OR_LABEL, lambda request: request.majority, lambda request: request.majority),
+    "all": _Rule(frozenset({Form.MULTI}), lambda request: None, lambda request: ", ".join(request.labels)),
     "longest": _by_options(longest_option),
     "shortest": _by_options(shortest_option),
     "central": _by_options(central_option),
@@ -55,7 +65,7 @@ RULES = {
         _CHOICE, lambda request: (request.prompt.context, request.question, request.options), _overlap, True
     ),
     "echo": _Rule(
-        frozenset({Form.CHOICE, Form.LABEL, Form.TEXT}),
+        _CHOICE_OR_LABEL | {Form.TEXT},
         lambda request: request.prompt.text,
         lambda request: request.prompt.text,
         reads_prompts=True,

@@ -134,7 +134,7 @@ def build_items(store: Store, sources: Sequence[Source], wanted: TaskSplit) -> D
         "excluded": size - askable,
         "published_size": found.published_size,
         "official_note": found.official_note,
-        "complete": all_read and found.published_size in (None, size),
+        "complete": all_read and not found.in_doubt and found.published_size in (None, size),
         "benchmark_levels": [{"level": level, "task": task} for level, tasks in levels.items() for task in tasks],
     }
     tables = {
