@@ -24,7 +24,15 @@ models:
       price: {input: 0, output: 0}
 
   # Prices are US dollars for a million tokens. They change, so check them against the provider's list.
+  # These are from November 2026, for the standard tier and a short context.
+  gpt-6-luna:
+    model: openai:gpt-6-luna
+    settings:
+      price: {input: 0.10, cached_input: 0.01, cache_write: 0.125, output: 0.50}
+
+  # Listed for retirement in January 2027. It does not reason, so a dry run need not allow for that.
   gpt-4o-mini:
     model: openai:gpt-4o-mini
     settings:
+      reasoning_tokens: 0
       price: {input: 0.15, cached_input: 0.075, output: 0.60}

@@ -68,7 +68,7 @@ class _Scanner:
         value, end = parsed
         self._check_length(end)
         brackets = self._text.count("{", self._position, end) + self._text.count("[", self._position, end)
-        if brackets > limits.MAX_NESTING and _too_deep(value):
+        if brackets > limits.MAX_NESTING and is_too_deep(value):
             raise self._nesting_error()
         if _ESCAPED_SURROGATE.search(self._text, self._position, end):
             # Half an emoji, as a cut-off reply can hold, cannot be stored. One stand-in for each keeps offsets right.
@@ -125,7 +125,7 @@ class _Scanner:
         return InputError(self._path, f"is nested deeper than the limit of {limits.MAX_NESTING} levels", self.line)
 
 
-def _too_deep(value: Any) -> bool:
+def is_too_deep(value: Any) -> bool:
     level = [value] if type(value) in _CONTAINERS else []
     for _ in range(limits.MAX_NESTING):
         inner = chain.from_iterable(each.values() if type(each) is dict else each for each in level)

@@ -89,6 +89,8 @@ class Backend(ABC):
     takes: frozenset[str] = frozenset()
     # True where it wraps each request that it sends in `self.meter.sending`. For another paid back end the run does.
     uses_meter = False
+    # How many times one request's prompt can be paid for. `output_budget` covers all of these replies.
+    most_replies = 1
 
     def __init__(self, spec: ModelSpec, home: Home) -> None:
         self.spec = spec

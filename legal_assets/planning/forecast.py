@@ -78,5 +78,5 @@ def _count(backend: Backend, requests: Sequence[Request], forecast: Forecast) ->
     forecast.max_output_tokens = sum(map(backend.output_budget, requests))
     # Whether a provider's prefix cache will hit cannot be known, so every prompt token is priced in full.
     forecast.prompt_cost_usd = backend.price(sum(lengths), 0)
-    forecast.max_cost_usd = backend.price(sum(lengths), forecast.max_output_tokens)
+    forecast.max_cost_usd = backend.price(sum(lengths) * backend.most_replies, forecast.max_output_tokens)
     return lengths

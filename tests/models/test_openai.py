@@ -14,7 +14,7 @@ from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
 from legal_assets.core.records import Form, Method, Prompt, Request, Status
 from legal_assets.models.base import ModelSpec
-from legal_assets.models.openai import client
+from legal_assets.models.openai import connection
 from legal_assets.models.registry import open_backend
 from legal_assets.stages.answering import answer_requests
 from tests.mock_openai import KEY, MockOpenAI, Reply, completion, error
@@ -35,7 +35,7 @@ def many(count):
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr(client, "FIRST_WAIT_SECONDS", 0.001)
+    monkeypatch.setattr(connection, "FIRST_WAIT_SECONDS", 0.001)
     with MockOpenAI() as mock:
         for name, value in mock.env.items():
             monkeypatch.setenv(name, value)
@@ -72,10 +72,16 @@ def test_one_chat_completion_is_all_that_is_sent(server, ask):
     [
         (completion("B", logprobs={"B": -0.1, "A": -3.0, " B": -5.0, "x": -6.0}), "B", {"A": -3.0, "B": -0.1}),
         (completion("The answer", logprobs={"The": -0.5, " C": -1.5, "A": -2.0}), "C", {"A": -2.0, "C": -1.5}),
-        (completion("Well", logprobs={"Well": -0.01, "D": -8.0}), "D", {"D": -8.0}),
+        (completion("Well", logprobs={"Well": -0.01, "D": -8.0}), "Well", None),
         (completion("**C**", logprobs={"**": -0.01, "A": -9.0}), "**C**", None),
         (completion("Answer: D", logprobs={"Answer": -0.1}), "Answer: D", None),
-        (completion("<think>Hm</think>B", logprobs={"<think>": -0.5, "A": -1.0}), "<think>Hm</think>B", None),
+        (completion("<think>Hm</think>B", logprobs={"<think>": -0.5, "A": -1.0}), "B", None),
+        (
+            completion("A tenant may not, so the answer is C", logprobs={"A": -0.1, "C": -3.0}),
+            "A tenant may not, so the answer is C",
+            None,
+        ),
+        (completion("A tenant may", logprobs={"A": -0.1}, finish_reason="length"), "A tenant may", None),
         (completion("C", logprobs={"C": -0.2, "A": float("-inf")}), "C", {"C": -0.2}),
         (completion("I choose (A)."), "I choose (A).", None),
         (completion([{"type": "text", "text": "B"}]), "B", None),
@@ -86,12 +92,12 @@ def test_a_letter_comes_from_log_probabilities_where_they_say_more(server, ask, 
     server.reply = lambda call: reply
     (response,) = ask([choice()])
     assert (response.output, response.detail.get("logprobs")) == (output, logprobs)
-    assert [call.body["logprobs"] for call in server.calls] == [True]
+    assert server.calls[0].body["logprobs"]
 
 
 def test_a_stop_string_counts_only_outside_reasoning(server, ask):
     server.reply = lambda call: "<think>one\ntwo</think>three\nfour"
-    assert ask([writing(stop=("\n",))])[0].output == "<think>one\ntwo</think>three"
+    assert ask([writing(stop=("\n",))])[0].output == "three"
 
 
 def test_tokens_and_cost_come_from_the_usage(server, ask):
@@ -205,7 +211,6 @@ def test_with_a_fifth_of_replies_failing_all_are_answered_and_none_twice(server,
         (completion(" \n"), "empty"),
         (completion(None, refusal="I cannot help."), "refused: I cannot help."),
         (completion("A", finish_reason="content_filter"), "content filter"),
-        (completion("", finish_reason="length"), "reasoning_tokens"),
         (error(400, "The prompt was filtered.", code="content_filter"), "refused"),
     ],
 )
@@ -240,11 +245,6 @@ SWAPPED = {"max_tokens": "sent as max_completion_tokens"}
             rejecting("max_tokens", "temperature", "top_logprobs", status=422),
             "max_completion_tokens",
             SWAPPED | {"temperature": "left out", "top_logprobs": "lowered to 5", "logprobs": "left out"},
-        ),
-        (
-            rejecting("max_tokens", "max_completion_tokens"),
-            "logprobs temperature top_logprobs",
-            SWAPPED | {"max_completion_tokens": "left out"},
         ),
     ],
 )

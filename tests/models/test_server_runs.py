@@ -14,7 +14,10 @@ from legal_assets.models.registry import resolve_model
 from tests.mock_openai import KEY, MockOpenAI, completion, error
 from tests.support import SMALL_MODEL, wait_for
 
-ENTRY = "models:\n  api: {model: 'openai:m', settings: {retries: 1, price: {input: 1000, output: 5000}}}\n"
+ENTRY = """
+models:
+  api: {model: 'openai:m', settings: {retries: 1, reasoning_tokens: 0, price: {input: 1000, output: 5000}}}
+"""
 TASK = "scotus_prediction"
 RUN = ("run", "--model", "api", "--task", TASK, "--no-baselines")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.hashing import fingerprint
@@ -10,7 +11,10 @@ from legal_assets.core.progress import progress
 from legal_assets.core.records import Method, Request, Response, Status
 from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings
 from legal_assets.models.openai.dispatch import as_they_finish
-from legal_assets.models.openai.settings import TRANSPORT, Endpoint, ServerSettings, shown_address
+from legal_assets.models.openai.endpoint import Endpoint, chat_endpoint, shown_address
+from legal_assets.models.openai.replies import read_again
+from legal_assets.models.openai.room import Room
+from legal_assets.models.openai.settings import TRANSPORT, ServerSettings
 
 # Raise this when a change to the back end alters answers. A source hash would discard paid-for work at every release.
 _ANSWER_VERSION = 1
@@ -19,15 +23,20 @@ _ANSWER_VERSION = 1
 class OpenAICompatible(Backend):
     # Even an address on this machine may be a proxy for a service that bills.
     paid = True
+    takes = frozenset({"system", "sampling"})
+    uses_meter = True
 
     def __init__(self, spec: ModelSpec, home: Home) -> None:
         super().__init__(spec, home)
         if not spec.target.strip():
             raise ConfigError("Give the model's name on the server after 'openai:'.")
         self.settings = parse_settings(ServerSettings, spec)
+        self._room = Room(self.settings)
+        self.most_replies = len(self._room.steps)
 
     def identity(self) -> Identity:
         settings = self.settings.model_dump(exclude=TRANSPORT | {"revision"})
+        settings["reasoning_tokens"] = self.settings.reasoning_tokens or 0
         revision = "@".join(filter(None, [self.spec.target, self.settings.revision]))
         return Identity("openai", revision, settings | {"answer_version": _ANSWER_VERSION})
 
@@ -35,6 +44,12 @@ class OpenAICompatible(Backend):
         # A letter is generated too, so its budget counts.
         labels = () if request.method is Method.GENERATE else request.labels
         return request.prompt, request.method, labels, request.max_tokens, request.stop
+
+    def reread(self, request: Request, cached: Response) -> Response | None:
+        response = read_again(cached, request)
+        if response is None or self._room.would_help(request, response):
+            return None
+        return response if self.settings.price or response.cost_usd else replace(response, cost_usd=None)
 
     def caveats(self) -> list[str]:
         earlier, now = self.home.recall("servers").get(fingerprint(self.identity())), shown_address(self.settings)
@@ -57,28 +72,25 @@ class OpenAICompatible(Backend):
             )
 
     def output_budget(self, request: Request) -> int:
-        return request.max_tokens + self.settings.reasoning_tokens
+        return sum(self._room.budget(request, step) for step in self._room.steps)
 
     def price(self, prompt_tokens: int, output_tokens: int) -> float | None:
-        return self.settings.price.of(prompt_tokens, output_tokens) if self.settings.price else None
+        return self.settings.price.most(prompt_tokens, output_tokens) if self.settings.price else None
 
     def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
         self.check(requests)
-        endpoint = Endpoint.find(self.spec.name, self.settings)
+        endpoint = chat_endpoint(self.spec.name, self.settings)
         from legal_assets.models.openai.client import ChatClient
 
         # Sorted prompts walk their prefix tree, so the server is asked for a prefix again while it still holds it.
         order = sorted(range(len(requests)), key=lambda index: requests[index].prompt.text)
         with (
-            closing(ChatClient(self.spec, self.settings, endpoint)) as client,
+            closing(ChatClient(self.spec, self.settings, endpoint, self._room, self.meter)) as client,
             progress(self.spec.name, len(requests), "requests") as advance,
         ):
             noted = False
             for index, response in as_they_finish(
-                lambda index: client.ask(requests[index], self.output_budget(requests[index])),
-                order,
-                self.settings.concurrency,
-                client.stopped,
+                lambda index: client.ask(requests[index]), order, self.settings.concurrency, client.stopped
             ):
                 advance(1)
                 yield index, response

@@ -1,143 +1,138 @@
 """Asking a server one question until it is answered or plainly will not be."""
 
-import json
-import random
 import sys
 import threading
 import time
-from dataclasses import replace
-from typing import Any
-
-import openai
+from dataclasses import dataclass, field, replace
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import Method, Prompt, Request, Response, Status
 from legal_assets.models.base import ModelSpec
+from legal_assets.models.meter import Bill, CapReached, Meter
+from legal_assets.models.openai.completion import Completion
+from legal_assets.models.openai.connection import Connection
 from legal_assets.models.openai.dialect import Dialect
+from legal_assets.models.openai.endpoint import Endpoint
 from legal_assets.models.openai.faults import Fault
-from legal_assets.models.openai.replies import Completion, read_completion, storable
-from legal_assets.models.openai.settings import Endpoint, ServerSettings
+from legal_assets.models.openai.metering import MeteredChat
+from legal_assets.models.openai.replies import as_reasoning, read_completion, refusal, written_reply
+from legal_assets.models.openai.room import ROOM, Room, has_reasoned
+from legal_assets.models.openai.settings import ServerSettings
 
-FIRST_WAIT_SECONDS = 0.25
-_LONGEST_BACKOFF_SECONDS = 4.0
-_LONGEST_RETRY_AFTER_SECONDS = 600.0
-_CONNECT_SECONDS = 10.0
-# A server that has never replied is more likely a wrong address than a busy one.
-_RETRIES_BEFORE_FIRST_REPLY = 3
-# After so many requests in a row have used up their retries, the rest get one try each until one succeeds.
-_FAILURES_THAT_MEAN_DOWN = 8
 _KEPT_AT_EACH_CUT = 0.9
-_LONGEST_MESSAGE = 400
+_BUDGET_KEPT_AT_EACH_CUT = 0.75
+
+
+@dataclass
+class _Question:
+    """One request, over all of its tries."""
+
+    # With its prompt as far as it has been shortened.
+    asked: Request
+    bills: list[Bill] = field(default_factory=list)
+    # The largest budget that a reply has used up.
+    used_up: int = 0
 
 
 class ChatClient:
     """Shared by all threads of one call of `answer`."""
 
-    def __init__(self, spec: ModelSpec, settings: ServerSettings, endpoint: Endpoint) -> None:
-        self._spec, self._settings, self._endpoint = spec, settings, endpoint
-        # The client's own retries cannot be interrupted, and pass over a 200 that holds no completion.
-        self._client = openai.OpenAI(
-            base_url=endpoint.url,
-            api_key=endpoint.key or "none",
-            max_retries=0,
-            timeout=openai.Timeout(settings.timeout, connect=min(settings.timeout, _CONNECT_SECONDS)),
-        )
-        self._create = self._client.chat.completions.with_raw_response.create
-        self.stopped = threading.Event()
+    def __init__(self, spec: ModelSpec, settings: ServerSettings, endpoint: Endpoint, room: Room, meter: Meter) -> None:
+        self._spec, self._settings, self._room = spec, settings, room
+        self._connection = Connection(endpoint, settings)
+        self._chat = MeteredChat(self._connection, meter, settings.price)
+        self.stopped = self._connection.stopped
         self._lock = threading.Lock()
         self._dialect = Dialect()
-        self._has_replied = False
-        self._failures_in_a_row = 0
-        # Set once no further request can succeed in this run.
-        self._halted_by: str | None = None
 
     def close(self) -> None:
-        self.stopped.set()
-        self._client.close()
+        self._connection.close()
 
-    def ask(self, request: Request, budget: int) -> Response:
+    def ask(self, request: Request) -> Response:
         """Raises ConfigError where the key, the address or the model's name is wrong."""
-        asked, dialect, retries = request, self._dialect, 0
-        wants_logprobs = self._settings.logprobs and request.method is Method.LETTER
-        while not self.stopped.is_set() and self._halted_by is None:
-            parameters = dialect.parameters(budget, self._settings.temperature, wants_logprobs)
+        question = _Question(request)
+        try:
+            response = self._with_room_to_reason(question)
+        except CapReached as reached:
+            response = Response.failure(str(reached))
+        cost = sum(bill.cost_usd or 0.0 for bill in question.bills) if self._settings.price else None
+        return replace(response, truncated=response.truncated or question.asked is not request, cost_usd=cost)
+
+    def _with_room_to_reason(self, question: _Question) -> Response:
+        room, step = self._room, self._room.first
+        response = self._ask(question, step)
+        assert response is not None  # Only a second try can lack room.
+        while response.cut_off:
+            if response.output and not has_reasoned(response):
+                longer = room.probe(question.asked, response, lambda larger: self._ask(question, larger))
+                if longer and (has_reasoned(longer) or longer.status is Status.FAILED):
+                    response, step = longer, room.steps[1]
+                    continue
+                response = as_reasoning(response) if room.reasons else response
+            if not room.would_help(question.asked, response):
+                break
+            step = room.widen(step)
+            response = self._ask(question, step) or replace(response, detail={**response.detail, ROOM: step})
+        return response
+
+    def _ask(self, question: _Question, step: int) -> Response | None:
+        """None where the model's limits allow no larger budget than the one that is already used up."""
+        dialect, retries, settings = self._dialect, 0, self._settings
+        budget, least = (self._room.budget(question.asked, each) for each in (step, self._room.steps[0]))
+        # The first token of a model that reasons is no letter.
+        logprobs = settings.logprobs and question.asked.method is Method.LETTER and budget == least
+        while not (obstacle := self._connection.obstacle):
+            body = {"model": self._spec.target, **dialect.body(question.asked, settings, budget, logprobs=logprobs)}
             started = time.perf_counter()
-            reply = self._send(asked.prompt, parameters)
-            if isinstance(reply, Completion):
+            reply, bill = self._chat.send(question.asked, body, budget)
+            question.bills.append(bill)
+            if isinstance(reply, Completion) or reply.used_up_budget:
                 self._note_success(dialect)
-                response = read_completion(reply, asked, self._settings.price)
-                detail = {**response.detail, **({"adapted": dict(dialect.changes)} if dialect.changes else {})}
-                seconds = time.perf_counter() - started
-                return replace(response, truncated=asked is not request, seconds=seconds, detail=detail)
+                question.used_up = budget
+                response = self._read(reply, question.asked, bill, sampled=bool(body.get("temperature")))
+                noted = {"adapted": dict(dialect.changes), ROOM: step}
+                detail = {**response.detail, **{name: value for name, value in noted.items() if value}}
+                return replace(response, seconds=time.perf_counter() - started, detail=detail)
+            cause = self._connection.describe(reply)
             if reply.is_refusal:
-                return Response("", Status.UNANSWERED, error=f"refused: {self._describe(reply)}")
-            if reply.is_too_long:
+                return refusal(cause)
+            if (reply.is_too_long or reply.rejects_budget) and budget > least:
+                budget = max(least, int(budget * _BUDGET_KEPT_AT_EACH_CUT))
+                if budget <= question.used_up:
+                    return None
+            elif reply.is_too_long:
                 self._check_window(reply, budget)
-                if not asked.prompt.context:
-                    return Response.failure(self._describe(reply))
-                asked = replace(asked, prompt=_shortened(asked.prompt))
-            elif reply.is_about_the_request and (adapted := dialect.without(reply.complaint, parameters)):
+                if not question.asked.prompt.context:
+                    return Response.failure(cause)
+                question.asked = replace(question.asked, prompt=_shortened(question.asked.prompt))
+            elif reply.rejects_budget:
+                return Response.failure(f"lower --max-tokens or reasoning_tokens: {cause}")
+            elif reply.is_about_the_request and (adapted := dialect.without(reply.complaint, body)):
                 dialect = adapted
-            elif self._waited_to_retry(reply, retries):
-                retries += 1
             else:
-                return Response.failure(self._describe(reply))
-        return Response.failure(self._halted_by or "the run was stopped")
+                self._check_access(reply)
+                if not self._connection.waited_to_retry(reply, retries):
+                    return Response.failure(cause)
+                retries += 1
+        return Response.failure(obstacle)
 
-    def _send(self, prompt: Prompt, parameters: dict[str, Any]) -> Completion | Fault:
-        try:
-            reply = self._create(
-                model=self._spec.target,
-                messages=[{"role": "user", "content": storable(prompt.text)}],
-                extra_body=self._settings.extra_body or None,
-                **parameters,
-            )
-        except openai.APIStatusError as error:
-            self._has_replied = True
-            return Fault.from_reply(error.status_code, error.body, error.response.headers)
-        except openai.APITimeoutError:
-            return Fault(None, f"no reply in time from {self._endpoint.shown}")
-        except openai.APIConnectionError as error:
-            return Fault(None, f"no reply from {self._endpoint.shown}: {error.__cause__ or error}")
-        self._has_replied = True
-        try:
-            return Completion.model_validate(json.loads(reply.content))
-        except ValueError:
-            return Fault(200, f"the reply is not a chat completion: {reply.text}")
-
-    def _waited_to_retry(self, fault: Fault, retries: int) -> bool:
-        self._check_access(fault)
-        if fault.is_out_of_credit:
-            self._halted_by = self._describe(fault)
-        elif fault.may_pass and (fault.retry_after or 0) > _LONGEST_RETRY_AFTER_SECONDS:
-            self._halted_by = f"the server asks for a wait of {fault.retry_after:.0f} s: {self._describe(fault)}"
-        if self._halted_by or not fault.may_pass:
-            return False
-        if retries >= self._retries_for(fault):
-            with self._lock:
-                self._failures_in_a_row += 1
-            return False
-        # The random part keeps requests that failed together from returning together.
-        backoff = min(FIRST_WAIT_SECONDS * 2 ** min(retries, 16), _LONGEST_BACKOFF_SECONDS) * random.uniform(0.5, 1)
-        self.stopped.wait(max(backoff, fault.retry_after or 0))
-        return True
-
-    def _retries_for(self, fault: Fault) -> int:
-        if fault.status != 429 and self._failures_in_a_row >= _FAILURES_THAT_MEAN_DOWN:
-            return 0
-        return self._settings.retries if self._has_replied else min(self._settings.retries, _RETRIES_BEFORE_FIRST_REPLY)
+    def _read(self, reply: Completion | Fault, request: Request, bill: Bill, *, sampled: bool) -> Response:
+        if isinstance(reply, Fault):
+            return replace(written_reply("", request, cut_off=True), detail={"finish_reason": "length"})
+        response = read_completion(reply, request, bill, sampled=sampled)
+        self._room.reasons |= bool(response.reasoning)
+        return response
 
     def _check_access(self, fault: Fault) -> None:
-        variable = self._settings.api_key_env
-        wrong_key = f"rejects the key in {variable}" if self._endpoint.key else f"needs a key in {variable}"
+        variable, endpoint = self._settings.api_key_env, self._connection.endpoint
         causes: dict[int | None, str] = {
-            401: wrong_key,
+            401: f"rejects the key in {variable}" if endpoint.key else f"needs a key in {variable}",
             403: f"does not allow the key in {variable} to use {self._spec.target!r}",
             404: f"has no model {self._spec.target!r}, or the address is wrong (it usually ends in /v1)",
             405: "takes no chat completions there (the address usually ends in /v1)",
         }
-        if fault.status in causes:
-            raise ConfigError(f"The server at {self._endpoint.shown} {causes[fault.status]}. {self._describe(fault)}")
+        if cause := causes.get(fault.status):
+            raise ConfigError(f"The server at {endpoint.shown} {cause}. {self._connection.describe(fault)}")
 
     def _check_window(self, fault: Fault, budget: int) -> None:
         if fault.window and budget >= fault.window:
@@ -148,15 +143,12 @@ class ChatClient:
 
     def _note_success(self, dialect: Dialect) -> None:
         """A change spreads to other requests only once it has worked, since an error may name a parameter by chance."""
+        self._connection.note_success()
         with self._lock:
-            self._failures_in_a_row = 0
             news = {name: instead for name, instead in dialect.changes.items() if name not in self._dialect.changes}
             self._dialect = Dialect({**self._dialect.changes, **news})
         for name, instead in news.items():
             print(f"warning: the server of {self._spec.name} rejects {name}, so it is {instead}.", file=sys.stderr)
-
-    def _describe(self, fault: Fault) -> str:
-        return storable(" ".join(self._endpoint.without_secrets(str(fault)).split())[:_LONGEST_MESSAGE])
 
 
 def _shortened(prompt: Prompt) -> Prompt:

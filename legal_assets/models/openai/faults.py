@@ -7,9 +7,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 
-# The wordings of OpenAI, vLLM, llama.cpp, transformers serve and others.
+# The wordings of OpenAI, Gemini, vLLM, llama.cpp, transformers serve and others.
 _TOO_LONG = re.compile(
-    r"context[ _](length|size|window)|max[_-]model[_-]len|maximum model length|(prompt|input) is too long", re.I
+    r"context[ _](length|size|window|limit)|max[_-]model[_-]len|maximum (model|prompt|input) length"
+    r"|(prompt|input) is too long|input token count.* exceeds|input tokens exceed|max_total_tokens|`inputs` tokens",
+    re.I,
+)
+_BUDGET = r"(max_?(completion_|output_?|new_)?tokens|output limit)"
+_USED_UP = re.compile(rf"{_BUDGET}.{{0,40}} (was )?reached", re.I)
+_BUDGET_TOO_LARGE = re.compile(
+    rf"{_BUDGET}.*(too large|at most|exceed|less than|greater than|range|maximum|[<>]=? ?\d)", re.I | re.DOTALL
 )
 _WINDOW = re.compile(r"(?:context length is|max_model_len=|max_total_tokens=|takes at most|context size \() ?(\d+)")
 _FILTERED = re.compile(r"content[_ ](filter|policy|management policy)|invalid_prompt|data_inspection_failed|moderation")
@@ -24,6 +31,10 @@ class Fault:
     # The error's `param`, `code` and `type`, which name its cause more exactly than the message.
     tags: str = ""
     retry_after: float | None = None
+    # True where the server may have done the work, although no reply tells how much.
+    may_be_billed: bool = False
+    # True where another try would end the same way, whatever the status.
+    lasting: bool = False
 
     @classmethod
     def from_reply(cls, status: int, body: object, headers: Mapping[str, str]) -> "Fault":
@@ -53,6 +64,16 @@ class Fault:
         return self.status == 413 or (self.is_about_the_request and bool(_TOO_LONG.search(self.complaint)))
 
     @property
+    def used_up_budget(self) -> bool:
+        """OpenAI and Azure answer 400 when a model spends its whole output budget on reasoning."""
+        return self.is_about_the_request and bool(_USED_UP.search(self.message))
+
+    @property
+    def rejects_budget(self) -> bool:
+        """The output budget is more than the model can write."""
+        return self.is_about_the_request and bool(_BUDGET_TOO_LARGE.search(self.complaint))
+
+    @property
     def window(self) -> int | None:
         found = _WINDOW.search(self.message)
         return int(found[1]) if found else None
@@ -67,7 +88,7 @@ class Fault:
 
     @property
     def may_pass(self) -> bool:
-        return self.status is None or self.status in (200, 408, 409, 429) or self.status >= 500
+        return not self.lasting and (self.status is None or self.status in (200, 408, 409, 429) or self.status >= 500)
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

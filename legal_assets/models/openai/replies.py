@@ -1,124 +1,114 @@
 """A chat completion to a response."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from pydantic import BaseModel, Field
-
 from legal_assets.core.records import Method, Request, Response, Status
-from legal_assets.models.hf.replies import stop_position
+from legal_assets.models.meter import Bill
+from legal_assets.models.openai.completion import CUT_ENDINGS, FAULTY_ENDINGS, Choice, Completion, Usage, storable
 from legal_assets.models.openai.settings import Price
+from legal_assets.models.openai.silent_cuts import with_silent_cut
 from legal_assets.models.token_estimate import estimate_tokens
 from legal_assets.scoring.answers import extract_label
+from legal_assets.scoring.reasoning import split_reasoning
 
 # With less than this on all letters together, the model is about to write something else, such as `**` or `Answer`.
 _LEAST_PROBABILITY_OF_LETTERS = 0.05
+_REFUSED = "refused"
+_STILL_REASONING = "the output budget ran out before any answer; raise reasoning_tokens in models.yaml, or --max-tokens"
 
 
-# Servers leave out much of what the client's own types require, so these ask only for what is used.
-class _Alternative(BaseModel):
-    token: str | None = None
-    logprob: float | None = None
+def bill_for(completion: Completion, request: Request, price: Price | None) -> Bill:
+    usage, said = completion.usage or Usage(), completion.choice.said
+    prompt, output = usage.prompt_tokens, usage.output_tokens
+    prompt = estimate_tokens(request.system + request.prompt.text) if prompt is None else prompt
+    output = estimate_tokens(said.thoughts + said.text) if output is None else output
+    cached = min(usage.cached_tokens, prompt)
+    written = min(usage.written_tokens, prompt - cached)
+    return Bill(prompt, output, price.of(prompt, output, cached, written) if price else None)
 
 
-class _Position(_Alternative):
-    top_logprobs: list[_Alternative] | None = None
+def refusal(cause: str) -> Response:
+    return Response("", Status.UNANSWERED, error=f"{_REFUSED}: {cause}", refused=True)
 
 
-class _Logprobs(BaseModel):
-    content: list[_Position] | None = None
-
-
-class _Part(BaseModel):
-    text: str | None = None
-
-
-class _Message(BaseModel):
-    content: str | list[_Part] | None = None
-    refusal: str | None = None
-    reasoning: Any = None
-    reasoning_content: Any = None
-
-    @property
-    def text(self) -> str:
-        parts = self.content if isinstance(self.content, list) else [_Part(text=self.content)]
-        return storable("".join(part.text or "" for part in parts))
-
-
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-    logprobs: _Logprobs | None = None
-
-
-class _PromptDetails(BaseModel):
-    cached_tokens: int | None = None
-
-
-class _Usage(BaseModel):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-    prompt_tokens_details: _PromptDetails | None = None
-
-
-class Completion(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
-    model: str | None = None
-    usage: _Usage | None = None
-
-
-def storable(text: str) -> str:
-    """JSON can hold half of a surrogate pair, which UTF-8 cannot."""
-    return text.encode("utf-8", errors="replace").decode()
-
-
-def read_completion(completion: Completion, request: Request, price: Price | None) -> Response:
-    choice, usage = completion.choices[0], completion.usage or _Usage()
+def written_reply(text: str, request: Request, *, cut_off: bool = False, thoughts: str = "") -> Response:
+    """What a model wrote, with its reasoning set apart and its answer ended at the first stop string."""
+    marked, answer = split_reasoning(text)
+    reasoning = "\n\n".join(filter(None, (thoughts, marked)))
+    answer = answer.lstrip() if reasoning else answer
     # Stop strings are not sent, because a server would obey one inside a reasoning block.
-    output = choice.message.text[: stop_position(choice.message.text, request.stop)]
-    detail: dict[str, Any] = {"served_by": completion.model, "finish_reason": choice.finish_reason}
-    silence = _cause_of_silence(choice)
-    if silence:
-        output = ""
-    elif request.method is Method.LETTER and (logprobs := _deciding_logprobs(choice, request.labels)):
-        detail |= {"logprobs": logprobs, "reply": output}
-        output = max(logprobs, key=logprobs.__getitem__)
+    if stops := [at for stop in request.stop if stop and (at := answer.find(stop)) >= 0]:
+        answer, cut_off = answer[: min(stops)], False
+    if answer.strip():
+        return Response(answer, reasoning=reasoning, cut_off=cut_off and answer.strip() not in request.labels)
+    error = _STILL_REASONING if cut_off else "the reply was empty"
+    return Response("", Status.UNANSWERED, error=error, reasoning=reasoning, cut_off=cut_off)
 
-    if usage.prompt_tokens is None or usage.completion_tokens is None:
-        detail["tokens_estimated"] = True
-    prompt_tokens = estimate_tokens(request.prompt.text) if usage.prompt_tokens is None else usage.prompt_tokens
-    output_tokens = estimate_tokens(choice.message.text) if usage.completion_tokens is None else usage.completion_tokens
-    cached_tokens = min((usage.prompt_tokens_details or _PromptDetails()).cached_tokens or 0, prompt_tokens)
-    return Response(
-        output,
-        Status.UNANSWERED if silence else Status.OK,
-        prompt_tokens=prompt_tokens,
-        output_tokens=output_tokens,
-        computed_tokens=prompt_tokens - cached_tokens,
-        cost_usd=price.of(prompt_tokens, output_tokens, cached_tokens) if price else 0.0,
-        error=silence,
-        detail={name: value for name, value in detail.items() if value is not None},
+
+def as_reasoning(response: Response) -> Response:
+    """For a reply with no marker, from a model whose chat template opens the reasoning block itself."""
+    return replace(response, output="", status=Status.UNANSWERED, error=_STILL_REASONING, reasoning=response.output)
+
+
+def read_completion(completion: Completion, request: Request, bill: Bill, *, sampled: bool) -> Response:
+    choice, usage = completion.choice, completion.usage or Usage()
+    said = choice.said
+    if said.refusal:
+        response = refusal(storable(said.refusal))
+    elif choice.ending == "content_filter":
+        response = refusal("the server's content filter blocked it")
+    else:
+        response = written_reply(said.text, request, cut_off=choice.ending in CUT_ENDINGS, thoughts=said.thoughts)
+    ended_itself = choice.ending in CUT_ENDINGS and not response.cut_off
+    detail: dict[str, Any] = {
+        "served_by": completion.model and storable(completion.model),
+        "finish_reason": "stop" if ended_itself else choice.finish_reason and storable(choice.finish_reason),
+        "reasoning_tokens": usage.reasoning_tokens,
+        "tokens_estimated": usage.prompt_tokens is None or usage.output_tokens is None,
+    }
+    response = replace(
+        response,
+        prompt_tokens=bill.prompt_tokens,
+        output_tokens=bill.output_tokens,
+        computed_tokens=max(0, bill.prompt_tokens - usage.cached_tokens),
+        detail={name: value for name, value in detail.items() if value},
     )
+    if request.method is Method.LETTER and response.status is Status.OK and not response.reasoning:
+        response = _by_first_token(response, _letter_logprobs(choice, request.labels), request, sampled=sampled)
+    return with_silent_cut(response, request, is_ollama=completion.system_fingerprint == "fp_ollama")
 
 
-def _cause_of_silence(choice: _Choice) -> str | None:
-    if choice.message.refusal:
-        return f"refused: {storable(choice.message.refusal)}"
-    if choice.finish_reason == "content_filter":
-        return "refused by the server's content filter"
-    if choice.message.text.strip():
+def read_again(cached: Response, request: Request) -> Response | None:
+    """A cached response by today's rules, which an earlier release did not all have. None if it is no answer."""
+    ending = str(cached.detail.get("finish_reason", "")).lower()
+    if ending in FAULTY_ENDINGS:
         return None
-    if choice.finish_reason == "length":
-        return "the output budget ran out before any text; a reasoning model needs reasoning_tokens or --max-tokens"
-    return "the reply was empty"
+    if cached.reasoning or cached.cut_off or cached.refused:
+        return cached
+    if (cached.error or "").startswith(_REFUSED):
+        return replace(cached, refused=True)
+    if ending.startswith("content_filter"):
+        read = refusal("the server's content filter blocked it")
+    else:
+        # The text is stored up to its stop string, so one that has none left may still have ended at one.
+        cut_off = ending in CUT_ENDINGS and not (request.stop and cached.output)
+        read = written_reply(cached.detail.get("reply", cached.output), request, cut_off=cut_off)
+    detail = {name: value for name, value in cached.detail.items() if name not in ("logprobs", "reply")}
+    judged = {name: getattr(read, name) for name in ("output", "status", "reasoning", "cut_off", "refused")}
+    response = replace(cached, **judged, detail=detail, error=read.error or cached.error)
+    if response.status is Status.OK and not response.reasoning:
+        logprobs = cached.detail.get("logprobs", {})
+        response = _by_first_token(response, logprobs, request, sampled=bool(request.temperature))
+    return response if cached.truncated else with_silent_cut(response, request, is_ollama=False)
 
 
-def _deciding_logprobs(choice: _Choice, labels: Sequence[str]) -> dict[str, float]:
-    """The log-probabilities of the letters as the first token, or nothing where the written reply says more."""
-    message = choice.message
-    reasoned = message.reasoning or message.reasoning_content or "think>" in message.text
-    if reasoned or not choice.logprobs or not choice.logprobs.content:
+def _letter_logprobs(choice: Choice, labels: Sequence[str]) -> dict[str, float]:
+    """The log-probability of each letter as the first token."""
+    if not choice.logprobs or not choice.logprobs.content:
         return {}
     first = choice.logprobs.content[0]
     best: dict[str, float] = {}
@@ -126,7 +116,18 @@ def _deciding_logprobs(choice: _Choice, labels: Sequence[str]) -> dict[str, floa
         letter = (each.token or "").strip()
         if letter in labels and each.logprob is not None and math.isfinite(each.logprob):
             best[letter] = max(min(each.logprob, 0.0), best.get(letter, -math.inf))
-    unlikely = sum(map(math.exp, best.values())) < _LEAST_PROBABILITY_OF_LETTERS
-    if unlikely and extract_label(message.text, labels) is not None:
-        return {}
     return {label: best[label] for label in labels if label in best}
+
+
+def _by_first_token(response: Response, logprobs: Mapping[str, float], request: Request, *, sampled: bool) -> Response:
+    """The likeliest letter as the answer, unless the written reply says more."""
+    if sum(map(math.exp, logprobs.values())) < _LEAST_PROBABILITY_OF_LETTERS:
+        return response
+    text, likeliest = response.output, max(logprobs, key=logprobs.__getitem__)
+    written = extract_label(text, request.labels, options=request.options, cut_off=response.cut_off)
+    # In "A tenant may not" and "I cannot say", the first token is a word.
+    opens_sentence = re.match(rf"\s*{re.escape(likeliest)}\b", text)
+    if written != likeliest and (written or opens_sentence or sampled or response.cut_off):
+        return response
+    detail = {**response.detail, "logprobs": dict(logprobs), "reply": text}
+    return replace(response, output=likeliest, cut_off=False, detail=detail)

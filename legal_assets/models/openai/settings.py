@@ -1,114 +1,84 @@
-"""The settings of a model on a server, and where its requests go."""
+"""The settings of a model on a server."""
 
-import os
-from dataclasses import dataclass, field
-from urllib.parse import urlsplit
+from typing import Annotated
+from urllib.parse import parse_qsl, urlsplit
 
-from pydantic import Field, JsonValue, field_validator
+from pydantic import AfterValidator, Field, JsonValue, field_validator
 
-from legal_assets.core.errors import ConfigError
 from legal_assets.models.base import Settings
 
-_OPENAI_URL = "https://api.openai.com/v1"
-# Shorter keys are placeholders such as "x", and hiding those would garble every message.
-_SHORTEST_SECRET = 4
+BUDGET_PARAMETERS = ("max_tokens", "max_completion_tokens")
+AZURE_VERSION = "api-version"
+KeyVariable = Annotated[str, Field(pattern=r"^[A-Z_][A-Z0-9_]*$")]
+_Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Price(Settings):
     """US dollars for a million tokens."""
 
-    input: float = Field(ge=0, allow_inf_nan=False)
-    output: float = Field(ge=0, allow_inf_nan=False)
-    cached_input: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    input: _Dollars
+    output: _Dollars
+    cached_input: _Dollars | None = None
+    cache_write: _Dollars | None = None
 
-    def of(self, prompt_tokens: int, output_tokens: int, cached_tokens: int = 0) -> float:
-        cached_price = self.input if self.cached_input is None else self.cached_input
-        prompt = (prompt_tokens - cached_tokens) * self.input + cached_tokens * cached_price
+    def of(self, prompt_tokens: int, output_tokens: int, cached_tokens: int = 0, written_tokens: int = 0) -> float:
+        """The tokens that were read from the provider's cache, and those written to it, are among the prompt's."""
+        prompt = (
+            (prompt_tokens - cached_tokens - written_tokens) * self.input
+            + cached_tokens * (self.input if self.cached_input is None else self.cached_input)
+            + written_tokens * (self.input if self.cache_write is None else self.cache_write)
+        )
         return (prompt + output_tokens * self.output) / 1e6
 
+    def most(self, prompt_tokens: int, output_tokens: int) -> float:
+        """The cost with every prompt token at the highest of its prices."""
+        highest = max(self.input, self.cached_input or 0, self.cache_write or 0)
+        return (prompt_tokens * highest + output_tokens * self.output) / 1e6
 
-class ServerSettings(Settings):
+
+class TransportSettings(Settings):
+    """These cannot change an answer."""
+
+    concurrency: int = Field(default=32, ge=1, le=1000)
+    timeout: float = Field(default=600.0, gt=0, allow_inf_nan=False)
+    retries: int = Field(default=8, ge=0)
+
+
+def _holds_no_secret(url: str) -> str:
+    parts = urlsplit(url)
+    if "@" in parts.netloc or any(name != AZURE_VERSION for name, _ in parse_qsl(parts.query, keep_blank_values=True)):
+        raise ValueError("settings are stored, so give an address with a password or a query in OPENAI_BASE_URL")
+    return url
+
+
+class ServerSettings(TransportSettings):
     # These can change an answer.
     revision: str | None = None
     temperature: float | None = Field(default=0.0, ge=0, le=2)
     logprobs: bool = True
-    reasoning_tokens: int = Field(default=0, ge=0)
+    # None adds tokens when the model turns out to need them.
+    reasoning_tokens: int | None = Field(default=None, ge=0)
     extra_body: dict[str, JsonValue] = Field(default_factory=dict)
     # These cannot.
-    base_url: str | None = None
-    api_key_env: str = Field(default="OPENAI_API_KEY", pattern=r"^[A-Z_][A-Z0-9_]*$")
-    concurrency: int = Field(default=32, ge=1, le=1000)
-    timeout: float = Field(default=600.0, gt=0, allow_inf_nan=False)
-    retries: int = Field(default=8, ge=0)
+    base_url: Annotated[str, AfterValidator(_holds_no_secret)] | None = None
+    api_key_env: KeyVariable = "OPENAI_API_KEY"
     price: Price | None = None
-
-    @field_validator("base_url")
-    @classmethod
-    def _holds_no_secret(cls, url: str | None) -> str | None:
-        if url and ("@" in urlsplit(url).netloc or "?" in url):
-            raise ValueError("settings are stored, so give an address with a password or a query in OPENAI_BASE_URL")
-        return url
 
     @field_validator("extra_body")
     @classmethod
     def _leaves_the_request_alone(cls, body: dict[str, JsonValue]) -> dict[str, JsonValue]:
         if taken := sorted(body.keys() & {"model", "messages", "stream", "n"}):
             raise ValueError(f"{', '.join(taken)} cannot be set")
+        for name in BUDGET_PARAMETERS:
+            if not (isinstance(budget := body.get(name, 1), int) and budget > 0):
+                raise ValueError(f"{name} must be a number above 0, because no request is sent without a limit")
         return body
 
-
-TRANSPORT = {"base_url", "api_key_env", "concurrency", "timeout", "retries", "price"}
-
-
-@dataclass(frozen=True)
-class Endpoint:
-    url: str = field(repr=False)
-    key: str = field(repr=False)
-
-    @classmethod
-    def find(cls, model: str, settings: ServerSettings) -> "Endpoint":
-        url = _url(settings)
-        if not _is_web_address(url):
-            source = f"The base_url of {model}" if settings.base_url else "OPENAI_BASE_URL"
-            raise ConfigError(f"{source} must be an address such as http://localhost:8000/v1.")
-        key = os.environ.get(settings.api_key_env, "").strip()
-        if not (key.isascii() and key.isprintable()):
-            raise ConfigError(f"{settings.api_key_env} holds characters that no API key has.")
-        if not key and url == _OPENAI_URL:
-            raise ConfigError(
-                f"The model {model} needs a key in {settings.api_key_env}, or a server's address in OPENAI_BASE_URL."
-            )
-        return cls(url, key)
-
     @property
-    def shown(self) -> str:
-        return _without_password(self.url)
-
-    def without_secrets(self, message: str) -> str:
-        """Servers quote a wrong key back, and messages are stored."""
-        for secret in (self.key, urlsplit(self.url).password or ""):
-            if len(secret) >= _SHORTEST_SECRET:
-                message = message.replace(secret, "[hidden]")
-        return message
+    def fixed_budget(self) -> int | None:
+        """The output budget of every request, where `extra_body` sets one."""
+        given = (self.extra_body.get(name) for name in BUDGET_PARAMETERS)
+        return max((each for each in given if isinstance(each, int)), default=None)
 
 
-def shown_address(settings: ServerSettings) -> str | None:
-    url = _url(settings)
-    return _without_password(url) if _is_web_address(url) else None
-
-
-def _url(settings: ServerSettings) -> str:
-    return (settings.base_url or os.environ.get("OPENAI_BASE_URL") or _OPENAI_URL).strip().rstrip("/")
-
-
-def _without_password(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
-
-
-def _is_web_address(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and url.isprintable()
-    except ValueError:
-        return False
+TRANSPORT = {"base_url", "api_key_env", "price", *TransportSettings.model_fields}

@@ -1,0 +1,66 @@
+"""How many output tokens a model gets for reasoning, beyond the budget of its answer."""
+
+import threading
+from collections.abc import Callable
+
+from legal_assets.core.records import Form, Request, Response
+from legal_assets.models.openai.settings import ServerSettings
+from legal_assets.models.token_estimate import estimate_tokens
+from legal_assets.scoring.answers import extract_label
+
+AUTOMATIC_STEPS = (0, 2048, 16384)
+# The key in a response's detail for the step at which it was asked.
+ROOM = "reasoning_room"
+_MOST_PROBES = 3
+# A smaller budget is a wish for a short reply, so a reply that fills it is no sign of reasoning.
+_LEAST_PROBED_BUDGET = 64
+
+
+def has_reasoned(response: Response) -> bool:
+    return bool(response.reasoning or response.detail.get("reasoning_tokens"))
+
+
+class Room:
+    """What one model has shown that it needs. All threads share it."""
+
+    def __init__(self, settings: ServerSettings) -> None:
+        self._fixed_budget = settings.fixed_budget
+        automatic = settings.reasoning_tokens is None and self._fixed_budget is None
+        self.steps = AUTOMATIC_STEPS if automatic else (settings.reasoning_tokens or 0,)
+        # The step at which the next request starts.
+        self.first = self.steps[0]
+        self.reasons = False
+        self._probes_left = _MOST_PROBES if automatic else 0
+        self._probing = threading.Lock()
+
+    def budget(self, request: Request, step: int) -> int:
+        return self._fixed_budget or request.max_tokens + step
+
+    def would_help(self, request: Request, response: Response) -> bool:
+        """Whether reasoning took tokens that the answer needed, and a larger step is left."""
+        if not response.cut_off or response.detail.get(ROOM, self.steps[0]) >= self.steps[-1]:
+            return False
+        answered = estimate_tokens(response.output)
+        return not response.output or (has_reasoned(response) and answered < request.max_tokens)
+
+    def widen(self, step: int) -> int:
+        """The step after this one, at which later requests then start."""
+        larger = next(each for each in self.steps if each > step)
+        self.first = max(self.first, larger)
+        return larger
+
+    def probe(self, request: Request, response: Response, ask: Callable[[int], Response | None]) -> Response | None:
+        """A longer reply, where that can tell whether a cut-off one was reasoning whose only marker is at its end."""
+        if request.max_tokens < _LEAST_PROBED_BUDGET or response.detail.get(ROOM) or not self._probes_left:
+            return None
+        if request.form in (Form.CHOICE, Form.LABEL) and extract_label(response.output, request.labels, cut_off=True):
+            return None
+        with self._probing:
+            if self.reasons or not self._probes_left:
+                return None
+            longer = ask(self.steps[1])
+            self._probes_left = self._probes_left - 1 if longer and longer.cut_off else 0
+            if longer and has_reasoned(longer):
+                self.reasons = True
+                self.widen(self.steps[0])
+            return longer
