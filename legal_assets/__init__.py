@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from legal_assets.api.citations import citations_run as citations_run
     from legal_assets.api.citations import citations_validate as citations_validate
     from legal_assets.api.comparing import compare as compare
+    from legal_assets.api.comparing import rank as rank
     from legal_assets.api.evaluation import evaluate as evaluate
     from legal_assets.api.exporting import export as export
     from legal_assets.api.fetching import fetch as fetch
@@ -57,6 +58,7 @@ _MODULES = {
     "list_models": "listing",
     "list_tasks": "listing",
     "parse": "scotus",
+    "rank": "comparing",
     "report": "reporting",
     "sql": "querying",
     "status": "staleness",

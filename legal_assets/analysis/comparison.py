@@ -1,22 +1,23 @@
-"""Two stored results side by side: model against model, or context mode against context mode."""
+"""Stored results side by side: model against model, or context mode against context mode."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from itertools import combinations
 from typing import NamedTuple
 
+from legal_assets.analysis.pairing import Answers, Flip, Pairing
 from legal_assets.analysis.results import incomplete_results, results_of
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import TaskSplit
-from legal_assets.scoring.clusters import Counts, MetricFunction, item_scores
 from legal_assets.scoring.counts import Protocol
-from legal_assets.scoring.intervals import NO_SPREAD
-from legal_assets.scoring.paired import SIGNIFICANCE, Contrast, contrast, difference, holm, weighted_mean
-from legal_assets.store.partitions import Partition, Selection
+from legal_assets.scoring.paired import SIGNIFICANCE, Contrast, difference, holm, weighted_mean
+from legal_assets.scoring.wording import interval_text
+from legal_assets.store.partitions import Key, Selection
 from legal_assets.store.reading import query
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import PINNED_ITEMS, stored_items, task_of
+
+TOTAL = "total"
 
 
 class Side(NamedTuple):
@@ -26,21 +27,6 @@ class Side(NamedTuple):
 
     def __str__(self) -> str:
         return self.model if self.mode is None else f"{self.model} in mode {self.mode}"
-
-
-@dataclass(frozen=True)
-class Flip:
-    """An item that the two sides score differently."""
-
-    item_id: str
-    mode: int | None
-    answer: str
-    predicted_a: str | None
-    predicted_b: str | None
-    score_a: float
-    score_b: float
-    reply_a: str
-    reply_b: str
 
 
 @dataclass(frozen=True)
@@ -63,6 +49,20 @@ class Gap:
     significant: bool = False
     flips: Sequence[Flip] = ()
 
+    @property
+    def difference_text(self) -> str:
+        return f"{self.difference:+.1f} {interval_text(self.ci_low, self.ci_high)}".strip()
+
+    @property
+    def verdict(self) -> str:
+        if self.p_value is None:
+            said = "no test with one cluster"
+        elif self.significant:
+            said = f"{'A' if self.difference > 0 else 'B'} is better"
+        else:
+            said = "no clear difference"
+        return said if self.complete else f"{said} (incomplete)"
+
 
 @dataclass
 class Comparison:
@@ -73,92 +73,82 @@ class Comparison:
     warnings: list[str] = field(default_factory=list)
 
 
-class _Scored(NamedTuple):
-    cluster: str
-    reply: str
-    predicted: str | None
-    counts: Counts
-
-
-class _Pair(NamedTuple):
-    item_id: str
-    mode: int | None
-    a: _Scored
-    b: _Scored
-
-
 def compare(store: Store, a: Side, b: Side, selection: Selection, protocol: Protocol = "official") -> Comparison:
+    (found,) = compare_pairs(store, [a, b], selection, protocol, flips=True)
+    if not found.tasks:
+        raise ConfigError("\n".join([f"{a} and {b} have no scored item in common.", *found.warnings]))
+    # A total is one test of its own, so there is nothing to correct it for.
+    found.totals = [replace(total, p_adjusted=None) for total in found.totals]
+    return found
+
+
+def compare_pairs(
+    store: Store, sides: Sequence[Side], selection: Selection, protocol: Protocol = "official", *, flips: bool = False
+) -> list[Comparison]:
+    """The matrix of paired differences: one comparison for each two sides, in the order of `combinations`.
+
+    Holm's correction covers all pairs on all tasks. The pairs on one benchmark's total are a family of their own.
+    Each result is read and measured once.
+    """
     stored, incomplete = store.all("metrics"), incomplete_results(store)
-    results_a, results_b = (results_of(store, stored, side.model, selection) for side in (a, b))
-    comparison, contrasts = Comparison(a, b), {}
-    for side, own, others in ((a, results_a, results_b), (b, results_b, results_a)):
-        if alone := sorted(own.keys() - others.keys()):
-            comparison.warnings.append(f"Only {side.model} has results for {', '.join(map(str, alone))}.")
-    for shared in sorted(results_a.keys() & results_b.keys()):
-        sides = ((a, results_a[shared]), (b, results_b[shared]))
-        pairs, left_out = _pair_up(store, sides, protocol)
-        if not pairs:
-            comparison.warnings.append(
-                f"{shared}: {'; '.join(left_out) or 'no score in these modes or this protocol'}."
-            )
-            continue
-        keys = dict.fromkeys(result.key for _, result in sides if result.key in incomplete)
-        caveats = [*(f"the result of {key.model} is incomplete ({incomplete[key]})" for key in keys), *left_out]
-        comparison.warnings += [f"{shared}: {caveat}." for caveat in caveats]
-        metrics = partial(task_of(results_a[shared]).metrics, protocol=protocol)
-        contrasts[shared] = _mean_of_modes(pairs, metrics)
-        gap = _gap(results_a[shared].meta["leaderboard"], shared, contrasts[shared], complete=not caveats)
-        items = store.rows(results_a[shared], PINNED_ITEMS, ["item_id", "answer"])
-        flips = _flips(pairs, metrics, {item["item_id"]: item["answer"] for item in items})
-        comparison.tasks.append(replace(gap, flips=flips))
-    if not comparison.tasks:
-        raise ConfigError("\n".join([f"{a} and {b} have no scored item in common.", *comparison.warnings]))
-    comparison.tasks = [
-        replace(gap, p_adjusted=adjusted, significant=adjusted is not None and adjusted < SIGNIFICANCE)
-        for gap, adjusted in zip(comparison.tasks, holm(gap.p_value for gap in comparison.tasks), strict=True)
-    ]
-    comparison.totals = list(_totals(store, comparison.tasks, contrasts))
-    return comparison
+    results = {side: results_of(store, stored, side.model, selection) for side in sides}
+    found = [Comparison(a, b) for a, b in combinations(sides, 2)]
+    contrasts: list[dict[TaskSplit, Contrast]] = [{} for _ in found]
+    for each in found:
+        for side, other in ((each.a, each.b), (each.b, each.a)):
+            if alone := sorted(results[side].keys() - results[other].keys()):
+                each.warnings.append(f"Only {side.model} has results for {', '.join(map(str, alone))}.")
+    for where, count in sorted(Counter(where for side in sides for where in results[side]).items()):
+        having = [side for side in results if count > 1 and where in results[side]]
+        answers = {side: Answers(store, results[side][where], protocol, side.mode) for side in having}
+        for each, its_contrasts in zip(found, contrasts, strict=True):
+            if each.a in answers and each.b in answers:
+                pairing = Pairing.of(answers[each.a], answers[each.b])
+                if contrast := _add_task(each, where, pairing, incomplete, flips):
+                    its_contrasts[where] = contrast
+    _correct([(each.tasks, index) for each in found for index in range(len(each.tasks))])
+    for benchmark, split, weights in totals(store):
+        family = []
+        for each, its_contrasts in zip(found, contrasts, strict=True):
+            if weights.keys() <= its_contrasts.keys():
+                parts = [gap for gap in each.tasks if (gap.task, gap.split) in weights]
+                contrast = weighted_mean([(weight, its_contrasts[where]) for where, weight in weights.items()])
+                total = _gap(benchmark, TaskSplit(TOTAL, split), contrast, complete=all(gap.complete for gap in parts))
+                family.append((each.totals, len(each.totals)))
+                each.totals.append(replace(total, n=sum(gap.n for gap in parts)))
+        _correct(family)
+    return found
 
 
-def _pair_up(
-    store: Store, sides: Sequence[tuple[Side, Partition]], protocol: Protocol
-) -> tuple[list[_Pair], list[str]]:
-    """The answers that both sides gave to the same item, and what had to be left out."""
-    (a, result_a), (b, result_b) = sides
-    scored_a, scored_b = (_scored(store, result, side, protocol) for side, result in sides)
-    shared, left_out = [key for key in scored_a if key in scored_b], []
-    if result_a.meta["dataset_version"] != result_b.meta["dataset_version"]:
-        # An id survives an edit of its question, so the content decides what is the same item.
-        items_a, items_b = (
-            {item.item_id: replace(item, source="") for item in stored_items(store, result)} for _, result in sides
-        )
-        edited = {item_id for item_id, _ in shared if items_a[item_id] != items_b[item_id]}
-        shared = [key for key in shared if key[0] not in edited]
-        left_out.append(f"the results are on different dataset versions (changed items left out: {len(edited)})")
-    if len(shared) < max(len(scored_a), len(scored_b)):
-        left_out.append(f"{len(shared)} answers are paired, of {len(scored_a)} by {a} and {len(scored_b)} by {b}")
-    return [_Pair(*key, scored_a[key], scored_b[key]) for key in shared], left_out
+def totals(store: Store) -> Iterator[tuple[str, str, dict[TaskSplit, float]]]:
+    """Each benchmark of several tasks with a split, and each task's weight in the leaderboard's total."""
+    boards = "SELECT DISTINCT ON (benchmark, split) benchmark, split, benchmark_levels FROM datasets ORDER BY ALL"
+    for board in query(store.home, boards):
+        levels = {TaskSplit(each["task"], board["split"]): each["level"] for each in board["benchmark_levels"]}
+        if len(levels) > 1:
+            tasks_in = Counter(levels.values())
+            yield board["benchmark"], board["split"], {task: 1 / tasks_in[level] for task, level in levels.items()}
 
 
-def _scored(store: Store, result: Partition, side: Side, protocol: Protocol) -> dict[tuple[str, int | None], _Scored]:
-    """By item and mode. A side that is one mode drops the mode, so that it pairs with any other."""
-    outputs = store.rows(result, "outputs", ["item_id", "mode", "output"])
-    replies = {(row["item_id"], row["mode"]): row["output"] for row in outputs}
-    return {
-        (row["item_id"], row["mode"] if side.mode is None else None): _Scored(
-            row["cluster_id"], replies[row["item_id"], row["mode"]], row["predicted"], dict(row["counts"])
-        )
-        for row in store.rows(result, "scores", ["item_id", "mode", "protocol", "cluster_id", "predicted", "counts"])
-        if row["protocol"] == protocol and side.mode in (None, row["mode"])
-    }
-
-
-def _mean_of_modes(pairs: Sequence[_Pair], metrics: MetricFunction) -> Contrast:
-    by_mode = defaultdict(list)
-    for pair in pairs:
-        by_mode[pair.mode].append((pair.a.cluster, pair.a.counts, pair.b.counts))
-    return weighted_mean([(1.0, contrast(its_pairs, metrics)) for its_pairs in by_mode.values()])
+def _add_task(
+    comparison: Comparison, where: TaskSplit, pairing: Pairing, incomplete: Mapping[Key, str], flips: bool
+) -> Contrast | None:
+    left_out, paired = [], len(pairing.shared)
+    size_a, size_b = len(pairing.a.position), len(pairing.b.position)
+    if pairing.edited is not None:
+        left_out.append(f"the results are on different dataset versions (changed items left out: {pairing.edited})")
+    if paired < max(size_a, size_b):
+        left_out.append(f"{paired} answers are paired, of {size_a} by {comparison.a} and {size_b} by {comparison.b}")
+    if not paired:
+        comparison.warnings.append(f"{where}: {'; '.join(left_out) or 'no score in these modes or this protocol'}.")
+        return None
+    keys = dict.fromkeys(side.result.key for side in (pairing.a, pairing.b) if side.result.key in incomplete)
+    caveats = [*(f"the result of {key.model} is incomplete ({incomplete[key]})" for key in keys), *left_out]
+    comparison.warnings += [f"{where}: {caveat}." for caveat in caveats]
+    contrast = pairing.contrast()
+    gap = _gap(pairing.a.result.meta["leaderboard"], where, contrast, complete=not caveats)
+    comparison.tasks.append(replace(gap, flips=pairing.flips()) if flips else gap)
+    return contrast
 
 
 def _gap(benchmark: str, where: TaskSplit, found: Contrast, *, complete: bool) -> Gap:
@@ -167,27 +157,8 @@ def _gap(benchmark: str, where: TaskSplit, found: Contrast, *, complete: bool) -
     return Gap(benchmark, *where, found.a, found.b, gap.value, gap.low, gap.high, gap.p_value, *sizes, complete)
 
 
-def _flips(pairs: Sequence[_Pair], metrics: MetricFunction, answers: Mapping[str, str]) -> list[Flip]:
-    scores_a = item_scores([pair.a.counts for pair in pairs], metrics)
-    scores_b = item_scores([pair.b.counts for pair in pairs], metrics)
-    flips = (
-        Flip(item_id, mode, answers[item_id], a.predicted, b.predicted, score_a, score_b, a.reply, b.reply)
-        for (item_id, mode, a, b), score_a, score_b in zip(pairs, scores_a, scores_b, strict=True)
-        if abs(score_a - score_b) > NO_SPREAD
-    )
-    return sorted(flips, key=lambda flip: -abs(flip.score_a - flip.score_b))
-
-
-def _totals(store: Store, gaps: Sequence[Gap], contrasts: Mapping[TaskSplit, Contrast]) -> Iterator[Gap]:
-    """The leaderboard's total, for each benchmark of several tasks that were all compared."""
-    boards = "SELECT DISTINCT ON (benchmark, split) benchmark, split, benchmark_levels FROM datasets ORDER BY ALL"
-    for board in query(store.home, boards):
-        levels = {TaskSplit(each["task"], board["split"]): each["level"] for each in board["benchmark_levels"]}
-        if len(levels) > 1 and levels.keys() <= contrasts.keys():
-            tasks_in = Counter(levels.values())
-            found = weighted_mean([(1 / tasks_in[level], contrasts[task]) for task, level in levels.items()])
-            parts = [gap for gap in gaps if TaskSplit(gap.task, gap.split) in levels]
-            where = TaskSplit("total", board["split"])
-            total = _gap(board["benchmark"], where, found, complete=all(gap.complete for gap in parts))
-            significant = total.p_value is not None and total.p_value < SIGNIFICANCE
-            yield replace(total, n=sum(gap.n for gap in parts), significant=significant)
+def _correct(family: Sequence[tuple[list[Gap], int]]) -> None:
+    """Apply Holm's correction to these gaps, each given as its list and its index there."""
+    for (gaps, index), adjusted in zip(family, holm(gaps[index].p_value for gaps, index in family), strict=True):
+        significant = adjusted is not None and adjusted < SIGNIFICANCE
+        gaps[index] = replace(gaps[index], p_adjusted=adjusted, significant=significant)

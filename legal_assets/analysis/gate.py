@@ -10,7 +10,7 @@ from legal_assets.core.records import TaskSplit
 from legal_assets.scoring.counts import HEADLINE, Protocol
 from legal_assets.scoring.intervals import NO_SPREAD
 from legal_assets.scoring.paired import SIGNIFICANCE, least_p_value
-from legal_assets.scoring.wording import difference_text, p_value_text, score_beside
+from legal_assets.scoring.wording import p_value_text, score_beside
 from legal_assets.store.partitions import Key, Partition, Selection
 from legal_assets.store.reading import query
 from legal_assets.store.store import Store
@@ -128,7 +128,7 @@ def _drops(store: Store, model: str, against: str, selection: Selection, protoco
 
 def _no_drop(name: str, gap: Gap, against: str, family: Sequence[Gap]) -> Condition:
     p_value = gap.p_value if gap.p_adjusted is None else gap.p_adjusted
-    seen = f"{difference_text(gap.difference, gap.ci_low, gap.ci_high)} against {against}, p {p_value_text(p_value)}"
+    seen = f"{gap.difference_text} against {against}, p {p_value_text(p_value)}"
     lower = gap.difference < -NO_SPREAD
     if lower and gap.significant:
         return Condition("against", name, gap.split, False, f"a significant drop: {seen}")

@@ -1,6 +1,7 @@
 """A model's stored results, and what the catalog says about them."""
 
 from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
 from typing import Any
 
 from legal_assets.core.errors import ConfigError, unknown_name
@@ -24,6 +25,16 @@ def results_of(
         has = ", ".join(str(result.key.task_split) for result in own)
         raise ConfigError(f"{model} has no result for that task and split. It has {has}.")
     return selected
+
+
+def matching_models(store: Store, names: Sequence[str]) -> list[str]:
+    """A name that has no result of its own stands for its variants, or for the models that it matches as a glob."""
+    bases = {result.key.model: result.meta.get("base_model") for result in store.all("metrics")}
+    found = []
+    for name in names:
+        matches = (model for model in sorted(bases) if bases[model] == name or fnmatchcase(model, name))
+        found += [name] if name in bases else list(matches) or [name]
+    return found
 
 
 def incomplete_results(store: Store) -> dict[Key, str]:

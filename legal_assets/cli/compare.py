@@ -2,7 +2,8 @@
 
 from dataclasses import asdict
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,10 +11,11 @@ import legal_assets as la
 from legal_assets.cli._options import HomeOption, JsonOption, SplitOption, TaskOption
 from legal_assets.cli._printing import print_json, print_table, say
 from legal_assets.core.cells import printable
-from legal_assets.scoring.wording import interval_text, p_value_text
+from legal_assets.core.errors import ConfigError
+from legal_assets.scoring.wording import p_value_text
 
 if TYPE_CHECKING:
-    from legal_assets.analysis.comparison import Comparison, Gap
+    from legal_assets.analysis.comparison import Comparison
 
 _CHARACTERS_SHOWN = 30
 
@@ -23,33 +25,77 @@ class ProtocolName(StrEnum):
     CORRECTED = "corrected"
 
 
+class Format(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    LATEX = "latex"
+
+
 def compare(
-    a: Annotated[str, typer.Argument(help="A model with stored results.")],
-    b: Annotated[str | None, typer.Argument(help="The model to set against it. Leave it out with --modes.")] = None,
+    models: Annotated[list[str], typer.Argument(help="Models or variants with stored results, or globs of them.")],
     task: TaskOption = None,
     split: SplitOption = None,
     protocol: Annotated[ProtocolName, typer.Option(help="Which scoring to compare.")] = ProtocolName.OFFICIAL,
     mode: Annotated[int | None, typer.Option(help="Only this context mode. Default: the mean of the modes.")] = None,
     modes: Annotated[tuple[int, int] | None, typer.Option(help="A's mode and B's mode.")] = None,
     flips: Annotated[int, typer.Option(min=0, help="Flipped items to list for each task. --json has all.")] = 5,
+    text_format: Annotated[Format, typer.Option("--format", help="How to print the tables.")] = Format.TEXT,
+    output: Annotated[
+        list[Path] | None,
+        typer.Option("--output", "-o", help="Also write tables (.md, .tex) or a plot (.pdf, .svg). Repeatable."),
+    ] = None,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
-    """Test whether one model is better than another, or one context mode than another, on the items both answered.
+    """Test which models, variants or context modes are better than others, on the items that each two answered.
 
     Example: legal-assets compare baseline:longest baseline:random
 
+    Example: legal-assets compare 'openai:m+*' baseline:longest -o table.tex -o plot.pdf
+
     Example: legal-assets compare baseline:overlap --modes 3 1
     """
-    found = la.compare(a, b, tasks=task or (), split=split, protocol=protocol.value, mode=mode, modes=modes, home=home)
+    from legal_assets.analysis import ranking_text
+    from legal_assets.analysis.comparison import Comparison
+
+    scope: dict[str, Any] = {
+        "tasks": task or (),
+        "split": split,
+        "protocol": protocol.value,
+        "mode": mode,
+        "home": home,
+    }
+    if as_json and text_format is not Format.TEXT:
+        raise ConfigError("Give --json or --format, not both.")
+    if modes and text_format is not Format.TEXT:
+        raise ConfigError("--format is for a ranking of models, so it does not go with --modes.")
+    if text_format is Format.TEXT:
+        found = la.compare(*models, modes=modes, output=output, **scope)
+    else:
+        found = la.rank(*models, output=output, **scope)
+    if isinstance(found, Comparison):
+        _print_comparison(found, protocol, flips, as_json)
+    elif as_json:
+        print_json(asdict(found))
+    elif text_format is Format.TEXT:
+        for table in ranking_text.text_tables(found):
+            print(printable(table.title))
+            print_table(table.columns, ([printable(cell) for cell in row] for row in table.rows))
+            print(printable(table.note), end="\n\n")
+        print(f"Methods: {printable(found.methods)}")
+    else:
+        print((ranking_text.latex if text_format is Format.LATEX else ranking_text.markdown)(found), end="")
+    for warning in found.warnings:
+        say(f"warning: {warning}")
+
+
+def _print_comparison(found: "Comparison", protocol: str, flips: int, as_json: bool) -> None:
     if as_json:
         print_json({"protocol": protocol, **asdict(found), "a": found.a._asdict(), "b": found.b._asdict()})
     else:
         print(f"A: {found.a}\nB: {found.b}\nProtocol: {protocol}")
         _print_gaps(found)
         _print_flips(found, flips)
-    for warning in found.warnings:
-        say(f"warning: {warning}")
 
 
 def _print_gaps(found: "Comparison") -> None:
@@ -59,10 +105,10 @@ def _print_gaps(found: "Comparison") -> None:
             gap.n,
             f"{gap.score_a:.1f}",
             f"{gap.score_b:.1f}",
-            _difference(gap),
+            gap.difference_text,
             p_value_text(gap.p_value),
             p_value_text(gap.p_adjusted),
-            _verdict(gap),
+            gap.verdict,
         ]
         for gap in found.tasks
     )
@@ -70,22 +116,8 @@ def _print_gaps(found: "Comparison") -> None:
     for total in found.totals:
         print(
             f"Total of {total.benchmark}/{total.split}, as one test of its own: "
-            f"{_difference(total)}, p {p_value_text(total.p_value)}: {_verdict(total)}."
+            f"{total.difference_text}, p {p_value_text(total.p_value)}: {total.verdict}."
         )
-
-
-def _difference(gap: "Gap") -> str:
-    return f"{gap.difference:+.1f} {interval_text(gap.ci_low, gap.ci_high)}".strip()
-
-
-def _verdict(gap: "Gap") -> str:
-    if gap.p_value is None:
-        verdict = "no test with one cluster"
-    elif gap.significant:
-        verdict = f"{'A' if gap.difference > 0 else 'B'} is better"
-    else:
-        verdict = "no clear difference"
-    return verdict if gap.complete else f"{verdict} (incomplete)"
 
 
 def _print_flips(found: "Comparison", shown: int) -> None:

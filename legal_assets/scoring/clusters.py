@@ -39,34 +39,29 @@ def size_of(cluster: Counts) -> float:
 
 def measure(clusters: Sequence[Counts], metrics: MetricFunction) -> dict[str, Measurement]:
     """Every metric of the clusters taken together."""
-    names, table = _table(clusters)
+    return measure_table(*count_table(clusters), metrics)
+
+
+def measure_table(names: Sequence[str], table: Array, metrics: MetricFunction) -> dict[str, Measurement]:
+    """The same for a table with a row for each cluster and a column for each count."""
     total = table.sum(axis=0)
-    left_out = total - table if len(clusters) > 1 else table
+    left_out = total - table if len(table) > 1 else table
     found = metrics(Totals(zip(names, np.vstack([total, left_out]).T, strict=True)))
-    shrink = np.sqrt(1 - 1 / len(clusters))
+    shrink = np.sqrt(1 - 1 / len(table))
     return {
         name: Measurement(float(values[0]), (values[1:].mean() - values[1:]) * shrink) for name, values in found.items()
     }
-
-
-def exchange_effects(clusters: Sequence[Counts], others: Sequence[Counts], metrics: MetricFunction) -> Array:
-    """How far the headline score moves when one cluster at a time takes its counts from `others`."""
-    names, table = _table([*clusters, *others])
-    own, other = np.split(table, 2)
-    total = own.sum(axis=0)
-    scores = metrics(Totals(zip(names, np.vstack([total, total - own + other]).T, strict=True)))[HEADLINE]
-    return np.asarray(scores[1:] - scores[0])
 
 
 def item_scores(items: Sequence[Counts], metrics: MetricFunction) -> list[float]:
     """The headline score that each item would have if it were the whole task."""
     if not items:
         return []
-    names, table = _table([{**counts, "n": 1.0} for counts in items])
+    names, table = count_table([{**counts, "n": 1.0} for counts in items])
     return [float(score) for score in metrics(Totals(zip(names, table.T, strict=True)))[HEADLINE]]
 
 
-def _table(rows: Sequence[Counts]) -> tuple[list[str], Array]:
+def count_table(rows: Sequence[Counts]) -> tuple[list[str], Array]:
     columns = {name: index for index, name in enumerate(sorted({name for row in rows for name in row}))}
     table = np.zeros((len(rows), len(columns)))
     for cells, row in zip(table, rows, strict=True):

@@ -48,13 +48,26 @@ def estimate(counts: Iterable[tuple[str, Counts]], metrics: MetricFunction) -> d
     }
 
 
-def degrees_of_freedom(sizes: Sequence[float]) -> float:
+def weighted_estimate(parts: Sequence[tuple[float, Estimate]]) -> Estimate:
+    """The weighted mean of headline scores, with the interval that sql/derived/20_leaderboard.sql gives it."""
+    weights = np.array([weight for weight, _ in parts]) / sum(weight for weight, _ in parts)
+    value = float(weights @ [part.value for _, part in parts])
+    if any(part.deviations is None for _, part in parts):
+        return Estimate(value)
+    deviations = weights @ np.array([part.deviations for _, part in parts])
+    if min(np.abs(deviations).max(), value, 100 - value) > NO_SPREAD:
+        return _interval(value, deviations, np.inf, *_bounds(HEADLINE))
+    low, high = weights @ np.array([(part.low, part.high) for _, part in parts])
+    return Estimate(value, float(low), float(high), deviations)
+
+
+def degrees_of_freedom(sizes: Sequence[float] | Array) -> float:
     """One less than the effective number of clusters (Kish), which is small where a few hold most of the items."""
-    squares = sum(size * size for size in sizes)
-    return max(1.0, sum(sizes) ** 2 / squares - 1) if squares else 1.0
+    squares = float(np.square(sizes).sum())
+    return max(1.0, float(np.sum(sizes)) ** 2 / squares - 1) if squares else 1.0
 
 
-def critical_value(sizes: Sequence[float]) -> float:
+def critical_value(sizes: Sequence[float] | Array) -> float:
     """Standard errors in a 95% margin. Student's t allows for a spread that was judged from few clusters."""
     return float(stdtrit(degrees_of_freedom(sizes), 0.975))
 

@@ -1,17 +1,37 @@
 """The difference between two scorings of the same items, with its interval and p-value."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import hypot
 
+import numpy as np
+from numpy.typing import NDArray
 from scipy.special import stdtr
 
-from legal_assets.scoring.clusters import Counts, MetricFunction, exchange_effects, measure, size_of, sum_by_cluster
-from legal_assets.scoring.counts import HEADLINE
+from legal_assets.scoring.clusters import SIZE, Counts, MetricFunction, count_table, measure_table
+from legal_assets.scoring.counts import HEADLINE, Array, Totals
 from legal_assets.scoring.intervals import NO_SPREAD, critical_value, degrees_of_freedom, unseen_share
 
 SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Scoring:
+    """One side's counts, summed by cluster. It is measured once, however many others it is set against."""
+
+    clusters: NDArray[np.str_]
+    # By count, one sum for each cluster.
+    sums: Totals
+    score: float
+    influences: Array
+
+    @classmethod
+    def of(cls, clusters: NDArray[np.str_], names: Sequence[str], counts: Array, metrics: MetricFunction) -> "Scoring":
+        """`clusters` and the rows of `counts` go by item, and its columns by `names`."""
+        distinct, position = np.unique(clusters, return_inverse=True)
+        table = np.zeros((len(distinct), len(names) + 1))
+        np.add.at(table, position, np.column_stack([counts, np.ones(len(counts))]))
+        found = measure_table([*names, "n"], table, metrics)[HEADLINE]
+        return cls(distinct, Totals(zip([*names, "n"], table.T.copy(), strict=True)), found.value, found.influences)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,10 +41,11 @@ class Contrast:
     a: float
     b: float
     items: int
-    influences: Mapping[str, float]
-    sizes: Mapping[str, float]
-    # The clusters that the two sides do not score alike.
-    differing: frozenset[str]
+    clusters: NDArray[np.str_]
+    influences: Array
+    sizes: Array
+    # Whether the two sides score the cluster differently.
+    differing: NDArray[np.bool_]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,33 +58,41 @@ class Difference:
 
 def contrast(pairs: Sequence[tuple[str, Counts, Counts]], metrics: MetricFunction) -> Contrast:
     """Each pair is an item's cluster and its counts on side A and on side B."""
-    sums_a = sum_by_cluster((cluster, counts) for cluster, counts, _ in pairs)
-    sums_b = sum_by_cluster((cluster, counts) for cluster, _, counts in pairs)
-    a, b = (measure(list(sums.values()), metrics)[HEADLINE] for sums in (sums_a, sums_b))
-    influences = dict(zip(sums_a, (a.influences - b.influences).tolist(), strict=True))
-    effects = exchange_effects(list(sums_a.values()), list(sums_b.values()), metrics)
-    differing = frozenset(cluster for cluster, effect in zip(sums_a, effects, strict=True) if abs(effect) > NO_SPREAD)
-    sizes = {cluster: size_of(sums) for cluster, sums in sums_a.items()}
-    return Contrast(a.value, b.value, len(pairs), influences, sizes, differing)
+    clusters, *sides = zip(*pairs, strict=True)
+    a, b = (Scoring.of(np.array(clusters), *count_table(side), metrics) for side in sides)
+    return contrast_of(a, b, metrics)
+
+
+def contrast_of(a: Scoring, b: Scoring, metrics: MetricFunction) -> Contrast:
+    """Both must be of the same items."""
+    # A's totals, and then those with one cluster at a time taken from B.
+    exchanged = Totals(
+        (name, a.sums[name].sum() + np.concatenate([[0.0], b.sums[name] - a.sums[name]])) for name in a.sums | b.sums
+    )
+    scores = metrics(exchanged)[HEADLINE]
+    differing = np.abs(scores[1:] - scores[0]) > NO_SPREAD
+    items, sizes = a.sums["n"], a.sums.get(SIZE, a.sums["n"])
+    return Contrast(a.score, b.score, int(items.sum()), a.clusters, a.influences - b.influences, sizes, differing)
 
 
 def weighted_mean(parts: Sequence[tuple[float, Contrast]]) -> Contrast:
     """A task from its modes, or a total from its tasks. A case that is in several parts stays one cluster."""
+    if len(parts) == 1:
+        return parts[0][1]
     whole = sum(weight for weight, _ in parts)
-    influences: dict[str, float] = defaultdict(float)
-    sizes: dict[str, float] = defaultdict(float)
-    for weight, part in parts:
-        part_size = sum(part.sizes.values()) or 1.0
-        for cluster, influence in part.influences.items():
-            influences[cluster] += influence * weight / whole
-            sizes[cluster] += part.sizes[cluster] / part_size * weight
+    clusters, position = np.unique(np.concatenate([part.clusters for _, part in parts]), return_inverse=True)
+
+    def summed(values: Iterable[Array]) -> Array:
+        return np.bincount(position, np.concatenate(list(values))).astype(np.float64)
+
     return Contrast(
         sum(weight * part.a for weight, part in parts) / whole,
         sum(weight * part.b for weight, part in parts) / whole,
         max(part.items for _, part in parts),
-        influences,
-        sizes,
-        frozenset().union(*(part.differing for _, part in parts)),
+        clusters,
+        summed(part.influences * weight / whole for weight, part in parts),
+        summed(part.sizes / (part.sizes.sum() or 1.0) * weight for weight, part in parts),
+        summed(part.differing.astype(np.float64) for _, part in parts) > 0,
     )
 
 
@@ -73,12 +102,11 @@ def difference(found: Contrast) -> Difference:
     if clusters < 2:
         return Difference(value)
     # The spread that the bootstrap's random signs approach, taken exactly so that no verdict hangs on a seed.
-    error = hypot(*found.influences.values())
-    least_p = least_p_value(len(found.differing))
+    error = float(np.linalg.norm(found.influences))
+    least_p = least_p_value(int(found.differing.sum()))
     if error > NO_SPREAD:
-        sizes = list(found.sizes.values())
-        p_value = max(least_p, 2 * float(stdtr(degrees_of_freedom(sizes), -abs(value) / error)))
-        margin = critical_value(sizes) * error
+        p_value = max(least_p, 2 * float(stdtr(degrees_of_freedom(found.sizes), -abs(value) / error)))
+        margin = critical_value(found.sizes) * error
     elif abs(value) > NO_SPREAD:
         # Every cluster differs by the same amount, but some that were not drawn may go the other way.
         p_value, margin = least_p, 2 * unseen_share(clusters) * abs(value)

@@ -11,10 +11,6 @@ def p_value_text(p_value: float | None) -> str:
     return "< 0.001" if p_value < 0.001 else f"{p_value:.3f}"
 
 
-def difference_text(difference: float, low: float | None, high: float | None) -> str:
-    return f"{difference:+.1f} {interval_text(low, high)}".strip()
-
-
 def score_beside(score: float, limit: float) -> str:
     """With enough decimals to show on which side of the limit it lies."""
     side = round(score - limit, 9)

@@ -1,37 +1,14 @@
 """A chart's frame, fonts and files. Each row is a model, and each panel runs from 0 to 100."""
 
 import io
-import unicodedata
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache
-from typing import Any
+from collections.abc import Sequence
 
-import matplotlib
-from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
+from legal_assets.analysis.drawing import characters_without_font, chart_style, label_width, shortened
 from legal_assets.core.cells import printable
 
-INK = "#1f2933"
-
-# DejaVu Sans comes with matplotlib and has German, but no Chinese.
-_LATIN_FONT = "DejaVu Sans"
-_CHINESE_FONTS = (
-    "Noto Sans CJK SC",
-    "Noto Sans CJK JP",
-    "Source Han Sans SC",
-    "PingFang SC",
-    "Hiragino Sans GB",
-    "Microsoft YaHei",
-    "WenQuanYi Micro Hei",
-    "WenQuanYi Zen Hei",
-    "Droid Sans Fallback",
-    "Arial Unicode MS",
-)
-_LONGEST_LABEL = 48
 # In inches.
 _CHARACTER_WIDTH, _TITLE_CHARACTER_WIDTH = 0.072, 0.1
 _PNG_DPI = 150
@@ -41,16 +18,16 @@ class Canvas:
     def __init__(
         self, title: str, labels: Sequence[str], width: float, row_height: float, panel_titles: Sequence[str] = ("",)
     ) -> None:
-        title, labels = printable(title), [_shortened(label) for label in labels]
+        title, labels = printable(title), [shortened(label) for label in labels]
         self._text = "".join([title, *labels, *panel_titles])
         # Margins are worked out here, as matplotlib's own layout would draw each chart twice.
-        left = 0.3 + _CHARACTER_WIDTH * max(map(_columns, labels))
+        left = 0.3 + _CHARACTER_WIDTH * max(map(label_width, labels))
         top, bottom = 0.65 if any(panel_titles) else 0.42, 0.62
         size = (
-            max(left + width + 0.55, 0.3 + _TITLE_CHARACTER_WIDTH * _columns(title)),
+            max(left + width + 0.55, 0.3 + _TITLE_CHARACTER_WIDTH * label_width(title)),
             top + row_height * len(labels) + bottom,
         )
-        with _style():
+        with chart_style():
             self._figure = Figure(figsize=size)
             self._figure.subplots_adjust(left / size[0], bottom / size[1], 1 - 0.55 / size[0], 1 - top / size[1], 0.15)
             self._figure.text(0.12 / size[0], 1 - 0.26 / size[1], title, fontsize=11.5)
@@ -65,7 +42,7 @@ class Canvas:
             self.panels[0].set_yticks(range(len(labels)), labels)
 
     def add_key(self, handles: Sequence[Artist]) -> None:
-        with _style():
+        with chart_style():
             self._figure.legend(
                 handles=handles,
                 loc="lower center",
@@ -80,51 +57,17 @@ class Canvas:
     def svg(self) -> str:
         """Text stays text, so the viewer's fonts draw it, whatever this machine has."""
         file = io.StringIO()
-        with _style():
+        with chart_style():
             self._figure.savefig(file, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
         document = file.getvalue()
         return document[document.index("<svg") :]
 
     def png(self) -> bytes:
         file = io.BytesIO()
-        with _style():
+        with chart_style():
             self._figure.savefig(file, format="png", dpi=_PNG_DPI)
         return file.getvalue()
 
     def characters_without_font(self) -> set[str]:
         """Those that a PNG would show as boxes."""
-        fonts = [font_manager.get_font(font_manager.findfont(name)) for name in _fonts() if name != "sans-serif"]
-        return {each for each in self._text if not any(font.get_char_index(ord(each)) for font in fonts)}
-
-
-@cache
-def _fonts() -> list[str]:
-    installed = set(font_manager.get_font_names())
-    return [_LATIN_FONT, *[name for name in _CHINESE_FONTS if name in installed][:1], "sans-serif"]
-
-
-@contextmanager
-def _style() -> Iterator[None]:
-    settings: dict[Any, Any] = {
-        "font.family": _fonts(),
-        "font.size": 9,
-        "text.color": INK,
-        # A name with two dollar signs is no formula.
-        "text.parse_math": False,
-        "text.usetex": False,
-        "svg.fonttype": "none",
-        "svg.hashsalt": "legal-assets",
-    }
-    with matplotlib.rc_context(settings), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        yield
-
-
-def _shortened(label: str) -> str:
-    label, half = printable(" ".join(label.split())), _LONGEST_LABEL // 2
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: half - 9]}…{label[-half - 8 :]}"
-
-
-def _columns(text: str) -> float:
-    """A text's width in small Latin letters."""
-    return sum(1.8 if unicodedata.east_asian_width(each) in "WF" else 1.2 if each.isupper() else 1 for each in text)
+        return characters_without_font(self._text)

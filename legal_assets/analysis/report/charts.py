@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from legal_assets.analysis.drawing import INK
 from legal_assets.analysis.report.boards import TOTAL, Board, Entry, Figure
-from legal_assets.analysis.report.canvas import INK, Canvas
+from legal_assets.analysis.report.canvas import Canvas
 
 MODE_NAMES = {1: "1: background", 2: "2: and this conversation", 3: "3: and earlier conversations"}
 

@@ -1,0 +1,75 @@
+"""The methods paragraph of a comparison."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.metadata import version
+from typing import Any
+
+from legal_assets.scoring.counts import Protocol
+from legal_assets.scoring.intervals import RESAMPLES
+from legal_assets.scoring.paired import SIGNIFICANCE
+from legal_assets.store.partitions import Partition
+
+_HASH_DIGITS = 12
+_LONGEST_VALUE = 200
+
+
+def methods_paragraph(
+    results: Sequence[Partition], protocol: Protocol, mode: int | None, tests: int, *, has_totals: bool
+) -> str:
+    tasks = _described((str(result.key.task_split), _task_facts(result)) for result in results)
+    models = _described((result.key.model, _model_facts(result)) for result in results)
+    sampled = any(result.options.samples > 1 for result in results)
+    sentences = [
+        f"Scores were compared with legal-assets {version('legal-assets')} under the {protocol} protocol"
+        + ("." if mode is None else f", in context mode {mode}."),
+        f"Tasks: {tasks}.",
+        f"Models: {models}.",
+        "The samples of an item are averaged and count as one observation." if sampled else "",
+        f"Intervals are 95% intervals from a wild bootstrap over clusters (cases, documents or single items), "
+        f"with {RESAMPLES:,} resamples.",
+        "Each two models were compared on the items that both answered, by a two-sided paired t-test over clusters.",
+        f"The p-values were corrected by Holm's method for {tests} {'test' if tests == 1 else 'tests'}, "
+        f"and a difference counts as significant below {SIGNIFICANCE}.",
+        "The tests on a benchmark's total were corrected as a family of their own." if has_totals else "",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _described(facts: Iterable[tuple[str, str]]) -> str:
+    """Each name once. Where its results were made in several ways, all of them are given."""
+    by_name: dict[str, dict[str, None]] = defaultdict(dict)
+    for name, its_facts in facts:
+        by_name[name][its_facts] = None
+    return "; ".join(f"{name} ({' or '.join(its)})" for name, its in by_name.items())
+
+
+def _task_facts(result: Partition) -> str:
+    versions = {name: result.meta[f"{name}_version"] for name in ("dataset", "prompt")}
+    versions["scorer"] = result.scorer_version
+    named = (f"{name} {_short(value)}" for name, value in versions.items() if value)
+    return ", ".join([f"{result.meta['askable']:,} items", *named])
+
+
+def _model_facts(result: Partition) -> str:
+    identity, options = result.meta["identity"], result.options
+    chosen = options.shaping() | ({"limit": options.limit} if result.meta["limited"] else {})
+    chosen |= {"seed": options.seed} if options.samples > 1 else {}
+    revision = [f"revision {identity['revision']}"] if identity["revision"] else []
+    return ", ".join([*revision, *_settings((identity["settings"] or {}) | chosen)]) or "default settings"
+
+
+def _settings(settings: Mapping[str, Any]) -> list[str]:
+    texts = {
+        name: json.dumps(value, ensure_ascii=False, default=str)
+        for name, value in settings.items()
+        if value not in (None, {}, [], "")
+    }
+    return [
+        f"{name} {text if len(text) <= _LONGEST_VALUE else 'as in the table lineage'}" for name, text in texts.items()
+    ]
+
+
+def _short(value: str) -> str:
+    return value[:_HASH_DIGITS] if value.isalnum() else value

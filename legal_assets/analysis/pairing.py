@@ -1,0 +1,143 @@
+"""One result's answers, ready to be paired item by item with another's."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from statistics import fmean
+from statistics import mode as commonest
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+
+from legal_assets.core.hashing import fingerprint
+from legal_assets.scoring.counts import Protocol
+from legal_assets.scoring.intervals import NO_SPREAD
+from legal_assets.scoring.paired import Contrast, Scoring, contrast_of, weighted_mean
+from legal_assets.store.partitions import Partition
+from legal_assets.store.store import Store
+from legal_assets.tasks.stored import PINNED_ITEMS, streamed_items, task_of
+
+# An item's id and its mode. Where one mode is compared it is None, so that this mode pairs with any other.
+Asked = tuple[str, int | None]
+
+
+@dataclass(frozen=True)
+class Flip:
+    """An item that the two sides score differently. Of several samples, it shows one with the commonest answer."""
+
+    item_id: str
+    mode: int | None
+    answer: str
+    predicted_a: str | None
+    predicted_b: str | None
+    score_a: float
+    score_b: float
+    reply_a: str
+    reply_b: str
+
+
+class Answers:
+    """The counts of each item and mode. An item's samples are averaged, so they weigh as much as one answer."""
+
+    def __init__(self, store: Store, result: Partition, protocol: Protocol, mode: int | None) -> None:
+        self._store, self.result, self._protocol, self._mode = store, result, protocol, mode
+        self.metrics = partial(task_of(result).metrics, protocol=protocol)
+        table = store.table(result, "scores", ["item_id", "mode", "protocol", "cluster_id", "counts"])
+        table = table.filter(pc.field("protocol") == protocol)
+        table = table if mode is None else table.filter(pc.field("mode") == mode)
+        modes = table["mode"].to_pylist() if mode is None else [None] * len(table)
+        self.position: dict[Asked, int] = {}
+        asked = zip(table["item_id"].to_pylist(), modes, strict=True)
+        rows = np.array([self.position.setdefault(each, len(self.position)) for each in asked], dtype=np.int64)
+        _, first, samples = np.unique(rows, return_index=True, return_counts=True)
+        self._clusters = np.array(table["cluster_id"].to_pylist(), dtype=np.str_)[first]
+
+        counts = table["counts"].combine_chunks()
+        names = counts.keys.dictionary_encode()
+        cells = np.repeat(rows, np.diff(counts.offsets.to_numpy())), names.indices.to_numpy()
+        self._names = np.array(names.dictionary.to_pylist(), dtype=np.str_)
+        self._counts = np.zeros((len(self.position), len(self._names)))
+        np.add.at(self._counts, cells, counts.items.to_numpy())
+        self._counts /= samples[:, None]
+        # A metric may ask whether a count occurs at all, as a mean over the labels does.
+        self._occurs = np.zeros(self._counts.shape, dtype=np.bool_)
+        self._occurs[cells] = True
+
+    def by_mode(self, asked: Sequence[Asked]) -> dict[int | None, Scoring]:
+        return self._all_by_mode if len(asked) == len(self.position) else self._by_mode(asked)
+
+    @cached_property
+    def _all_by_mode(self) -> dict[int | None, Scoring]:
+        return self._by_mode(list(self.position))
+
+    def _by_mode(self, asked: Sequence[Asked]) -> dict[int | None, Scoring]:
+        rows, found = defaultdict(list), {}
+        for each in asked:
+            rows[each[1]].append(self.position[each])
+        for mode, its in rows.items():
+            occurs = self._occurs[its].any(axis=0)
+            names, counts = self._names[occurs].tolist(), self._counts[its][:, occurs]
+            found[mode] = Scoring.of(self._clusters[its], names, counts, self.metrics)
+        return found
+
+    @cached_property
+    def contents(self) -> dict[str, str]:
+        """By item id, a hash of the item as it was asked."""
+        items = streamed_items(self._store, self.result)
+        return {item.item_id: fingerprint(replace(item, source="")) for item in items}
+
+    def right_answers(self) -> dict[str, str]:
+        items = self._store.rows(self.result, PINNED_ITEMS, ["item_id", "answer"])
+        return {item["item_id"]: item["answer"] for item in items}
+
+    def verdicts(self) -> dict[Asked, tuple[str | None, float, str]]:
+        """What was read from the reply, its score, and the reply."""
+        keys = ["item_id", "mode", "sample"]
+        outputs = self._store.rows(self.result, "outputs", [*keys, "output"])
+        replies = {tuple(row[key] for key in keys): row["output"] for row in outputs}
+        samples: dict[Asked, list[dict[str, Any]]] = defaultdict(list)
+        for row in self._store.rows(self.result, "scores", [*keys, "protocol", "predicted", "score"]):
+            if row["protocol"] == self._protocol and self._mode in (None, row["mode"]):
+                samples[row["item_id"], row["mode"] if self._mode is None else None].append(row)
+        found = {}
+        for asked, rows in samples.items():
+            predicted = commonest(row["predicted"] for row in rows)
+            shown = next(row for row in rows if row["predicted"] == predicted)
+            found[asked] = predicted, fmean(row["score"] for row in rows), replies[tuple(shown[key] for key in keys)]
+        return found
+
+
+@dataclass(frozen=True)
+class Pairing:
+    a: Answers
+    b: Answers
+    shared: list[Asked]
+    # Items that differ between the two sides' dataset versions. None if the version is the same.
+    edited: int | None
+
+    @classmethod
+    def of(cls, a: Answers, b: Answers) -> "Pairing":
+        shared = [asked for asked in a.position if asked in b.position]
+        if a.result.meta["dataset_version"] == b.result.meta["dataset_version"]:
+            return cls(a, b, shared, None)
+        # An id survives an edit of its question, so the content decides what is the same item.
+        edited = {item_id for item_id, _ in shared if a.contents[item_id] != b.contents[item_id]}
+        return cls(a, b, [asked for asked in shared if asked[0] not in edited], len(edited))
+
+    def contrast(self) -> Contrast:
+        """The mean of the modes."""
+        a, b = self.a.by_mode(self.shared), self.b.by_mode(self.shared)
+        return weighted_mean([(1.0, contrast_of(a[mode], b[mode], self.a.metrics)) for mode in a])
+
+    def flips(self) -> list[Flip]:
+        """The largest differences first."""
+        a, b, answers = self.a.verdicts(), self.b.verdicts(), self.a.right_answers()
+        flips = []
+        for asked in self.shared:
+            (predicted_a, score_a, reply_a), (predicted_b, score_b, reply_b) = a[asked], b[asked]
+            if abs(score_a - score_b) > NO_SPREAD:
+                said = predicted_a, predicted_b, score_a, score_b, reply_a, reply_b
+                flips.append(Flip(*asked, answers[asked[0]], *said))
+        return sorted(flips, key=lambda flip: -abs(flip.score_a - flip.score_b))
