@@ -1,66 +1,35 @@
 """`evaluate`: data and models in, results in DuckDB."""
 
-import re
+import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
 from itertools import groupby
+from pathlib import Path
 from typing import Any, Literal, overload
 
-from legal_assets.api.arguments import HomeArgument, Location, Names, several, texts
+from legal_assets.api.arguments import HomeArgument, Location, Names
+from legal_assets.api.calls import Call, Model, build_call, study_calls
 from legal_assets.api.records import DryRun, Run
 from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.home import Home
-from legal_assets.core.options import RunOptions, parse_options
+from legal_assets.core.options import RunOptions
 from legal_assets.models.base import ModelSpec
-from legal_assets.models.registry import open_backend, remember_model, resolve_model
-from legal_assets.planning.forecast import forecast
+from legal_assets.models.registry import open_backend, remember_model
+from legal_assets.planning.forecast import first_prompt, forecast
 from legal_assets.planning.goals import plan_results
-from legal_assets.planning.orders import Order, place_order
+from legal_assets.planning.orders import place_order
 from legal_assets.planning.planner import Plan
 from legal_assets.planning.preparation import PreparedData, prepared_data, rehearse
-from legal_assets.planning.selection import Scope
 from legal_assets.planning.wishes import Wish, is_baseline, wishes_of
 from legal_assets.stages.model_pool import ModelPool, with_overrides
 from legal_assets.stages.outputs import can_take
-from legal_assets.store import locations
+from legal_assets.stages.paying import refuse_unpriced
 from legal_assets.store.partitions import TRIAL, Key
 from legal_assets.store.rehearsal import Rehearsal
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import require
-
-Model = str | Callable[[str], str]
-
-
-@dataclass(frozen=True)
-class Call:
-    data: Sequence[Location] = ()
-    models: Sequence[ModelSpec] = ()
-    tasks: Sequence[str] = ()
-    split: str | None = None
-    options: RunOptions = field(default_factory=RunOptions)
-    baselines: bool = True
-
-    def __post_init__(self) -> None:
-        if not self.models and not self.baselines:
-            raise ConfigError("There is nothing to run: name a model with --model, or leave the baselines on.")
-
-    @property
-    def scope(self) -> Scope:
-        return Scope([locations.normalized(each) for each in self.data], self.tasks, self.split)
-
-    @property
-    def order(self) -> Order:
-        return Order(
-            models=list(dict.fromkeys(spec.name for spec in self.models)),
-            data=list(self.scope.data),
-            tasks=list(self.tasks),
-            split=self.split,
-            options=self.options,
-            baselines=self.baselines,
-        )
 
 
 @overload
@@ -86,8 +55,9 @@ def evaluate(
     tasks: Names = (),
     split: str | None = None,
     variant: str | None = None,
-    baselines: bool = True,
-    dtype: str | None = None,
+    baselines: bool | None = None,
+    study: Location | None = None,
+    max_cost: float | None = None,
     dry_run: bool = False,
     home: HomeArgument = None,
     **options: Any,
@@ -100,11 +70,13 @@ def evaluate(
         tasks: Task names or globs. Empty means all.
         split: Only this split.
         variant: Store the results under the name `MODEL+VARIANT`, beside the model's others.
-        baselines: Run the model-free baselines beside the models.
-        dtype: The number format of local models.
+        baselines: False leaves out the model-free baselines that otherwise run beside the models.
+        study: A study file. Other arguments that are given take the place of its own.
+        max_cost: A cap in US dollars. What was paid for is kept, and the next call goes on from there.
         dry_run: Only count requests, tokens and cost. No model is asked and the home is not changed.
         home: The folder with all state. Default: `$LEGAL_ASSETS_HOME`, else `.legal-assets`.
-        **options: Fields of `legal_assets.core.options.RunOptions`, such as `limit`, `fewshot` or `max_tokens`.
+        **options: Fields of `legal_assets.core.options.RunOptions`, such as `limit`, `fewshot`, `system` or `samples`.
+            `prompt` is a file, or a text with placeholders. `dtype` is the number format of local models.
 
     Returns:
         A `Run` with counts, problems and Polars frames, or a `DryRun`.
@@ -113,69 +85,71 @@ def evaluate(
         run = evaluate(["leases.csv"], ["openai:m"], variant="five", fewshot=5)
     """
     where = Home.locate(home)
-    if variant is not None and not (isinstance(variant, str) and re.fullmatch(r"[\w.-]+", variant)):
-        raise ConfigError(f"A variant's name holds only letters, digits and the signs _ . -, unlike {variant!r}.")
-    given = {name: value for name, value in options.items() if value is not None}
-    parsed = parse_options(given | ({"model_settings": {"dtype": dtype}} if dtype else {}))
-    named: list[Model] = several(models)
-    specs = [resolve_model(model, where) for model in named]
-    if not variant and not parsed.shaping() and any(spec.variant for spec in specs):
-        parsed = _as_stored(where, specs, parsed)
-    if variant:
-        if not specs:
-            raise ConfigError("--variant names a way of running a model. Give the model with --model.")
-        specs = [spec.as_variant(variant) for spec in specs]
-    call = Call(texts("data", data), specs, texts("tasks", tasks), split, parsed, baselines)
-    return forecast_call(where, call) if dry_run else run_call(where, call)
-
-
-def _as_stored(home: Home, specs: Sequence[ModelSpec], options: RunOptions) -> RunOptions:
-    """A variant that is named as MODEL+NAME, with no option given, runs as it did before."""
-    stored = {each.key.model: each.options for each in Rehearsal(home).all("outputs")}
-    first, *others = (
-        options.shaped_like(stored.get(spec.name, options) if spec.variant else options) for spec in specs
+    arguments = {"data": data, "models": models, "tasks": tasks, "split": split, "variant": variant, **options}
+    arguments |= {} if baselines is None else {"baselines": baselines}
+    calls, cap = (
+        study_calls(where, Path(study).expanduser(), arguments) if study else ([build_call(where, **arguments)], None)
     )
-    if any(other != first for other in others):
-        raise ConfigError("These variants were made with different options. Run each in a call of its own.")
-    return first
+    if max_cost is not None and not (isinstance(max_cost, int | float) and 0 <= max_cost < math.inf):
+        raise ConfigError(f"--max-cost is an amount of US dollars, 0 or more, not {max_cost!r}.")
+    cap = cap if max_cost is None else max_cost
+    return forecast_call(where, *calls, max_cost=cap) if dry_run else run_call(where, *calls, max_cost=cap)
 
 
-def run_call(home: Home, call: Call) -> Run:
+def run_call(home: Home, *calls: Call, max_cost: float | None = None) -> Run:
     with Session(home) as session:
         store, models = session.store, session.models
-        register_models(home, call.models, call.options)
-        data = session.prepare(call.scope)
-        problems, keys = [*data.problems, *_model_problems(models, call, data)], list[Key]()
-        runs = _runs(wishes_of(call.order, data.datasets))
+        _check_models(home, models, calls, max_cost)
+        prepared = [(call, session.prepare(call.scope)) for call in calls]
+        problems = [each for call, data in prepared for each in (*data.problems, *_model_problems(models, call, data))]
+        runs = _runs([wish for call, data in prepared for wish in wishes_of(call.order, data.datasets)])
+        keys: list[Key] = []
         for position, wishes in enumerate(runs, 1):
-            planned = session.evaluate(wishes, publish=position < len(runs))
-            problems += _replacements(planned)
+            problems += _replacements(session.evaluate(wishes, publish=position < len(runs)))
             keys += session.result_keys(wishes)
         session.catch_up()
-        tallies = {model: Counter[str]() for model in call.order.models}
-        for key in sorted(keys, key=lambda key: key.task_split):
+        named = list(dict.fromkeys(model for call in calls for model in call.order.models))
+        tallies = {model: Counter[str]() for model in named}
+        for key in sorted(dict.fromkeys(keys), key=lambda key: key.task_split):
             tallies.setdefault(key.model, Counter()).update(_tally(store, models, key))
             problems += _result_problems(store, key)
     # Only a call that finished becomes a standing order, which the sensor then keeps current.
-    place_order(home, call.order)
-    task_splits = [items.key.task_split for items in data.datasets]
-    return Run(home, task_splits, problems, data.sample, keys, tallies, call.order.models)
+    for call in calls:
+        place_order(home, call.order)
+    task_splits = list(dict.fromkeys(items.key.task_split for _, data in prepared for items in data.datasets))
+    sample = any(data.sample for _, data in prepared)
+    return Run(home, task_splits, list(dict.fromkeys(problems)), sample, list(dict.fromkeys(keys)), tallies, named)
 
 
-def forecast_call(home: Home, call: Call) -> DryRun:
-    """The forecast for each model of the call, or for the baselines if it names none."""
-    for spec in call.models:
-        open_backend(with_overrides(spec, call.options), home).identity()  # Before the data is read.
-    store = rehearse(home, call.scope, remote=True)
-    register_models(store.home, call.models, call.options)
-    data = prepared_data(store, call.scope)
+def forecast_call(home: Home, *calls: Call, max_cost: float | None = None) -> DryRun:
+    """The forecast for each model of the calls, or for the baselines if they name none."""
+    store, found = Rehearsal(home), DryRun()
+    counted: set[tuple[str, str]] = set()
     with closing(ModelPool(store.home)) as models:
-        found = DryRun(problems=[*data.problems, *_model_problems(models, call, data)], sample=data.sample)
-        wishes = [wish for wish in wishes_of(call.order, data.datasets) if not (call.models and wish.beside)]
-        found.problems += _replacements(plan_results(store, models, wishes))
-        for model in dict.fromkeys([*call.order.models, *(wish.key.model for wish in wishes)]):
-            found.forecasts[model] = forecast(store, models, [wish for wish in wishes if wish.key.model == model])
+        _check_models(store.home, models, calls, max_cost)
+        for call in calls:
+            data = prepared_data(rehearse(store, call.scope, remote=True), call.scope)
+            wishes = [wish for wish in wishes_of(call.order, data.datasets) if not (call.models and wish.beside)]
+            found.sample |= data.sample
+            found.problems += [*data.problems, *_model_problems(models, call, data)]
+            found.problems += _replacements(plan_results(store, models, wishes))
+            for model in dict.fromkeys([*call.order.models, *(wish.key.model for wish in wishes)]):
+                its_wishes = [wish for wish in wishes if wish.key.model == model]
+                found.forecasts[model] = forecast(store, models, its_wishes, counted)
+            # A named model's prompts come last, and so take the place of a baseline's.
+            variant = next((f"+{spec.variant}" for spec in call.models if spec.variant), "")
+            by_task = {f"{wish.key.task_split}{variant}": wish for run in _runs(wishes) for wish in run}
+            found.prompts |= {name: first_prompt(store, models, wish) for name, wish in by_task.items()}
+    found.problems = list(dict.fromkeys(found.problems))
     return found
+
+
+def _check_models(home: Home, models: ModelPool, calls: Sequence[Call], max_cost: float | None) -> None:
+    models.budget.cap_usd = max_cost
+    for call in calls:
+        register_models(home, call.models, call.options)
+        for model in call.order.models:
+            refuse_unpriced(models.backend(model, call.options))
 
 
 def register_models(home: Home, specs: Sequence[ModelSpec], options: RunOptions) -> None:
@@ -197,6 +171,8 @@ def _model_problems(models: ModelPool, call: Call, data: PreparedData) -> Iterat
     for model in call.order.models:
         backend = models.backend(model, RunOptions() if is_baseline(model) else call.options)
         yield from (Problem(model, caveat, warning=True) for caveat in backend.caveats())
+        if call.options.temperature and backend.counts_tokens and "sampling" not in backend.takes:
+            yield Problem(model, "takes no temperature, so it is asked as it always is", warning=True)
         if refused := [items for items in data.datasets if not can_take(backend, items)]:
             cause = f"cannot answer {', '.join(dict.fromkeys(items.key.task for items in refused))}"
             if len(refused) == len(data.datasets):
@@ -236,6 +212,9 @@ def _tally(store: Store, models: ModelPool, key: Key) -> dict[str, Any]:
 
 def _result_problems(store: Store, key: Key) -> Iterator[Problem]:
     meta, where = require(store, "outputs", key).meta, f"{key.model} on {key.task_split}"
+    if (health := require(store, "metrics", key).meta.get("health")) and health["message"]:
+        incomplete = "" if health["sound"] else " The result is not complete."
+        yield Problem(where, health["message"] + incomplete, warning=not health["fails"])
     if doubt := meta.get("doubt"):
         yield Problem(where, doubt)
     if failed := meta["tally"]["failed"]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from legal_assets.api.arguments import Location, path_or_none
-from legal_assets.core.downloads import PoliteClient
+from legal_assets.core.downloads import PoliteClient, Unreachable
 from legal_assets.core.errors import ConfigError, Problem, unknown_name
 from legal_assets.tasks.registry import benchmarks
 
@@ -16,8 +16,8 @@ class Fetched:
     saved: int
     already_there: int
     problems: list[Problem]
-    # The command that takes these files.
-    next_command: str
+    # The command that takes these files. None if the download broke off, and the counts are then not known.
+    next_command: str | None
 
 
 def fetch(
@@ -51,5 +51,8 @@ def fetch(
     if folder.is_file():
         raise ConfigError(f"{folder} is a file. --output must be a folder.")
     with PoliteClient(pause) as client:
-        done = download.fetch(client, mirror or None, folder, term, docket)
+        try:
+            done = download.fetch(client, mirror or None, folder, term, docket)
+        except Unreachable as error:  # Some files may be there already, so their terms are still told.
+            return Fetched(folder, download.terms, 0, 0, [Problem(source, str(error))], None)
     return Fetched(folder, download.terms, done.saved, done.already_there, done.problems, download.next_command)

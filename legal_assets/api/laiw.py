@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from legal_assets.api.arguments import HomeArgument, Location, path_or_none, texts
-from legal_assets.api.evaluation import Call, register_models, run_call
+from legal_assets.api.calls import Call
+from legal_assets.api.evaluation import register_models, run_call
 from legal_assets.api.session import Session
 from legal_assets.core.atomic import replacing
 from legal_assets.core.errors import ConfigError, InputError, Problem, unknown_name

@@ -10,6 +10,8 @@ from legal_assets.core.errors import Problem, any_failure
 from legal_assets.core.home import Home
 from legal_assets.core.records import TaskSplit
 from legal_assets.planning.forecast import Forecast
+from legal_assets.planning.wishes import is_baseline
+from legal_assets.stages.outputs import labels_of
 from legal_assets.store.partitions import TRIAL, Key
 from legal_assets.store.reading import frame
 from legal_assets.store.store import Store
@@ -18,7 +20,18 @@ from legal_assets.tasks.stored import require
 if TYPE_CHECKING:
     import polars as pl
 
-COUNTS = ("requests", "computed", "cached", "failed", "prompt_tokens", "computed_tokens", "output_tokens", "truncated")
+COUNTS = (
+    "requests",
+    "computed",
+    "cached",
+    "failed",
+    "prompt_tokens",
+    "computed_tokens",
+    "output_tokens",
+    "truncated",
+    "cut_off",
+    "refused",
+)
 
 _METRICS = """
     FROM metrics WHERE list_contains(?::VARCHAR[], model || chr(0) || task || '/' || split)
@@ -62,10 +75,9 @@ class Run:
 
     @cached_property
     def counts(self) -> dict[str, Any]:
-        return {
-            name: sum(self.tallies[model][name] for model in self.named or self.tallies)
-            for name in (*COUNTS, "spent_usd")
-        }
+        total = sum((Counter(self.tallies[model]) for model in self.named or self.tallies), Counter[str]())
+        is_unknown = any(self.tallies[model]["unpriced"] and self.tallies[model]["computed"] for model in self.named)
+        return {name: total[name] for name in COUNTS} | {"spent_usd": None if is_unknown else total["spent_usd"]}
 
     @property
     def requests(self) -> int:
@@ -103,6 +115,18 @@ class Run:
         return pl.concat([stored, pl.DataFrame(self.trial_metrics, schema=stored.schema)])
 
     @cached_property
+    def health(self) -> list[dict[str, Any]]:
+        """For each result of a named model, the shares of its replies that were cut off, refused and so on."""
+        store = Store(self.home)
+        keys = (key for key in self.keys if key.model in self.named and not is_baseline(key.model))
+        found = ((key, result.meta.get("health")) for key in keys if (result := store.get("metrics", key)))
+        return [
+            {**labels_of(key), **health["shares"], "sound": health["sound"], "message": health["message"]}
+            for key, health in found
+            if health
+        ]
+
+    @cached_property
     def leaderboard(self) -> "pl.DataFrame":
         """The leaderboards that this call's tasks belong to, with the home's other models."""
         return frame(self._catalog, _LEADERBOARD, [list(map(str, self.task_splits))])
@@ -113,6 +137,8 @@ class DryRun:
     forecasts: dict[str, Forecast] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     sample: bool = False
+    # One finished prompt for each task, by TASK/SPLIT, with +VARIANT after that where there is one.
+    prompts: dict[str, str] = field(default_factory=dict)
 
     @property
     def exit_status(self) -> int:

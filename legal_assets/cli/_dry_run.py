@@ -1,9 +1,11 @@
 """What `run --dry-run` prints."""
 
 from dataclasses import asdict, fields
+from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
 from legal_assets.cli._printing import print_json, print_table
+from legal_assets.core.cells import printable
 
 if TYPE_CHECKING:
     from legal_assets.api.records import DryRun
@@ -17,9 +19,18 @@ def print_dry_run(result: "DryRun", as_json: bool) -> None:
         models = {name: asdict(forecast) for name, forecast in result.forecasts.items()}
         problems = [asdict(problem) for problem in result.problems]
         print_json(
-            {"dry_run": True, **_totals(result), "models": models, "problems": problems, "sample": result.sample}
+            {
+                "dry_run": True,
+                **_totals(result),
+                "models": models,
+                "problems": problems,
+                "sample": result.sample,
+                "prompts": result.prompts,
+            }
         )
     else:
+        for name, prompt in result.prompts.items():
+            print(f"The first prompt of {name}:\n{indent(printable(prompt), '    ')}\n")
         print_table(_COLUMNS, (_row(name, forecast) for name, forecast in result.forecasts.items()))
         _print_notes(result)
 

@@ -20,6 +20,12 @@ _BY_TASK = """
     SELECT model, task AS level, protocol, avg(value) AS score FROM metrics JOIN datasets USING (task, split)
     WHERE benchmark = ? AND split = ? AND metric = 'score' GROUP BY ALL ORDER BY level
 """
+_VOTES = """
+    SELECT model, task, avg(value) FILTER (metric = 'score') AS mean,
+           avg(value) FILTER (metric = 'score_majority') AS vote
+    FROM metrics WHERE protocol = 'official' AND list_contains(?, task || '/' || split)
+    GROUP BY model, task, split HAVING vote IS NOT NULL ORDER BY ALL
+"""
 _OPTION_ORDER = """
     SELECT model, task, split, consistency, letter_bias AS "letter bias", accuracy AS "accuracy over rotations"
     FROM option_order_by_task WHERE list_contains(?, task || '/' || split) ORDER BY task, split, model
@@ -32,6 +38,25 @@ def print_option_order(home: Home, task_splits: Sequence[TaskSplit]) -> None:
     if rows := query(home, _OPTION_ORDER, [[str(each) for each in task_splits]]):
         lines = ([f"{cell:.3f}" if isinstance(cell, float) else cell for cell in row.values()] for row in rows)
         print_table(list(rows[0]), lines, "Option order, averaged over modes")
+
+
+def print_health(results: Sequence[dict[str, Any]]) -> None:
+    kinds = ("cut_off", "refused", "unreadable", "truncated", "failed")
+    lines = [
+        [row["model"], f"{row['task']}/{row['split']}", *(f"{row[kind]:.0%}" for kind in kinds)] for row in results
+    ]
+    if lines:
+        print_table(
+            ["model", "task", *(kind.replace("_", " ") for kind in kinds)], lines, "Health, as shares of replies"
+        )
+
+
+def print_votes(home: Home, task_splits: Sequence[TaskSplit]) -> None:
+    from legal_assets.store.reading import query
+
+    if rows := query(home, _VOTES, [[str(each) for each in task_splits]]):
+        lines = ([row["model"], row["task"], f"{row['mean']:.1f}", f"{row['vote']:.1f}"] for row in rows)
+        print_table(["model", "task", "mean of the samples", "majority vote"], lines, "Sampled results, official")
 
 
 def print_trials(metrics: Sequence[dict[str, Any]]) -> None:

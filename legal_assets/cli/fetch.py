@@ -26,8 +26,9 @@ def fetch(
     """
     fetched = la.fetch(source, output, term=term, docket=docket, pause=pause, base_url=base_url)
     say(f"Terms: {fetched.terms}")
-    say(f"{fetched.saved} files saved, {fetched.already_there} already there.")
-    say(f"Next: legal-assets {fetched.next_command} --data {shlex.quote(str(fetched.folder))}")
+    if fetched.next_command:
+        say(f"{fetched.saved} files saved, {fetched.already_there} already there.")
+        say(f"Next: legal-assets {fetched.next_command} --data {shlex.quote(str(fetched.folder))}")
     finish(fetched.problems)
 
 

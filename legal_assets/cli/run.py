@@ -4,13 +4,20 @@ import shlex
 import sys
 from contextlib import redirect_stdout
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import legal_assets as la
 from legal_assets.cli._dry_run import print_dry_run
-from legal_assets.cli._leaderboard import print_leaderboards, print_option_order, print_trials
+from legal_assets.cli._leaderboard import (
+    print_health,
+    print_leaderboards,
+    print_option_order,
+    print_trials,
+    print_votes,
+)
 from legal_assets.cli._options import DataOption, HomeOption, JsonOption, SplitOption, TaskOption
 from legal_assets.cli._printing import finish, print_json, say
 from legal_assets.core.home import Home
@@ -30,9 +37,18 @@ def run(
     variant: Annotated[str | None, typer.Option(help="Store the results as MODEL+NAME, beside the others.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="At most this many items of each task.")] = None,
     method: Annotated[Method | None, typer.Option(help="How choice questions are answered. Default: letter.")] = None,
-    fewshot: Annotated[int, typer.Option(min=0, help="Worked examples before each question.")] = 0,
+    fewshot: Annotated[int | None, typer.Option(min=0, help="Worked examples before each question.")] = None,
     max_tokens: Annotated[int | None, typer.Option(min=1, help="The output budget of generation.")] = None,
     dtype: Annotated[str | None, typer.Option(help="The number format of local models.")] = None,
+    system: Annotated[str | None, typer.Option(help="A system prompt.")] = None,
+    prompt: Annotated[Path | None, typer.Option(help="A file with another wording of the prompt.")] = None,
+    samples: Annotated[int | None, typer.Option(min=1, help="Draw so many replies for each item.")] = None,
+    temperature: Annotated[float | None, typer.Option(min=0, max=2, help="Default: 0, or 1 with --samples.")] = None,
+    seed: Annotated[int | None, typer.Option(help="The seed of the samples. Default: 0.")] = None,
+    study: Annotated[Path | None, typer.Option(help="A YAML file with data, models and variants.")] = None,
+    max_cost: Annotated[
+        float | None, typer.Option(min=0, help="Stop before spending more US dollars than this.")
+    ] = None,
     rotations: Annotated[bool, typer.Option("--rotations", help="Also ask every rotation of the options.")] = False,
     baselines: Annotated[bool, typer.Option(help="Run the model-free baselines beside the models.")] = True,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print requests, tokens and cost; ask no model.")] = False,
@@ -52,8 +68,15 @@ def run(
         "fewshot": fewshot,
         "max_tokens": max_tokens,
         "dtype": dtype,
-        "rotations": rotations,
-        "baselines": baselines,
+        "system": system,
+        "prompt": prompt,
+        "samples": samples,
+        "temperature": temperature,
+        "seed": seed,
+        "study": study,
+        "max_cost": max_cost,
+        "rotations": rotations or None,
+        "baselines": None if baselines else False,
         "home": home,
     }
     # Whatever a library or a user's code prints must not end up in the JSON.
@@ -65,7 +88,11 @@ def run(
     with redirect_stdout(sys.stderr):
         done = la.evaluate(data or (), model or (), dry_run=False, **arguments)
     if as_json:
-        details = {"models": done.tallies, "problems": [asdict(problem) for problem in done.problems]}
+        details = {
+            "models": done.tallies,
+            "health": done.health,
+            "problems": [asdict(problem) for problem in done.problems],
+        }
         print_json(
             done.counts | details | {"sample": done.sample, "database": done.database, "trials": done.trial_metrics}
         )
@@ -74,6 +101,8 @@ def run(
         print_trials(done.trial_metrics)
         if rotations:
             print_option_order(done.home, done.task_splits)
+        print_votes(done.home, done.task_splits)
+        print_health(done.health)
         _print_footer(done)
     finish(done.problems)
 
@@ -84,6 +113,8 @@ def _print_footer(done: "Run") -> None:
     if not done.task_splits and not done.exit_status:
         say("No questions were found to ask. Make some from transcripts with: legal-assets generate")
     print("{requests} requests: {computed} computed, {cached} cached, {failed} failed.".format_map(done.counts))
+    if spent := done.counts["spent_usd"]:
+        print(f"This run spent ${spent:,.4f}.")
     option = "" if done.home == Home.locate() else f" --home {shlex.quote(str(done.home.root))}"
     print(f"Database: {done.database}\nOpen the Dagster UI with: legal-assets ui{option}")
 

@@ -22,6 +22,7 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.records import Request, Response, Status
 from legal_assets.models.base import Backend, ModelSpec
+from legal_assets.stages.paying import metered_answers
 from legal_assets.store.garbage import HANDOVERS
 from legal_assets.store.presence import Presence
 from legal_assets.store.response_cache import ResponseCache, ResponseLogs
@@ -124,7 +125,7 @@ class Handover:
         missing = [key for key in requests if key not in known]
         cache = ResponseCache(self.home, fingerprint(backend.identity()))
         with cache.writer() as remember, batch.responses.writer() as hand_back:
-            for position, response in backend.answer([requests[key] for key in missing]) if missing else ():
+            for position, response in metered_answers(backend, [requests[key] for key in missing]) if missing else ():
                 if response.status is not Status.FAILED:
                     remember(missing[position], response)
                 if not self.is_wanted:

@@ -35,6 +35,10 @@ def send_requests(backend: Backend, requests: Mapping[str, Request]) -> dict[str
     home, settings = backend.home, cluster_settings(backend.home)
     if settings is None or backend.spec.backend in settings.local_backends:
         return ask_here(backend, requests)
+    if backend.paid and backend.meter.budget.cap_usd is not None:
+        raise ConfigError(
+            f"Workers share no cap. Leave --max-cost out, or add {backend.spec.backend} to local_backends."
+        )
     queue = Queue.GPU if backend.uses_gpu else Queue.CPU
     with celery_app(settings) as app:
         if not (workers := min(len(queue.workers(home).alive()), len(requests))):

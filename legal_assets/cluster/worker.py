@@ -11,7 +11,9 @@ from legal_assets.cluster.queues import ANSWER_BATCHES, celery_app
 from legal_assets.cluster.settings import FILE_NAME, Queue, cluster_settings
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
+from legal_assets.models.meter import Budget
 from legal_assets.models.registry import open_backend
+from legal_assets.stages.paying import attach_meter
 from legal_assets.store.format import ensure_format
 
 
@@ -30,7 +32,7 @@ def serve(home: Home, queues: Collection[Queue]) -> int:
         handover = Handover(home, handover_name)
         try:
             if handover.needs_workers:
-                with closing(open_backend(handover.spec, home)) as backend:
+                with closing(attach_meter(open_backend(handover.spec, home), Budget())) as backend:
                     handover.work_on(backend)
         except Exception as error:
             handover.report(error)

@@ -29,10 +29,12 @@ class RunOptions(BaseModel):
     model_settings: dict[str, Any] = Field(default_factory=dict, description="Overrides of the model's settings.")
     system: str | None = Field(default=None, description="A system prompt.")
     prompt: str | None = Field(
-        default=None, description="A wording of the prompt, with {prompt}, {question}, {options} or a column's name."
+        default=None, description="A wording of the prompt, with {{prompt}}, or {{question}}, {{options}} and so on."
     )
     samples: int = Field(default=1, ge=1, description="How many replies to draw for each item.")
-    temperature: float | None = Field(default=None, ge=0, description="The sampling temperature; unset, the model's.")
+    temperature: float | None = Field(
+        default=None, ge=0, le=2, description="The sampling temperature; unset, the model's."
+    )
     seed: int = Field(default=0, description="The seed of the samples.")
 
     def limits(self, items: int) -> bool:
@@ -45,6 +47,10 @@ class RunOptions(BaseModel):
     def shaping(self) -> dict[str, Any]:
         """The options that can change a prompt or the way it is answered, where they are not the defaults."""
         return self.model_dump(exclude=_NOT_SHAPING, exclude_defaults=True)
+
+    def over(self, defaults: Mapping[str, Any]) -> "RunOptions":
+        """These options, with those that are not set taken from a model's entry in models.yaml."""
+        return parse_options({**defaults, **self.model_dump(exclude_defaults=True)}) if defaults else self
 
     def shaped_like(self, other: "RunOptions") -> "RunOptions":
         return other.model_copy(update={name: getattr(self, name) for name in _NOT_SHAPING})

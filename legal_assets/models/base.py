@@ -29,6 +29,8 @@ class ModelSpec:
     defined_in: str | None = None
     # Set where `name` is MODEL+VARIANT. A model's own name may hold a plus too, so the name alone does not tell.
     variant: str | None = None
+    # Options of `run` from its entry in models.yaml. They hold wherever a run does not set them.
+    options: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def base_name(self) -> str:

@@ -7,6 +7,8 @@ from pathlib import Path
 from pydantic import Field, JsonValue
 
 from legal_assets.core.errors import ConfigError, InputError, unknown_name
+from legal_assets.core.options import parse_options
+from legal_assets.files.prompt_files import prompt_template
 from legal_assets.files.yaml_files import YamlFile, read_yaml
 from legal_assets.models.base import Settings
 
@@ -21,6 +23,8 @@ class Entry(Settings):
     folder: str | None = Field(default=None, min_length=1)
     auto_spend: bool = Field(default=False, strict=True)
     settings: dict[str, JsonValue] | None = None
+    # Options of `run`, such as `system` or `samples`. `prompt` is a file beside this one, or a text with placeholders.
+    options: dict[str, JsonValue] | None = None
 
 
 class _File(Settings):
@@ -58,7 +62,18 @@ def _entry(file: YamlFile, name: str, value: object, backends: Collection[str], 
         raise file.error(str(unknown_name("back end", backend, backends)), *place, "model")
     if entry.folder and backend not in take_folders:
         raise file.error(f"the back end {backend!r} reads no folder", *place, "folder")
-    return entry
+    return entry.model_copy(update={"options": _options(file, entry.options or {}, *place, "options")})
+
+
+def _options(file: YamlFile, given: Mapping[str, JsonValue], *place: str) -> dict[str, JsonValue]:
+    try:
+        prompt = {"prompt": prompt_template(str(given["prompt"]), file.path.parent)} if given.get("prompt") else {}
+        options = parse_options({**given, **prompt})
+    except ConfigError as error:
+        raise file.error(str(error), *place) from None
+    if other := options.model_dump(exclude_defaults=True).keys() - options.shaping().keys():
+        raise file.error(f"{min(other)!r} belongs to a run and not to a model", *place)
+    return options.model_dump(mode="json", exclude_defaults=True)
 
 
 def _secret_places(value: object, *place: str) -> Iterator[tuple[str, ...]]:

@@ -137,7 +137,7 @@ def _spec(name: str, entry: Entry, named_in: Path) -> ModelSpec:
         target = next((str(folder) for folder in folders if folder.is_dir()), target)
     elif backend in _TAKE_RELATIVE_TARGETS:
         settings.setdefault("folder", str(named_in))
-    return ModelSpec(name, backend, target, settings, entry.auto_spend)
+    return ModelSpec(name, backend, target, settings, entry.auto_spend, options=entry.options or {})
 
 
 def _unknown_model(name: str, home: Home) -> ConfigError:

@@ -3,8 +3,10 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
+from legal_assets.core.hashing import fingerprint
+from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Request
 from legal_assets.models.base import Backend
 from legal_assets.models.prefix_tree import tree_size
@@ -13,9 +15,10 @@ from legal_assets.planning.goals import plan_results
 from legal_assets.planning.wishes import Wish
 from legal_assets.stages.answering import cache_keys, cached_responses
 from legal_assets.stages.model_pool import ModelPool
-from legal_assets.stages.outputs import prepare
+from legal_assets.stages.requests import build_requests, prepare
+from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import require
+from legal_assets.tasks.stored import require, stored_items, streamed_items, task_of
 
 
 @dataclass
@@ -35,8 +38,10 @@ class Forecast:
     tokens_estimated: bool = False
 
 
-def forecast(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> Forecast:
-    """`wishes` are those of one model."""
+def forecast(
+    store: Store, models: ModelPool, wishes: Sequence[Wish], counted: set[tuple[str, str]] | None = None
+) -> Forecast:
+    """`wishes` are those of one model. `counted` gathers the requests of a study, whose variants share responses."""
     found, planned = Forecast(), plan_results(store, models, wishes)
     asking = [work.result for work in planned.work if work.asks]
     for key in set(planned.keys) - {goal.key for goal in asking}:
@@ -46,10 +51,16 @@ def forecast(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> Forecas
     if asking:
         options = asking[0].options
         backend = models.backend(asking[0].key.model, options)
-        requests = [request for goal in asking for request in prepare(store, goal.items, goal.options).requests]
+        requests = [
+            request for goal in asking for request in prepare(store, backend, goal.items, goal.options).requests
+        ]
         keys = cache_keys(backend, requests)
         stored = cached_responses(backend, dict(zip(keys, requests, strict=True))) if options.use_cache else {}
         missing = {key: request for key, request in zip(keys, requests, strict=True) if key not in stored}
+        if counted is not None and options.use_cache:
+            model = fingerprint(backend.identity())
+            missing = {key: request for key, request in missing.items() if (model, key) not in counted}
+            counted |= {(model, key) for key in missing}
         lengths = {key: response.prompt_tokens for key, response in stored.items()}
         if missing and backend.counts_tokens:
             lengths |= zip(missing, _count(backend, list(missing.values()), found), strict=True)
@@ -60,12 +71,24 @@ def forecast(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> Forecas
     return found
 
 
+def first_prompt(store: Store, models: ModelPool, wish: Wish) -> str:
+    """The prompt of the task's first item, as the model would get it."""
+    options = wish.options or RunOptions()
+    items = require(store, "items", Key(*wish.key.task_split))
+    task, backend = task_of(items), models.backend(wish.key.model, options)
+    askable = (item for item in streamed_items(store, items) if not item.excluded)
+    everything = list(islice(askable, 1)) if task.batch_size else stored_items(store, items)
+    first = task.select(everything, options.model_copy(update={"limit": 1}))
+    request = build_requests(backend, task, first, options, everything)[0]
+    return f"[system] {request.system}\n\n{request.prompt.text}" if request.system else request.prompt.text
+
+
 def _count(backend: Backend, requests: Sequence[Request], forecast: Forecast) -> list[int]:
     """Enter the tokens and cost of the requests into the forecast, and return the length of each prompt."""
     backend.check(requests)
     prompts = backend.tokenize(requests)
     if prompts is None:
-        texts = [request.prompt.text for request in requests]
+        texts = [request.system + request.prompt.text for request in requests]
         lengths = [estimate_tokens(text) for text in texts]
         forecast.tokens_estimated = True
         forecast.computed_tokens = sum(

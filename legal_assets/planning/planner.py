@@ -150,7 +150,7 @@ def _why_ask(goal: ResultGoal, outputs: Partition) -> str | None:
     if options.shaping() != before.shaping():
         changed.append("options")
     if changed or goal.fingerprint not in (None, outputs.fingerprint):
-        return f"the {' and the '.join(changed or ['outputs'])} changed"
+        return f"the {' and the '.join(changed or ['way of asking'])} changed"
     if meta["limited"] and before.asks_less_than(options):
         return "the stored result has fewer items"
     if options.rotations and goal.rotates and not before.rotations:

@@ -75,9 +75,9 @@ def prepare(store: Store, scope: Scope | None, run_id: str = "", *, remote: bool
     return done + update_items(store, _task_splits(store, scope), run_id)
 
 
-def rehearse(home: Home, scope: Scope | None = None, *, remote: bool) -> Rehearsal:
+def rehearse(home: Home | Rehearsal, scope: Scope | None = None, *, remote: bool) -> Rehearsal:
     """The store as it would be after `prepare`. This is how `status` and a dry run ask "what if"."""
-    store = Rehearsal(home)
+    store = home if isinstance(home, Rehearsal) else Rehearsal(home)
     locations.remember(store.home, scope.data if scope else ())
     prepare(store, scope, remote=remote)
     return store

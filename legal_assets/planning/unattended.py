@@ -12,7 +12,7 @@ from legal_assets.planning.settings import FILE_NAME, automation_settings
 from legal_assets.planning.wishes import Wish, standing_wishes
 from legal_assets.stages.answering import count_uncached
 from legal_assets.stages.model_pool import ModelPool
-from legal_assets.stages.outputs import prepare
+from legal_assets.stages.requests import prepare
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import blocking_failure, is_sealed
 
@@ -66,7 +66,7 @@ def _obstacle(store: Store, models: ModelPool, work: Work) -> str | None:
         return None
     try:
         # A corrected answer or a deleted row needs no request, so it costs nothing to follow.
-        count = count_uncached(backend, prepare(store, goal.items, goal.options).requests)
+        count = count_uncached(backend, prepare(store, backend, goal.items, goal.options).requests)
     except LegalAssetsError as error:
         return str(error)
     requests = "1 paid request" if count == 1 else f"{count} paid requests"

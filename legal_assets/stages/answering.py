@@ -1,11 +1,12 @@
 """Requests to responses, asking the model only for what the cache lacks."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import Request, Response, Status
 from legal_assets.models.base import Backend
+from legal_assets.stages.paying import metered_answers
 from legal_assets.store.response_cache import ResponseCache
 
 # Gets a model's responses to requests that the cache lacks, and caches them. Both go by cache key.
@@ -47,7 +48,7 @@ def count_uncached(backend: Backend, requests: Sequence[Request]) -> int:
 def ask_here(backend: Backend, requests: Mapping[str, Request]) -> dict[str, Response]:
     keys, responses = list(requests), {}
     with response_cache(backend).writer() as remember:
-        for position, response in backend.answer(list(requests.values())):
+        for position, response in metered_answers(backend, list(requests.values())):
             responses[keys[position]] = response
             if response.status is not Status.FAILED:
                 remember(keys[position], response)
@@ -72,4 +73,13 @@ def answer_requests(
             if first_asker:
                 responses |= send(backend, {key: requests[index] for key, index in first_asker.items()})
     no_reply = Response.failure("the back end gave no response")
-    return [Answer(responses.get(key, no_reply), first_asker.get(key) == index) for index, key in enumerate(keys)]
+    answers, paid_for = [], set()
+    for index, key in enumerate(keys):
+        response = responses.get(key, no_reply)
+        # Identical requests are sent once, so only the first of them has a cost.
+        is_repeat = key in paid_for and response.cost_usd
+        answers.append(
+            Answer(replace(response, cost_usd=0.0) if is_repeat else response, first_asker.get(key) == index)
+        )
+        paid_for.add(key)
+    return answers

@@ -6,13 +6,17 @@ from collections import defaultdict
 from datetime import UTC, datetime
 from functools import partial
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 from legal_assets.core import versions
 from legal_assets.core.hashing import fingerprint
+from legal_assets.core.records import Form
+from legal_assets.scoring.clusters import Counts
 from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Totals
 from legal_assets.scoring.intervals import estimate
 from legal_assets.scoring.option_order import order_metrics
+from legal_assets.scoring.samples import mean_counts, voted_counts
+from legal_assets.stages.health import health_of
 from legal_assets.stages.outputs import labels_of
 from legal_assets.store.partitions import Draft, Partition
 from legal_assets.store.schema import build_table
@@ -20,7 +24,17 @@ from legal_assets.store.store import Store
 from legal_assets.tasks.base import Task
 from legal_assets.tasks.stored import task_of
 
+# The score of each item's commonest answer, in a run with samples.
+MAJORITY = "score_majority"
 _RESULT_TOTALS = ("requests", "failed", "truncated", "prompt_tokens", "output_tokens", "cost_usd")
+
+
+class _Samples(NamedTuple):
+    """The replies to one item."""
+
+    cluster: str
+    counts: list[Counts]
+    answers: list[str | None]
 
 
 def metrics_fingerprint(scores: Partition) -> str:
@@ -29,35 +43,49 @@ def metrics_fingerprint(scores: Partition) -> str:
 
 def build_metrics(store: Store, scores: Partition) -> Draft:
     key, task = scores.key, task_of(scores)
-    groups: dict[tuple[int | None, Protocol], list[tuple[str, dict[str, float]]]] = defaultdict(list)
-    for row in store.rows(scores, "scores", ["mode", "protocol", "cluster_id", "counts"]):
-        # Interned, because a task may have dozens of counts for each of many thousand items.
-        named = {sys.intern(name): count for name, count in row["counts"]}
-        groups[row["mode"], row["protocol"]].append((row["cluster_id"], named))
     metrics, resamples = [], []
-    for (mode, protocol), counts in groups.items():
+    for (mode, protocol), items in _by_item(store, scores).items():
         labels: dict[str, Any] = {**labels_of(key), "mode": mode, "protocol": protocol}
+        counts = [(each.cluster, mean_counts(each.counts)) for each in items]
         sizes = {"n": len(counts), "clusters": len({cluster for cluster, _ in counts})}
-        for name, found in estimate(counts, partial(_all_metrics, task, protocol)).items():
+        estimates = estimate(counts, partial(_all_metrics, task, protocol))
+        if task.form in (Form.CHOICE, Form.LABEL) and any(len(each.counts) > 1 for each in items):
+            voted = [(each.cluster, voted_counts(each.answers, each.counts)) for each in items]
+            estimates[MAJORITY] = estimate(voted, partial(task.metrics, protocol=protocol))[HEADLINE]
+        for name, found in estimates.items():
             metrics.append(
                 labels | sizes | {"metric": name, "value": found.value, "ci_low": found.low, "ci_high": found.high}
             )
             if name == HEADLINE and found.deviations is not None:
                 resamples.append(labels | {"deviations": found.deviations})
+    health = health_of(store, scores, task)
     tables = {
         "metrics": build_table("metrics", metrics),
         "resamples": build_table("resamples", resamples),
-        "results": build_table("results", [_result_row(scores)]),
+        "results": build_table("results", [_result_row(scores, health)]),
         "lineage": build_table("lineage", [_lineage_row(scores)]),
     }
-    return Draft("metrics", key, metrics_fingerprint(scores), tables, scores.meta, pinned=scores.files)
+    return Draft(
+        "metrics", key, metrics_fingerprint(scores), tables, {**scores.meta, "health": health}, pinned=scores.files
+    )
+
+
+def _by_item(store: Store, scores: Partition) -> dict[tuple[int | None, Protocol], list[_Samples]]:
+    groups: dict[tuple[int | None, Protocol], dict[str, _Samples]] = defaultdict(dict)
+    columns = ["item_id", "mode", "protocol", "cluster_id", "counts", "sample", "predicted"]
+    for row in store.rows(scores, "scores", columns):
+        item = groups[row["mode"], row["protocol"]].setdefault(row["item_id"], _Samples(row["cluster_id"], [], []))
+        # Interned, because a task may have dozens of counts for each of many thousand items.
+        item.counts.append({sys.intern(name): count for name, count in row["counts"]})
+        item.answers.append(None if row["sample"] is None else row["predicted"])
+    return {name: list(items.values()) for name, items in groups.items()}
 
 
 def _all_metrics(task: Task, protocol: Protocol, totals: Totals) -> dict[str, Array]:
     return {**task.metrics(totals, protocol), **order_metrics(totals)}
 
 
-def _result_row(scores: Partition) -> dict[str, Any]:
+def _result_row(scores: Partition, health: dict[str, Any]) -> dict[str, Any]:
     return {
         "benchmark": scores.meta["leaderboard"],
         **labels_of(scores.key),
@@ -65,6 +93,10 @@ def _result_row(scores: Partition) -> dict[str, Any]:
         **{name: scores.meta.get(name) for name in ("base_model", "variant")},
         "limited": scores.meta["limited"],
         **{name: scores.meta["tally"][name] for name in _RESULT_TOTALS},
+        **({"cost_usd": None} if scores.meta["tally"].get("unpriced") else {}),
+        **{name: health["counts"][name] for name in ("cut_off", "refused", "unreadable")},
+        "health": health["message"],
+        "sound": health["sound"],
     }
 
 
@@ -75,8 +107,15 @@ def _lineage_row(scores: Partition) -> dict[str, Any]:
         **labels_of(scores.key),
         **{name: meta[name] for name in ("input_files", "dataset_version", "prompt_version", "scorer_version")},
         "model_revision": meta["identity"]["revision"],
-        "settings": json.dumps({"model": meta["identity"]["settings"], "run": meta["options"]}),
+        "settings": json.dumps(
+            {"model": meta["identity"]["settings"], "run": {**meta["options"], **_from_entry(scores)}}
+        ),
         "code_version": f"{version('legal-assets')}+{declared[:12]}",
         "dagster_run_id": meta["outputs_run_id"],
         "created_at": datetime.now(UTC),
     }
+
+
+def _from_entry(scores: Partition) -> dict[str, Any]:
+    defaults = scores.meta.get("entry_options", {})
+    return scores.options.over(defaults).model_dump(mode="json", include=set(defaults))

@@ -11,8 +11,10 @@ from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Request
 from legal_assets.models.base import Backend, ModelSpec
 from legal_assets.models.devices import Gpus
+from legal_assets.models.meter import Budget
 from legal_assets.models.registry import backend_class, open_backend, recall_model
 from legal_assets.stages.answering import Answer, Send, answer_requests, ask_here
+from legal_assets.stages.paying import attach_meter, refuse_unpriced
 from legal_assets.store.partitions import Key
 
 
@@ -35,6 +37,8 @@ class ModelPool:
         self._home = home
         self.gpus = gpus or Gpus()
         self._send = send
+        # One cap for every model that is asked through this pool.
+        self.budget = Budget()
         self._backends: dict[str, Backend] = {}
         # True where a sensor or a schedule asks, which may not pay for every model.
         self.unattended = False
@@ -45,11 +49,12 @@ class ModelPool:
         spec = with_overrides(recall_model(model, self._home), options)
         key = fingerprint(spec)
         if key not in self._backends:
-            self._backends[key] = open_backend(spec, self._home)
+            self._backends[key] = attach_meter(open_backend(spec, self._home), self.budget)
             self._backends[key].gpus = self.gpus
         return self._backends[key]
 
     def answer(self, backend: Backend, requests: Sequence[Request], *, use_cache: bool = True) -> list[Answer]:
+        refuse_unpriced(backend)
         send = _refuse if self.unattended and not backend.may_run_unattended else self._send
         return answer_requests(backend, requests, use_cache=use_cache, send=send)
 

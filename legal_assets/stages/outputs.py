@@ -4,38 +4,28 @@ import json
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict
 from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
-from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.progress import progress
-from legal_assets.core.records import Form, Item, Request, Response, Status
+from legal_assets.core.records import Item, Request, Response, Status
 from legal_assets.models.base import Backend
-from legal_assets.scoring.option_order import rotated
 from legal_assets.stages.answering import Answer
 from legal_assets.stages.model_pool import ModelPool
+from legal_assets.stages.requests import build_requests, prepare, refuse_if_blocked
 from legal_assets.store.partitions import Draft, Key, Partition
 from legal_assets.store.schema import build_table
 from legal_assets.store.spool import Spool
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import Task
-from legal_assets.tasks.stored import PINNED_ITEMS, blocking_failure, require, stored_items, streamed_items, task_of
+from legal_assets.tasks.stored import PINNED_ITEMS, require, streamed_items, task_of
 
 # Replies to rotated options wait here for the scorer. No catalog table has this name.
 ROTATED_OUTPUTS = "rotated_outputs"
-
-
-@dataclass(frozen=True)
-class Job:
-    """The requests of one task and split."""
-
-    items: Partition
-    requests: list[Request]
-    limited: bool
 
 
 def can_take(backend: Backend, items: Partition) -> bool:
@@ -43,32 +33,18 @@ def can_take(backend: Backend, items: Partition) -> bool:
 
 
 def outputs_fingerprint(backend: Backend, items: Partition, options: RunOptions) -> str:
-    return fingerprint(items.version, task_of(items).prompt_version, backend.identity(), options.shaping())
-
-
-def _refuse_if_blocked(store: Store, items: Partition) -> None:
-    if failure := blocking_failure(store, items):
-        raise LegalAssetsError(f"{items.key.task_split} is {failure}")
-
-
-def prepare(store: Store, items: Partition, options: RunOptions) -> Job:
-    _refuse_if_blocked(store, items)
-    task, everything = task_of(items), stored_items(store, items)
-    selected = task.select(everything, options)
-    unlimited = task.select(everything, options.model_copy(update={"limit": None}))
-    requests = task.requests(selected, options, everything)
-    if options.rotations and task.form is Form.CHOICE:
-        for steps in range(1, max((len(item.options) for item in selected), default=0)):
-            turned = [rotated(item, steps) for item in selected if steps < len(item.options)]
-            requests += [replace(each, rotation=steps) for each in task.requests(turned, options, everything)]
-    return Job(items, requests, len(selected) < len(unlimited))
+    return fingerprint(
+        items.version, task_of(items).prompt_version, backend.identity(), options.over(backend.spec.options).shaping()
+    )
 
 
 def build_outputs(store: Store, models: ModelPool, keys: Sequence[Key], options: RunOptions) -> Iterator[Draft]:
     """`keys` name results of one model."""
     backend = models.backend(keys[0].model, options)
     datasets = {key: require(store, "items", Key(*key.task_split)) for key in keys}
-    jobs = {key: prepare(store, items, options) for key, items in datasets.items() if not task_of(items).batch_size}
+    jobs = {
+        key: prepare(store, backend, items, options) for key, items in datasets.items() if not task_of(items).batch_size
+    }
     # All tasks go to the model together, because they share prefixes.
     requests = [request for job in jobs.values() for request in job.requests]
     answers = iter(models.answer(backend, requests, use_cache=options.use_cache) if requests else ())
@@ -77,7 +53,7 @@ def build_outputs(store: Store, models: ModelPool, keys: Sequence[Key], options:
         yield _draft(key, backend, job.items, answered, job.limited, options)
     for key, items in datasets.items():
         if key not in jobs:
-            _refuse_if_blocked(store, items)
+            refuse_if_blocked(store, items)
             total = min(items.meta["askable"], options.limit or items.meta["askable"])
             selected = islice((item for item in streamed_items(store, items) if not item.excluded), total)
             batches = answer_in_batches(models, backend, task_of(items), selected, total, options)
@@ -90,7 +66,10 @@ def answer_in_batches(
 ) -> Iterator[tuple[Item, Request, Answer]]:
     with progress(f"{backend.spec.name} on {task.name}", total, "items") as advance:
         while batch := list(islice(items, task.batch_size)):
-            by_id, requests = {item.item_id: item for item in batch}, task.requests(batch, options, batch)
+            by_id, requests = (
+                {item.item_id: item for item in batch},
+                build_requests(backend, task, batch, options, batch),
+            )
             answers = models.answer(backend, requests, use_cache=options.use_cache)
             yield from zip((by_id[request.item_id] for request in requests), requests, answers, strict=True)
             advance(len(batch))
@@ -135,6 +114,8 @@ def _draft(
         "prompt_version": task_of(items).prompt_version,
         "identity": asdict(backend.identity()),
         "options": options.model_dump(mode="json", exclude={"use_cache"}),
+        "entry_options": backend.spec.options,
+        "paid": backend.paid,
         "base_model": backend.spec.base_name,
         "variant": backend.spec.variant,
         "limited": limited,
@@ -166,6 +147,10 @@ def _tally(answer: Answer) -> dict[str, float]:
         "prompt_tokens": response.prompt_tokens,
         "output_tokens": response.output_tokens,
         "computed_tokens": response.computed_tokens * fresh,
+        "cut_off": int(response.cut_off),
+        "refused": int(response.refused),
+        # Those whose cost is not in the two sums below, because their price is not known.
+        "unpriced": int(response.cost_usd is None and not failed),
         "cost_usd": response.cost_usd or 0.0,
         "spent_usd": (response.cost_usd or 0.0) * fresh,
     }
@@ -193,11 +178,12 @@ def output_row(key: Key, request: Request, response: Response) -> dict[str, Any]
     }
 
 
-def stored_responses(store: Store, partition: Partition) -> Iterator[tuple[str, int | None, Response]]:
-    """Each item id, mode and response of an outputs partition, or of one downstream of it."""
-    wanted = ["item_id", "mode", "output", "status", "truncated", "seconds", "error", "detail", "cut_off", "refused"]
-    for row in store.rows(partition, "outputs", wanted):
-        item_id, mode = row.pop("item_id"), row.pop("mode")
+def stored_responses(store: Store, partition: Partition) -> Iterator[tuple[str, int | None, int | None, Response]]:
+    """Each item id, mode, sample and response of an outputs partition, or of one downstream of it."""
+    names = ["item_id", "mode", "sample"]
+    fields = ["output", "status", "truncated", "seconds", "error", "detail", "cut_off", "refused"]
+    for row in store.rows(partition, "outputs", [*names, *fields]):
+        item_id, mode, sample = map(row.pop, names)
         row.update(status=Status(row["status"]), detail=json.loads(row["detail"] or "{}"))
         row.update(cut_off=bool(row["cut_off"]), refused=bool(row["refused"]))
-        yield item_id, mode, Response(**row)
+        yield item_id, mode, sample, Response(**row)

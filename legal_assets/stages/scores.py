@@ -32,6 +32,7 @@ Row = dict[str, Any]
 class _Reply(NamedTuple):
     item: Item
     mode: int | None
+    sample: int | None
     response: Response
     # For each rotation of the options from 0 on, the output and the letter in it. Empty unless all were answered.
     rotations: list[tuple[str, str | None]]
@@ -83,13 +84,13 @@ def _replies(store: Store, outputs: Partition, task: Task) -> Iterator[_Reply]:
     rotated_outputs: dict[tuple[str, int | None], list[str]] = defaultdict(list)
     for row in store.rows(outputs, ROTATED_OUTPUTS):
         rotated_outputs[row["item_id"], row["mode"]].append(row["output"])
-    for item_id, mode, response in stored_responses(store, outputs):
+    for item_id, mode, sample, response in stored_responses(store, outputs):
         if response.status is Status.FAILED and not task.scores_failures:
             continue
         item, texts = item_named(item_id), [response.output, *rotated_outputs.get((item_id, mode), ())]
         every_rotation = enumerate(texts) if len(texts) == len(item.options) > 1 else ()
         rotations = [(text, _letter(task, rotated(item, steps), text)) for steps, text in every_rotation]
-        yield _Reply(item, mode, response, rotations)
+        yield _Reply(item, mode, sample, response, rotations)
 
 
 def _item_finder(store: Store, outputs: Partition, task: Task) -> Callable[[str], Item]:
@@ -131,6 +132,7 @@ def _verdict(task: Task, reply: _Reply, protocol: Protocol) -> Iterator[Row]:
         yield {
             "item_id": reply.item.item_id,
             "mode": reply.mode,
+            "sample": reply.sample,
             "protocol": protocol,
             "cluster_id": reply.item.cluster_id,
             "predicted": score.predicted,

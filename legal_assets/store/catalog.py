@@ -27,6 +27,7 @@ from legal_assets.store import history
 from legal_assets.store.format import FORMAT_VERSION
 from legal_assets.store.partitions import CONFIRMED_SCORER, Partition
 from legal_assets.store.schema import TableDefinition, build_table, tables
+from legal_assets.store.spending import spend_logs
 
 FOLDER = "catalogs"
 
@@ -54,7 +55,9 @@ class Manifest(NamedTuple):
 def publish(home: Home, current: Sequence[Partition], archived: Sequence[Path]) -> None:
     """Swap in a catalog of these partitions, unless it is there already. The caller holds the publishing lock."""
     contents = [(each.files, each.meta.get(CONFIRMED_SCORER)) for each in current]
-    state = fingerprint(home.root, contents, [each.name for each in archived], _recipe())
+    state = fingerprint(
+        home.root, contents, [each.name for each in archived], list(spend_logs(home).items()), _recipe()
+    )
     earlier = published_folder(home)
     if earlier and earlier.name.startswith(state):
         return
@@ -101,7 +104,10 @@ def _build(home: Home, folder: Path, current: Sequence[Partition], archived: Seq
         connection.begin()
         connection.execute("CREATE TABLE store AS SELECT ?::INTEGER AS format_version", [FORMAT_VERSION])
         for definition in tables().values():
-            _add_table(connection, definition, files[definition.name])
+            if definition.name == "spend":
+                connection.execute(f"CREATE VIEW spend AS {_logged_rows(definition, spend_logs(home))}")
+            else:
+                _add_table(connection, definition, files[definition.name])
         results = [each for each in current if each.asset == history.RESULT_ASSET]
         _add_history(connection, home, results, archived)
         _add_outdated_scorers(connection, results)
@@ -152,6 +158,19 @@ def _add_outdated_scorers(connection: duckdb.DuckDBPyConnection, results: Sequen
     connection.from_arrow(pa.Table.from_pylist(rows, _RESULT_NAMES)).create("archive.outdated_scorers")
 
 
+def _logged_rows(table: TableDefinition, logs: Iterable[Path]) -> str:
+    """A line that a kill cut short is left out."""
+    if not (listed := ", ".join(_quoted(str(log)) for log in logs)):
+        return _rows_of(table, ())
+    columns = ", ".join(f"{name}: '{kind}'" for name, kind in table.column_types.items())
+    options = f"columns = {{{columns}}}, format = 'newline_delimited', ignore_errors = true, hive_partitioning = false"
+    return f"SELECT * FROM read_json([{listed}], {options}) WHERE sent_at IS NOT NULL"
+
+
+def _quoted(file: str) -> str:
+    return "'" + glob.escape(file).replace("'", "''") + "'"
+
+
 def _rows_of(table: TableDefinition, files: Iterable[str], *, filename: bool = False) -> str:
     """A query over exactly these files. A glob would pick up files that are not current."""
     types = {**table.column_types, **({"filename": "VARCHAR"} if filename else {})}
@@ -160,7 +179,7 @@ def _rows_of(table: TableDefinition, files: Iterable[str], *, filename: bool = F
     # A file's name starts with a hash of its columns, so that DuckDB need not open them all to learn those.
     by_columns: dict[str, list[str]] = defaultdict(list)
     for file in files:
-        by_columns[file.rpartition("/")[2].partition("-")[0]].append("'" + glob.escape(file).replace("'", "''") + "'")
+        by_columns[file.rpartition("/")[2].partition("-")[0]].append(_quoted(file))
     for listed in by_columns.values():
         options = f"hive_partitioning = false, filename = {filename}"
         branches.append(f"SELECT * FROM read_parquet([{', '.join(listed)}], {options})")

@@ -1,8 +1,10 @@
 """What a benchmark and its tasks provide to the pipeline."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -102,6 +104,8 @@ class Task(ABC):
     scores_failures = False
     # Set, the items are asked in order and so many at a time, in bounded memory. `select` is then not used.
     batch_size: int | None = None
+    # True where the benchmark's rules fix the length of prompts and replies, so that cutting them is no fault.
+    has_official_limits = False
     # Earlier values of `scorer_version`. Their results stay in place where today's scorer gives the same scores.
     earlier_scorer_versions: tuple[str, ...] = ()
 
@@ -116,8 +120,11 @@ class Task(ABC):
         """Changes whenever `score`, `details` or `metrics` could give another result."""
 
     def select(self, items: Sequence[Item], options: RunOptions) -> list[Item]:
-        """The items to ask."""
-        return [item for item in items if not item.excluded][: options.limit]
+        """The items to ask, in their order. A limit takes the first item of each cluster, then the second."""
+        askable = [item for item in items if not item.excluded]
+        turns: defaultdict[str, Iterator[int]] = defaultdict(count)
+        places = sorted(range(len(askable)), key=lambda place: next(turns[askable[place].cluster_id]))
+        return [askable[place] for place in sorted(places[: options.limit])]
 
     @abstractmethod
     def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:

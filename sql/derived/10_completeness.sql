@@ -18,7 +18,9 @@ WHERE o.model = results.model AND o.task = results.task AND o.split = results.sp
 
 UPDATE results SET base_model = model WHERE base_model IS NULL;
 
-UPDATE results SET complete = NOT stale AND NOT limited AND failed = 0 AND EXISTS (
+UPDATE results SET sound = true WHERE sound IS NULL;
+
+UPDATE results SET complete = sound AND NOT stale AND NOT limited AND failed = 0 AND EXISTS (
     SELECT 1 FROM datasets d WHERE d.task = results.task AND d.split = results.split AND (d.complete OR imported)
 );
 

@@ -20,7 +20,7 @@ headlines AS (
 ),
 terms AS (
     SELECT w.benchmark, h.model, h.split, h.protocol, w.level, h.task, h.mode, h.value, h.ci_low, h.ci_high,
-           w.share / h.modes AS weight, r.complete, r.limited, r.stale, r.failed,
+           w.share / h.modes AS weight, r.complete, r.limited, r.stale, r.failed, r.sound,
            o.model IS NOT NULL AS outdated_scorer,
            (SELECT count(*) FROM sealed_uses u WHERE u.task = h.task AND u.split = h.split) AS uses
     FROM headlines h
@@ -51,7 +51,7 @@ sums AS (
            sum(weight * ci_high) AS outer_high,
            bool_and(complete) AS complete, bool_or(limited) AS limited, bool_or(stale) AS stale,
            bool_or(stale AND NOT outdated_scorer) AS outdated_dataset, bool_or(outdated_scorer) AS outdated_scorer,
-           bool_or(failed > 0) AS failed, max(uses) AS uses
+           bool_or(failed > 0) AS failed, bool_and(sound) AS sound, max(uses) AS uses
     FROM terms GROUP BY ALL
 ),
 -- Wilson's shape, as in scoring/intervals.py: the interval leans away from the nearer end of the scale.
@@ -78,7 +78,8 @@ entries AS (
                if(failed, 'failed requests', NULL),
                if(outdated_dataset, 'older dataset version', NULL),
                if(outdated_scorer, 'older scorer version', NULL),
-               if(complete OR limited OR failed OR stale, NULL, 'partial dataset'),
+               if(sound, NULL, 'doubtful set-up'),
+               if(complete OR limited OR failed OR stale OR NOT sound, NULL, 'partial dataset'),
                if(uses > 1, 'sealed split used ' || uses || ' times', NULL)
            ), '') AS note
     FROM leaning

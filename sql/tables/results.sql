@@ -14,5 +14,10 @@ CREATE TABLE results (
     stale BOOLEAN,
     complete BOOLEAN,
     base_model VARCHAR,
-    variant VARCHAR
+    variant VARCHAR,
+    cut_off INTEGER,
+    refused INTEGER,
+    unreadable INTEGER,
+    health VARCHAR,
+    sound BOOLEAN
 );

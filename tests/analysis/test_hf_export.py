@@ -33,7 +33,7 @@ def test_load_dataset_opens_the_export(session, tmp_path):
 
 
 def test_the_asset_writes_a_dataset_too(session, tmp_path):
-    session.materialize("write_hf_datasets", {"dagster/partition": "scotus_advocate/sample"})
+    session.launcher.launch("write_hf_datasets", {}, {"dagster/partition": "scotus_advocate/sample"})
     assert len(load(session.home.root / "datasets/scotus_advocate/sample", cache=tmp_path)["sample"]) == 4
 
 

@@ -13,7 +13,7 @@ def test_a_real_model_runs_once_and_then_needs_no_torch(cli, argument):
 
     again = cli(*call, env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in again.stderr.splitlines()}
-    assert "dagster" in imported and "torch" not in imported
+    assert "duckdb" in imported and not {"dagster", "torch"} & imported
     assert [json.loads(again.stdout)[name] for name in ("computed", "cached", "computed_tokens")] == [0, 12, 0]
 
 

@@ -20,6 +20,7 @@ _MAX_TOKENS = 256
 
 
 class LaiwTask(Task):
+    has_official_limits = True
     earlier_scorer_versions = versions.SCORER.earlier
 
     def __init__(self, name: str, settings: Mapping[str, Any]) -> None:

@@ -1,0 +1,115 @@
+"""A result's health: signs that a low score comes from the set-up and not from the model."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from legal_assets.core.records import Form, Status
+from legal_assets.scoring.reasoning import split_reasoning
+from legal_assets.store.partitions import Partition
+from legal_assets.store.store import Store
+from legal_assets.tasks.base import Task
+
+KINDS = ("cut_off", "refused", "unreadable", "truncated", "failed")
+
+_FEW = 0.05
+_MANY_UNREADABLE = 0.2
+_NEARLY_ALL = 0.9
+# Among fewer answers, one letter can prevail by chance.
+_ENOUGH_ANSWERS = 10
+
+
+@dataclass(frozen=True)
+class _Finding:
+    message: str
+    # False where the score says too little about the model to count as complete.
+    sound: bool = True
+    # True where the run must not exit as if all went well.
+    fails: bool = False
+
+
+def health_of(store: Store, scores: Partition, task: Task) -> dict[str, Any]:
+    """`counts` and `shares` by kind, a `message` or None, and whether the result is `sound` or `fails` its run."""
+    counts, letters = _count(store, scores)
+    total = counts["replies"] or 1
+    # A baseline has no set-up to mend, and imported outputs cannot be asked again.
+    is_model = scores.meta["identity"]["backend"] not in ("baseline", "imported")
+    findings = [*_findings(counts, total, task, scores), *_one_letter(letters, task)] if is_model else []
+    return {
+        "counts": {kind: int(counts[kind]) for kind in KINDS},
+        "shares": {kind: counts[kind] / total for kind in KINDS},
+        "message": " ".join(each.message for each in findings) or None,
+        "sound": all(each.sound for each in findings),
+        "fails": any(each.fails for each in findings),
+    }
+
+
+def _count(store: Store, scores: Partition) -> tuple[Counter[str], Counter[str]]:
+    name = ("item_id", "mode", "sample")
+    # The corrected protocol's verdict counts where there is one, as it reads more ways of giving an answer.
+    rows = sorted(store.rows(scores, "scores", [*name, "protocol", "predicted", "unreadable"]), key=_is_corrected)
+    verdicts = {tuple(map(row.get, name)): row for row in rows}
+    counts: Counter[str] = Counter()
+    for row in store.rows(scores, "outputs", [*name, "status", "truncated", "cut_off", "refused", "output"]):
+        unreadable = bool(verdicts.get(tuple(map(row.get, name)), {}).get("unreadable"))
+        only_thought = bool(row["cut_off"]) and not split_reasoning(row["output"])[1].strip()
+        counts.update(
+            replies=1,
+            failed=row["status"] == Status.FAILED,
+            truncated=bool(row["truncated"]),
+            refused=bool(row["refused"]),
+            cut_off=bool(row["cut_off"]),
+            unreadable=unreadable and not row["refused"],
+            only_thought=only_thought,
+            ran_out=only_thought or (unreadable and bool(row["cut_off"])),
+            ended_unread=unreadable and not (row["refused"] or row["cut_off"]),
+        )
+    return counts, Counter(row["predicted"] for row in verdicts.values() if row["predicted"])
+
+
+def _is_corrected(row: dict[str, Any]) -> bool:
+    return bool(row["protocol"] == "corrected")
+
+
+def _findings(counts: Counter[str], total: int, task: Task, scores: Partition) -> Iterator[_Finding]:
+    def many(kind: str, limit: float = _FEW) -> str | None:
+        return f"{counts[kind]} of {total}" if counts[kind] > limit * total else None
+
+    if share := many("only_thought"):
+        advice = "Raise --max-tokens, or `reasoning_tokens` in the model's settings in models.yaml."
+        yield _Finding(
+            f"{share} replies used up their tokens while thinking, and gave no answer. {advice}", False, True
+        )
+    elif share := many("ran_out"):
+        yield _Finding(f"{share} replies were cut off before an answer. Raise --max-tokens.", task.has_official_limits)
+    elif task.form is not Form.CHOICE and task.form is not Form.LABEL and (share := many("cut_off")):
+        yield _Finding(f"{share} replies were cut off, and are scored as they stand. Raise --max-tokens.")
+    if share := many("refused"):
+        yield _Finding(
+            f"{share} requests were refused, and count as wrong. A --system prompt that explains the task may help."
+        )
+    if share := many("ended_unread", _MANY_UNREADABLE):
+        query = "legal-assets sql 'FROM unreadable_replies'"
+        yield _Finding(
+            f"No answer could be read in {share} replies. See them with {query}, and try --fewshot or --prompt."
+        )
+    if share := many("truncated"):
+        # What a server leaves out is not known. A local model keeps the instruction, the question and the options.
+        by_server = scores.meta.get("paid") and not task.has_official_limits
+        advice = (
+            "Raise the server's context size, such as `num_ctx` in Ollama."
+            if by_server
+            else "Use a model with a longer context."
+        )
+        yield _Finding(f"{share} prompts were too long, and lost part of their text. {advice}", not by_server)
+
+
+def _one_letter(letters: Counter[str], task: Task) -> Iterator[_Finding]:
+    if task.form is Form.CHOICE and letters.total() >= _ENOUGH_ANSWERS:
+        ((letter, count),) = letters.most_common(1)
+        if count >= _NEARLY_ALL * letters.total():
+            advice = "Check with --rotations, or try --method generate."
+            yield _Finding(
+                f"{count} of {letters.total()} answers are {letter}, so the model may ignore the options. {advice}"
+            )

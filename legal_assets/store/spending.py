@@ -1,0 +1,33 @@
+"""One line for each paid request, written as its reply arrives. The table `spend` reads these logs."""
+
+import json
+import threading
+import uuid
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from legal_assets.core.home import Home
+
+_FOLDER = "spend"
+
+
+class SpendLog:
+    """Each writer has a file of its own, so that needs no lock between processes."""
+
+    def __init__(self, home: Home) -> None:
+        self._path = home.root / _FOLDER / f"{uuid.uuid4().hex}.jsonl"
+        self._lock = threading.Lock()
+
+    def add(self, row: Mapping[str, Any]) -> None:
+        line = json.dumps({**row, "sent_at": datetime.now(UTC).replace(tzinfo=None).isoformat()}) + "\n"
+        with self._lock:
+            self._path.parent.mkdir(exist_ok=True)
+            with self._path.open("a", encoding="ascii") as log:
+                log.write(line)
+
+
+def spend_logs(home: Home) -> dict[Path, int]:
+    """Each log with its size."""
+    return {path: path.stat().st_size for path in sorted((home.root / _FOLDER).glob("*.jsonl"))}
