@@ -18,9 +18,10 @@ _BACKENDS = {
     "vllm": ("vllm:ID_OR_FOLDER", "a model under vLLM, in this process"),
     "openai": ("openai:NAME", "a model behind an OpenAI-compatible server"),
     "refex": ("refex", "the rule-based citation extractor"),
-    "python": ("python:MODULE:FUNCTION", "your own citation extractor"),
+    "python": ("python:MODULE:FUNCTION", "your own function from a prompt to a reply, or citation extractor"),
     "ner": ("ner:ID_OR_FOLDER", "a token classifier as citation extractor"),
-    "predictions": ("predictions:FILE", "citations extracted elsewhere"),
+    "predictions": ("predictions:FILE", "a table of ids and answers, or citations extracted elsewhere"),
+    "http": ("http:NAME", "a JSON endpoint that an entry of models.yaml describes"),
 }
 
 

@@ -99,6 +99,9 @@ class Request:
     seed: int | None = None
     # Which of an item's samples this is, from 0. None in a run without sampling.
     sample: int | None = None
+    # Where the item is. Set only for a back end that does not read prompts, and may look answers up by id.
+    task: str = ""
+    split: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,16 @@
 """The interface of a back end."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
-from legal_assets.core.errors import ConfigError, unknown_name
+from legal_assets.core.errors import ConfigError, Problem, unknown_name
 from legal_assets.core.home import Home
-from legal_assets.core.records import Form, Method, Request, Response
+from legal_assets.core.records import Form, Method, Request, Response, TaskSplit
 from legal_assets.models.devices import Gpus
 from legal_assets.models.meter import Budget, Meter
 
@@ -76,6 +76,12 @@ def _cause(error: ErrorDetails, schema: type[Settings]) -> str:
     return f"{key}: {error['msg'].removeprefix('Value error, ')}"
 
 
+def refuse_option_text(spec: ModelSpec, requests: Sequence[Request]) -> None:
+    """For a back end that only writes replies."""
+    if any(request.method is Method.OPTION_TEXT for request in requests):
+        raise ConfigError(f"{spec.name} cannot score the text of options, so it needs the method letter or generate.")
+
+
 class Backend(ABC):
     """Creating a back end is cheap. Weights and heavy libraries load in `answer`, so a cached run needs neither."""
 
@@ -133,6 +139,10 @@ class Backend(ABC):
 
     def caveats(self) -> list[str]:
         """Warnings to show at the start of a run, even one that the cache will answer."""
+        return []
+
+    def review(self, item_ids: Callable[[], Mapping[TaskSplit, Mapping[str, bool]]]) -> list[Problem]:
+        """What does not fit between the model and a run's items. `item_ids` reads each id, and whether it is asked."""
         return []
 
     def check(self, requests: Sequence[Request]) -> None:  # noqa: B027 - most back ends take any request

@@ -13,6 +13,8 @@ from legal_assets.files.yaml_files import YamlFile, read_yaml
 from legal_assets.models.base import Settings
 
 FILE_NAME = "models.yaml"
+# A model of this kind is nothing but its entry, so the entry is also found by the model's name.
+ENDPOINT = "http:"
 _SECRET = re.compile(r"((\w+_)?api_?key|key|(hf_|access_)?token|secret|password|authorization)", re.IGNORECASE)
 
 
@@ -54,7 +56,9 @@ def read_entries(path: Path, backends: Collection[str], take_folders: Collection
 
 def _entry(file: YamlFile, name: str, value: object, backends: Collection[str], take_folders: Collection[str]) -> Entry:
     place = ("models", name)
-    if ":" in name or name in backends or not name.strip():
+    if name.startswith(ENDPOINT) and isinstance(value, Mapping):
+        value = {"model": name, **value}
+    elif ":" in name or name in backends or not name.strip():
         raise file.error(f"{name!r} cannot name an entry: it is empty, holds a colon or names a back end", *place)
     entry = file.validate(Entry, value if isinstance(value, Mapping) else {"model": value}, *place)
     backend = entry.model.partition(":")[0]
@@ -76,10 +80,14 @@ def _options(file: YamlFile, given: Mapping[str, JsonValue], *place: str) -> dic
     return options.model_dump(mode="json", exclude_defaults=True)
 
 
+def is_secret_name(name: str) -> bool:
+    return bool(_SECRET.fullmatch(name))
+
+
 def _secret_places(value: object, *place: str) -> Iterator[tuple[str, ...]]:
     if isinstance(value, Mapping):
         for key, inner in value.items():
             # An entry may be called anything.
-            if place != ("models",) and _SECRET.fullmatch(str(key)):
+            if place != ("models",) and is_secret_name(str(key)):
                 yield (*place, key)
             yield from _secret_places(inner, *place, str(key))

@@ -2,6 +2,7 @@
 
 import difflib
 import pkgutil
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache
@@ -12,7 +13,8 @@ from legal_assets.core.bundled import RESOURCES
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.home import Home
 from legal_assets.models.base import Backend, ModelSpec
-from legal_assets.models.model_file import FILE_NAME, Entry, read_entries
+from legal_assets.models.model_file import ENDPOINT, FILE_NAME, Entry, read_entries
+from legal_assets.models.own.callables import PASSED, function_spec, with_version_in_name
 
 ENTRY_POINT_GROUP = "legal_assets.backends"
 
@@ -22,9 +24,10 @@ _BUILT_IN = {
     "openai": "legal_assets.models.openai.backend:OpenAICompatible",
     "vllm": "legal_assets.models.vllm.backend:Vllm",
     "refex": "legal_assets.models.extractors.refex:Refex",
-    "python": "legal_assets.models.extractors.function:PythonFunction",
+    "python": "legal_assets.models.own.function:OwnFunction",
     "ner": "legal_assets.models.extractors.token_classifier:TokenClassifier",
-    "predictions": "legal_assets.models.extractors.predictions:PredictionsFile",
+    "predictions": "legal_assets.models.own.predictions:Predictions",
+    "http": "legal_assets.models.own.http:JsonEndpoint",
 }
 _TAKE_FOLDERS = ("hf", "vllm", "ner")
 # These look for their target from the folder in which it was named, which they get as the setting `folder`.
@@ -37,14 +40,23 @@ def backends() -> dict[str, str]:
     return {entry.name: entry.value for entry in entry_points(group=ENTRY_POINT_GROUP)} | _BUILT_IN
 
 
+def resolve_models(names: Iterable[object], home: Home) -> list[ModelSpec]:
+    """The models of one call. Different functions of one name, such as two closures, are told apart by version."""
+    specs = [resolve_model(name, home) for name in names]
+    shared = {spec.name for spec in specs for other in specs if other.name == spec.name and other != spec}
+    return [with_version_in_name(spec) if spec.name in shared and PASSED in spec.settings else spec for spec in specs]
+
+
 def resolve_model(name: object, home: Home) -> ModelSpec:
     """What a name means when the user types it now, in this working directory."""
+    if callable(name):
+        return function_spec(name)
     if not isinstance(name, str):
-        raise ConfigError(f"A model is named by a text such as 'openai:NAME', not by {name!r}.")
+        raise ConfigError(f"A model is a function, or is named by a text such as 'openai:NAME', not by {name!r}.")
     remembered = _remembered(name, home)
-    if remembered and remembered.variant:
+    if remembered and (remembered.variant or PASSED in remembered.settings):
         return _reread(remembered, home) or _without_entry(remembered)
-    if name.partition(":")[0] in backends():
+    if name.partition(":")[0] in backends() and not name.startswith(ENDPOINT):
         spec = _spec(name, Entry(model=name), Path.cwd())
     else:
         defined = _from_file(name, Path.cwd() / FILE_NAME, home) or _from_file(name, home.root / FILE_NAME, home)
@@ -53,9 +65,9 @@ def resolve_model(name: object, home: Home) -> ModelSpec:
         bundled = _entries(_BUNDLED_FILE).get(name)
         if remembered and (remembered.defined_in or not bundled):
             return _reread(remembered, home) or _without_entry(remembered)
-        if not bundled:
+        if not bundled and not name.startswith(ENDPOINT):
             raise _unknown_model(name, home)
-        spec = _spec(name, bundled, Path.cwd())
+        spec = _spec(name, bundled or Entry(model=name), Path.cwd())
     # A folder that was found from another working directory must not turn into a Hub id.
     if remembered and spec.backend in _TAKE_FOLDERS and not Path(spec.target).is_dir():
         return replace(spec, target=remembered.target) if Path(remembered.target).is_dir() else spec
@@ -105,7 +117,7 @@ def _remembered(name: str, home: Home) -> ModelSpec | None:
 
 def _reread(remembered: ModelSpec, home: Home) -> ModelSpec | None:
     name = remembered.base_name
-    if ":" in name or name in backends():
+    if (":" in name and not name.startswith(ENDPOINT)) or name in backends():
         return None
     in_own_file = remembered.defined_in and _from_file(name, home.root / remembered.defined_in, home)
     found = in_own_file or _from_file(name, home.root / FILE_NAME, home)
@@ -123,10 +135,22 @@ def _entries(path: Path) -> dict[str, Entry]:
 
 def _from_file(name: str, path: Path, home: Home) -> ModelSpec | None:
     entry = None if ":" in name else _entries(path).get(name)
+    if name.startswith(ENDPOINT):
+        entry = _endpoint_entry(name, path)
     if entry is None:
         return None
     # The home's own file is remembered by a relative path, so that the home can move.
     return replace(_spec(name, entry, path.parent), defined_in=FILE_NAME if path.parent == home.root else str(path))
+
+
+def _endpoint_entry(name: str, path: Path) -> Entry | None:
+    endpoints = {key: entry for key, entry in _entries(path).items() if entry.model.startswith(ENDPOINT)}
+    if named := endpoints.get(name) or endpoints.get(name.removeprefix(ENDPOINT)):
+        return named
+    keys = [key for key, entry in endpoints.items() if entry.model == name]
+    if len(keys) > 1:
+        raise ConfigError(f"{path} has several entries for {name}. Name one of them: {', '.join(keys)}.")
+    return endpoints[keys[0]] if keys else None
 
 
 def _spec(name: str, entry: Entry, named_in: Path) -> ModelSpec:

@@ -15,6 +15,10 @@ from legal_assets.scoring.spans.offsets import offset_fault
 from legal_assets.scoring.spans.records import parse_annotation
 
 
+def cause_of(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".encode(errors="replace").decode()
+
+
 class Extractor(Backend):
     forms = frozenset({Form.SPANS})
     load_seconds = 0.0
@@ -51,8 +55,7 @@ class Extractor(Backend):
         except ConfigError:
             raise
         except (Exception, SystemExit) as error:  # This runs other people's code, and the next document goes on.
-            cause = f"{type(error).__name__}: {error}".encode(errors="replace").decode()
-            return Response("", Status.FAILED, seconds=time.perf_counter() - started, error=cause)
+            return Response("", Status.FAILED, seconds=time.perf_counter() - started, error=cause_of(error))
         return Response(
             output, seconds=seconds, error=offset_fault(request.question, citations), detail={"offsets": True}
         )

@@ -1,5 +1,6 @@
 """`predictions:FILE`: citations that were extracted elsewhere, one line for each document."""
 
+from collections.abc import Container
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,12 +21,15 @@ from legal_assets.scoring.spans.records import RecordError, parse_annotation
 class PredictionsSettings(Settings):
     # What a relative path starts from.
     folder: Path = Path()
+    # The column of a table that holds the answers, where it has another name.
+    column: str | None = None
 
 
 class PredictionsFile(Extractor):
     def __init__(self, spec: ModelSpec, home: Home) -> None:
         super().__init__(spec, home)
-        self.path = parse_settings(PredictionsSettings, spec).folder / Path(spec.target).expanduser()
+        self.settings = parse_settings(PredictionsSettings, spec)
+        self.path = self.settings.folder / Path(spec.target).expanduser()
         self._records: KeyedRecords | None = None
 
     @cached_property
@@ -45,6 +49,10 @@ class PredictionsFile(Extractor):
         if self._records is None:
             self._records = _read(self.path)
         return self._records
+
+    @property
+    def known_ids(self) -> Container[str]:
+        return self.records
 
     def load(self) -> None:
         if not self.records:

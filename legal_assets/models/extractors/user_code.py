@@ -46,7 +46,7 @@ def source_files(module: str, folders: Sequence[Path]) -> tuple[set[Path], set[s
     while waiting:
         name = waiting.pop()
         roots = _roots(name, folders)
-        installed = any(map(_is_installed, roots))
+        installed = any(map(is_installed, roots))
         if installed and name != top:
             files.update(root / "__init__.py" if root.is_dir() else root for root in roots)
             continue
@@ -77,7 +77,7 @@ def _files(roots: Sequence[Path]) -> Iterator[Path]:
                 yield path
 
 
-def _is_installed(path: Path) -> bool:
+def is_installed(path: Path) -> bool:
     return any(path.is_relative_to(folder) for folder in _INSTALLED) or "site-packages" in path.parts
 
 
@@ -102,7 +102,7 @@ def import_fresh(module: str, folders: Sequence[Path], own: set[str]) -> tuple[M
     with _files_read() as read:
         imported = importlib.import_module(module)
     kept = (path for path in read if path.suffix != ".pyc" and any(map(path.is_relative_to, folders)))
-    return imported, {path for path in kept if not _is_installed(path)}
+    return imported, {path for path in kept if not is_installed(path)}
 
 
 class _SourceOnly(SourceFileLoader):

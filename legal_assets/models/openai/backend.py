@@ -9,7 +9,7 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.progress import progress
 from legal_assets.core.records import Method, Request, Response, Status
-from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings
+from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings, refuse_option_text
 from legal_assets.models.openai.dispatch import as_they_finish
 from legal_assets.models.openai.endpoint import Endpoint, chat_endpoint, shown_address
 from legal_assets.models.openai.replies import read_again
@@ -65,11 +65,7 @@ class OpenAICompatible(Backend):
             servers[fingerprint(self.identity())] = endpoint.shown
 
     def check(self, requests: Sequence[Request]) -> None:
-        if any(request.method is Method.OPTION_TEXT for request in requests):
-            raise ConfigError(
-                f"A chat server cannot score the text of options, so {self.spec.name} needs the method letter or "
-                "generate."
-            )
+        refuse_option_text(self.spec, requests)
 
     def output_budget(self, request: Request) -> int:
         return sum(self._room.budget(request, step) for step in self._room.steps)

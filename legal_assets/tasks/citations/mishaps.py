@@ -22,7 +22,7 @@ class Mishaps:
         if response.truncated:
             self._note("truncated", item_id)
         if isinstance(self._backend, PredictionsFile):
-            known = self._backend.records
+            known = self._backend.known_ids
             if item_id not in known and item_id.rpartition("#")[0] not in known:
                 self._note("absent", item_id)
 
