@@ -19,6 +19,8 @@ class Score:
     predicted: str | None
     # A count that is left out is zero.
     counts: Mapping[str, float]
+    # The item's own score, where that is not the headline metric of its counts alone.
+    value: float | None = None
 
 
 class Totals(dict[str, Array]):

@@ -14,6 +14,7 @@ from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Request, Response, TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.scoring.counts import Array, Protocol, Score, Totals
+from legal_assets.scoring.judging.marking import Marking
 
 if TYPE_CHECKING:
     from legal_assets.core.downloads import Downloadable
@@ -108,6 +109,10 @@ class Task(ABC):
     has_official_limits = False
     # Earlier values of `scorer_version`. Their results stay in place where today's scorer gives the same scores.
     earlier_scorer_versions: tuple[str, ...] = ()
+    # True where `run --judge` grades the answers against `marking`, and that grade becomes the score.
+    takes_judge = False
+    # True where a result without a judge is not complete.
+    needs_judge = False
 
     @property
     @abstractmethod
@@ -141,6 +146,10 @@ class Task(ABC):
     def details(self, item: Item, response: Response) -> Iterator[tuple[str, dict[str, Any]]]:
         """Rows for further tables of sql/tables, each with its table's name."""
         return iter(())
+
+    def marking(self, item: Item) -> Marking:
+        """What a judge grades an answer against."""
+        return Marking(item.question, item.answer)
 
     def checks(self, items: Sequence[Item]) -> list[Check]:
         return []

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from legal_assets.core.errors import InputError
 from legal_assets.files.yaml_files import YamlFile
 
-Kind = Literal["choice", "label", "text"]
+Kind = Literal["choice", "label", "text", "open"]
 AnswerFormat = Literal["letter", "index0", "index1", "text"]
 Metric = Literal["accuracy", "balanced_accuracy", "macro_f1", "rouge", "exact_match"]
 
@@ -34,6 +34,10 @@ class Columns(_Strict):
     context: str | None = None
     id: str | None = None
     cluster: str | None = None
+    # For the kind `open`, which tasks/open reads.
+    reference: str | None = None
+    rubric: str | None = None
+    attachments: str | None = None
 
 
 class Settings(_Strict):
@@ -57,6 +61,9 @@ class Settings(_Strict):
     fewshot: int | None = Field(default=None, ge=0)
     metric: Metric | None = None
     max_tokens: int | None = Field(default=None, ge=1)
+    # For the kind `open`: the folder of the attachments, and the file that lists the known authorities.
+    documents: str | None = None
+    authorities: str | None = None
 
 
 @dataclass(frozen=True)

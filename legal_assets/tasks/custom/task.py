@@ -6,11 +6,15 @@ from itertools import islice
 
 import numpy as np
 
+from legal_assets.core.errors import ConfigError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
+from legal_assets.files.keys import lookup
 from legal_assets.scoring.answers import extract_label, without_reasoning
 from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
+from legal_assets.scoring.judging.marking import Marking
+from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS, RubricError, read_rubric
 from legal_assets.scoring.labels import label_counts, label_metrics
 from legal_assets.scoring.rouge import rouge_counts, rouge_metrics
 from legal_assets.scoring.words import as_read, words
@@ -120,6 +124,17 @@ class OwnLabelTask(_OwnTask):
 class OwnTextTask(_OwnTask):
     form = Form.TEXT
     baselines = ("baseline:echo",)
+
+    def __init__(self, name: str, asking: Asking) -> None:
+        super().__init__(name, asking)
+        self.takes_judge = asking.metric == "rouge"
+
+    def marking(self, item: Item) -> Marking:
+        try:
+            rubric = read_rubric(lookup(item.metadata, *RUBRIC_COLUMNS, default=""))
+        except RubricError as error:
+            raise ConfigError(f"{item.source}: the rubric of the item {item.item_id} {error}.") from error
+        return Marking(item.question, item.answer, rubric.criteria, "\n\n".join(filter(None, item.context.values())))
 
     def score(self, item: Item, response: Response, protocol: Protocol) -> Score:
         reply = without_reasoning(response.output).strip()

@@ -1,0 +1,109 @@
+"""A judge's reply to its verdict. A reply with no readable verdict gives no grade, never a zero."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from legal_assets.core.records import Response, Status
+from legal_assets.files.keys import fold_key
+from legal_assets.scoring.judging.marking import Scale
+from legal_assets.scoring.reasoning import without_reasoning
+
+_DECORATION = re.compile("[\ufeff\u200b-\u200f\u2060\xad]|\\*\\*")
+_FIELDS = ("grade", "met", "criteria_met")
+_OBJECT_START = re.compile(r'\{\s*"')
+# A verdict outside valid JSON. Its value runs to the end of the field, so "1/10" or "0 or 1" is not read as 1 or 0.
+_LOOSE = re.compile(
+    rf"""(?<![\w-])(?:(?P<quote>["'])|(?=\w+\s*[:=]\s*["']?(?:[-+.\d]|(?:true|false|yes|no)\b)))"""
+    rf"""(?P<field>{"|".join(_FIELDS)})(?(quote)["'])\s*[:=]\s*(?P<value>(?:[^,}}\n]|,(?=\d))*)""",
+    re.IGNORECASE,
+)
+_LOOSE_TIMES = re.compile(r"""\btimes["']?\s*[:=]\s*(\d+)""", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?|\.\d+")
+_TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_DECODER = json.JSONDecoder(strict=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    # From 0 to 1, or how often a counted fault occurs. None where the answer is left ungraded.
+    grade: float | None
+    # The judge's reason, or why there is no grade.
+    reason: str
+
+
+class _Stated(NamedTuple):
+    text: str
+    fields: Mapping[str, Any]
+
+
+def read_verdict(response: Response, scale: Scale | None, answer: str = "") -> Verdict:
+    """The last verdict counts, readable or not. One that is copied from `answer` is not the judge's.
+
+    `scale` is the criterion's, or None for a comparison with the reference.
+    """
+    if fault := _fault(response):
+        return Verdict(None, fault)
+    reply, quotable = _DECORATION.sub("", without_reasoning(response.output)).strip(), _squeezed(answer)
+    own = [each for each in _statements(reply) if _squeezed(each.text) not in quotable]
+    if not own:
+        return Verdict(None, f"the judge's reply holds no verdict of its own: {response.output[-200:]!r}")
+    grade = _grade(own[-1].fields, scale)
+    if grade is None:
+        return Verdict(None, f"the judge's last verdict is off the scale or unreadable: {own[-1].text[-200:]!r}")
+    return Verdict(grade, str(own[-1].fields.get("reason") or ""))
+
+
+def _fault(response: Response) -> str | None:
+    if response.status is Status.FAILED:
+        return f"the request to the judge failed: {response.error}"
+    if response.truncated:
+        return "the prompt is longer than the judge's context"
+    if response.cut_off:
+        return "the judge's reply was cut off"
+    return "the judge refused" if response.refused else None
+
+
+def _squeezed(text: str) -> str:
+    return "".join(_DECORATION.sub("", text).split())
+
+
+def _statements(reply: str) -> Iterator[_Stated]:
+    """In their order. What stands inside a JSON object's strings is no statement."""
+    position = 0
+    for start in _OBJECT_START.finditer(reply):
+        if start.start() < position:
+            continue
+        with suppress(ValueError, RecursionError):
+            record, end = _DECODER.raw_decode(reply, start.start())
+            yield from _loose_statements(reply[position : start.start()])
+            fields, position = {fold_key(key): value for key, value in record.items()}, end
+            if fields.keys() & {"reason", *_FIELDS}:
+                yield _Stated(reply[start.start() : end], fields)
+    yield from _loose_statements(reply[position:])
+
+
+def _loose_statements(text: str) -> Iterator[_Stated]:
+    for found in _LOOSE.finditer(text):
+        times = _LOOSE_TIMES.search(text, found.end())
+        fields = {found["field"].lower(): found["value"].strip().rstrip(".").strip("\"'`"), "reason": text.strip()}
+        yield _Stated(found[0], fields | ({"times": times[1]} if times else {}))
+
+
+def _grade(fields: Mapping[str, Any], scale: Scale | None) -> float | None:
+    if scale is None or (scale == "share" and "grade" in fields):
+        share = _number(fields.get("grade"))
+        return share if share is not None and share <= 1 else None
+    met = _TRUTH.get(str(fields.get("met", fields.get("criteria_met"))).strip().lower())
+    if scale != "times" or not met or "times" not in fields:
+        return met
+    times = _number(fields["times"])
+    return times if times and times.is_integer() else None
+
+
+def _number(value: Any) -> float | None:
+    text = str(value).strip()
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None

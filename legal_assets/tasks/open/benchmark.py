@@ -1,0 +1,123 @@
+"""Tables of open questions, as the pipeline sees them. Each is a leaderboard of its own."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from legal_assets.core.errors import InputError, Problem
+from legal_assets.core.records import TaskSplit
+from legal_assets.files.candidate import Candidate
+from legal_assets.files.tables import TABLE_SUFFIXES, find_columns
+from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.custom.data_files import data_files
+from legal_assets.tasks.custom.definition import Definition
+from legal_assets.tasks.custom.names import is_shard, task_split_of
+from legal_assets.tasks.custom.task_files import YAML_SUFFIXES, read_task_file, task_file_beside
+from legal_assets.tasks.open import columns, versions
+from legal_assets.tasks.open.formats import oab_guidelines_file
+from legal_assets.tasks.open.items import attached_files, authorities_file, open_table, read_items
+from legal_assets.tasks.open.task import OpenTask
+from legal_assets.tasks.registry import benchmarks
+
+
+class OpenQuestions(Benchmark):
+    name = "open"
+    # Just before users' other tasks, which report what is wrong with a table or task file that cannot be read.
+    precedence = 90
+    reads_neighbours = True
+
+    def __init__(self) -> None:
+        self.levels = {}
+
+    @property
+    def reader_version(self) -> str:
+        return versions.READER.value
+
+    def recognise(self, candidate: Candidate) -> Recognition | None:
+        if (definition := _open_definition(candidate.path)) is None:
+            return None
+        if any(definition.name in (each.name, *each.task_names) for each in benchmarks().values() if each.levels):
+            cause = f"would be the task {definition.name!r}, which is a benchmark's name; rename it, or set `name:`"
+            raise InputError(candidate.path, cause)
+        places = [place for places in definition.data.values() for place in places]
+        needed = [definition.path, *places, authorities_file(definition)]
+        for path in _local_tables(definition):
+            names = _header(definition, path)
+            if columns.is_oab(names):
+                needed.append(oab_guidelines_file(path))
+            elif definition.task_file or columns.may_have_attachments(names, surely_open=True):
+                needed += attached_files(definition, open_table(definition, path))
+        referred = dict.fromkeys(str(each) for each in needed if each and (definition.task_file or each not in places))
+        if not definition.task_file:
+            del referred[str(candidate.path)]
+        feeds = tuple(TaskSplit(definition.name, split) for split in definition.data)
+        return Recognition("open_questions", feeds, tuple(referred))
+
+    def read(self, wanted: TaskSplit, sources: Sequence[Source]) -> ItemSet:
+        feeding = [source for source in sources if wanted in source.feeds]
+        # Several files can claim one name. The last one given wins, together with its fellow shards.
+        claims: dict[Path, tuple[Definition, list[Path]]] = {}
+        for source in feeding:
+            if (definition := _open_definition(source.path)) and definition.name == wanted.task:
+                key = source.path.parent if is_shard(definition.path) else definition.path
+                earlier = claims.pop(key, (definition, []))[1]
+                claims[key] = (
+                    definition,
+                    list(dict.fromkeys([*earlier, *data_files(definition, wanted.split, feeding)])),
+                )
+        if not claims:
+            return ItemSet()
+        # A task file describes its table, which then makes no claim of its own.
+        *others, (definition, paths) = sorted(claims.values(), key=lambda claim: claim[0].task_file is not None)
+        found = read_items(definition, paths)
+        cause = f"{definition.path} replaces it as the task {wanted.task}; rename one to keep both"
+        found.problems += [
+            Problem(str(other.path), cause, warning=True) for other, _ in others if other.path not in paths
+        ]
+        return found
+
+    def task(self, name: str, settings: Mapping[str, Any]) -> Task:
+        return OpenTask(name, settings)
+
+
+def _open_definition(path: Path) -> Definition | None:
+    """What the file says of a task of kind open, if it is one's table or task file."""
+    suffix = path.suffix.lower()
+    with suppress(InputError):
+        if suffix in YAML_SUFFIXES:
+            definition = read_task_file(path)
+        elif suffix in TABLE_SUFFIXES:
+            task, split = task_split_of(path)
+            definition = task_file_beside(path) or Definition(task, path, {split: (str(path),)})
+        else:
+            return None
+        return definition if _is_open(definition) else None
+    return None
+
+
+def _is_open(definition: Definition) -> bool:
+    settings, given = definition.settings, definition.settings.columns
+    if any((settings.kind, given.reference, given.rubric, given.attachments, settings.documents, settings.authorities)):
+        return settings.kind in (None, "open")
+    if given.answer or given.options or settings.labels or not (tables := _local_tables(definition)):
+        return False
+    names = _header(definition, tables[0])
+    if columns.is_open_header(definition, names):
+        return True
+    if not (columns.is_header(definition, names) and columns.may_have_attachments(names, surely_open=False)):
+        return False
+    table = open_table(definition, tables[0])
+    return columns.is_prose_about_attachments(table, columns.find_roles(definition, table))
+
+
+def _local_tables(definition: Definition) -> list[Path]:
+    return [Path(place) for places in definition.data.values() for place in places if Path(place).is_file()]
+
+
+def _header(definition: Definition, path: Path) -> list[str]:
+    return find_columns(path, partial(columns.is_header, definition), definition.settings.sheet)
+
+
+BENCHMARK = OpenQuestions()

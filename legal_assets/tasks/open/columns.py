@@ -1,0 +1,120 @@
+"""Which tables hold open questions, and which of their columns plays which part."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from legal_assets.core.errors import InputError
+from legal_assets.files.keys import find_key, has_keys
+from legal_assets.files.tables import Table
+from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS
+from legal_assets.tasks.custom.columns import is_plain_header
+from legal_assets.tasks.custom.definition import Definition
+from legal_assets.tasks.open.attachments import names_files
+
+_QUESTION = ("question", "question_text", "frage", "问题", "题目", "prompt")
+_REFERENCE = ("reference", "model_answer", "ideal_answer", "musterlösung", "参考答案")
+# A table with one of these is a free-text task, unless it has attachments or its task file says `kind: open`.
+_ANSWER = ("reference_answer", "answer", "expected_answer", "gold_answer", "correct_answer", "antwort", "答案")
+_CONTEXT = ("context", "passage", "facts", "fact_pattern", "sachverhalt")
+_ATTACHMENTS = ("attachments", "attachment", "attachment(s)", "anlagen", "anlage", "附件")
+# These hold either the names of files or the text itself.
+_DOCUMENTS = ("document(s)", "documents", "document", "files", "file", "file_name", "contract", "dokument", "dokumente")
+_AUTHORITIES = ("authorities", "known_authorities")
+_LEAST_PROSE_CHARACTERS = 20
+
+
+@dataclass(frozen=True)
+class Roles:
+    question: str
+    reference: str | None
+    rubric: str | None
+    context: tuple[str, ...]
+    attachments: str | None
+    authorities: str | None
+    id: str | None
+    cluster: str | None
+
+
+def is_prbench(names: Sequence[str]) -> bool:
+    return has_keys(names, "prompt_0", "rubric")
+
+
+def is_plawbench(names: Sequence[str]) -> bool:
+    return has_keys(names, "label", "context", "question", "rubrics")
+
+
+def is_oab(names: Sequence[str]) -> bool:
+    return has_keys(names, "question_id", "statement", "turns", "values")
+
+
+def is_header(definition: Definition, names: Sequence[str]) -> bool:
+    given = definition.settings.columns
+    standards = filter(None, (given.reference, given.rubric, given.answer, *_REFERENCE, *RUBRIC_COLUMNS, *_ANSWER))
+    is_plain = find_key(names, *([given.question] if given.question else _QUESTION)) and find_key(names, *standards)
+    return bool(is_plain) or is_prbench(names) or is_oab(names)
+
+
+def is_open_header(definition: Definition, names: Sequence[str]) -> bool:
+    """Whether the header alone shows open questions. A table with an answer column or options is not taken."""
+    if not is_header(definition, names) or find_key(names, *_ANSWER):
+        return False
+    # Beside a rubric, a `label` is the question's topic.
+    has_rubric = find_key(names, *RUBRIC_COLUMNS)
+    return not is_plain_header([name for name in names if not (has_rubric and find_key([name], "label"))])
+
+
+def may_have_attachments(names: Sequence[str], *, surely_open: bool) -> bool:
+    return bool(find_key(names, *_ATTACHMENTS, *_CONTEXT, *(_DOCUMENTS if surely_open else ())))
+
+
+def is_prose_about_attachments(table: Table, roles: Roles) -> bool:
+    """A free-text task would ask these questions without their documents."""
+    if not (roles.attachments and roles.reference and find_key([roles.attachments], *_ATTACHMENTS, *_CONTEXT)):
+        return False
+    has_options = is_plain_header([name for name in table.columns if name != roles.reference])
+    lengths = [len(str(row.cells[roles.reference])) for row in table.rows]
+    is_named = any(row.cells[roles.attachments] for row in table.rows)
+    return is_named and not has_options and median(lengths) >= _LEAST_PROSE_CHARACTERS
+
+
+def find_roles(definition: Definition, table: Table) -> Roles:
+    given, free = definition.settings.columns, list(table.columns)
+
+    def named(role: str) -> str | None:
+        if (name := getattr(given, role)) is None:
+            return None
+        if (found := find_key(free, name)) is None:
+            cause = f"{table.path.name} has no column {name!r}; its columns are {', '.join(table.columns)}"
+            raise definition.error(cause, "columns", role)
+        free.remove(found)
+        return found
+
+    chosen = {role: named(role) for role in given.model_dump(exclude={"options"})}
+
+    def column(role: str, *names: str) -> str | None:
+        if not chosen.get(role) and (found := find_key(free, *names)):
+            chosen[role] = found
+            free.remove(found)
+        return chosen.get(role)
+
+    question = column("question", *_QUESTION)
+    reference = chosen["answer"] or column("reference", *_REFERENCE, *_ANSWER)
+    rubric = column("rubric", *RUBRIC_COLUMNS)
+    if question is None or not (reference or rubric):
+        role = "reference" if question else "question"
+        advice = definition.advice(f"`columns: {{{role}: NAME}}`")
+        raise InputError(table.path, f"has no {role} column among {', '.join(table.columns)}; {advice}")
+    texts = [*filter(None, [column("context", *_CONTEXT)]), *(name for name in free if find_key([name], *_DOCUMENTS))]
+    with_files = (name for name in texts if names_files([row.cells[name] for row in table.rows]))
+    attachments = column("attachments", *_ATTACHMENTS) or next(with_files, None)
+    return Roles(
+        question,
+        reference,
+        rubric,
+        tuple(name for name in texts if name != attachments),
+        attachments,
+        find_key(free, *_AUTHORITIES),
+        column("id", "id", "item_id", "question_id", "prompt_id", "number"),
+        column("cluster", "cluster", "cluster_id", "case_id"),
+    )

@@ -1,0 +1,163 @@
+"""A definition and its tables to the task's items, with a named problem for each row that cannot be one."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import astuple, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from legal_assets.core.errors import InputError, Problem
+from legal_assets.core.hashing import fingerprint
+from legal_assets.core.records import Item
+from legal_assets.files.documents import document_text
+from legal_assets.files.tables import Row, Table, read_table
+from legal_assets.scoring.judging.rubrics import RubricError, read_rubric
+from legal_assets.tasks.base import ItemSet
+from legal_assets.tasks.custom.definition import Definition
+from legal_assets.tasks.open import formats
+from legal_assets.tasks.open.attachments import Attachments, file_names
+from legal_assets.tasks.open.columns import find_roles, is_header, is_oab, is_prbench
+from legal_assets.tasks.open.formats import Question, RowError
+
+_OTHER_KINDS_KEYS = ("answer_format", "option_separator", "labels", "prompt", "examples", "fewshot", "metric")
+_LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx", ".docx", ".md")
+_MOST_PROBLEMS_SHOWN = 20
+
+
+def open_table(definition: Definition, path: Path) -> Table:
+    return read_table(path, partial(is_header, definition), definition.settings.sheet)
+
+
+def attached_files(definition: Definition, table: Table) -> Iterator[Path]:
+    """Those that can be found. Reading the items names the others."""
+    if not (is_oab(table.columns) or is_prbench(table.columns)) and (
+        column := find_roles(definition, table).attachments
+    ):
+        attachments = _attachments(definition, table.path)
+        for name in dict.fromkeys(name for row in table.rows for name in file_names(row.cells[column])):
+            with suppress(InputError):
+                yield attachments.find(name)
+
+
+def authorities_file(definition: Definition) -> Path | None:
+    if named := definition.settings.authorities:
+        return definition.path.parent / Path(named).expanduser()
+    stems = (f"{definition.path.stem}.authorities", "authorities", "Authorities")
+    paths = (definition.path.with_name(stem + suffix) for stem in stems for suffix in _LIST_SUFFIXES)
+    return next(filter(Path.is_file, paths), None)
+
+
+def read_items(definition: Definition, paths: Sequence[Path]) -> ItemSet:
+    if misplaced := next((key for key in _OTHER_KINDS_KEYS if getattr(definition.settings, key) is not None), None):
+        advice = "; use `instruction`, or run with --prompt" if misplaced == "prompt" else ""
+        raise definition.error(f"`{misplaced}` is not for a task of kind open{advice}", misplaced)
+    found = ItemSet(settings=definition.settings.model_dump(include={"instruction", "max_tokens"}, exclude_none=True))
+    for path in paths:
+        _add_table(definition, open_table(definition, path), found)
+    found.items = _identified(found.items, found.problems)
+    if listed := authorities_file(definition):
+        found.settings["authorities"] = _authorities(listed, found.problems)
+    return found
+
+
+def _attachments(definition: Definition, table: Path) -> Attachments:
+    named = definition.settings.documents
+    return Attachments((definition.path.parent / Path(named).expanduser()).resolve() if named else table.parent)
+
+
+def _reader(definition: Definition, table: Table) -> Callable[[Row], Iterator[Question]]:
+    if is_oab(table.columns):
+        return partial(formats.oab_questions, formats.oab_marking_tables(formats.oab_guidelines_file(table.path)))
+    if is_prbench(table.columns):
+        return formats.prbench_questions
+    return partial(formats.plain_questions, find_roles(definition, table))
+
+
+def _add_table(definition: Definition, table: Table, found: ItemSet) -> None:
+    if not table.rows and not table.problems:
+        raise InputError(table.path, "has no rows below its header")
+    questions, attachments = _reader(definition, table), _attachments(definition, table.path)
+    errors, warnings = [], []
+    for row in table.rows:
+        try:
+            made = [_item(question, attachments) for question in questions(row)]
+        except RubricError as error:
+            errors.append(f"{row.place}: the rubric {error}")
+        except InputError as error:
+            errors.append(f"{row.place}: the attachment {error.problem.path} {error.problem.cause}")
+        except RowError as error:
+            errors.append(f"{row.place}: {error}")
+        else:
+            found.items += [replace(item, source=str(table.path), row=row.line) for item, _ in made]
+            warnings += [f"{row.place}: {warning}" for _, warning in made if warning]
+    found.problems += table.problems
+    for causes, warning in ((errors, False), (warnings, True)):
+        more = [f"and {len(causes) - _MOST_PROBLEMS_SHOWN} more rows"] if len(causes) > _MOST_PROBLEMS_SHOWN else []
+        found.problems += [Problem(str(table.path), cause, warning) for cause in causes[:_MOST_PROBLEMS_SHOWN] + more]
+
+
+def _item(question: Question, attachments: Attachments) -> tuple[Item, str | None]:
+    rubric = read_rubric(question.rubric)
+    if not question.text:
+        raise RowError("the question is empty")
+    if not (question.reference or rubric.criteria):
+        raise RowError("has neither a reference nor a rubric")
+    context: dict[str, Any] = {
+        "instruction": question.instruction,
+        "documents": [[Path(name.replace("\\", "/")).name, attachments.text(name)] for name in question.attachments],
+        "context": question.context,
+        "rubric": [
+            astuple(replace(each, scale="share") if question.partial_credit else each) for each in rubric.criteria
+        ],
+        "authorities": question.authorities,
+        "weight": None if question.weight == 1 else question.weight,
+    }
+    item = Item(
+        question.id,
+        question.cluster,
+        question.text,
+        question.reference,
+        metadata=question.metadata,
+        context={name: value for name, value in context.items() if value},
+    )
+    unweighted = rubric.unweighted and f"{rubric.unweighted[0][:60]!r} counts 1 point; write its own as in (2 points)"
+    return item, unweighted or None
+
+
+def _identified(items: list[Item], problems: list[Problem]) -> list[Item]:
+    """A row with no id gets one from what it asks, so that it keeps it when its rubric or a document is edited."""
+    repeated = next(
+        (name for name, count in Counter(item.item_id for item in items).items() if name and count > 1), None
+    )
+    if repeated:
+        cause = f"two rows have the id {repeated!r}, so ids are made from the rows' content"
+        problems.append(Problem(next(item.source for item in items if item.item_id == repeated), cause, warning=True))
+    named, seen = [], Counter[str]()
+    for item in items:
+        documents = [name for name, _ in item.context.get("documents", ())]
+        content = fingerprint(item.question, item.context.get("context"), documents)[:12]
+        seen[content] += 1
+        made = content if seen[content] == 1 else f"{content}-{seen[content]}"
+        item_id = made if repeated else item.item_id or made
+        named.append(replace(item, item_id=item_id, cluster_id=item.cluster_id or item_id))
+    return named
+
+
+def _authorities(path: Path, problems: list[Problem]) -> str:
+    """The list as text, with one authority on each line."""
+    from legal_assets.tasks.open.authorities import authorities_in
+
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        table = read_table(path, lambda names: True)
+        # The first row may be an authority and not a header.
+        rows = [table.columns, *(row.cells.values() for row in table.rows)]
+        lines = [", ".join(" ".join(str(cell).split()) for cell in row if cell) for row in rows]
+        lines = [*filter(authorities_in, lines[:1]), *lines[1:]]
+    else:
+        lines = list(filter(str.strip, document_text(path).splitlines()))
+    if unread := [line for line in lines if not authorities_in(line)]:
+        cause = f"{len(unread)} of {len(lines)} lines hold no US or German citation, such as {unread[0][:80]!r}"
+        problems.append(Problem(str(path), cause, warning=True))
+    return "\n".join(lines)

@@ -1,0 +1,7 @@
+"""The declared versions of this benchmark's code."""
+
+from legal_assets.core.versions import Version
+
+READER = Version("open_reader", 1)
+PROMPT = Version("open_prompt", 1)
+SCORER = Version("open_scorer", 1)

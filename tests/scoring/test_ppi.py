@@ -1,0 +1,54 @@
+import json
+
+import numpy as np
+import pytest
+
+from legal_assets.scoring.ppi import corrected_mean, reviews_to_halve
+
+
+def grades(data, name, reviewed):
+    table = np.genfromtxt(data / "judging" / name, delimiter=",", names=True, usecols=("judge", "human"))
+    return table["human"][:reviewed], table["judge"][:reviewed], table["judge"][reviewed:]
+
+
+@pytest.mark.parametrize("reviewed", [50, 100, 700])
+def test_the_estimate_and_interval_are_those_of_ppi_python(data, reviewed):
+    from ppi_py import ppi_mean_ci, ppi_mean_pointestimate
+
+    arrays = grades(data, "graded.csv", reviewed)
+    found = corrected_mean(*arrays)
+    wanted = np.ravel([ppi_mean_pointestimate(*arrays), *ppi_mean_ci(*arrays, alpha=0.05)])
+    assert [found.value, found.value - found.margin, found.value + found.margin] == pytest.approx(wanted, abs=1e-6)
+
+
+def test_a_generous_judge_is_corrected_and_few_reviews_widen_the_interval(data):
+    wanted = json.loads((data / "judging" / "expected.json").read_text())["graded-legal.csv"]["first_15"]
+    found = corrected_mean(*grades(data, "graded-legal.csv", 15))
+    assert (found.value, found.trust) == pytest.approx((wanted["ppi_estimate"], wanted["ppi_lambda"]), abs=1e-6)
+    assert 1.1 < found.margin / (wanted["ppi_interval"][1] - found.value) < 1.2
+
+
+def test_a_constant_judge_or_no_other_answers_leave_the_reviews_alone():
+    human = np.arange(60) % 3 / 2
+    for judged, others in ((np.ones(60), np.ones(9)), (human, np.array([]))):
+        found = corrected_mean(human, judged, others)
+        assert (found.value, found.margin) == pytest.approx((0.5, 1.959964 * human.std() / 60**0.5))
+
+
+def test_too_few_or_equal_reviews_give_no_interval(data):
+    human, judged, others = grades(data, "graded.csv", 60)
+    assert corrected_mean(human[:14], judged[:14], others).margin is None
+    assert corrected_mean(np.ones(60), judged, others).margin is None
+
+
+def test_answers_of_one_cluster_count_as_less_than_independent():
+    human = np.repeat(np.arange(20) % 2, 3).astype(float)
+    arrays, clusters = (human, np.ones(60), np.array([])), [str(index // 3) for index in range(60)]
+    assert corrected_mean(*arrays, clusters).margin == pytest.approx(3**0.5 * corrected_mean(*arrays).margin)
+
+
+def test_the_reviews_that_are_said_to_halve_the_interval_do(data):
+    first = grades(data, "graded.csv", 100)
+    after = grades(data, "graded.csv", 100 + reviews_to_halve(*first))
+    assert corrected_mean(*after).margin / corrected_mean(*first).margin == pytest.approx(0.5, abs=0.05)
+    assert reviews_to_halve(*grades(data, "graded-legal.csv", 15)) is None
