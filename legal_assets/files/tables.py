@@ -21,6 +21,9 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".json", ".jsonl", "
 # Says whether these names are the header that the caller is looking for.
 HeaderTest = Callable[[Sequence[str]], bool]
 
+# A line, its wording for a person, and what stands there.
+_Record = tuple[int, str, Any]
+
 _HEADER_WITHIN = 50
 
 
@@ -41,6 +44,8 @@ class Table:
     rows: list[Row] = field(default_factory=list)
     # One for each row or sheet that was left out.
     problems: list[Problem] = field(default_factory=list)
+    # The texts that a JSON file states once, beside its list of records.
+    shared: dict[str, str] = field(default_factory=dict)
 
     def add(self, line: int, record: dict[str, Any], place: str, sheet: str = "") -> None:
         cells = respell(clean_cell(record), self.columns)
@@ -103,9 +108,9 @@ def _parts(path: Path, is_header: HeaderTest | None) -> list[_Part]:
     if candidate.head.startswith(ZIP_START):
         return list(_sheet_parts(Workbook(path), is_header))
     if is_columnar(candidate.head):
-        return _record_parts(((n, f"row {n}", record) for n, record in read_columnar(path)))
+        return _record_parts(((n, f"row {n}", record) for n, record in read_columnar(path)), is_header, {})
     if candidate.opens_object or path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
-        return _record_parts(_json_records(path, is_header))
+        return _json_parts(path, is_header)
     return _delimited_parts(path, is_header)
 
 
@@ -181,31 +186,48 @@ def _add_rows(table: Table, header: RawRow, rows: Iterable[RawRow], *, sheet: st
         table.problems.append(Problem(str(table.path), cause, warning=True))
 
 
-def _record_parts(records: Iterator[tuple[int, str, Any]]) -> list[_Part]:
-    first = next(records, None)
-    if first is None:
-        return []
+def _record_parts(records: Iterator[_Record], is_header: HeaderTest | None, shared: dict[str, str]) -> list[_Part]:
+    start, columns = [], []
+    for record in islice(records, _HEADER_WITHIN):
+        start.append(record)
+        names = _names(record[2]) if isinstance(record[2], dict) else []
+        if is_header is None or is_header(names):
+            columns = names
+            break
+        columns = columns or names
 
     def read_into(table: Table) -> None:
-        for line, place, record in chain([first], records):
+        table.shared = shared
+        for line, place, record in chain(start, records):
             if isinstance(record, dict):
                 table.add(line, record, place)
             else:
                 table.problems.append(Problem(str(table.path), f"{place}: is not a JSON object"))
 
-    return [_Part(_names(first[2]) if isinstance(first[2], dict) else [], read_into)]
+    return [_Part(columns, read_into)] if start else []
 
 
-def _json_records(path: Path, is_header: HeaderTest | None) -> Iterator[tuple[int, str, Any]]:
+def _json_parts(path: Path, is_header: HeaderTest | None) -> list[_Part]:
     records = read_records(path)
     start = list(islice(records, 2))
-    if len(start) == 1 and isinstance(start[0][1], dict) and (inner := _unwrapped(start[0][1], is_header)):
-        yield from ((number, f"record {number}", record) for number, record in enumerate(inner, 1))
-        return
-    earlier_line = start[0][0] if len(start) == 2 and start[0][0] == start[1][0] else 0
-    for number, (line, record) in enumerate(chain(start, records), 1):
-        yield line, f"line {line}, record {number}" if line == earlier_line else f"line {line}", record
-        earlier_line = line
+    if len(start) == 1 and isinstance(whole := start[0][1], dict) and (inner := _unwrapped(whole, is_header)):
+        numbered = ((number, f"record {number}", record) for number, record in enumerate(inner, 1))
+        return _record_parts(numbered, is_header, _texts_of(whole))
+
+    def placed() -> Iterator[_Record]:
+        number, earlier_line = 0, start[0][0] if len(start) == 2 and start[0][0] == start[1][0] else 0
+        for line, outer in chain(start, records):
+            nested = _nested(outer, is_header) if is_header else []
+            for record in nested or [outer]:
+                number += 1
+                yield (
+                    line,
+                    f"line {line}" + (f", record {number}" if line == earlier_line or nested[1:] else ""),
+                    record,
+                )
+            earlier_line = line
+
+    return _record_parts(placed(), is_header, {})
 
 
 def _unwrapped(document: dict[str, Any], is_header: HeaderTest | None) -> list[Any]:
@@ -217,4 +239,23 @@ def _unwrapped(document: dict[str, Any], is_header: HeaderTest | None) -> list[A
             return []
         return [{name: column[key] for name, column in zip(document, columns, strict=True)} for key in columns[0]]
     lists = [each for each in values if isinstance(each, list) and each and isinstance(each[0], dict)]
-    return lists[0] if len(lists) == 1 else []
+    return (_nested(values, is_header) if is_header else []) or (lists[0] if len(lists) == 1 else [])
+
+
+def _texts_of(record: dict[str, Any]) -> dict[str, str]:
+    return {cell_text(key): cell_text(value) for key, value in record.items() if isinstance(value, str)}
+
+
+def _nested(value: Any, is_header: HeaderTest) -> list[Any]:
+    """The records with such a header at any depth, each with the texts of the objects around it, such as a passage."""
+    if isinstance(value, list):
+        found = [_nested(each, is_header) for each in value]
+        # An object that stands among records is one too, so that its fault is reported.
+        among = any(inner and inner[0] is each for each, inner in zip(value, found, strict=True))
+        kept = (inner or [each] * (among and isinstance(each, dict)) for each, inner in zip(value, found, strict=True))
+        return list(chain.from_iterable(kept))
+    if not isinstance(value, dict):
+        return []
+    if is_header(list(value)):
+        return [value]
+    return [_texts_of(value) | record for record in _nested(list(value.values()), is_header)]

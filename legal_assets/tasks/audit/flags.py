@@ -43,9 +43,10 @@ def _stands_in(stem: str, option: str) -> bool:
 
 def audit_flags(item: Item) -> tuple[str, ...]:
     in_stem = [_stands_in(item.question, option) for option in item.options]
+    letters = option_letters(len(item.options))
     faults = {
         # A stem that lists every option gives none away.
-        ANSWER_IN_STEM: in_stem[option_letters(len(in_stem)).index(item.answer)] and not all(in_stem),
+        ANSWER_IN_STEM: item.answer in letters and in_stem[letters.index(item.answer)] and not all(in_stem),
         REPEATED_OPTION: len(set(map(as_read, item.options))) < len(item.options),
         JUNK_TEXT: any(map(has_junk, (item.question, *item.options))),
     }
@@ -53,5 +54,5 @@ def audit_flags(item: Item) -> tuple[str, ...]:
 
 
 def with_audit_flags(item: Item) -> Item:
-    """A choice item, whose answer is a letter, with its faults added to its flags."""
+    """A choice item, whose answer is one letter or several, with its faults added to its flags."""
     return replace(item, flags=tuple(dict.fromkeys((*item.flags, *audit_flags(item)))))

@@ -19,7 +19,7 @@ from legal_assets.tasks.custom.items import read_items
 from legal_assets.tasks.custom.legalbench import legalbench_task
 from legal_assets.tasks.custom.names import is_shard, task_split_of
 from legal_assets.tasks.custom.task import own_task
-from legal_assets.tasks.custom.task_files import YAML_SUFFIXES, read_task_file, task_file_beside
+from legal_assets.tasks.custom.task_files import PLAIN_SUFFIXES, YAML_SUFFIXES, read_task_file, task_file_beside
 from legal_assets.tasks.registry import benchmarks
 
 _TABLE = "question_table"
@@ -41,7 +41,8 @@ class OwnTasks(Benchmark):
         path = candidate.path
         if definition := _description(path):
             places = [place for places in definition.data.values() for place in places]
-            belongings = dict.fromkeys(map(str, filter(None, (definition.path, *places, definition.examples))))
+            own = (definition.path, definition.task_file and definition.task_file.path)
+            belongings = dict.fromkeys(map(str, filter(None, (*own, *places, definition.examples))))
             feeds = tuple(TaskSplit(definition.name, split) for split in definition.data)
             found = Recognition("task_file" if path == definition.path else "task_data", feeds, tuple(belongings))
         elif _is_question_table(candidate):
@@ -49,8 +50,8 @@ class OwnTasks(Benchmark):
         else:
             return None
         if any(found.feeds[0].task in (each.name, *each.task_names) for each in benchmarks().values() if each.levels):
-            cause = f"would be the task {found.feeds[0].task!r}, which is a benchmark's name; rename it, or set `name:`"
-            raise InputError(path, cause)
+            advice = (definition or Definition("", path, {})).advice("`name: OTHER`")
+            raise InputError(path, f"would be the task {found.feeds[0].task!r}, which is a benchmark's name; {advice}")
         return found
 
     def read(self, wanted: TaskSplit, sources: Sequence[Source]) -> ItemSet:
@@ -79,9 +80,12 @@ class OwnTasks(Benchmark):
 
 
 def _description(path: Path) -> Definition | None:
-    if path.suffix.lower() in YAML_SUFFIXES:
-        return read_task_file(path)
-    return (task_file_beside(path) if path.suffix.lower() in TABLE_SUFFIXES else None) or legalbench_task(path)
+    suffix = path.suffix.lower()
+    if suffix in YAML_SUFFIXES:
+        return legalbench_task(path) or read_task_file(path)
+    if suffix in TABLE_SUFFIXES:
+        return task_file_beside(path) or legalbench_task(path)
+    return legalbench_task(path) or (task_file_beside(path) if suffix in PLAIN_SUFFIXES else None)
 
 
 def _description_or_none(path: Path) -> Definition | None:
@@ -95,7 +99,7 @@ def _description_or_none(path: Path) -> Definition | None:
 def _is_question_table(candidate: Candidate) -> bool:
     path, suffix = candidate.path, candidate.path.suffix.lower()
     claims_table = suffix in TABLE_SUFFIXES or is_columnar(candidate.head)
-    if not claims_table and suffix not in ("", ".txt", ".tab", ".dat") and not candidate.opens_object:
+    if not claims_table and suffix not in PLAIN_SUFFIXES and not candidate.opens_object:
         return False
     try:
         columns = find_columns(path, is_plain_header)
@@ -110,7 +114,7 @@ def _is_question_table(candidate: Candidate) -> bool:
     if is_plain_header(columns):
         return True
     if claims_table and columns:
-        advice = Definition("", path, {}).advice("`columns: {question: NAME, answer: NAME}`")
+        advice = Definition("", path, {}).column_advice(question="NAME", answer="NAME")
         names = ", ".join(name[:40] for name in columns[:12])
         cause = f"is no file that legal-assets knows, and has no question and answer columns (it has {names})"
         raise NearMissError(path, f"{cause}; to run it as your own task, {advice}")

@@ -1,5 +1,7 @@
 """What a user can say about a task."""
 
+import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,14 +11,16 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from legal_assets.core.errors import InputError
 from legal_assets.files.yaml_files import YamlFile
+from legal_assets.tasks.custom.names import whole_dataset
 
-Kind = Literal["choice", "label", "text", "open"]
+Kind = Literal["choice", "multi", "label", "text", "open"]
 AnswerFormat = Literal["letter", "index0", "index1", "text"]
-Metric = Literal["accuracy", "balanced_accuracy", "macro_f1", "rouge", "exact_match"]
+Metric = Literal["accuracy", "balanced_accuracy", "macro_f1", "rouge", "exact_match", "partial_credit", "option_f1"]
 
 # The first of each kind is its default.
 METRICS: Mapping[Kind, tuple[Metric, ...]] = {
     "choice": ("accuracy",),
+    "multi": ("accuracy", "partial_credit", "option_f1"),
     "label": ("accuracy", "balanced_accuracy", "macro_f1"),
     "text": ("rouge", "exact_match"),
 }
@@ -31,13 +35,19 @@ class Columns(_Strict):
     # One column that holds all the options, or one column for each.
     options: str | list[str] | None = None
     answer: str | None = None
-    context: str | None = None
+    context: str | list[str] | None = None
     id: str | None = None
     cluster: str | None = None
     # For the kind `open`, which tasks/open reads.
     reference: str | None = None
     rubric: str | None = None
     attachments: str | None = None
+    # Columns that the model is not to see.
+    ignore: str | list[str] | None = None
+
+
+def listed(given: str | list[str] | None) -> list[str]:
+    return [given] if isinstance(given, str) else given or []
 
 
 class Settings(_Strict):
@@ -54,6 +64,8 @@ class Settings(_Strict):
     columns: Columns = Columns()
     answer_format: AnswerFormat | None = None
     option_separator: str | None = Field(default=None, min_length=1)
+    # What becomes of a row that has no answer.
+    unanswered: Literal["error", "skip"] = "error"
     labels: list[str | bool] | None = Field(default=None, min_length=2)
     instruction: str | None = None
     prompt: str | None = None
@@ -84,8 +96,22 @@ class Definition:
         return self.task_file.error(cause, *place) if self.task_file else InputError(self.path, cause)
 
     def advice(self, setting: str) -> str:
-        where = self.path.name if self.task_file else f"{self.path.stem}.yaml beside it"
+        where = self.task_file.path.name if self.task_file else f"{self.path.stem}.yaml beside it"
+        if not self.task_file and (whole := whole_dataset(self.path)):
+            where = f"a task file with `data: {_as_yaml(whole)}`, and give that file to --data"
         return f"write {setting} in {where}"
+
+    def column_advice(self, **roles: str | list[str]) -> str:
+        """Advice that can be copied as it stands. It repeats the columns that the task file already sets."""
+        given = self.settings.columns.model_dump(exclude_none=True) | roles
+        return self.advice(f"`columns: {{{', '.join(f'{role}: {_as_yaml(name)}' for role, name in given.items())}}}`")
+
+
+def _as_yaml(name: str | list[str]) -> str:
+    if isinstance(name, list):
+        return f"[{', '.join(map(_as_yaml, name))}]"
+    is_plain = re.fullmatch(r"[^\W\d][\w -]*", name) and name.lower() not in ("true", "false", "null")
+    return name if is_plain else json.dumps(name, ensure_ascii=False)
 
 
 class Asking(_Strict):

@@ -10,53 +10,95 @@ from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import Item
 from legal_assets.files.tables import Table, read_table
+from legal_assets.scoring.letters import option_letters
 from legal_assets.tasks.audit.flags import with_audit_flags
 from legal_assets.tasks.base import ItemSet
-from legal_assets.tasks.custom.columns import find_roles, is_header
+from legal_assets.tasks.custom.columns import adopt_shared_fields, find_roles, is_header
+from legal_assets.tasks.custom.conflicts import find_conflicts, with_conflict_flags
 from legal_assets.tasks.custom.definition import METRICS, Asking, Definition, Kind
+from legal_assets.tasks.custom.doubts import report_conflicts, report_unshown
 from legal_assets.tasks.custom.labels import kind_without_options, settle_labels
 from legal_assets.tasks.custom.leaks import ANSWER_IN_PROMPT, LeakFinder
 from legal_assets.tasks.custom.placeholders import resolved_template
 from legal_assets.tasks.custom.rows import Entries, Entry
+from legal_assets.tasks.custom.stems import options_of_prompt
 
 _MOST_PROBLEMS_SHOWN = 20
-_ONLY_FOR = {"labels": ("label",), "answer_format": ("choice", "label"), "option_separator": ("choice",)}
+_CHOICES = ("choice", "multi")
+_ONLY_FOR = {"labels": ("label",), "answer_format": (*_CHOICES, "label"), "option_separator": _CHOICES}
 
 
 def read_items(definition: Definition, paths: Sequence[Path]) -> ItemSet:
     entries, template = _read_entries(definition, paths)
     if not entries.kept:
         return ItemSet(problems=_abridged(entries.problems))
-    kind = _kind(definition, entries)
-    if kind == "choice":
-        entries.letter_answers(definition)
-    labels = settle_labels(definition, entries) if kind == "label" else ()
+    kind, labels = _settle_answers(definition, entries)
     asking = _asking(definition, kind, template, labels, [each.item for each in entries.kept if each.is_example])
-    items = _identified(definition, [each for each in entries.kept if not each.is_example], entries.problems)
-    if kind == "choice":
+    asked = [each for each in entries.kept if not each.is_example]
+    conflicts = find_conflicts(asked, template)
+    report_conflicts(definition, entries, conflicts)
+    items = _identified(definition, with_conflict_flags(asked, conflicts), entries.problems)
+    if kind in _CHOICES:
         items = list(map(with_audit_flags, items))
     items = _without_leaks(asking, items, entries.problems)
-    return ItemSet(items, _abridged(entries.problems), asking.model_dump(mode="json", exclude_defaults=True))
+    settings = asking.model_dump(mode="json", exclude_defaults=True)
+    return ItemSet(items, _abridged(entries.problems), settings, in_doubt=entries.in_doubt)
 
 
 def _read_entries(definition: Definition, paths: Sequence[Path]) -> tuple[Entries, str | None]:
     entries, template = Entries(), None
     shown: dict[str, str] = {}
     for path in paths:
-        table = read_table(path, partial(is_header, definition), definition.settings.sheet)
+        table = _table(definition, path, definition.settings.sheet)
         roles = find_roles(definition, table)
         template, shown = resolved_template(definition, table, roles)
         if not table.rows and not table.problems:
             raise InputError(path, "has no rows below its header")
         entries.add_table(definition, table, roles, shown)
+        # LegalBench's prompts are published ones, and leave columns out on purpose.
+        if not definition.is_legalbench:
+            report_unshown(definition, entries, table, roles, template, shown.values())
     if examples := _example_table(definition):
         entries.add_table(definition, examples, find_roles(definition, examples, examples=True), shown, examples=True)
     return entries, template
 
 
+def _table(definition: Definition, path: Path, sheet: str | None = None) -> Table:
+    table = read_table(path, partial(is_header, definition), sheet)
+    adopt_shared_fields(definition, table)
+    return table
+
+
+def _settle_answers(definition: Definition, entries: Entries) -> tuple[Kind, tuple[str, ...]]:
+    """Gives every answer its stored form, and returns the task's kind and labels."""
+    settings = definition.settings
+    may_choose = settings.kind in (None, *_CHOICES) and settings.metric in (None, *METRICS["multi"])
+    if may_choose and not (settings.prompt or settings.labels or any(each.item.options for each in entries.kept)):
+        entries.take_options_from_questions(definition)
+    if definition.is_legalbench and not settings.labels and settings.kind in (None, "label"):
+        options = options_of_prompt(settings.prompt or "")
+        marks = option_letters(len(options))
+        if options and 2 * sum(each.item.answer.upper() in marks for each in entries.kept) > len(entries.kept):
+            entries.kept = [replace(each, item=replace(each.item, options=options)) for each in entries.kept]
+            with_labels = replace(definition, settings=settings.model_copy(update={"labels": marks}))
+            return "label", settle_labels(with_labels, entries)
+    kind = _kind(definition, entries)
+    if kind not in _CHOICES:
+        return kind, settle_labels(definition, entries) if kind == "label" else ()
+    entries.letter_answers(definition)
+    several = [each for each in entries.kept if len(each.right) > 1]
+    if several and not settings.kind and 10 * len(several) < len(entries.kept):
+        advice = definition.advice("`kind: multi` or `kind: choice`")
+        cause = (
+            f"has several right options, so all {len(entries.kept)} rows are asked that way; to settle that, {advice}"
+        )
+        entries.problems.append(several[0].problem(cause, warning=True))
+    return "multi" if several else kind, ()
+
+
 def _example_table(definition: Definition) -> Table | None:
     if definition.examples:
-        return read_table(definition.examples, partial(is_header, definition))
+        return _table(definition, definition.examples)
     if not isinstance(records := definition.settings.examples, list) or not records:
         return None
     table = Table(definition.path)
@@ -68,13 +110,13 @@ def _example_table(definition: Definition) -> Table | None:
 
 def _kind(definition: Definition, entries: Entries) -> Kind:
     given, lacking = definition.settings.kind, [each for each in entries.kept if not each.item.options]
-    if len(lacking) < len(entries.kept) and given not in (None, "choice"):
+    if len(lacking) < len(entries.kept) and given not in (None, *_CHOICES):
         raise definition.error(f"a {given} task has no options", "columns", "options")
-    if given == "choice" or len(lacking) < len(entries.kept):
+    if given in _CHOICES or len(lacking) < len(entries.kept):
         if lacking:
-            advice = definition.advice("`columns: {options: [NAME, NAME]}`")
+            advice = definition.column_advice(options=["NAME", "NAME"])
             raise InputError(lacking[0].item.source, f"has no column of options; {advice}")
-        return "choice"
+        return given or "choice"
     if given:
         return given
     kind = kind_without_options(definition, entries)
@@ -155,4 +197,10 @@ def _abridged(problems: list[Problem]) -> list[Problem]:
     shown = errors[:_MOST_PROBLEMS_SHOWN]
     hidden = Counter(problem.path for problem in errors[_MOST_PROBLEMS_SHOWN:])
     shown += [Problem(path, f"{count} more rows cannot be used") for path, count in hidden.items()]
-    return shown + [problem for problem in problems if problem.warning]
+    warnings = [problem for problem in problems if problem.warning]
+    more = Counter(problem.path for problem in warnings[_MOST_PROBLEMS_SHOWN:])
+    return [
+        *shown,
+        *warnings[:_MOST_PROBLEMS_SHOWN],
+        *(Problem(path, f"{count} more warnings", warning=True) for path, count in more.items()),
+    ]

@@ -24,7 +24,7 @@ def kind_without_options(definition: Definition, entries: Entries) -> Kind:
     answers = {as_read(entry.item.answer) for entry in entries.kept}
     first = entries.kept[0].item
     if not settings.prompt and answers <= set("abcdefgh") and not _SECOND_OPTION.search(first.question):
-        advice = definition.advice("`columns: {options: [NAME, NAME]}` or `kind: label`")
+        advice = f"{definition.column_advice(options=['NAME', 'NAME'])}, or `kind: label`"
         raise InputError(first.source, f"the answers are letters, but no column of options was found; {advice}")
     if len(answers) > _MOST_LABELS or max(map(len, answers)) > _LONGEST_LABEL:
         return "text"
@@ -56,8 +56,7 @@ def settle_labels(definition: Definition, entries: Entries) -> tuple[str, ...]:
             entries.kept.append(replace(entry, item=replace(entry.item, answer=spelled)))
         else:
             cause = f"the answer {entry.item.answer[:80]!r} is none of the labels {', '.join(given)}"
-            hint = (
-                "; if it is an index, set `answer_format`" if entry.item.answer.isdigit() and not answer_format else ""
-            )
+            advice = definition.advice("`answer_format: index0` or `answer_format: index1`")
+            hint = f"; if it is an index, {advice}" if entry.item.answer.isdigit() and not answer_format else ""
             entries.problems.append(entry.problem(cause + hint))
     return tuple(spellings.values() if given else sorted(spellings.values()))

@@ -2,7 +2,7 @@
 
 from legal_assets.core.records import Item
 from legal_assets.scoring.words import holds, occurrences, squeezed
-from legal_assets.tasks.choice import right_option
+from legal_assets.tasks.custom.answers import right_texts
 from legal_assets.tasks.custom.definition import Asking
 from legal_assets.tasks.custom.prompts import item_values
 from legal_assets.tasks.custom.templates import fixed_text, placeholders
@@ -37,7 +37,7 @@ class LeakFinder:
         shown = [values[name] for name in self._shown if values.get(name) and name != "options"]
         if not shown or not all(squeezed(text) in self._squeezed for text in (*shown, *item.options)):
             return False
-        answers = [item.answer, *([right_option(item)] if item.options else [])]
+        answers = [item.answer, *right_texts(item)]
         reach = sum(map(len, (*shown, *item.options, item.answer))) + _REACH
         return any(
             holds(self._fixed[start : start + reach], answer)

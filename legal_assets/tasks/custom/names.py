@@ -4,6 +4,7 @@ import re
 import unicodedata
 from pathlib import Path
 
+from legal_assets.core.hub import HUB_PREFIX
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.split_names import SPLIT_OF_WORD
 
@@ -49,6 +50,13 @@ def subset_of(path: Path) -> str:
 def task_split_of(path: Path) -> TaskSplit:
     name = "_".join(filter(None, (_hub_dataset(path), subset_of(path))))
     return TaskSplit(task_name(name), named_split(path) or DEFAULT_SPLIT)
+
+
+def whole_dataset(path: Path) -> str | None:
+    """The Hub address or the folder of a table that is only a part of one, and so takes no task file beside it."""
+    if _hub_dataset(path):
+        return HUB_PREFIX + _snapshot(path).parent.parent.name.removeprefix("datasets--").replace("--", "/")
+    return str(path.parent) if is_shard(path) else None
 
 
 def _snapshot(path: Path) -> Path:

@@ -16,10 +16,18 @@ _SEPARATORS = ("\n", "|", ";")
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _LISTED = re.compile(rf"\s*({_QUOTED}|-?\d+(?:\.\d+)?)\s*,?", re.DOTALL)
 _MARK = r"[(（]?{}\s?[.):：、．）]\s*"
+_TEXT_KEYS = ("text", "answer_text", "option_text", "answer", "option", "choice", "content", "value", "title", "label")
+_MARK_KEYS = ("correct", "is_correct", "right", "is_right", "is_answer", "richtig")
+_RIGHT, _WRONG = ("true", "1", "yes", "y", "x"), ("false", "0", "no", "n", "")
 
 
 class RowError(ValueError):
     """Why one row cannot become an item."""
+
+    def __init__(self, cause: str, setting: str = "") -> None:
+        super().__init__(cause)
+        # What a task file could say to mend it.
+        self.setting = setting
 
 
 def common_separator(cells: Sequence[Any]) -> str | None:
@@ -45,22 +53,41 @@ def row_options(cells: Sequence[Any], separator: str | None, *, separator_given:
         raise RowError("an option is a list or an object, not text")
     if "" in options:
         raise RowError(f"option {options.index('') + 1} is empty, though a later one is not")
+    if len(options) == len(cells) == 1:
+        raise RowError("has fewer than two options; write them as a JSON list", "`option_separator: SIGN`")
     if len(options) < 2:
-        hint = "; write them as a JSON list, or set `option_separator`" if options and len(cells) == 1 else ""
-        raise RowError(f"has fewer than two options{hint}")
+        raise RowError("has fewer than two options")
     return _without_letters(options)
 
 
 def _unpacked(cell: Any, separator: str | None) -> list[Any]:
     if isinstance(cell, str):
-        if (parsed := _parsed(cell)) is None:
+        if (parsed := parsed_list(cell)) is None:
             return _lettered(cell) or (_split(cell, separator) if separator else [cell])
         cell = clean_cell(parsed)
     if isinstance(cell, dict):
         if isinstance(texts := lookup(cell, "text"), list):
             return texts
         return _in_order({key.upper(): text for key, text in cell.items()})
-    return [lookup(each, "text", default=each) if isinstance(each, dict) else each for each in cell]
+    return [_text_of(each) if isinstance(each, dict) else each for each in cell]
+
+
+def _text_of(option: dict[str, Any]) -> Any:
+    return lookup(option, *_TEXT_KEYS, default=option)
+
+
+def marked_options(cell: Any) -> tuple[int, ...] | None:
+    """The options that say of themselves that they are right. None if the options do not say either way."""
+    options = clean_cell(parsed_list(cell)) if isinstance(cell, str) else cell
+    if not isinstance(options, list) or not all(isinstance(each, dict) for each in options):
+        return None
+    marks = [lookup(each, *_MARK_KEYS) for each in options]
+    if all(mark is None for mark in marks):
+        return None
+    said = [str(mark or "").lower() for mark in marks]
+    if odd := next((mark for mark in said if mark not in _RIGHT + _WRONG), None):
+        raise RowError(f"an option's `correct` is {odd[:40]!r}; write true or false")
+    return tuple(index for index, mark in enumerate(said) if mark in _RIGHT)
 
 
 def _in_order(options: dict[str, Any]) -> list[Any]:
@@ -75,7 +102,7 @@ def _split(cell: str, separator: str) -> list[str]:
     return [option for part in cell.split(separator) if (option := cell_text(part)) or separator != "\n"]
 
 
-def _parsed(cell: str) -> list[Any] | dict[str, Any] | None:
+def parsed_list(cell: str) -> list[Any] | dict[str, Any] | None:
     """A list or object as JSON, Python or NumPy prints it. Only literals are read; nothing is evaluated."""
     if cell[:1] + cell[-1:] not in ("[]", "{}"):
         return None

@@ -11,6 +11,10 @@ from legal_assets.tasks.custom.templates import placeholders, renamed
 _COLUMN = "column "
 
 
+def shows_context(template: str | None) -> bool:
+    return template is None or "context" in placeholders(template)
+
+
 def resolved_template(definition: Definition, table: Table, roles: Roles) -> tuple[str | None, dict[str, str]]:
     """The template in the names of `prompts.item_values`, and the further columns that it shows, by placeholder."""
     template = definition.settings.prompt
@@ -18,7 +22,7 @@ def resolved_template(definition: Definition, table: Table, roles: Roles) -> tup
         return None, {}
     if "{%" in template:
         raise definition.error("a prompt holds text and {{column}} placeholders only, no {% statements %}", "prompt")
-    parts = {roles.question: "question"} | ({roles.context: "context"} if roles.context else {})
+    parts = {roles.question: "question"} | ({roles.context[0]: "context"} if len(roles.context) == 1 else {})
     if len(roles.options) > 1:
         marks = option_letters(len(roles.options))
         parts |= {column: f"option {mark}" for column, mark in zip(roles.options, marks, strict=True)}
@@ -29,7 +33,7 @@ def resolved_template(definition: Definition, table: Table, roles: Roles) -> tup
 
     def resolve(name: str) -> str:
         column = find_key(table.columns, name)
-        if column == roles.answer:
+        if column and column == roles.answer:
             raise definition.error(f"the prompt would show the answer: {{{{{name}}}}}", "prompt")
         if found := parts.get(column or "") or find_key(own, name):
             return found

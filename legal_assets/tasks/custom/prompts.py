@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from legal_assets.core.records import Item, Method, Prompt
-from legal_assets.tasks.choice import letters, listed_options, right_option
+from legal_assets.tasks.choice import letters, listed_options
+from legal_assets.tasks.custom.answers import right_texts
 from legal_assets.tasks.custom.definition import Asking
 from legal_assets.tasks.custom.templates import filled
 
@@ -12,6 +13,7 @@ _ASK_CHOICE = {
     Method.GENERATE: "Give a short reason, then the letter of the best option in \\boxed{}.",
     Method.OPTION_TEXT: "Reply with the answer only.",
 }
+_ASK_MULTI = "One or more options are right. Reply with the letters of all the right options only."
 
 
 def item_values(item: Item) -> dict[str, str]:
@@ -39,6 +41,8 @@ def build_prompt(asking: Asking, item: Item, method: Method, examples: Sequence[
 def _ask(asking: Asking, method: Method) -> str:
     if asking.kind == "choice":
         return _ASK_CHOICE[method]
+    if asking.kind == "multi":
+        return _ASK_MULTI
     return f"Reply with one of these labels only: {', '.join(asking.labels)}." if asking.labels else ""
 
 
@@ -46,13 +50,14 @@ def _body(asking: Asking, item: Item, method: Method) -> list[tuple[str | None, 
     values = item_values(item) | {"labels": ", ".join(asking.labels)}
     template = asking.template
     if template is None:
+        instruction = "{{instruction}}\n\n" if values.get("instruction") else ""
         context = "{{context}}\n\n" if values["context"] else ""
         options = "{{options}}\n" if item.options and method is not Method.OPTION_TEXT else ""
-        template = context + "Question: {{question}}\n" + options + "Answer:"
+        template = instruction + context + "Question: {{question}}\n" + options + "Answer:"
     return filled(template, values)
 
 
 def _worked(asking: Asking, example: Item, method: Method) -> str:
-    answer = right_option(example) if example.options and method is Method.OPTION_TEXT else example.answer
+    answer = right_texts(example)[0] if example.options and method is Method.OPTION_TEXT else example.answer
     asked = "".join(text for _, text in _body(asking, example, method))
     return asked + (" " if asked.endswith((":", "：")) else "\n") + answer

@@ -1,4 +1,4 @@
-"""Asking and scoring a user's choice, label or free-text task."""
+"""Asking and scoring a user's choice, multi-choice, label or free-text task."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,18 +11,21 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
 from legal_assets.files.keys import lookup
-from legal_assets.scoring.answers import extract_label, without_reasoning
+from legal_assets.scoring.answers import extract_label, extract_labels, without_reasoning
 from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
 from legal_assets.scoring.judging.marking import Marking
 from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS, RubricError, read_rubric
 from legal_assets.scoring.labels import label_counts, label_metrics
 from legal_assets.scoring.rouge import rouge_counts, rouge_metrics
 from legal_assets.scoring.words import as_read, words
+from legal_assets.tasks.audit.checks import flag_check
 from legal_assets.tasks.base import Check, Task
 from legal_assets.tasks.choice import ChoiceTask, letters, majority_answer
 from legal_assets.tasks.custom import versions
+from legal_assets.tasks.custom.answers import right_letters, written_answer
 from legal_assets.tasks.custom.definition import Asking
 from legal_assets.tasks.custom.leaks import LeakFinder, same_question
+from legal_assets.tasks.custom.multi import multi_counts, multi_metrics
 from legal_assets.tasks.custom.prompts import build_prompt
 
 
@@ -46,7 +49,7 @@ class _OwnTask(Task):
         return versions.SCORER.value
 
     def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:
-        method = Method.GENERATE if self.form is Form.TEXT else options.method or self.default_method
+        method = Method.GENERATE if self.form in (Form.TEXT, Form.MULTI) else options.method or self.default_method
         blank = Request(
             item_id="",
             prompt=Prompt(),
@@ -65,7 +68,7 @@ class _OwnTask(Task):
                 prompt=build_prompt(self.asking, item, method, self._examples_for(item, options.fewshot, pool)),
                 labels=self.asking.labels or letters(item),
                 question=item.question,
-                options=self.asking.labels or item.options,
+                options=item.options or self.asking.labels,
                 extra=self._extra(item, method),
             )
             for item in selected
@@ -100,12 +103,36 @@ class OwnChoiceTask(_OwnTask, ChoiceTask):
         return {"answer_prefix": self.answer_prefix(item)} if method is Method.OPTION_TEXT else {}
 
 
+class OwnMultiTask(_OwnTask):
+    form = Form.MULTI
+    baselines = ("baseline:random", "baseline:majority", "baseline:all", "baseline:longest")
+
+    def score(self, item: Item, response: Response, protocol: Protocol) -> Score | None:
+        if protocol == "corrected" and item.flags:
+            return None
+        marks = letters(item)
+        chosen = extract_labels(
+            response.output, marks, question=item.question, options=item.options, cut_off=response.cut_off
+        )
+        predicted = written_answer(list(map(marks.index, chosen)), len(marks)) or None
+        return Score(predicted, multi_counts(chosen, set(right_letters(item))))
+
+    def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:
+        found = multi_metrics(totals)
+        return {HEADLINE: 100 * found[self.asking.metric], **found}
+
+    def checks(self, items: Sequence[Item]) -> list[Check]:
+        return [*super().checks(items), flag_check(items)]
+
+
 class OwnLabelTask(_OwnTask):
     form = Form.LABEL
     baselines = ("baseline:random", "baseline:majority")
     default_max_tokens = 64
 
-    def score(self, item: Item, response: Response, protocol: Protocol) -> Score:
+    def score(self, item: Item, response: Response, protocol: Protocol) -> Score | None:
+        if protocol == "corrected" and item.flags:
+            return None
         if self.asking.exact and protocol == "official":
             reply = words(response.output.strip().partition("\n")[0])
             predicted = next((label for label in self.asking.labels if words(label) == reply), None)
@@ -148,6 +175,5 @@ class OwnTextTask(_OwnTask):
 
 
 def own_task(name: str, asking: Asking) -> Task:
-    if asking.kind == "choice":
-        return OwnChoiceTask(name, asking)
-    return OwnLabelTask(name, asking) if asking.kind == "label" else OwnTextTask(name, asking)
+    kinds = {"choice": OwnChoiceTask, "multi": OwnMultiTask, "label": OwnLabelTask, "text": OwnTextTask}
+    return kinds[asking.kind](name, asking)

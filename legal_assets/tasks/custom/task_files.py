@@ -17,11 +17,13 @@ from legal_assets.tasks.custom.definition import Columns, Definition, Settings
 from legal_assets.tasks.custom.names import DEFAULT_SPLIT, split_name, task_name, task_split_of
 
 YAML_SUFFIXES = (".yaml", ".yml")
+# A file with one of these is a table only if it has a question table's header, or a task file.
+PLAIN_SUFFIXES = (".txt", ".tab", ".dat", "")
 
 _TOP_KEY = re.compile(r"""^["']?([\w -]+?)["']?\s*:""", re.MULTILINE)
 
 
-def read_task_file(path: Path) -> Definition:
+def read_settings(path: Path) -> tuple[YamlFile, Settings]:
     """Raises NearMissError for YAML that is something else, and InputError for a task file with a fault."""
     file = _read_if_task_file(path)
     given = respell(file.value, Settings.model_fields)
@@ -33,6 +35,11 @@ def read_task_file(path: Path) -> Definition:
     if settings.name is not None and settings.name != task_name(settings.name):
         cause = f"a name holds only letters, digits, _ and -, such as {task_name(settings.name)!r}"
         raise file.error(cause, "name")
+    return file, settings
+
+
+def read_task_file(path: Path) -> Definition:
+    file, settings = read_settings(path)
     data = _data(file, settings)
     examples = Path(_located(file, settings.examples, "examples")) if isinstance(settings.examples, str) else None
     if examples and not examples.is_file():
@@ -90,6 +97,7 @@ def _data(file: YamlFile, settings: Settings) -> dict[str, tuple[str, ...]]:
     split = settings.split or (task_split_of(file.path).split if settings.data is None else DEFAULT_SPLIT)
     if settings.data is None:
         tables = [table.name for table in _namesakes(file.path, TABLE_SUFFIXES)]
+        tables = tables or [table.name for table in _namesakes(file.path, PLAIN_SUFFIXES)]
         if len(tables) != 1:
             found = f"both {' and '.join(tables)} lie" if tables else "no table of the same name lies"
             raise file.error(f"needs `data:`, because {found} beside it")

@@ -21,6 +21,7 @@ class Loaded:
     tasks: dict[str, Task]
     errors: list[str]
     warnings: list[str]
+    complete: bool
 
     @property
     def only(self):
@@ -55,13 +56,15 @@ class Desk:
         locations.remember(store.home, [locations.normalized(each) for each in given or [self.folder]])
         store.commit(observe_sources(store, refresh_remote=refresh))
         problems, items, tasks = stored_problems(store, store.get("source_files")), {}, {}
+        complete = True
         for wanted in [] if shows_sample(store) else available_task_splits(store):
             store.commit(build_items(store, stored_sources(store), wanted))
             stored = store.get("items", Key(*wanted))
             problems += stored_problems(store, stored)
+            complete &= all(row["complete"] for row in store.rows(stored, "datasets"))
             items[str(wanted)], tasks[str(wanted)] = stored_items(store, stored), task_of(stored)
         errors, warnings = ([str(each) for each in problems if each.warning is kind] for kind in (False, True))
-        return Loaded(items, tasks, errors, warnings)
+        return Loaded(items, tasks, errors, warnings, complete)
 
     def table(self, content, settings=None):
         self.write("exam.csv", content)

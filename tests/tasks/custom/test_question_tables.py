@@ -93,7 +93,7 @@ def test_a_question_table_with_a_fault_fails_even_beside_a_good_one(desk, conten
 
 
 def test_each_bad_row_is_named_and_the_others_are_kept(desk):
-    rows = ["Good?,x,y,z,A", ",x,y,z,A", "Q?,x,y,z,", "Q?,x,,z,A", "Q?,x,y,,C", 'Q?,x,y,z,"A, B"', "Q?,#REF!,y,z,B"]
+    rows = ["Good?,x,y,z,A", ",x,y,z,A", "Q?,x,y,z,", "Q?,x,,z,A", "Q?,x,y,,C", 'Q?,x,y,z,"A or B"', "Q?,#REF!,y,z,B"]
     loaded = desk.table("question,A,B,C,answer\n" + "\n".join([*rows, "Q?,x,y,z,3"]))
     assert [item.question for item in loaded.only] == ["Good?"]
     assert sorted(int(re.search(r"exam.csv: line (\d)", error)[1]) for error in loaded.errors) == [3, 4, 5, 6, 7, 8, 9]

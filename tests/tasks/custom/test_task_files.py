@@ -80,7 +80,7 @@ def test_a_task_file_that_breaks_loses_nothing(desk, given):
         ("columns:\n  anser: x", "line 2: unknown key 'anser'; did you mean 'answer'"),
         ("kind: choice\nanswer: gold", "line 2: 'answer' belongs under `columns:`"),
         ("columns: {options: [A, a]}", "names one column twice"),
-        ("kind: quiz", "line 1: kind: Input should be 'choice', 'label' or 'text'"),
+        ("kind: quiz", "line 1: kind: Input should be 'choice', 'multi', 'label'"),
         ("columns:\n  answer: answr", "line 2: exam.csv has no column 'answr'; did you mean 'answer'"),
         ("data: gone.csv", "line 1: there is no file or folder"),
         ("name: ../../elsewhere", "line 1: a name holds only letters"),
@@ -157,6 +157,6 @@ def test_a_task_file_picks_from_a_hub_dataset(desk, hub, monkeypatch):
 
 def test_a_label_may_be_an_index_once_that_is_said(desk):
     content, settings = "question,label\nOne?,1\nTwo?,0", "labels: [No, Yes]"
-    assert "if it is an index, set `answer_format`" in desk.table(content, settings).errors[0]
+    assert "if it is an index, write `answer_format: index0`" in desk.table(content, settings).errors[0]
     loaded = desk.table(content, f"{settings}\nanswer_format: index0")
     assert ([item.answer for item in loaded.only], loaded.task.asking.labels) == (["Yes", "No"], ("No", "Yes"))

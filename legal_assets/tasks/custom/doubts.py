@@ -1,0 +1,71 @@
+"""Warnings about columns that no prompt shows, though the questions may need them."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from legal_assets.core.errors import Problem
+from legal_assets.files.keys import find_key, fold_key
+from legal_assets.files.tables import Table
+from legal_assets.tasks.custom.columns import Roles, is_meant_to_be_shown
+from legal_assets.tasks.custom.conflicts import CONFLICTING_ANSWERS
+from legal_assets.tasks.custom.definition import Definition, listed
+from legal_assets.tasks.custom.placeholders import shows_context
+from legal_assets.tasks.custom.prose import holds_prose
+from legal_assets.tasks.custom.rows import Entries, Entry
+
+# Words in the names of columns that comment on a question, and are not needed to answer it.
+_COMMENTARY = re.compile(
+    r"explan|rationale|reason|solution|feedback|analysis|justif|hint|comment|remark|(?:^|_)notes?$|source|citation"
+    r"|reference|title|topic|subject|course|categor|answer|output|^other$|^meta"
+    r"|erklärung|erläuterung|begründung|lösung|anmerkung|quelle|解析|解释|备注|来源|出处"
+)
+
+
+def report_unshown(
+    definition: Definition, entries: Entries, table: Table, roles: Roles, template: str | None, further: Collection[str]
+) -> None:
+    """`further` names the columns that the template shows beside the question, the options and the context."""
+    shown = [roles.question, *roles.options, *further, *(roles.context if shows_context(template) else ())]
+    shown += filter(None, [roles.instruction])
+    settled = {*shown, roles.answer, roles.id, roles.cluster, *roles.ignored}
+    for column in table.columns:
+        is_meant = is_meant_to_be_shown(column) and any(
+            row.cells[column] not in ("", *(row.cells[name] for name in shown)) for row in table.rows
+        )
+        if column not in settled and (is_meant or holds_prose(table, column, [*shown, roles.answer or roles.question])):
+            advice = _choice(definition, entries, column, roles.context)
+            entries.problems.append(Problem(str(table.path), f"no prompt shows the text in {column!r}{advice}", True))
+
+
+def report_conflicts(definition: Definition, entries: Entries, conflicts: Sequence[Sequence[Entry]]) -> None:
+    if not definition.is_legalbench and (column := _telling_column(definition, conflicts)):
+        advice = _choice(definition, entries, column, entries.context_columns)
+        cause = f"rows with one question have other answers where {column!r} differs, but no prompt shows it{advice}"
+        entries.problems.append(Problem(conflicts[0][0].item.source, cause, warning=True))
+    for group in conflicts:
+        rows = " and ".join(f"{entry.place} ({entry.item.answer[:40]!r})" for entry in group[:5])
+        cause = f"{rows} give one question different answers (flag {CONFLICTING_ANSWERS})"
+        entries.problems.append(Problem(group[0].item.source, cause, warning=True))
+
+
+def _choice(definition: Definition, entries: Entries, column: str, context: Sequence[str]) -> str:
+    """The two settings that settle it. Until then the result is in doubt, unless the user wrote the prompt."""
+    ignore = definition.column_advice(ignore=[*listed(definition.settings.columns.ignore), column])
+    if definition.settings.prompt:
+        return f". To show it, add {{{{{column}}}}} to `prompt`. If the model is not to see it, {ignore}"
+    in_doubt = not _COMMENTARY.search(fold_key(column))
+    entries.in_doubt |= in_doubt
+    effect = ", so results are not complete" if in_doubt else ""
+    show = definition.column_advice(context=[*context, column])
+    return f"{effect}. To show it, {show}. If the model is not to see it, {ignore}"
+
+
+def _telling_column(definition: Definition, conflicts: Sequence[Sequence[Entry]]) -> str | None:
+    """A column that tells the rows of every conflict apart, by values that recur as a jurisdiction's do."""
+    for column in dict.fromkeys(name for group in conflicts for entry in group for name in entry.item.metadata):
+        values = [[str(entry.item.metadata.get(column)) for entry in group] for group in conflicts]
+        recurs = 2 * len({value for each in values for value in each}) <= sum(map(len, values))
+        is_settled = column == "sheet" or find_key(listed(definition.settings.columns.ignore), column)
+        if recurs and not is_settled and all(len(set(each)) == len(each) for each in values):
+            return column
+    return None
