@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from legal_assets.core.errors import Problem
 from legal_assets.files.keys import find_key, fold_key
 from legal_assets.files.tables import Table
+from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS
 from legal_assets.tasks.custom.columns import Roles, is_meant_to_be_shown
 from legal_assets.tasks.custom.conflicts import CONFLICTING_ANSWERS
 from legal_assets.tasks.custom.definition import Definition, listed
@@ -28,6 +29,8 @@ def report_unshown(
     shown = [roles.question, *roles.options, *further, *(roles.context if shows_context(template) else ())]
     shown += filter(None, [roles.instruction])
     settled = {*shown, roles.answer, roles.id, roles.cluster, *roles.ignored}
+    # A judge reads this one.
+    settled.add(find_key(table.columns, *RUBRIC_COLUMNS))
     for column in table.columns:
         is_meant = is_meant_to_be_shown(column) and any(
             row.cells[column] not in ("", *(row.cells[name] for name in shown)) for row in table.rows
