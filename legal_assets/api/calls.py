@@ -13,7 +13,7 @@ from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions, parse_options
 from legal_assets.files.prompt_files import prompt_template
 from legal_assets.models.base import ModelSpec
-from legal_assets.models.registry import resolve_model
+from legal_assets.models.registry import resolve_models
 from legal_assets.planning.orders import Order
 from legal_assets.planning.selection import Scope
 from legal_assets.planning.studies import read_study
@@ -70,7 +70,7 @@ def build_call(
     given = {name: value for name, value in options.items() if value is not None}
     parsed = parse_options(given | ({"model_settings": {"dtype": dtype}} if dtype else {}))
     named: list[Model] = several(models)
-    specs = [resolve_model(model, home) for model in named]
+    specs = resolve_models(named, home)
     if variant:
         if not specs:
             raise ConfigError("A variant is a way of running a model. Give the model with --model.")

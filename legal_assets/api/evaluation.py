@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, overload
@@ -15,6 +16,7 @@ from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
+from legal_assets.core.records import TaskSplit
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.registry import open_backend, remember_model
 from legal_assets.planning.forecast import first_prompt, forecast
@@ -101,7 +103,9 @@ def run_call(home: Home, *calls: Call, max_cost: float | None = None) -> Run:
         store, models = session.store, session.models
         _check_models(home, models, calls, max_cost)
         prepared = [(call, session.prepare(call.scope)) for call in calls]
-        problems = [each for call, data in prepared for each in (*data.problems, *_model_problems(models, call, data))]
+        problems = [
+            each for call, data in prepared for each in (*data.problems, *_model_problems(store, models, call, data))
+        ]
         runs = _runs([wish for call, data in prepared for wish in wishes_of(call.order, data.datasets)])
         keys: list[Key] = []
         for position, wishes in enumerate(runs, 1):
@@ -131,7 +135,7 @@ def forecast_call(home: Home, *calls: Call, max_cost: float | None = None) -> Dr
             data = prepared_data(rehearse(store, call.scope, remote=True), call.scope)
             wishes = [wish for wish in wishes_of(call.order, data.datasets) if not (call.models and wish.beside)]
             found.sample |= data.sample
-            found.problems += [*data.problems, *_model_problems(models, call, data)]
+            found.problems += [*data.problems, *_model_problems(store, models, call, data)]
             found.problems += _replacements(plan_results(store, models, wishes))
             for model in dict.fromkeys([*call.order.models, *(wish.key.model for wish in wishes)]):
                 its_wishes = [wish for wish in wishes if wish.key.model == model]
@@ -166,11 +170,12 @@ def _runs(wishes: Sequence[Wish]) -> list[list[Wish]]:
     return [run for run in (baselines, *(list(its) for _, its in others)) if run]
 
 
-def _model_problems(models: ModelPool, call: Call, data: PreparedData) -> Iterator[Problem]:
+def _model_problems(store: Store, models: ModelPool, call: Call, data: PreparedData) -> Iterator[Problem]:
     """Tasks that a model cannot answer are a warning, or an error if none is left."""
     for model in call.order.models:
         backend = models.backend(model, RunOptions() if is_baseline(model) else call.options)
         yield from (Problem(model, caveat, warning=True) for caveat in backend.caveats())
+        yield from backend.review(partial(_item_ids, store, data))
         if call.options.temperature and backend.counts_tokens and "sampling" not in backend.takes:
             yield Problem(model, "takes no temperature, so it is asked as it always is", warning=True)
         if refused := [items for items in data.datasets if not can_take(backend, items)]:
@@ -178,6 +183,15 @@ def _model_problems(models: ModelPool, call: Call, data: PreparedData) -> Iterat
             if len(refused) == len(data.datasets):
                 raise ConfigError(f"The model {model} {cause}.")
             yield Problem(model, cause, warning=True)
+
+
+def _item_ids(store: Store, data: PreparedData) -> dict[TaskSplit, dict[str, bool]]:
+    return {
+        items.key.task_split: {
+            row["item_id"]: not row["excluded"] for row in store.rows(items, "items", ["item_id", "excluded"])
+        }
+        for items in data.datasets
+    }
 
 
 def _replacements(planned: Plan) -> Iterator[Problem]:

@@ -47,6 +47,8 @@ def prepare(store: Store, backend: Backend, items: Partition, options: RunOption
             requests += [
                 replace(each, rotation=steps) for each in build_requests(backend, task, turned, options, everything)
             ]
+    if not backend.reads_prompts:
+        requests = [replace(each, task=items.key.task, split=items.key.split) for each in requests]
     return Job(items, requests, len(selected) < len(unlimited))
 
 

@@ -94,8 +94,8 @@ class Predictions(PredictionsFile):
     def review(self, item_ids: Callable[[], Mapping[TaskSplit, Mapping[str, bool]]]) -> list[Problem]:
         if not self._is_table:
             return []
-        (by_id, problems), path, tasks = self._table, str(self.path), item_ids()
-        problems = list(problems)
+        (by_id, problems), path = self._table, str(self.path)
+        tasks = {each: {plain_id(name): asked for name, asked in known.items()} for each, known in item_ids().items()}
         unknown, repeated = [], []
         for item_id, rows in by_id.items():
             for row in rows:
