@@ -16,6 +16,7 @@ from legal_assets.core.errors import LegalAssetsError as LegalAssetsError
 
 if TYPE_CHECKING:
     from legal_assets.api.auditing import audit as audit
+    from legal_assets.api.changes import changes_since as changes_since
     from legal_assets.api.citations import citations_diagnose as citations_diagnose
     from legal_assets.api.citations import citations_run as citations_run
     from legal_assets.api.citations import citations_validate as citations_validate
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
 # Each function, with its module in `legal_assets.api`.
 _MODULES = {
     "audit": "auditing",
+    "changes_since": "changes",
     "citations_diagnose": "citations",
     "citations_run": "citations",
     "citations_validate": "citations",

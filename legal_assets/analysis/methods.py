@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
+from legal_assets.core.options import RunOptions
 from legal_assets.scoring.counts import Protocol
 from legal_assets.scoring.intervals import RESAMPLES
 from legal_assets.scoring.paired import SIGNIFICANCE
@@ -20,7 +21,7 @@ def methods_paragraph(
 ) -> str:
     tasks = _described((str(result.key.task_split), _task_facts(result)) for result in results)
     models = _described((result.key.model, _model_facts(result)) for result in results)
-    sampled = any(result.options.samples > 1 for result in results)
+    sampled = any(_options(result).samples > 1 for result in results)
     sentences = [
         f"Scores were compared with legal-assets {version('legal-assets')} under the {protocol} protocol"
         + ("." if mode is None else f", in context mode {mode}."),
@@ -53,11 +54,15 @@ def _task_facts(result: Partition) -> str:
 
 
 def _model_facts(result: Partition) -> str:
-    identity, options = result.meta["identity"], result.options
+    identity, options = result.meta["identity"], _options(result)
     chosen = options.shaping() | ({"limit": options.limit} if result.meta["limited"] else {})
     chosen |= {"seed": options.seed} if options.samples > 1 else {}
     revision = [f"revision {identity['revision']}"] if identity["revision"] else []
     return ", ".join([*revision, *_settings((identity["settings"] or {}) | chosen)]) or "default settings"
+
+
+def _options(result: Partition) -> RunOptions:
+    return result.options.over(result.meta.get("entry_options", {}))
 
 
 def _settings(settings: Mapping[str, Any]) -> list[str]:

@@ -10,6 +10,9 @@ from legal_assets.scoring.wording import interval_text, p_value_text
 
 # Eight models. With more, the groups say the same in less room.
 _MOST_PAIRS_SHOWN = 28
+# Names can be longer than a page is wide, so their columns wrap: a narrow one and a wide one.
+_WRAPPED = {"n": r"p{0.15\linewidth}", "w": r"p{0.5\linewidth}"}
+_SHORT_NAME = 20
 _LATEX = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
     "\\": r"\textbackslash{}",
@@ -29,7 +32,7 @@ _LATEX = {
 class TextTable(NamedTuple):
     title: str
     columns: Sequence[str]
-    # For each column, l or r.
+    # For each column: l or r for left or right, or a key of `_WRAPPED`.
     alignment: str
     rows: Sequence[Sequence[str]]
     note: str
@@ -56,13 +59,13 @@ def _standings(table: Table) -> TextTable:
         for each in table.standings
     ]
     note = "Models that share a letter cannot be told apart."
-    return TextTable(table.title, ["rank", "model", "score", "95% interval", "group"], "rlrll", rows, note)
+    return TextTable(table.title, ["rank", "model", "score", "95% interval", "group"], "rwrll", rows, note)
 
 
 def _pairs(table: Table) -> TextTable:
     rows = [[pair.a, pair.b, pair.difference_text, p_value_text(pair.p_adjusted), pair.verdict] for pair in table.pairs]
     columns = ["A", "B", "A - B (95%)", "p (Holm)", "verdict"]
-    return TextTable(f"{table.title}: paired differences", columns, "llrrl", rows, "The intervals are not corrected.")
+    return TextTable(f"{table.title}: paired differences", columns, "nnrrl", rows, "The intervals are not corrected.")
 
 
 def _variants(title: str, found: AcrossVariants) -> TextTable:
@@ -73,7 +76,7 @@ def _variants(title: str, found: AcrossVariants) -> TextTable:
     )
     note = " ".join([f"The ranking {'holds' if found.holds else 'does not hold'} across variants.", *reversals])
     rows = [[variant, ", ".join(models)] for variant, models in found.orders.items()]
-    return TextTable(f"{title}: order in each variant", ["variant", "from the highest score down"], "ll", rows, note)
+    return TextTable(f"{title}: order in each variant", ["variant", "from the highest score down"], "lw", rows, note)
 
 
 def markdown(ranking: Ranking) -> str:
@@ -93,15 +96,23 @@ def markdown(ranking: Ranking) -> str:
 def latex(ranking: Ranking) -> str:
     """Tables and paragraphs to `\\input` into a document that loads booktabs."""
 
-    def row(cells: Sequence[str]) -> str:
-        return " & ".join(map(_latex_text, cells)) + r" \\"
+    def row(cells: Sequence[str], alignment: str) -> str:
+        texts = (
+            _breakable(cell) if kind in _WRAPPED else _latex_text(cell)
+            for cell, kind in zip(cells, alignment, strict=True)
+        )
+        return " & ".join(texts) + r" \\"
 
     lines = [r"% Needs \usepackage{booktabs}."]
     for table in text_tables(ranking):
-        caption = _latex_text(f"{table.title}. {table.note}")
-        lines += [r"\begin{table}[!htbp]", r"\centering\small", rf"\caption{{{caption}}}"]
-        lines += [rf"\begin{{tabular}}{{{table.alignment}}}", r"\toprule", row(table.columns), r"\midrule"]
-        lines += [*map(row, table.rows), r"\bottomrule", r"\end{tabular}", r"\end{table}", ""]
+        caption, columns = (
+            _latex_text(f"{table.title}. {table.note}"),
+            table.alignment.translate(str.maketrans(_WRAPPED)),
+        )
+        header, *rows = (row(cells, table.alignment) for cells in (table.columns, *table.rows))
+        lines += [r"\begin{table}[!htbp]", r"\centering\footnotesize", rf"\caption{{{caption}}}"]
+        lines += [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule"]
+        lines += [*rows, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""]
     lines += [rf"\paragraph{{{heading}.}} {_latex_text(text)}" + "\n" for heading, text in _paragraphs(ranking)]
     return "\n".join(lines)
 
@@ -121,3 +132,9 @@ def _markdown_text(text: str) -> str:
 def _latex_text(text: str) -> str:
     # Two hyphens would be set as one dash.
     return re.sub("-(?=-)", "-{}", _one_line(text).translate(str.maketrans(_LATEX)))
+
+
+def _breakable(text: str) -> str:
+    """A long name may break after each of its parts."""
+    escaped = _latex_text(text)
+    return escaped if len(text) <= _SHORT_NAME else re.sub("[/:+]", r"\g<0>\\allowbreak{}", escaped)

@@ -48,6 +48,6 @@ def _why_incomplete(row: Mapping[str, Any]) -> str:
         "a limited run": row["limited"],
         f"{row['failed']} failed requests": row["failed"],
         "an older dataset version": row["stale"],
-        str(row.get("health")).rstrip("."): row.get("health"),
+        str(row["health"]).rstrip("."): not row["sound"],
     }
     return ", ".join(reason for reason, applies in reasons.items() if applies) or "a partial dataset"

@@ -32,7 +32,7 @@ from legal_assets.store.spending import spend_logs
 FOLDER = "catalogs"
 
 # Raise this when `_build` makes another catalog from the same files and SQL.
-_BUILDER_VERSION = 2
+_BUILDER_VERSION = 3
 _MANIFEST = "manifest.json"
 _RESULT_NAMES = pa.schema([(name, pa.string()) for name in ("model", "task", "split")])
 _RESULT_FILES = pa.schema([(name, pa.string()) for name in ("result_id", "name", "filename")])
@@ -111,6 +111,8 @@ def _build(home: Home, folder: Path, current: Sequence[Partition], archived: Seq
         results = [each for each in current if each.asset == history.RESULT_ASSET]
         _add_history(connection, home, results, archived)
         _add_outdated_scorers(connection, results)
+        # A derived script defines `scores` anew over this, with a column that only the catalog can know.
+        connection.execute(f"CREATE VIEW archive.current_scores AS {_rows_of(tables()['scores'], files['scores'])}")
         for script in sql_files("derived"):
             connection.execute(script.read_text(encoding="utf-8"))
         connection.commit()
@@ -136,7 +138,7 @@ def _add_history(
     archived: Sequence[history.Archived],
 ) -> None:
     """Fill `result_history`, and the schema `archive` from which the history views read."""
-    timeline = list(history.timeline(current, archived))
+    timeline = list(history.timeline(home, current, archived))
     files = [
         {"result_id": result.version, "name": table, "filename": str(home.root / result.files[name])}
         for result, _ in timeline

@@ -10,11 +10,18 @@ from typing import Any
 
 from legal_assets.core.atomic import write_json
 from legal_assets.core.home import Home
+from legal_assets.store import causes
 from legal_assets.store.partitions import Partition
 
 RESULT_ASSET = "metrics"
 # The tables that have a history, each with the name under which a result holds its file.
-FILE_NAMES = {"metrics": "metrics", "scores": "scores", "outputs": "outputs", "items": "asked_items"}
+FILE_NAMES = {
+    "metrics": "metrics",
+    "scores": "scores",
+    "outputs": "outputs",
+    "items": "asked_items",
+    "lineage": "lineage",
+}
 
 Archived = tuple[Partition, str]
 
@@ -35,21 +42,25 @@ def load(record: Path) -> Archived:
     return Partition.from_record(stored["result"]), stored["replaced_at"]
 
 
-def timeline(current: Sequence[Partition], archived: Sequence[Archived]) -> Iterator[tuple[Partition, dict[str, Any]]]:
+def timeline(
+    home: Home, current: Sequence[Partition], archived: Sequence[Archived]
+) -> Iterator[tuple[Partition, dict[str, Any]]]:
     """Every result, oldest first, with its row of the table `result_history`."""
     # A kill can leave a result both archived and current.
     by_version: dict[str, tuple[Partition, str | None]] = {each[0].version: each for each in archived}
     by_version |= {result.version: (result, None) for result in current}
-    latest: dict[object, str] = {}
+    latest: dict[object, Partition] = {}
     for result, replaced_at in sorted(by_version.values(), key=lambda each: each[0].created_at):
         meta, tally = result.meta, result.meta.get("tally", {})
+        previous = latest.get(result.key)
         row = {
             "result_id": result.version,
-            "previous_result_id": latest.get(result.key),
+            "previous_result_id": previous and previous.version,
             "model": result.key.model,
             "task": result.key.task,
             "split": result.key.split,
-            **{name: meta.get(name) for name in ("dataset_version", "prompt_version", "scorer_version", "limited")},
+            **{name: meta.get(name) for name in ("dataset_version", "scorer_version", "limited")},
+            "prompt_version": causes.prompt_version(result),
             "model_revision": meta.get("identity", {}).get("revision"),
             "settings": json.dumps({"model": meta.get("identity", {}).get("settings"), "run": meta.get("options")}),
             "requests": tally.get("requests"),
@@ -57,8 +68,9 @@ def timeline(current: Sequence[Partition], archived: Sequence[Archived]) -> Iter
             "created_at": datetime.fromisoformat(result.created_at),
             "replaced_at": replaced_at and datetime.fromisoformat(replaced_at),
             "is_current": replaced_at is None,
+            **(causes.explain(home, previous, result) if previous else {}),
         }
-        latest[result.key] = result.version
+        latest[result.key] = result
         yield result, row
 
 

@@ -10,5 +10,6 @@ CREATE TABLE lineage (
     scorer_version VARCHAR,
     code_version VARCHAR,
     dagster_run_id VARCHAR,
-    created_at TIMESTAMP
+    created_at TIMESTAMP,
+    result_id VARCHAR
 );

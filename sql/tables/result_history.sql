@@ -14,5 +14,13 @@ CREATE TABLE result_history (
     limited BOOLEAN,
     created_at TIMESTAMP,
     replaced_at TIMESTAMP,
-    is_current BOOLEAN
+    is_current BOOLEAN,
+    cause VARCHAR,
+    cause_detail VARCHAR,
+    items_added INTEGER,
+    items_removed INTEGER,
+    items_changed INTEGER,
+    prompts_changed INTEGER,
+    replies_changed INTEGER,
+    verdicts_changed INTEGER
 );

@@ -176,3 +176,13 @@ def test_a_wrong_export_is_refused_and_writes_nothing(stored, tmp_path):
         with pytest.raises(ConfigError, match=message):
             export(stored, *arguments)
     assert [path.name for path in tmp_path.iterdir()] == ["open.duckdb.wal"]
+
+
+def test_each_published_score_stands_once_with_the_authors_facts(stored, data):
+    assert stored.value("SELECT count(*) FROM published_scores WHERE benchmark = 'laiw'") == 72
+    with (data / "laiw_outputs" / "published_leaderboard.csv").open(encoding="utf-8") as file:
+        expected = {
+            (float(row["total"]), row["size"], row["domain"], row["base_model"]) for row in csv.DictReader(file)
+        }
+    totals = "SELECT score, size, domain, built_on FROM leaderboard WHERE (benchmark, level) = ('laiw', 'total')"
+    assert {tuple(value or "-" for value in row.values()) for row in stored.rows(f"{totals} AND published")} == expected

@@ -24,6 +24,10 @@ _RELATIONS = """
     WHERE database_name = current_database() AND schema_name = 'main' AND NOT internal
     ORDER BY position, table_name
 """
+_MACROS = """
+    SELECT function_name, parameters, macro_definition FROM duckdb_functions()
+    WHERE database_name = ? AND function_type = 'table_macro'
+"""
 _COLUMNS = """
     SELECT column_name, comment FROM duckdb_columns()
     WHERE database_name = ? AND schema_name = 'main' AND table_name = ?
@@ -52,6 +56,8 @@ def copied(
                 rows = f'FROM "{source}".main."{name}" WHERE {" AND ".join(["true", *where])}'
                 connection.execute(f'CREATE {kind} "{name}" AS {rows}')
             _create_views(connection, views)
+            for name, parameters, definition in connection.execute(_MACROS, [source]).fetchall():
+                connection.execute(f"CREATE MACRO {name}({', '.join(parameters)}) AS TABLE {definition}")
             for name, comment, _, _ in relations:
                 connection.execute(f'COMMENT ON {"VIEW" if name in views else kind} "{name}" IS {_literal(comment)}')
                 for column, its_comment in columns[name]:

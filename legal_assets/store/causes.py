@@ -1,0 +1,128 @@
+"""Why a result differs from the one that it replaced, told from what the two results hold."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pyarrow.parquet as pq
+
+from legal_assets.core.atomic import write_json
+from legal_assets.core.hashing import fingerprint
+from legal_assets.core.home import Home
+from legal_assets.store.partitions import Partition
+
+# Where none of the five causes applies: failed requests were asked again, or the cache was passed over.
+RERUN = "rerun"
+
+# A task's settings are hashed into the dataset's version, but these say how it is asked or scored.
+_TASK_SETTINGS = {
+    "prompt": ("instruction", "template", "examples"),
+    "options": ("max_tokens",),
+    "scorer": ("metric",),
+}
+_WORDING_OPTIONS = ("system", "prompt")
+_LONGEST_VALUE = 40
+# The columns that name a row, and those that are compared.
+_COMPARED = {
+    "items": (
+        "asked_items",
+        ["item_id"],
+        ["cluster_id", "question", "options", "answer", "excluded", "metadata", "context"],
+    ),
+    "prompts": ("outputs", ["item_id", "mode"], ["prompt"]),
+    "replies": ("outputs", ["item_id", "mode", "sample"], ["output", "status"]),
+    "verdicts": ("scores", ["item_id", "mode", "sample", "protocol"], ["score"]),
+}
+
+
+def prompt_version(result: Partition) -> str | None:
+    """The task's declared version, together with any wording that the user wrote."""
+    declared: str | None = result.meta.get("prompt_version")
+    wording = {name: value for name, value in _settings(result)["prompt"].items() if value and name != "version"}
+    return fingerprint(declared, wording) if wording else declared
+
+
+def explain(home: Home, before: Partition, after: Partition) -> dict[str, Any]:
+    """The columns of `result_history` that say what changed."""
+    counts, was, now = _counts(home, before, after), _settings(before), _settings(after)
+    was["scorer"]["version"] = before.scorer_version
+    found = {
+        "items": [
+            f"{counts[name]} {name[6:]}"
+            for name in ("items_added", "items_removed", "items_changed")
+            if counts.get(name)
+        ],
+        **{cause: list(_differences(was[cause], now[cause])) for cause in was},
+    }
+    if not any(found.values()):
+        if counts.get("prompts_changed"):
+            found["prompt"] = ["the task's wording"]
+        elif before.meta.get("dataset_version") != after.meta.get("dataset_version"):
+            found["items"] = ["their order, flags or settings"]
+        elif before.files.get("outputs") == after.files.get("outputs"):
+            found["scorer"] = ["the metrics"]
+        else:
+            found[RERUN] = ["the same requests were made again"]
+    causes = {cause: details for cause, details in found.items() if details}
+    detail = "; ".join(f"{cause}: {', '.join(details)}" for cause, details in causes.items())
+    return {"cause": ", ".join(causes), "cause_detail": detail, **counts}
+
+
+def _settings(result: Partition) -> dict[str, dict[str, Any]]:
+    """By cause, the named values behind a result."""
+    meta, identity = result.meta, dict(result.meta.get("identity", {}))
+    options = result.options.over(meta.get("entry_options", {}))
+    shaping = options.model_dump(mode="json", exclude={"use_cache", "model_settings"})
+    shaping["limit"] = options.limit if meta.get("limited") else None
+    found = {
+        "prompt": {"version": meta.get("prompt_version"), **{name: shaping.pop(name) for name in _WORDING_OPTIONS}},
+        "model": {**(identity.pop("settings", None) or {}), **identity},
+        "options": shaping,
+        "scorer": {"version": meta.get("scorer_version")},
+    }
+    for cause, names in _TASK_SETTINGS.items():
+        found[cause] |= {f"the task's {name}": meta.get("task_settings", {}).get(name) or None for name in names}
+    return found
+
+
+def _differences(was: Mapping[str, Any], now: Mapping[str, Any]) -> Iterator[str]:
+    for name in {**was, **now}:
+        if was.get(name) != now.get(name):
+            old, new = (json.dumps(side.get(name), ensure_ascii=False) for side in (was, now))
+            yield f"{name} from {old} to {new}" if max(len(old), len(new)) <= _LONGEST_VALUE else name
+
+
+def _counts(home: Home, before: Partition, after: Partition) -> dict[str, int]:
+    """Neither result ever changes, so their files are read once and the counts are kept."""
+    kept = home.root / "history" / "counts" / f"{fingerprint(before.version, after.version, _COMPARED)}.json"
+    try:
+        return dict(json.loads(kept.read_bytes()))
+    except (FileNotFoundError, ValueError):
+        counts = {}
+    for subject, (name, keys, columns) in _COMPARED.items():
+        same_file = before.files.get(name) == after.files.get(name)
+        was, now = (
+            {} if same_file or name not in each.files else _hashes(home.root / each.files[name], keys, columns)
+            for each in (before, after)
+        )
+        counts[f"{subject}_changed"] = len({key[0] for key in was.keys() & now.keys() if was[key] != now[key]})
+        if subject == "items":
+            counts |= {"items_added": len(now.keys() - was.keys()), "items_removed": len(was.keys() - now.keys())}
+    write_json(kept, counts)
+    return counts
+
+
+def _hashes(path: Path, keys: Sequence[str], columns: Sequence[str]) -> dict[tuple[Any, ...], str]:
+    found = {}
+    with pq.ParquetFile(path) as file:
+        present = [name for name in (*keys, *columns) if name in file.schema_arrow.names]
+        for batch in file.iter_batches(batch_size=250, columns=present, use_threads=False):
+            for row in batch.to_pylist():
+                if "context" in row:
+                    # A column moves from one to the other when a prompt starts to show it. The item is the same.
+                    row["context"] = json.loads(row.pop("metadata")) | json.loads(row["context"])
+                # A reply of a run without sampling pairs with the first sample of a run with it.
+                key = tuple(row.pop(name, None) or 0 for name in keys)
+                found[key] = fingerprint(row)
+    return found
