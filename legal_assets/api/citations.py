@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from legal_assets.api.arguments import HomeArgument, Location, path_or_none
-from legal_assets.api.evaluation import register_models
 from legal_assets.api.session import Session
 from legal_assets.cluster.queues import send_requests
 from legal_assets.core.errors import ConfigError, LegalAssetsError, Problem
@@ -19,6 +18,7 @@ from legal_assets.core.options import RunOptions, parse_options
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.extractors.base import Extractor
 from legal_assets.models.registry import open_backend
+from legal_assets.planning.call_checks import register_models
 from legal_assets.planning.preparation import file_problems, item_problems
 from legal_assets.planning.selection import Scope
 from legal_assets.planning.wishes import Wish

@@ -11,14 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from legal_assets.api.arguments import HomeArgument, Location, path_or_none, texts
-from legal_assets.api.calls import Call
-from legal_assets.api.evaluation import register_models, run_call
+from legal_assets.api.evaluation import run_call
 from legal_assets.api.session import Session
 from legal_assets.core.atomic import replacing
 from legal_assets.core.errors import ConfigError, InputError, Problem, unknown_name
 from legal_assets.core.home import Home
 from legal_assets.core.options import parse_options
 from legal_assets.files.json_files import read_json
+from legal_assets.planning.call_checks import register_models
+from legal_assets.planning.calls import Call
 from legal_assets.scoring.counts import PROTOCOLS, Protocol
 from legal_assets.scoring.intervals import Estimate, estimate
 from legal_assets.store.partitions import Partition

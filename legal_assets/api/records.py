@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from legal_assets.core.errors import Problem, any_failure
 from legal_assets.core.home import Home
 from legal_assets.core.records import TaskSplit
-from legal_assets.planning.forecast import Forecast
 from legal_assets.planning.wishes import is_baseline
 from legal_assets.stages.outputs import labels_of
 from legal_assets.store.partitions import TRIAL, Key
@@ -130,16 +129,3 @@ class Run:
     def leaderboard(self) -> "pl.DataFrame":
         """The leaderboards that this call's tasks belong to, with the home's other models."""
         return frame(self._catalog, _LEADERBOARD, [list(map(str, self.task_splits))])
-
-
-@dataclass
-class DryRun:
-    forecasts: dict[str, Forecast] = field(default_factory=dict)
-    problems: list[Problem] = field(default_factory=list)
-    sample: bool = False
-    # One finished prompt for each task, by TASK/SPLIT, with +VARIANT after that where there is one.
-    prompts: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def exit_status(self) -> int:
-        return int(any_failure(self.problems))

@@ -38,11 +38,13 @@ class Session:
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         self.models.close()
-        if "launcher" in vars(self):
-            self.launcher.instance.dispose()
         # What was stored before an error is shown too, unless that would hide the error behind another.
         with suppress(*((LegalAssetsError, OSError) if error else ())):
-            self.store.publish()
+            try:
+                self.store.publish()
+            finally:
+                if "launcher" in vars(self):
+                    self.launcher.close()
 
     @cached_property
     def launcher(self) -> "Launcher":

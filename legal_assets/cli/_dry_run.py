@@ -8,7 +8,7 @@ from legal_assets.cli._printing import print_json, print_table
 from legal_assets.core.cells import printable
 
 if TYPE_CHECKING:
-    from legal_assets.api.records import DryRun
+    from legal_assets.planning.dry_run import DryRun
     from legal_assets.planning.forecast import Forecast
 
 _COLUMNS = ("model", "requests", "cached", "to ask", "prompt tokens", "to compute", "output, at most", "cost, USD")

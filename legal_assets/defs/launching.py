@@ -32,6 +32,9 @@ class Launcher:
         bury_dead_runs(self.instance, home)
         self._definitions = build_definitions(home)
 
+    def close(self) -> None:
+        self.instance.dispose()
+
     def launch(
         self, job: str, ops: Mapping[str, Any], tags: Mapping[str, str] | None = None, *, publish: bool = False
     ) -> None:

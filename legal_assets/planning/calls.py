@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import chdir
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from legal_assets.api.arguments import Location, Names, several, texts
+from legal_assets.core.arguments import Location, Names, several, texts
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions, parse_options
@@ -17,6 +18,7 @@ from legal_assets.models.registry import resolve_models
 from legal_assets.planning.orders import Order
 from legal_assets.planning.selection import Scope
 from legal_assets.planning.studies import read_study
+from legal_assets.planning.wishes import Wish, is_baseline
 from legal_assets.store import locations
 from legal_assets.store.rehearsal import Rehearsal
 
@@ -95,6 +97,13 @@ def study_calls(home: Home, path: Path, arguments: Mapping[str, Any]) -> tuple[l
             where = f"{path}, variant {its['variant']}" if "variant" in its else path
             raise ConfigError(f"{where}: {error}") from None
     return calls, study.max_cost
+
+
+def by_run(wishes: Sequence[Wish]) -> list[list[Wish]]:
+    """One Dagster run for each model. The baselines share one, since starting a run takes longer than they do."""
+    baselines = [wish for wish in wishes if is_baseline(wish.key.model)]
+    others = groupby((wish for wish in wishes if not is_baseline(wish.key.model)), key=lambda wish: wish.key.model)
+    return [run for run in (baselines, *(list(its) for _, its in others)) if run]
 
 
 def _as_stored(home: Home, specs: Sequence[ModelSpec], options: RunOptions) -> RunOptions:

@@ -1,0 +1,95 @@
+"""What a call tells its user: about its models, what it replaces, and its results."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from legal_assets.core.errors import ConfigError, Problem
+from legal_assets.core.home import Home
+from legal_assets.core.options import RunOptions
+from legal_assets.core.records import TaskSplit
+from legal_assets.models.base import ModelSpec
+from legal_assets.models.registry import open_backend, remember_model
+from legal_assets.planning.calls import Call
+from legal_assets.planning.planner import Plan
+from legal_assets.planning.preparation import PreparedData
+from legal_assets.planning.wishes import is_baseline
+from legal_assets.stages.model_pool import ModelPool, with_overrides
+from legal_assets.stages.outputs import can_take
+from legal_assets.stages.paying import refuse_unpriced
+from legal_assets.store.partitions import TRIAL, Key
+from legal_assets.store.store import Store
+from legal_assets.tasks.stored import require
+
+
+def check_models(home: Home, models: ModelPool, calls: Sequence[Call], max_cost: float | None) -> None:
+    models.budget.cap_usd = max_cost
+    for call in calls:
+        register_models(home, call.models, call.options)
+        for model in call.order.models:
+            refuse_unpriced(models.backend(model, call.options))
+
+
+def register_models(home: Home, specs: Sequence[ModelSpec], options: RunOptions) -> None:
+    """Check each model before any work is done, and remember it only if it is sound."""
+    for spec in specs:
+        open_backend(with_overrides(spec, options), home).identity()
+        remember_model(spec, home)
+
+
+def model_problems(store: Store, models: ModelPool, call: Call, data: PreparedData) -> Iterator[Problem]:
+    """Tasks that a model cannot answer are a warning, or an error if none is left."""
+    for model in call.order.models:
+        backend = models.backend(model, RunOptions() if is_baseline(model) else call.options)
+        yield from (Problem(model, caveat, warning=True) for caveat in backend.caveats())
+        yield from backend.review(partial(_item_ids, store, data))
+        if call.options.temperature and backend.counts_tokens and "sampling" not in backend.takes:
+            yield Problem(model, "takes no temperature, so it is asked as it always is", warning=True)
+        if refused := [items for items in data.datasets if not can_take(backend, items)]:
+            cause = f"cannot answer {', '.join(dict.fromkeys(items.key.task for items in refused))}"
+            if len(refused) == len(data.datasets):
+                raise ConfigError(f"The model {model} {cause}.")
+            yield Problem(model, cause, warning=True)
+
+
+def _item_ids(store: Store, data: PreparedData) -> dict[TaskSplit, dict[str, bool]]:
+    return {
+        items.key.task_split: {
+            row["item_id"]: not row["excluded"] for row in store.rows(items, "items", ["item_id", "excluded"])
+        }
+        for items in data.datasets
+    }
+
+
+def replacements(planned: Plan) -> Iterator[Problem]:
+    """What the call does to results that are stored under the same name."""
+    replaced = [work for work in planned.work if work.replaces]
+    for model in dict.fromkeys(work.key.model for work in replaced):
+        its = [work for work in replaced if work.key.model == model]
+        before = its[0].replaces.model_dump(mode="json", exclude_defaults=True) if its[0].replaces else {}
+        options = ", ".join(f"{name}={value}" for name, value in before.items()) or "the defaults"
+        tasks = ", ".join(str(work.key.task_split) for work in its)
+        cause = (
+            f"this run replaces its result on {tasks}, which was made with other options ({options}). "
+            "The old result stays in the history. To keep both, add --variant NAME"
+        )
+        yield Problem(model, cause, warning=True)
+    trials = [key for key in planned.keys if key.part == TRIAL]
+    for model in dict.fromkeys(key.model for key in trials):
+        tasks = ", ".join(str(key.task_split) for key in trials if key.model == model)
+        cause = (
+            f"its stored result on {tasks} has more items than this limited run, and stays in place. "
+            "To store the limited run beside it, add --variant NAME"
+        )
+        yield Problem(model, cause, warning=True)
+
+
+def result_problems(store: Store, key: Key) -> Iterator[Problem]:
+    meta, where = require(store, "outputs", key).meta, f"{key.model} on {key.task_split}"
+    if (health := require(store, "metrics", key).meta.get("health")) and health["message"]:
+        incomplete = "" if health["sound"] else " The result is not complete."
+        yield Problem(where, health["message"] + incomplete, warning=not health["fails"])
+    if doubt := meta.get("doubt"):
+        yield Problem(where, doubt)
+    if failed := meta["tally"]["failed"]:
+        cause = f"{failed} of {meta['tally']['requests']} requests failed, and the next run asks them again"
+        yield Problem(where, f"{cause}: {meta['first_error']}")

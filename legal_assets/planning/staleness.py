@@ -1,0 +1,38 @@
+"""The stored state against a rehearsal of the files as they are now. `status` and the UI both show this."""
+
+from contextlib import closing
+
+from legal_assets.planning.planner import Action, Work
+from legal_assets.planning.unattended import standing_work
+from legal_assets.stages.model_pool import ModelPool
+from legal_assets.stages.rescoring import store_metrics, store_scores
+from legal_assets.store.rehearsal import Rehearsal
+from legal_assets.store.store import Store
+from legal_assets.tasks.stored import require, stored_sources
+
+
+def changed_files(stored: Store, store: Rehearsal) -> dict[str, str]:
+    """By path: "new", "changed" or "gone"."""
+    before, after = (
+        {str(source.path): (source.sha256, source.readable) for source in stored_sources(each)}
+        for each in (stored, store)
+    )
+    return {
+        path: "new" if path not in before else "gone" if path not in after else "changed"
+        for path in before | after
+        if before.get(path) != after.get(path)
+    }
+
+
+def stale_work(store: Rehearsal) -> list[Work]:
+    with closing(ModelPool(store.home)) as models:
+        return [work for work in standing_work(store, models) if not _scores_the_same(store, work)]
+
+
+def _scores_the_same(store: Rehearsal, work: Work) -> bool:
+    """An upgrade can raise a scorer's version and still leave this result as it is."""
+    if work.action is not Action.RESCORE or (before := store.get("metrics", work.key)) is None:
+        return False
+    store_scores(store, work.key)
+    store_metrics(store, work.key)
+    return require(store, "metrics", work.key).version == before.version
