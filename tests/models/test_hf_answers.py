@@ -76,8 +76,8 @@ def test_a_short_and_a_long_prompt_get_the_same_replies_alone_and_batched(small,
 def test_a_reply_ends_at_a_stop_string_or_its_budget(small):
     counting = writing("Count: one, two, three, four,", chat=False)
     spent, stopped, empty = ask(small, counting, replace(counting, stop=("x", "e, s")), replace(counting, stop=(" ",)))
-    assert (spent.output, spent.output_tokens, spent.detail) == (" five, six, seven,", 6, {"finish_reason": "length"})
-    assert (stopped.output, stopped.output_tokens, stopped.detail) == (" fiv", 3, {"finish_reason": "stop"})
+    assert (spent.output, spent.output_tokens, spent.cut_off) == (" five, six, seven,", 6, True)
+    assert (stopped.output, stopped.output_tokens, stopped.cut_off) == (" fiv", 3, False)
     assert (empty.output, empty.status) == ("", Status.UNANSWERED)
 
 
@@ -103,7 +103,7 @@ def test_an_encoder_decoder_answers_in_all_three_ways(opened):
         choice(FACTS * 20),
     )
     assert (letter.output, text.output) == ("B", "B")
-    assert "Haus" in reply.output and reply.detail == {"finish_reason": "stop"}
+    assert "Haus" in reply.output and reply.detail == {"finish_reason": "stop", "path": "plain"}
     assert cut.truncated and not letter.truncated and 500 < cut.prompt_tokens <= 512
 
 

@@ -10,7 +10,8 @@ from legal_assets.core.records import Form, Method, Prompt, Request, Status
 from legal_assets.models.hf.encoding import Encoder
 from legal_assets.models.hf.exchange import Exchange
 from legal_assets.models.hf.jobs import Outcome
-from legal_assets.models.hf.replies import stop_position
+from legal_assets.models.hf.replies import ReplyReader
+from legal_assets.models.hf.settings import Style
 from tests.support import SMALL_MODEL
 
 LONG = "Oldest. " + "§ 823 盗窃罪 filler. " * 200 + "Newest."
@@ -29,7 +30,7 @@ def tokenizer():
 
 @pytest.fixture(scope="module")
 def encoder(tokenizer):
-    return Encoder(tokenizer, 120, use_chat_template=True)
+    return Encoder(tokenizer, 120, Style())
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +39,7 @@ def reasoner():
     tokenizer = AutoTokenizer.from_pretrained(SMALL_MODEL)
     tokenizer.add_bos_token = True
     tokenizer.chat_template = "{{ bos_token }}User: {{ messages[0].content }}\nReply: <think>\n\n"
-    return Encoder(tokenizer, 120, use_chat_template=True)
+    return Encoder(tokenizer, 120, Style())
 
 
 def test_there_is_exactly_one_start_token(reasoner):
@@ -75,8 +76,8 @@ def test_only_the_option_is_scored(encoder, prefix, scored):
 
 def test_options_are_compared_by_character_so_that_a_short_one_has_no_edge(encoder):
     exchange = Exchange(encoder, request(method=Method.OPTION_TEXT), ())
-    assert exchange.response(Outcome(logprobs=[-5.0, -3.0]), 0).output == "A"
-    assert exchange.response(Outcome(logprobs=[-5.0, float("nan")]), 0).status is Status.FAILED
+    assert exchange.take(Outcome(logprobs=[-5.0, -3.0])).output == "A"
+    assert exchange.take(Outcome(logprobs=[-5.0, float("nan")])).status is Status.FAILED
 
 
 @pytest.mark.parametrize("method", Method)
@@ -88,7 +89,7 @@ def test_a_long_prompt_loses_its_oldest_context(encoder, method, offsets, monkey
     kept = encoder.tokenizer.decode(exchange.job.prompt)
     assert 110 < exchange.job.length <= 120
     assert "Read this." in kept and "Newest.\nWhich court?\nA. High\nB. Low" in kept and "Oldest" not in kept
-    assert exchange.response(Outcome(logprobs=[-1.0, -2.0], written=[99]), 0).truncated
+    assert exchange.take(Outcome(logprobs=[-1.0, -2.0], written=[99])).truncated
     assert not encoder.encode(replace(asked, prompt=Prompt("Short."))).truncated
 
 
@@ -114,13 +115,14 @@ def test_a_request_that_cannot_be_answered_names_the_cause(encoder, changes, cau
     ("text", "kept"),
     [
         ("B\n\nQuestion", "B"),
-        ("<think>A?\n\nNo.</think>\n\nB\n\nQuestion", "<think>A?\n\nNo.</think>\n\nB"),
-        ("<think>A?\n\nStill thinking", "<think>A?\n\nStill thinking"),
+        ("<think>A?\n\nNo.</think>\n\nB\n\nQuestion", "B"),
+        ("<think>A?\n\nStill thinking", ""),
         ("B。Then\n\n", "B"),
     ],
 )
-def test_a_stop_string_counts_only_outside_a_reasoning_block(text, kept):
-    assert text[: stop_position(text, ("\n\n", "。"))] == kept
+def test_a_stop_string_counts_only_outside_a_reasoning_block(encoder, text, kept):
+    reply = ReplyReader(encoder.decode, (), ("\n\n", "。"), opened=False).read(encoder.tokenizer(text).input_ids)
+    assert (reply.answer, reply.ended) == (kept, bool(kept))
 
 
 @pytest.mark.parametrize("opened_by", ["the model", "the template"])
@@ -130,7 +132,8 @@ def test_generation_goes_on_past_a_stop_string_in_a_reasoning_block(encoder, rea
     tokens = encoder.tokenizer(opening + "盗窃罪?</think>B 罪 and on").input_ids
     written = next(tokens[:count] for count in range(1, len(tokens) + 1) if exchange.job.is_complete(tokens[:count]))
     assert encoder.tokenizer.decode(written).endswith("B 罪")
-    assert exchange.response(Outcome(written=written), 0).output == "<think>盗窃罪?</think>B "
+    response = exchange.take(Outcome(written=written))
+    assert (response.reasoning, response.output) == ("盗窃罪?", "B ")
 
 
 def test_a_letter_is_never_read_from_inside_a_reasoning_block(reasoner):

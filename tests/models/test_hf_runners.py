@@ -6,35 +6,46 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, GenerationConfig
+from transformers import AutoModelForImageTextToText, AutoModelForSeq2SeqLM
 
-from legal_assets.models.hf.architectures import TREE_ARCHITECTURES, bears_padding, fits_tree
-from legal_assets.models.hf.attention import Gathered, InPlace
+from legal_assets.models.hf.architectures import (
+    CACHE_ARCHITECTURES,
+    TREE_ARCHITECTURES,
+    bears_padding,
+    fits_tree,
+    reuses_cache,
+)
 from legal_assets.models.hf.drafts import Drafter
+from legal_assets.models.hf.gathered import Gathered
+from legal_assets.models.hf.in_place import InPlace
 from legal_assets.models.hf.jobs import Limits, Scoring, Writing
+from legal_assets.models.hf.linear import pack_weights
 from legal_assets.models.hf.plain import PlainRunner
+from legal_assets.models.hf.reused_cache import CacheRunner
 from legal_assets.models.hf.tree import TreeRunner
 from legal_assets.models.prefix_tree import grow_tree, tree_size
+from tests.models.tiny_models import EXPERTS, GEMMA_4, GROUPED, HYBRID, LLAMA_4, MULTIMODAL, VOCABULARY, WINDOWED, tiny
 
-VOCABULARY = 50
-TINY = {
-    "vocab_size": VOCABULARY,
-    "hidden_size": 32,
-    "intermediate_size": 48,
-    "num_hidden_layers": 2,
-    "num_attention_heads": 4,
-    "max_position_embeddings": 512,
-    "pad_token_id": 0,
-    "bos_token_id": 1,
-    "eos_token_id": 2,
-    # Large weights make attention sharp, so that a wrong mask or position shows.
-    "initializer_range": 0.3,
-}
-GROUPED = {"num_key_value_heads": 2, "head_dim": 8}
-WINDOWED = {"sliding_window": 7, "layer_types": ["sliding_attention", "full_attention"]}
-EXPERTS = {"num_experts": 4, "num_experts_per_tok": 2, "moe_intermediate_size": 16}
 LONG_ROPE = {"rope_type": "longrope", "rope_theta": 1e4, "short_factor": [1.0] * 4, "long_factor": [4.0] * 4}
 TREE_OPTIONS = {
+    "deepseek_v3": {
+        "num_key_value_heads": 4,
+        "kv_lora_rank": 8,
+        "q_lora_rank": 8,
+        "qk_nope_head_dim": 8,
+        "qk_rope_head_dim": 4,
+        "v_head_dim": 6,
+        "first_k_dense_replace": 1,
+        "n_routed_experts": 4,
+        "num_experts_per_tok": 2,
+        "moe_intermediate_size": 16,
+        "n_group": 1,
+        "topk_group": 1,
+    },
+    "gemma2": GROUPED | WINDOWED | {"attn_logit_softcapping": 1.0, "query_pre_attn_scalar": 8},
+    "gemma4_text": GEMMA_4,
+    "gpt_oss": GROUPED | WINDOWED | {"num_local_experts": 4},
+    "llama4_text": LLAMA_4,
     "gpt2": {"scale_attn_by_inverse_layer_idx": True},
     "gpt_neox": {},
     "gemma3_text": GROUPED | WINDOWED,
@@ -50,19 +61,10 @@ TREE_OPTIONS = {
 }
 PLAIN_ARCHITECTURES = {
     "ALiBi": ("bloom", {}),
-    "capped attention scores": ("gemma2", GROUPED | WINDOWED),
-    "attention sinks": ("gpt_oss", GROUPED | WINDOWED | {"num_local_experts": 4}),
     "convolution hybrid": ("lfm2", {"num_key_value_heads": 2, "layer_types": ["conv", "full_attention"]}),
     "state space": ("mamba", {}),
     "positions that rescale": ("phi3", {"original_max_position_embeddings": 16, "rope_parameters": LONG_ROPE}),
 }
-
-
-def tiny(model_type, options, loader=AutoModelForCausalLM):
-    torch.manual_seed(0)
-    model = loader.from_config(AutoConfig.for_model(model_type, **TINY | options)).eval()
-    model.generation_config = GenerationConfig(pad_token_id=0, decoder_start_token_id=0)
-    return model
 
 
 def ends_on_seven(written):
@@ -109,9 +111,14 @@ def check(runner, jobs, expected, limits):
 
 @pytest.mark.parametrize("model_type", sorted(TREE_ARCHITECTURES))
 def test_the_tree_gives_the_models_own_results(model_type):
-    model, jobs = tiny(model_type, TREE_OPTIONS.get(model_type, GROUPED)), mixed_jobs(24)
+    if model_type in MULTIMODAL:
+        model = tiny(model_type, MULTIMODAL[model_type], AutoModelForImageTextToText)
+    else:
+        model = tiny(model_type, TREE_OPTIONS.get(model_type, GROUPED))
+    jobs = mixed_jobs(24)
     expected = [reference(model, job) for job in jobs]
     assert fits_tree(model)
+    pack_weights(model)
     for kernel in (InPlace, Gathered):
         check(TreeRunner(model, kernel), jobs, expected, Limits(rows=3, tokens=20))
 
@@ -123,6 +130,32 @@ def test_no_limit_changes_a_result(options):
     for kernel in (InPlace, Gathered):
         for limits in (Limits(64, 2048), Limits(1, 170), Limits(4, 33, memory=0)):
             check(TreeRunner(model, kernel), jobs, expected, limits)
+
+
+@pytest.mark.parametrize("model_type", sorted(CACHE_ARCHITECTURES))
+def test_a_reused_cache_gives_the_models_own_results_and_computes_each_prefix_once(model_type):
+    experts = {} if model_type == "qwen3_5_text" else EXPERTS | {"shared_expert_intermediate_size": 16}
+    model, jobs = tiny(model_type, HYBRID | experts), mixed_jobs(24)
+    expected = [reference(model, job) for job in jobs]
+    assert reuses_cache(model) and not fits_tree(model)
+    pack_weights(model)
+    check(CacheRunner(model), jobs, expected, Limits(rows=3, tokens=10))
+    letters = [Scoring(job.prompt, [[3], [4]]) for job in jobs]
+    outcomes = dict(CacheRunner(model).run(letters, Limits(rows=3, tokens=10))).values()
+    assert sum(outcome.computed_tokens for outcome in outcomes) == tree_size([job.prompt for job in jobs])
+
+
+def test_a_gpu_reads_a_shared_prefix_once_in_each_step_and_keeps_its_shapes(twins):
+    steps = []
+
+    class Watched(Gathered):
+        def __init__(self, layout):
+            super().__init__(layout)
+            steps.append([tuple(batch.slots.shape) for batch in self.batches if not batch.of_prompts])
+
+    jobs = [Writing([*range(3, 43)] * 9 + [last], 40, lambda _: False) for last in range(3, 19)]
+    list(TreeRunner(twins[0], Watched).run(jobs, Limits(rows=16, tokens=512, draft=0)))
+    assert [step for step in steps if step] == [[(16, 64), (1, 384)]] * 39
 
 
 @pytest.mark.parametrize("kind", PLAIN_ARCHITECTURES)
@@ -168,9 +201,9 @@ def test_the_tree_holds_each_prefix_once(prompts):
 
 def passes_of(model, jobs, limits, kernel=None):
     """The outcomes, and how many tokens each pass held."""
-    sizes = []
+    sizes, runner = [], TreeRunner(model, kernel)
     with model.register_forward_pre_hook(lambda _, __, kw: sizes.append(kw["input_ids"].numel()), with_kwargs=True):
-        return dict(TreeRunner(model, kernel).run(jobs, limits)), sizes
+        return dict(runner.run(jobs, limits)), sizes
 
 
 def test_siblings_share_a_pass_and_a_prefix_is_computed_once(twins):

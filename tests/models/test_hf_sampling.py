@@ -13,9 +13,11 @@ from legal_assets.models.hf.encoding import Encoder
 from legal_assets.models.hf.exchange import Exchange
 from legal_assets.models.hf.jobs import OVERFLOW, Draw, Limits, Outcome, Writing
 from legal_assets.models.hf.plain import PlainRunner
+from legal_assets.models.hf.reused_cache import CacheRunner
 from legal_assets.models.hf.sampling import next_tokens
+from legal_assets.models.hf.settings import Style
 from legal_assets.models.hf.tree import TreeRunner
-from tests.models.test_hf_runners import GROUPED, tiny
+from tests.models.tiny_models import GROUPED, HYBRID, tiny
 from tests.support import SMALL_MODEL
 
 CHOICE = Request("item", Prompt(tail="Which court?"), Form.CHOICE, Method.LETTER, labels=("A", "B"))
@@ -41,12 +43,15 @@ def test_logits_that_are_not_finite_give_no_sample():
     assert next_tokens(torch.tensor([[0.0, torch.nan], [torch.inf, 0.0]]), [(Draw(1, 0), 0)] * 2) == [OVERFLOW] * 2
 
 
-def test_a_sample_is_the_same_in_any_batch_and_samples_share_their_prompt():
-    options, prompt = GROUPED | {"initializer_range": 0.05}, list(range(3, 43))
-    jobs = [Writing(prompt, 30, lambda _: False, Draw(0.05, seed)) for seed in range(6)]
-    tree, plain = TreeRunner(tiny("llama", options)), PlainRunner(tiny("llama", options))
+@pytest.mark.parametrize(
+    ("runner", "model_type", "options"), [(TreeRunner, "llama", GROUPED), (CacheRunner, "qwen3_5_text", HYBRID)]
+)
+def test_a_sample_is_the_same_in_any_batch_and_samples_share_their_prompt(runner, model_type, options):
+    options, prompt = options | {"initializer_range": 0.05}, list(range(3, 43))
+    jobs = [Writing(prompt, 30 - seed, lambda _: False, Draw(0.05, seed)) for seed in range(6)]
+    tree, plain = runner(tiny(model_type, options)), PlainRunner(tiny(model_type, options))
     together = dict(tree.run(jobs, Limits(8, 64)))
-    assert len({tuple(outcome.written) for outcome in together.values()}) == 6
+    assert len({tuple(outcome.written[:25]) for outcome in together.values()}) == 6
     assert sum(outcome.computed_tokens for outcome in together.values()) == len(prompt) + 5
     for index, job in enumerate(jobs):
         assert next(tree.run([job], Limits(1, 7, draft=0)))[1].written == together[index].written
@@ -56,10 +61,10 @@ def test_a_sample_is_the_same_in_any_batch_and_samples_share_their_prompt():
 @pytest.mark.parametrize(("temperature", "share"), [(None, 1), (0.0, 1), (1.0, 0.75), (0.5, 0.9)])
 @pytest.mark.parametrize("varied", ["seed", "prompt"])
 def test_a_letter_is_drawn_from_the_letters_probabilities(tokenizer, temperature, share, varied):
-    encoder, logprobs = Encoder(tokenizer, 120, use_chat_template=False), [math.log(0.3), math.log(0.1)]
+    encoder, logprobs = Encoder(tokenizer, 120, Style(chat_template=False)), [math.log(0.3), math.log(0.1)]
     changes = [{"seed": at} if varied == "seed" else {"seed": 1, "prompt": Prompt(str(at))} for at in range(400)]
     exchanges = [Exchange(encoder, replace(CHOICE, temperature=temperature, **each), ()) for each in changes]
-    letters = [exchange.response(Outcome(logprobs=logprobs), 0).output for exchange in exchanges]
+    letters = [exchange.take(Outcome(logprobs=logprobs)).output for exchange in exchanges]
     assert letters.count("A") / 400 == pytest.approx(share, abs=0.06 if temperature else 0)
 
 
@@ -79,4 +84,4 @@ REFUSAL = "{% if messages[0].role == 'system' %}{{ raise_exception('System role 
 )
 def test_the_system_prompt_reaches_the_model(tokenizer, monkeypatch, template, text):
     monkeypatch.setattr(tokenizer, "chat_template", template)
-    assert Encoder(tokenizer, 120, use_chat_template=True).render(replace(CHOICE, system="Be brief.")) == text
+    assert Encoder(tokenizer, 120, Style()).render(replace(CHOICE, system="Be brief.")) == text

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from legal_assets.core.home import Home
 from legal_assets.core.records import Request, Response
-from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings
+from legal_assets.models.base import Identity, ModelSpec, parse_settings
 from legal_assets.models.devices import Device
-from legal_assets.models.hf.encoding import Encoder
-from legal_assets.models.hf.identity import Sources, find_sources
+from legal_assets.models.hf.local import LocalBackend
 from legal_assets.models.hf.placement import fitting_dtype, memory_wanted, usable_devices
-from legal_assets.models.hf.settings import NOT_IN_IDENTITY, Dtype, HuggingFaceSettings
+from legal_assets.models.hf.settings import NOT_IN_IDENTITY, OPTIONAL_IN_IDENTITY, Dtype, HuggingFaceSettings
 
 if TYPE_CHECKING:
     from legal_assets.models.hf.engine import Engine
@@ -21,19 +19,12 @@ if TYPE_CHECKING:
 _ANSWER_VERSION = 1
 
 
-class HuggingFace(Backend):
-    uses_gpu = True
-    takes = frozenset({"system", "sampling"})
-
+class HuggingFace(LocalBackend):
     def __init__(self, spec: ModelSpec, home: Home) -> None:
         super().__init__(spec, home)
-        self.settings = parse_settings(HuggingFaceSettings, spec)
+        self.settings = self.loading = parse_settings(HuggingFaceSettings, spec)
         self._engine: Engine | None = None
         self._held = ExitStack()
-
-    @cached_property
-    def sources(self) -> Sources:
-        return find_sources(self.spec.target, self.settings, self.home)
 
     @property
     def devices(self) -> tuple[Device, ...]:
@@ -44,21 +35,17 @@ class HuggingFace(Backend):
         return fitting_dtype(self.settings, self.devices)
 
     def identity(self) -> Identity:
-        settings = self.settings.model_dump(exclude=set(NOT_IN_IDENTITY))
-        settings |= {"dtype": self.dtype, "answer_version": _ANSWER_VERSION}
+        settings = self.settings.model_dump(exclude=set(NOT_IN_IDENTITY | OPTIONAL_IN_IDENTITY))
+        settings |= {"dtype": self.dtype, "answer_version": _ANSWER_VERSION} | self.style_in_identity
         if self.dtype == "int8":
             settings["quantizer"] = "bitsandbytes" if self.devices else "rotated"
         if self.sources.tokenizer.revision != self.sources.weights.revision:
             settings["tokenizer"] = self.sources.tokenizer.revision
         if self.sources.adapter:
             settings["peft"] = self.sources.adapter.revision
+            if self.dtype == "int8" or self.sources.is_quantized:
+                settings["peft_merged"] = False
         return Identity("hf", self.sources.weights.revision, settings)
-
-    @cached_property
-    def encoder(self) -> Encoder:
-        from legal_assets.models.hf.loading import load_encoder
-
-        return load_encoder(self.sources, self.settings)
 
     @property
     def engine(self) -> "Engine":
@@ -75,19 +62,12 @@ class HuggingFace(Backend):
         return self._engine
 
     def _lease(self) -> AbstractContextManager[tuple[Device, ...]]:
-        from legal_assets.models.hf.loading import count_parameters
+        from legal_assets.models.hf.loading import weight_size
 
         if not self.devices:
             return nullcontext(())
-        memory = memory_wanted(count_parameters(self.sources, self.settings), self.dtype)
+        memory = memory_wanted(weight_size(self.sources, self.settings, self.dtype))
         return self.gpus.lease(self.spec.name, memory_bytes=memory, count=self.settings.gpus, among=self.devices)
-
-    def check(self, requests: Sequence[Request]) -> None:
-        for request in requests:
-            self.encoder.check_budget(request)
-
-    def tokenize(self, requests: Sequence[Request]) -> list[list[int]]:
-        return [self.encoder.encode(request).tokens for request in requests]
 
     def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
         self.check(requests)

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
-
-from jinja2 import TemplateError
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import Method, Prompt, Request
+from legal_assets.models.hf.chat import ChatTemplate, before_answer, with_gap, with_system
 from legal_assets.models.hf.jobs import Scoring
+from legal_assets.models.hf.replies import Decoder
+from legal_assets.models.hf.settings import Style
 from legal_assets.models.prefix_tree import common_length
+from legal_assets.scoring.reasoning import REASONING_MARKERS
 
 _PLAIN_CUE = "\nAnswer:"
 # Joined to the text before it, an option can take a token or two more than it does alone.
@@ -36,39 +37,37 @@ def _joined(before: str, after: str) -> str:
 
 
 class Encoder:
-    def __init__(self, tokenizer: Any, window: int, use_chat_template: bool, seq2seq: bool = False) -> None:
+    def __init__(self, tokenizer: Any, window: int, style: Style, seq2seq: bool = False) -> None:
         self.tokenizer = tokenizer
         self.window = window
+        self.style = style
         self.seq2seq = seq2seq
-        self._has_template = use_chat_template and bool(tokenizer.chat_template)
+        self.decode = Decoder(tokenizer)
+        self._template = ChatTemplate(tokenizer, style.thinking)
+        self._has_template = style.chat_template and bool(tokenizer.chat_template)
 
     def is_chat(self, request: Request) -> bool:
         return request.chat and self._has_template
 
     def render(self, request: Request) -> str:
-        whole = f"{request.system}\n\n{request.prompt.text}" if request.system else request.prompt.text
-        if not self.is_chat(request):
-            return whole + ("" if request.method is Method.GENERATE else _PLAIN_CUE)
-        apart = request.system and self._has_system_role
-        turns = {"system": request.system, "user": request.prompt.text} if apart else {"user": whole}
-        # A reasoning model must not open with a thought where the next token is read as its answer.
-        switches = {} if request.method is Method.GENERATE else {"enable_thinking": False}
-        text = self._templated(turns, **switches)
-        # Some templates open one whatever they are told.
-        return text + "\n</think>\n\n" if switches and text.rstrip().endswith("<think>") else text
+        scored = request.method is not Method.GENERATE
+        if self.is_chat(request):
+            return self._template.render(request.system, request.prompt.text, scored=scored)
+        return with_system(request.system, request.prompt.text) + (_PLAIN_CUE if scored else "")
 
-    def _templated(self, turns: dict[str, str], **switches: Any) -> str:
-        messages = [{"role": role, "content": content} for role, content in turns.items()]
-        return str(self.tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True, **switches))
+    def followed_by(self, prompt: Encoded, reasoning: str) -> Encoded:
+        """A chat prompt with the model's reasoning, up to where the answer begins."""
+        text = before_answer(prompt.text + with_gap(reasoning))
+        return Encoded(text, self._ids(text), prompt.truncated)
 
-    @cached_property
-    def _has_system_role(self) -> bool:
-        """Some templates refuse a system turn, and some leave it or the turn after it out."""
-        turns = {"system": "SYSTEM TEXT", "user": "USER TEXT"}
-        try:
-            return all(content in self._templated(turns) for content in turns.values())
-        except TemplateError:
-            return False
+    def past_reasoning(self, request: Request, prompt: Encoded) -> Encoded | None:
+        """A chat prompt with an empty block of reasoning, if the model has tokens for one and the window has room."""
+        known = (pair for pair in REASONING_MARKERS.items() if set(pair) <= self.decode.markers)
+        opens, closes = next(known, ("", ""))
+        if not opens or not self.is_chat(request) or prompt.text.rstrip().endswith(closes):
+            return None
+        longer = self.followed_by(prompt, opens + ("\n" if opens == "<think>" else ""))
+        return longer if len(longer.tokens) + self.answer_room(request) <= self.window else None
 
     def check_budget(self, request: Request) -> None:
         if request.method is Method.GENERATE and request.max_tokens >= self.window:
@@ -80,7 +79,9 @@ class Encoder:
     def encode(self, request: Request) -> Encoded:
         """The prompt's tokens, cut to leave room in the window for the answer."""
         self.check_budget(request)
-        room = self.window - self._reserved(request)
+        room = self.window - self.answer_room(request)
+        if self.style.thinking or (self.style.reasoning_tokens and request.method is Method.GENERATE):
+            room -= min(self.style.room_to_reason, room // 2)
         truncated = False
         while True:
             text = self.render(request)
@@ -120,7 +121,7 @@ class Encoder:
             raise ConfigError(f"This tokenizer cannot tell the labels {', '.join(labels)} apart.")
         return tokens
 
-    def _reserved(self, request: Request) -> int:
+    def answer_room(self, request: Request) -> int:
         if self.seq2seq:
             return 0
         if request.method is Method.GENERATE:
@@ -132,7 +133,7 @@ class Encoder:
 
     def _prompt_ids(self, text: str, request: Request) -> list[int]:
         # A chat template writes its own start token, so the tokenizer must not add another.
-        tokens = self._ids(text, special=not self.is_chat(request))
+        tokens = self._ids(text, special=not self.is_chat(request) and (self.style.add_special_tokens or self.seq2seq))
         doubled = len(tokens) > 1 and tokens[0] == tokens[1] == self.tokenizer.bos_token_id
         return tokens[1:] if doubled else tokens
 

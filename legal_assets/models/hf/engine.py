@@ -1,19 +1,19 @@
 """A loaded model that answers requests, with less at once whenever memory runs out."""
 
 import sys
-import time
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from legal_assets.core.progress import progress
 from legal_assets.core.records import Request, Response
-from legal_assets.models.hf.architectures import bears_padding, fits_tree
+from legal_assets.models.hf.architectures import bears_padding, fits_tree, reuses_cache
 from legal_assets.models.hf.encoding import Encoder
-from legal_assets.models.hf.exchange import Exchange
+from legal_assets.models.hf.exchange import Exchange, responses
 from legal_assets.models.hf.jobs import Job, Limits, Outcome, Runner
+from legal_assets.models.hf.linear import pack_weights
 from legal_assets.models.hf.memory import give_back_memory, is_out_of_memory, keep_heap_warm
 from legal_assets.models.hf.plain import PlainRunner
+from legal_assets.models.hf.reused_cache import CacheRunner
 from legal_assets.models.hf.settings import HuggingFaceSettings
 from legal_assets.models.hf.tree import TreeRunner
 
@@ -22,6 +22,21 @@ _CPU_LIMITS = Limits(rows=32, tokens=512)
 _GPU_LIMITS = Limits(rows=128, tokens=2048)
 # A pass of fewer tokens saves no memory worth having.
 _FEWEST_TOKENS = 16
+_PATHS = {
+    "tree": "each shared prefix is computed once",
+    "cache": "each shared prefix is computed once, and replies are written for one prompt at a time",
+    "plain": "no prefix is shared",
+}
+
+
+def _runner_for(model: Any, share_prefixes: bool) -> Runner:
+    if share_prefixes and fits_tree(model):
+        pack_weights(model)
+        return TreeRunner(model)
+    if share_prefixes and reuses_cache(model):
+        pack_weights(model)
+        return CacheRunner(model)
+    return PlainRunner(model)
 
 
 class Engine:
@@ -29,31 +44,21 @@ class Engine:
         self.name = name
         self.model = model
         self.encoder = encoder
-        self.runner: Runner = TreeRunner(model) if settings.prefix_tree and fits_tree(model) else PlainRunner(model)
+        self.runner = _runner_for(model, settings.prefix_tree)
+        print(f"{name} takes the {self.runner.path} path: {_PATHS[self.runner.path]}.", file=sys.stderr)
         keep_heap_warm()
         usual = _CPU_LIMITS if model.device.type == "cpu" else _GPU_LIMITS
         rows = settings.batch_size or usual.rows
-        self.limits = replace(
-            usual, rows=rows if bears_padding(model) else 1, tokens=settings.batch_tokens or usual.tokens
-        )
+        one_at_a_time = isinstance(self.runner, PlainRunner) and not bears_padding(model)
+        self.limits = replace(usual, rows=1 if one_at_a_time else rows, tokens=settings.batch_tokens or usual.tokens)
 
     def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
         end_tokens = frozenset(self.model.generation_config.eos_token_id or ())
         exchanges = [Exchange(self.encoder, request, end_tokens) for request in requests]
-        with progress(self.name, len(exchanges), "requests") as advance:
-            started = time.perf_counter()
-            for index, outcome in self._outcomes({index: each.job for index, each in enumerate(exchanges)}):
-                advance(1)
-                if outcome is None:
-                    length = exchanges[index].job.length
-                    yield index, Response.failure(f"out of memory on {length} tokens, even alone; set a max_length")
-                else:
-                    # Requests are computed together, so each gets the time since the one before: the sum is right.
-                    yield index, exchanges[index].response(outcome, time.perf_counter() - started)
-                started = time.perf_counter()
+        return responses(self.name, exchanges, self._outcomes, self.runner.path)
 
-    def _outcomes(self, jobs: dict[int, Job]) -> Iterator[tuple[int, Outcome | None]]:
-        """None stands for a job that does not fit into memory."""
+    def _outcomes(self, given: Sequence[Job]) -> Iterator[tuple[int, Outcome | str]]:
+        jobs = dict(enumerate(given))
         limits = self.limits
         while not (yield from self._attempt(jobs, limits)):
             if limits.rows > 1 or limits.tokens > _FEWEST_TOKENS:
@@ -62,7 +67,7 @@ class Engine:
                 continue
             longest = max(jobs, key=lambda index: jobs[index].length)
             if not (yield from self._attempt({longest: jobs.pop(longest)}, limits)):
-                yield longest, None
+                yield longest, f"out of memory on {given[longest].length} tokens, even alone; set a max_length"
                 limits = self.limits
 
     def _attempt(self, jobs: dict[int, Job], limits: Limits) -> Generator[tuple[int, Outcome], None, bool]:

@@ -7,6 +7,8 @@ import torch
 from scipy.linalg import hadamard
 from torch import Tensor, nn
 
+from legal_assets.models.hf.linear import replace_linear_layers
+
 # Without VNNI, a CPU adds pairs of products in 16 bits, which 7-bit weights cannot overflow.
 _LARGEST_WEIGHT = 63
 _ZERO_POINT = 128
@@ -50,6 +52,4 @@ class Int8Linear(nn.Module):
 
 def quantize(model: Any) -> None:
     """Replace the linear layers but the last, whose rounding would go straight into the answer."""
-    head = model.get_output_embeddings()
-    for name in [name for name, module in model.named_modules() if type(module) is nn.Linear and module is not head]:
-        model.set_submodule(name, Int8Linear(model.get_submodule(name)))
+    replace_linear_layers(model, Int8Linear, but=model.get_output_embeddings())

@@ -96,5 +96,8 @@ class Limits:
 
 
 class Runner(Protocol):
+    # Its name in the detail of each response.
+    path: str
+
     def run(self, jobs: Sequence[Job], limits: Limits) -> Iterator[tuple[int, Outcome]]:
         """Yield each job's index and outcome, in any order."""

@@ -8,9 +8,11 @@ from typing import Any
 import torch
 from transformers import (
     MODEL_FOR_CAUSAL_LM_MAPPING,
+    MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING,
     AutoConfig,
     AutoModel,
     AutoModelForCausalLM,
+    AutoModelForImageTextToText,
     AutoModelForSeq2SeqLM,
     AutoTokenizer,
     BitsAndBytesConfig,
@@ -58,6 +60,10 @@ def load_encoder(sources: Sources, settings: HuggingFaceSettings) -> Encoder:
     config = load_config(sources, settings)
     with _explained("tokenizer", sources.tokenizer, settings) as arguments:
         tokenizer = AutoTokenizer.from_pretrained(sources.tokenizer.location, use_fast=settings.use_fast, **arguments)
+    # Older multimodal checkpoints keep their template in a file that only their image processor reads.
+    tokenizer.chat_template = tokenizer.chat_template or sources.tokenizer.json("chat_template.json").get(
+        "chat_template"
+    )
     stated = [getattr(config.get_text_config(), key, None) for key in _WINDOW_KEYS] + [tokenizer.model_max_length]
     own = next((size for size in stated if size and 0 < size < _LARGEST_REAL_WINDOW), _FALLBACK_WINDOW)
     # Rotary and relative positions go on past the window, but a table of positions has an end.
@@ -65,7 +71,7 @@ def load_encoder(sources: Sources, settings: HuggingFaceSettings) -> Encoder:
     extensible = getattr(config, "rope_parameters", None) or getattr(config, "auto_map", None)
     if table and not extensible and (settings.max_length or 0) > table:
         raise ConfigError(f"max_length is {settings.max_length}, but {sources.weights.location} has {table} positions.")
-    return Encoder(tokenizer, settings.max_length or own, settings.chat_template, bool(config.is_encoder_decoder))
+    return Encoder(tokenizer, settings.max_length or own, settings, bool(config.is_encoder_decoder))
 
 
 def count_parameters(sources: Sources, settings: HuggingFaceSettings) -> int:
@@ -75,13 +81,20 @@ def count_parameters(sources: Sources, settings: HuggingFaceSettings) -> int:
         return int(_loader(config).from_config(config, trust_remote_code=settings.trust_remote_code).num_parameters())
 
 
+def weight_size(sources: Sources, settings: HuggingFaceSettings, dtype: Dtype) -> int:
+    """The bytes that the weights take in memory. Quantized weights stay as they are in their files."""
+    if sources.is_quantized:
+        return sum(path.stat().st_size for path in sources.weights.weight_files())
+    return weight_bytes(count_parameters(sources, settings), dtype)
+
+
 def load_model(
     sources: Sources, settings: HuggingFaceSettings, tokenizer: Any, dtype: Dtype, lease: Sequence[Device]
 ) -> Any:
     _check_support(sources, dtype, lease)
     options = {"dtype": getattr(torch, native_dtype(lease) if dtype == "int8" else dtype)}
     if lease:
-        options |= spread_over(lease, weight_bytes(count_parameters(sources, settings), dtype))
+        options |= spread_over(lease, weight_size(sources, settings, dtype))
     if dtype == "int8" and lease:
         options["quantization_config"] = BitsAndBytesConfig(load_in_8bit=True)
     loader = _loader(load_config(sources, settings))
@@ -99,7 +112,11 @@ def load_model(
             adapted = importlib.import_module("peft").PeftModel.from_pretrained(
                 model, sources.adapter.location, revision=arguments["revision"]
             )
-            model = adapted.merge_and_unload()
+            if adapted.active_peft_config.is_prompt_learning:
+                raise ValueError("it learns a prompt, and only adapters that change weights can be run")
+            # Merged into rounded weights, an adapter's small changes would be rounded away.
+            rounded = dtype == "int8" or sources.is_quantized
+            model = adapted.get_base_model() if rounded else adapted.merge_and_unload()
     if tokenizer.vocab_size > (known := model.get_input_embeddings().weight.shape[0]):
         raise ConfigError(
             f"The tokenizer of {sources.tokenizer.location} has {tokenizer.vocab_size} tokens, "
@@ -115,6 +132,8 @@ def load_model(
 def _loader(config: Any) -> Any:
     if config.is_encoder_decoder:
         return AutoModelForSeq2SeqLM
+    if type(config) not in MODEL_FOR_CAUSAL_LM_MAPPING and type(config) in MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING:
+        return AutoModelForImageTextToText
     # ChatGLM and its kin offer their language model under another name.
     offered = getattr(config, "auto_map", None) or {}
     if offered and "AutoModelForCausalLM" not in offered and type(config) not in MODEL_FOR_CAUSAL_LM_MAPPING:
@@ -127,9 +146,11 @@ def _check_support(sources: Sources, dtype: Dtype, lease: Sequence[Device]) -> N
     if kind != "cpu" and not getattr(torch, kind).is_available():
         raise ConfigError(f"torch cannot use this machine's {kind} device. Mend its driver, or set device to cpu.")
     if sources.adapter and not importlib.util.find_spec("peft"):
-        raise ConfigError("The setting peft needs the package peft: pip install peft")
+        raise ConfigError(f"The adapter {sources.adapter.location} needs the package peft: pip install peft")
     if dtype != "int8":
         return
+    if sources.is_quantized:
+        raise ConfigError(f"{sources.weights.location} is quantized already. Leave dtype at auto.")
     if kind == "cuda" and not importlib.util.find_spec("bitsandbytes"):
         raise ConfigError("8-bit weights on a GPU need the package bitsandbytes: pip install bitsandbytes")
     if kind == "mps" or (kind == "cpu" and not torch.backends.mkldnn.is_available()):

@@ -36,11 +36,12 @@ def fitting_dtype(settings: HuggingFaceSettings, devices: Sequence[Device]) -> D
 def native_dtype(devices: Sequence[Device]) -> Dtype:
     if not devices:
         return "float32"
-    return "bfloat16" if all(device.bfloat16 for device in devices) else "float16"
+    # Every macOS that torch supports has bfloat16, whose range is that of float32.
+    return "bfloat16" if all(device.bfloat16 or device.kind == "mps" for device in devices) else "float16"
 
 
-def memory_wanted(parameters: int, dtype: Dtype) -> int:
-    return int(weight_bytes(parameters, dtype) * (1 + _WORKING_SHARE)) + _WORKING_BYTES
+def memory_wanted(weights: int) -> int:
+    return int(weights * (1 + _WORKING_SHARE)) + _WORKING_BYTES
 
 
 def weight_bytes(parameters: int, dtype: Dtype) -> int:

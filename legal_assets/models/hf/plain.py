@@ -15,6 +15,8 @@ _WRITING_TOKENS_FACTOR = 16
 
 
 class PlainRunner:
+    path = "plain"
+
     def __init__(self, model: Any) -> None:
         self._model = model
         self._pad: int = model.generation_config.pad_token_id

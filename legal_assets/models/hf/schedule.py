@@ -1,23 +1,14 @@
 """Which tokens of the prefix tree go through the model in each pass, and what their logits are needed for."""
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from legal_assets.models.hf.drafts import Drafter
-from legal_assets.models.hf.jobs import Draw, Job, Limits, Outcome, Scoring, Writing
+from legal_assets.models.hf.job_tree import JobTree, Reading
+from legal_assets.models.hf.jobs import Draw, Job, Limits, Outcome
 from legal_assets.models.hf.slots import Slots
-from legal_assets.models.prefix_tree import Branch, grow_tree
-
-
-class Reading(NamedTuple):
-    """The log-probability of `token` after `position`, one term of a continuation's sum."""
-
-    position: int
-    token: int
-    job: int
-    continuation: int
+from legal_assets.models.prefix_tree import Branch
 
 
 @dataclass(slots=True)
@@ -40,14 +31,9 @@ class Schedule:
     """Walks the tree depth first. A reply grows its own leaf, and when it ends the next prompt takes its place."""
 
     def __init__(self, jobs: Sequence[Job], limits: Limits, affordable_slots: int) -> None:
-        self._jobs = jobs
         self._limits = limits
-        self._outcomes = [Outcome() for _ in jobs]
-        self._readings: dict[Branch, list[Reading]] = defaultdict(list)
-        self._unread = [0] * len(jobs)
-        self._writers: dict[Branch, tuple[int, Writing]] = {}
-        self._payers: dict[Branch, int] = {}
-        branches = self._plant()
+        self._tree = JobTree(jobs)
+        self._outcomes, self._writers, branches = self._tree.outcomes, self._tree.writers, self._tree.branches
         self._waiting = deque(branches[1:])
         # How far the first waiting branch has come.
         self._offset = 0
@@ -59,34 +45,6 @@ class Schedule:
             sum(map(self._room, branches)), (min(limits.rows, len(self._writers)) + 1) * longest + limits.tokens
         )
         self.slots = Slots(max(longest, min(useful, affordable_slots)))
-
-    def _plant(self) -> list[Branch]:
-        paths: list[tuple[int, list[int]]] = []
-        for index, job in enumerate(self._jobs):
-            if isinstance(job, Scoring):
-                paths += [(index, job.prompt + continuation[:-1]) for continuation in job.continuations]
-            else:
-                # A last token like no other gives the reply a leaf of its own, even where two prompts are the same.
-                paths.append((index, [*job.prompt[:-1], -1 - index]))
-        branches, ends = grow_tree([tokens for _, tokens in paths])
-        for (index, _), end in zip(paths, ends, strict=True):
-            job = self._jobs[index]
-            for branch in end.lineage():
-                self._payers.setdefault(branch, index)
-            if isinstance(job, Scoring):
-                self._expect_continuation(index, job, end)
-            else:
-                end.tokens[-1] = job.prompt[-1]
-                self._writers[end] = index, job
-        return branches
-
-    def _expect_continuation(self, index: int, job: Scoring, end: Branch) -> None:
-        number = len(self._outcomes[index].logprobs)
-        self._outcomes[index].logprobs.append(0.0)
-        for position, token in enumerate(job.continuations[number], len(job.prompt) - 1):
-            branch = next(branch for branch in end.lineage() if branch.start <= position)
-            self._readings[branch].append(Reading(position, token, index, number))
-            self._unread[index] += 1
 
     def _room(self, branch: Branch) -> int:
         return self._writers[branch][1].length - branch.start if branch in self._writers else len(branch.tokens)
@@ -119,8 +77,7 @@ class Schedule:
 
     def _next_stretch(self, branch: Branch, budget: int) -> Piece:
         piece = Piece(branch, branch.start + self._offset, branch.tokens[self._offset : self._offset + budget])
-        piece.readings = [each for each in self._readings[branch] if piece.start <= each.position < piece.end]
-        self._outcomes[self._payers[branch]].computed_tokens += len(piece.tokens)
+        piece.readings = self._tree.take_stretch(branch, piece.start, piece.end)
         self._offset += len(piece.tokens)
         if piece.end == branch.end:
             self._waiting.popleft()
@@ -137,12 +94,7 @@ class Schedule:
 
     def record(self, piece: Piece, logprobs: list[float], predicted: list[int]) -> list[tuple[int, Outcome]]:
         """Take in what the model made of a piece, and return the jobs that this completes."""
-        complete = []
-        for reading, logprob in zip(piece.readings, logprobs, strict=True):
-            self._outcomes[reading.job].logprobs[reading.continuation] += logprob
-            self._unread[reading.job] -= 1
-            if not self._unread[reading.job]:
-                complete.append(reading.job)
+        complete = self._tree.record(piece.readings, logprobs)
         if predicted and self._extend_reply(piece, predicted):
             complete.append(self._writers[piece.branch][0])
             del self._growing[piece.branch]

@@ -14,6 +14,10 @@ class Slots:
     def __contains__(self, branch: Branch) -> bool:
         return branch in self._runs
 
+    @property
+    def bytes_held(self) -> int:
+        return sum(stored.nbytes for pair in self._layers.values() for stored in pair)
+
     def first(self, branch: Branch) -> int:
         return self._runs[branch].start
 

@@ -7,7 +7,10 @@ from typing import Any
 import torch
 
 from legal_assets.models.hf import attention
-from legal_assets.models.hf.jobs import Job, Limits, Outcome
+from legal_assets.models.hf.gathered import Gathered
+from legal_assets.models.hf.in_place import InPlace
+from legal_assets.models.hf.jobs import Job, Limits, Outcome, Scoring
+from legal_assets.models.hf.layout import Kernel
 from legal_assets.models.hf.memory import free_bytes
 from legal_assets.models.hf.sampling import next_tokens
 from legal_assets.models.hf.schedule import Piece, Schedule
@@ -16,15 +19,18 @@ from legal_assets.models.hf.schedule import Piece, Schedule
 class TreeRunner:
     """Takes over the model's attention. Only for the architectures that `architectures.fits_tree` accepts."""
 
-    def __init__(self, model: Any, kernel: type[attention.Kernel] | None = None) -> None:
+    path = "tree"
+
+    def __init__(self, model: Any, kernel: type[Kernel] | None = None) -> None:
         self._model = model
         self._devices = {parameter.device for parameter in model.parameters()}
         on_cpu = all(device.type == "cpu" for device in self._devices)
-        self._kernel = kernel or (attention.InPlace if on_cpu else attention.Gathered)
-        model.set_attn_implementation(attention.NAME)
+        self._kernel = kernel or (InPlace if on_cpu else Gathered)
+        attention.take_over(model)
+        self._bytes_per_slot = self._measure_slot()
 
     def run(self, jobs: Sequence[Job], limits: Limits) -> Iterator[tuple[int, Outcome]]:
-        schedule = Schedule(jobs, limits, int(limits.memory * free_bytes(self._devices)) // self._bytes_per_slot())
+        schedule = Schedule(jobs, limits, int(limits.memory * free_bytes(self._devices)) // self._bytes_per_slot)
         while pieces := schedule.next_pass():
             logprobs, predicted = map(iter, self._forward(pieces, schedule))
             for piece in pieces:
@@ -32,11 +38,11 @@ class TreeRunner:
                     piece, list(islice(logprobs, len(piece.readings))), list(islice(predicted, piece.predictions))
                 )
 
-    def _bytes_per_slot(self) -> int:
-        config = self._model.config
-        heads = getattr(config, "num_key_value_heads", None) or config.num_attention_heads
-        size = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
-        return int(2 * config.num_hidden_layers * heads * size * self._model.dtype.itemsize)
+    def _measure_slot(self) -> int:
+        """Measured with one token, since layers can differ in their heads and sizes."""
+        schedule = Schedule([Scoring([0], [[0]])], Limits(rows=1, tokens=1), affordable_slots=1)
+        self._forward(schedule.next_pass(), schedule)
+        return schedule.slots.bytes_held
 
     @torch.inference_mode()
     def _forward(self, pieces: list[Piece], schedule: Schedule) -> tuple[list[Any], list[Any]]:

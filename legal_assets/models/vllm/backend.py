@@ -1,7 +1,6 @@
 """The back end. Prompts become tokens exactly as for `hf:`, so the two can be compared."""
 
 import importlib.util
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property
@@ -11,29 +10,27 @@ from pydantic import Field, JsonValue
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
-from legal_assets.core.progress import progress
 from legal_assets.core.records import Request, Response
-from legal_assets.models.base import Backend, Identity, ModelSpec, Settings, parse_settings
+from legal_assets.models.base import Identity, ModelSpec, parse_settings
 from legal_assets.models.devices import Device
 from legal_assets.models.hf.encoding import Encoder
-from legal_assets.models.hf.exchange import Exchange
-from legal_assets.models.hf.identity import Sources, find_sources
+from legal_assets.models.hf.exchange import Exchange, responses
+from legal_assets.models.hf.local import LocalBackend
 from legal_assets.models.hf.placement import native_dtype
-from legal_assets.models.hf.settings import HuggingFaceSettings
+from legal_assets.models.hf.settings import OPTIONAL_IN_IDENTITY, HuggingFaceSettings, Style
 from legal_assets.models.vllm.runner import VllmRunner, started_runner
 
 # Raise this when a change to the back end alters answers. A source hash would discard paid-for work at every release.
 _ANSWER_VERSION = 1
-_SHARED_WITH_HF = {"revision", "tokenizer", "trust_remote_code", "max_length", "chat_template"}
+_SHARED_WITH_HF = {"revision", "tokenizer", "trust_remote_code", "max_length", *Style.model_fields}
 
 
-class VllmSettings(Settings):
+class VllmSettings(Style):
     revision: str | None = None
     tokenizer: str | None = None
     trust_remote_code: bool = False
     dtype: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
     max_length: int | None = Field(default=None, ge=16)
-    chat_template: bool = True
     gpus: int | None = Field(default=None, ge=1)
     gpu_memory_utilization: float | None = Field(default=None, gt=0, le=1)
     # Further arguments of `vllm.LLM`, such as `quantization`.
@@ -45,20 +42,13 @@ def tensor_parallel_size(devices: int, attention_heads: int | None) -> int:
     return max(size for size in range(1, max(devices, 1) + 1) if (attention_heads or size) % size == 0)
 
 
-class Vllm(Backend):
-    uses_gpu = True
-    takes = frozenset({"system", "sampling"})
-
+class Vllm(LocalBackend):
     def __init__(self, spec: ModelSpec, home: Home) -> None:
         super().__init__(spec, home)
         self.settings = parse_settings(VllmSettings, spec)
-        self._as_hf = HuggingFaceSettings(**self.settings.model_dump(include=_SHARED_WITH_HF))
+        self.loading = HuggingFaceSettings(**self.settings.model_dump(include=_SHARED_WITH_HF))
         self._held = ExitStack()
         self._runner: VllmRunner | None = None
-
-    @cached_property
-    def sources(self) -> Sources:
-        return find_sources(self.spec.target, self._as_hf, self.home)
 
     @property
     def _cards(self) -> list[Device]:
@@ -69,24 +59,24 @@ class Vllm(Backend):
         return native_dtype(self._cards) if self.settings.dtype == "auto" else self.settings.dtype
 
     def identity(self) -> Identity:
-        settings = self.settings.model_dump(exclude={"revision", "gpus", "gpu_memory_utilization"})
-        settings |= {"dtype": self.dtype, "tokenizer": self.sources.tokenizer.revision}
+        if self.sources.adapter:
+            raise ConfigError(f"{self.spec.target} is a peft adapter. Run it with 'hf:', or merge it into its base.")
+        settings = self.settings.model_dump(
+            exclude={"revision", "gpus", "gpu_memory_utilization", *OPTIONAL_IN_IDENTITY}
+        )
+        settings |= {"dtype": self.dtype, "tokenizer": self.sources.tokenizer.revision} | self.style_in_identity
         return Identity("vllm", self.sources.weights.revision, settings | {"answer_version": _ANSWER_VERSION})
 
     @cached_property
     def encoder(self) -> Encoder:
         from legal_assets.models.hf.loading import load_encoder
 
-        encoder = load_encoder(self.sources, self._as_hf)
+        encoder = load_encoder(self.sources, self.loading)
         if encoder.seq2seq:
             raise ConfigError(f"{self.spec.target} is an encoder-decoder model. Run it with 'hf:'.")
         # vLLM keeps a place in the window for the token that it writes after a prompt that is only scored.
         encoder.window -= 1
         return encoder
-
-    def check(self, requests: Sequence[Request]) -> None:
-        for request in requests:
-            self.encoder.check_budget(request)
 
     def tokenize(self, requests: Sequence[Request]) -> list[list[int]]:
         return [Exchange(self.encoder, request, ()).job.prompt for request in requests]
@@ -99,20 +89,12 @@ class Vllm(Backend):
         self.check(requests)
         runner = self._runner = self._runner or self._start()
         exchanges = [Exchange(self.encoder, request, runner.end_tokens) for request in requests]
-        with progress(self.spec.name, len(requests), "requests") as advance:
-            started = time.perf_counter()
-            for index, outcome in runner.run([each.job for each in exchanges]):
-                advance(1)
-                if outcome is None:
-                    yield index, Response.failure("vLLM ended the request without an answer")
-                else:
-                    yield index, exchanges[index].response(outcome, time.perf_counter() - started)
-                started = time.perf_counter()
+        yield from responses(self.spec.name, exchanges, runner.run, "vllm")
 
     def _start(self) -> VllmRunner:
         from legal_assets.models.hf.loading import load_config
 
-        heads = getattr(load_config(self.sources, self._as_hf).get_text_config(), "num_attention_heads", None)
+        heads = getattr(load_config(self.sources, self.loading).get_text_config(), "num_attention_heads", None)
         count = self.settings.gpus or tensor_parallel_size(len(self._cards), heads)
         with ExitStack() as held:
             leased = held.enter_context(self.gpus.lease(self.spec.name, count=count, among=self._cards))

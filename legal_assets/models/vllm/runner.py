@@ -87,8 +87,8 @@ class VllmRunner:
         self.end_tokens = end_tokens
         self._request_ids = map(str, itertools.count())
 
-    def run(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Outcome | None]]:
-        """Yield each job's index and outcome, in any order. None stands for a job that the engine gave up."""
+    def run(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Outcome | str]]:
+        """Yield each job's index with its outcome, or with the cause of its failure, in any order."""
         # In sorted order a prompt follows those that it shares most with, while their prefix is still cached.
         waiting = iter(sorted(range(len(jobs)), key=lambda index: jobs[index].prompt))
         in_flight: dict[str, _Part] = {}
@@ -113,7 +113,7 @@ class VllmRunner:
                         _record(jobs[part.job], part, output, outcomes[part.job])
                     parts_left[part.job] -= 1
                     if not parts_left[part.job]:
-                        yield part.job, outcomes.pop(part.job, None)
+                        yield part.job, outcomes.pop(part.job, "vLLM ended the request without an answer")
         finally:
             if in_flight:
                 with suppress(Exception):  # The engine may be what failed.

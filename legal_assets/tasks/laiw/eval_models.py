@@ -66,6 +66,8 @@ def _local_model(backend: str, arguments: dict[str, str]) -> ModelSpec:
         raise ConfigError("Name the model's Hub id or folder: --model_args pretrained=ID_OR_FOLDER.")
     name = f"eval:{arguments['pretrained']}"
     settings = {key: value for key, value in arguments.items() if key not in _PLACEMENT}
+    # LAiW sends a causal model no start token.
+    settings.setdefault("add_special_tokens", "False")
     # The home remembers the model, and may be used from another working directory.
     for key in _FOLDERS:
         if settings.get(key) and (folder := Path(settings[key]).expanduser()).is_dir():
