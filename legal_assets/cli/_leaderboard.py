@@ -20,6 +20,13 @@ _BY_TASK = """
     SELECT model, task AS level, protocol, avg(value) AS score FROM metrics JOIN datasets USING (task, split)
     WHERE benchmark = ? AND split = ? AND metric = 'score' GROUP BY ALL ORDER BY level
 """
+_FOLDERS = """
+    FROM folder_scores QUALIFY count(DISTINCT task) FILTER (list_contains(?, task || '/' || split))
+        OVER (PARTITION BY folder, split) > 1
+    ORDER BY folder, split, model
+"""
+# The tasks of a larger folder are shown only in its table by task.
+_MOST_BOARDS = 8
 _VOTES = """
     SELECT model, task, avg(value) FILTER (metric = 'score') AS mean,
            avg(value) FILTER (metric = 'score_majority') AS vote
@@ -69,14 +76,25 @@ def print_trials(metrics: Sequence[dict[str, Any]]) -> None:
 def print_leaderboards(home: Home, task_splits: Sequence[TaskSplit]) -> None:
     from legal_assets.store.reading import query
 
-    for board in query(home, _BOARDS, [[str(each) for each in task_splits]]):
+    names = [str(each) for each in task_splits]
+    by_folder = groupby(query(home, _FOLDERS, [names]), key=lambda row: (row["folder"], row["split"]))
+    folders = {folder: list(rows) for folder, rows in by_folder}
+    members = ({(row["task"], row["split"]) for row in rows if row["task"]} for rows in folders.values())
+    in_short = {task for tasks in members if len(tasks) > _MOST_BOARDS for task in tasks}
+    for board in query(home, _BOARDS, [names]):
         where = [board["benchmark"], board["split"]]
+        if tuple(where) in in_short:
+            continue
         rows = query(home, _ROWS, where)
         if rows:
             _print_board(f"{board['benchmark']}, split {board['split']}", board["levels"], rows)
         # With a level incomplete, its tasks' scores would otherwise not be shown at all.
         if any(row["score"] is None and row["level"] != "total" for row in rows):
             _print_tasks(query(home, _BY_TASK, where))
+    for (folder, split), rows in folders.items():
+        totals = [row | {"level": "total", "published": False} for row in rows if row["is_total"]]
+        _print_board(f"{folder}, split {split}: the mean of its tasks", [], totals)
+        _print_tasks([row | {"level": row["task"]} for row in rows if not row["is_total"]])
 
 
 def _print_board(title: str, all_levels: Sequence[str], rows: Sequence[dict[str, Any]]) -> None:
@@ -103,7 +121,10 @@ def _print_tasks(rows: Sequence[dict[str, Any]]) -> None:
 
     def both(task: str, model: str) -> str:
         official, corrected = (scores.get((task, model, protocol)) for protocol in ("official", "corrected"))
-        return f"{_score(official, interval=False)} / {_score(corrected, interval=False)}" if official else ""
+        if official is None:
+            return ""
+        mark = "" if official.get("complete", True) else " (incomplete)"
+        return f"{_score(official, interval=False)} / {_score(corrected, interval=False)}{mark}"
 
     lines = ([task, *(both(task, model) for model in models)] for task in tasks)
     print_table(["task", *models], lines, "By task, official / corrected")

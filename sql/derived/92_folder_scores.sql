@@ -1,0 +1,12 @@
+COMMENT ON VIEW folder_scores IS 'For a folder of several tasks of your own: the score of each, and their mean.';
+COMMENT ON COLUMN folder_scores.folder IS 'The folder or Hub dataset, as it was given to --data.';
+COMMENT ON COLUMN folder_scores.split IS 'The split of the tasks.';
+COMMENT ON COLUMN folder_scores.model IS 'The model, as it was named on the command line.';
+COMMENT ON COLUMN folder_scores.protocol IS 'The scoring: official or corrected.';
+COMMENT ON COLUMN folder_scores.is_total IS 'True for the mean of the tasks, in which each counts alike.';
+COMMENT ON COLUMN folder_scores.task IS 'The task; null for the total.';
+COMMENT ON COLUMN folder_scores.score IS 'The headline score, 0 to 100. A total is null while a task has no score.';
+COMMENT ON COLUMN folder_scores.ci_low IS 'The lower end of the 95% interval. A total takes its tasks as independent.';
+COMMENT ON COLUMN folder_scores.ci_high IS 'The upper end of the 95% interval.';
+COMMENT ON COLUMN folder_scores.complete IS 'False if a task is incomplete or missing, or a file in the folder has an error.';
+COMMENT ON COLUMN folder_scores.note IS 'Why the row is not complete.';

@@ -1,0 +1,32 @@
+import math
+
+import pytest
+
+
+def exam(answers):
+    return "question,A,B,answer\n" + "".join(f"Q{n}?,x,a longer one,{answer}\n" for n, answer in enumerate(answers))
+
+
+def test_a_folder_gives_a_total_and_a_table_by_task(cli, desk):
+    desk.write("leases.csv", exam("BBBA"))
+    desk.write("torts/dev.csv", exam("AB"))
+    desk.write("wills.csv", exam("AABBBAAAAA"))
+    run = ("run", "--model", "baseline:longest", "--no-baselines")
+    shown = cli(*run, "--data", desk.folder).stdout
+    assert "split test: the mean of its tasks" in shown and "52.5 (" in shown and "75.0 / 75.0" in shown
+
+    total, *tasks = cli.rows("FROM folder_scores WHERE protocol = 'official' ORDER BY is_total DESC, task")
+    assert [(row["task"], row["score"]) for row in tasks] == [("leases", 75), ("wills", pytest.approx(30))]
+    assert (total["folder"], total["score"], total["complete"]) == (str(desk.folder), pytest.approx(52.5), True)
+    assert total["ci_low"] == pytest.approx(52.5 - math.hypot(*(row["score"] - row["ci_low"] for row in tasks)) / 2)
+    assert cli.value("SELECT list(DISTINCT benchmark ORDER BY benchmark) FROM leaderboard") == [
+        "leases",
+        "torts",
+        "wills",
+    ]
+
+    desk.write("trusts.csv", exam("AB"))
+    desk.write("broken.csv", 'question,answer\n"open,a')
+    cli(*run, "--data", desk.folder, "--task", "leases")
+    (total,) = cli.rows("FROM folder_scores WHERE protocol = 'official' AND is_total")
+    assert (total["score"], total["complete"], total["note"]) == (None, False, "2 of 3 tasks; files with errors")
