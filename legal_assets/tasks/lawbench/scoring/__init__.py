@@ -1,0 +1,1 @@
+"""The scorers, one module for each kind of answer."""

@@ -1,0 +1,47 @@
+"""Chinese numerals as digits. cn2an is imported late, because every command loads the benchmarks."""
+
+import re
+import unicodedata
+import warnings
+
+_DIGITS, _UNITS = "零〇一二两三四五六七八九", "十百千万亿"
+# A unit alone, as in 百货, is no number, except for ten.
+_NUMERAL = re.compile(rf"(?:\d[\d.]*[{_UNITS}]|[{_DIGITS}十])[\d.{_DIGITS}{_UNITS}]*(?<!\.)")
+_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_SPACE_BEFORE_UNIT = re.compile(r"(?<=\d) +(?=[\u4e00-\u9fff])|(?<=第) +")
+_SCALED = re.compile(rf"(\d+(?:\.\d+)?)([{_UNITS}])")
+_LONGEST_NUMERAL = 24
+
+
+def official_digits(text: str) -> str:
+    """As LawBench converts them, faults included: 半年 becomes 0.5年."""
+    import cn2an
+
+    # It warns of each numeral that it leaves as it is.
+    with warnings.catch_warnings(action="ignore"):
+        return str(cn2an.transform(text, "cn2an"))
+
+
+def in_digits(text: str, *, thousands: bool = False) -> str:
+    """Full-width forms as ASCII, no Markdown emphasis, and 二百六十四 or 1.2万 as plain digits.
+
+    Args:
+        thousands: Whether 8,500 is one number. In a list of articles, 264,266 is two.
+    """
+    text = _SPACE_BEFORE_UNIT.sub("", unicodedata.normalize("NFKC", text.replace("，", "，\u200b")).replace("*", ""))
+    if thousands:
+        text = _THOUSANDS_SEPARATOR.sub("", text)
+    return _NUMERAL.sub(_converted, text.replace("\u200b", ""))
+
+
+def _converted(numeral: re.Match[str]) -> str:
+    import cn2an
+
+    if len(numeral[0]) > _LONGEST_NUMERAL:
+        return numeral[0]
+    try:
+        if scaled := _SCALED.fullmatch(numeral[0]):
+            return f"{float(scaled[1]) * cn2an.cn2an('一' + scaled[2]):.2f}".removesuffix(".00")
+        return str(cn2an.cn2an(numeral[0], "smart")).removesuffix(".0")
+    except (ValueError, KeyError):
+        return numeral[0]
