@@ -51,8 +51,14 @@ def _overlap(request: Request) -> str:
     return request.labels[overlapping_option(request.options, shown)]
 
 
+def _constant(request: Request) -> str:
+    """The one reply that the task names, such as its prompt's example; else the commonest answer."""
+    return str(request.extra.get("constant", request.majority))
+
+
 _CHOICE = frozenset({Form.CHOICE, Form.MULTI})
 _CHOICE_OR_LABEL = _CHOICE | {Form.LABEL}
+_CHOICE_LABEL_OR_TEXT = _CHOICE_OR_LABEL | {Form.TEXT}
 
 RULES = {
     "random": _Rule(_CHOICE_OR_LABEL, _random_sees, _random),
@@ -65,11 +71,13 @@ RULES = {
         _CHOICE, lambda request: (request.prompt.context, request.question, request.options), _overlap, True
     ),
     "echo": _Rule(
-        _CHOICE_OR_LABEL | {Form.TEXT},
+        _CHOICE_LABEL_OR_TEXT,
         lambda request: request.prompt.text,
         lambda request: request.prompt.text,
         reads_prompts=True,
     ),
+    "question": _Rule(_CHOICE_LABEL_OR_TEXT, lambda request: request.question, lambda request: request.question),
+    "constant": _Rule(_CHOICE_LABEL_OR_TEXT, _constant, _constant),
 }
 
 
