@@ -104,7 +104,9 @@ _ALL = (
         separator="、",
     ),
     Definition("2-4", "consultation topic", Kind.ONE_LABEL, "确定以下咨询的类别，每个咨询", r"\s*(.+?)\s*", "婚姻家庭"),
-    Definition("2-5", "reading comprehension", Kind.COMPREHENSION, "请根据所给段落回答问题，回答尽可能", deleted="回答:"),
+    Definition(
+        "2-5", "reading comprehension", Kind.COMPREHENSION, "请根据所给段落回答问题，回答尽可能", deleted="回答:"
+    ),
     Definition("2-6", "named entities", Kind.ENTITIES, "依据给出的实体类型提取句子的实体信息", r"(|.+:.*)"),
     Definition("2-7", "news summary", Kind.FREE_TEXT, "下面是一段新闻报道，请用一句话给出"),
     Definition("2-8", "argument mining", Kind.ONE_LABEL, "请你根据给定的一个诉方观点", _LETTER, "A"),

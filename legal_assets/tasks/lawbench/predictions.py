@@ -1,9 +1,9 @@
 """Prediction files: an object that holds `origin_prompt`, `prediction` and `refr` under each row's number."""
 
-import os.path
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ _END_OF_EXAMPLE = "请你回答"
 # The rest of an instruction's line, and a further line that only names what follows.
 _REST_OF_INSTRUCTION = re.compile(r"[^\n]*(?:\n(?:[\u4e00-\u9fff]{2}[:：])?(?=\n))?(?=\n)")
 # What all of a file's prompts end with is a chat template, but for the words or line break that end each question.
-_END_OF_QUESTION = re.compile(r"(?:[\u4e00-\u9fff]*[。？])?(?:\r\n|\n\Z)?")
+_END_OF_QUESTION = re.compile(r"(?:[\u4e00-\u9fff]++(?![:：]))?[。？]?(?:\r\n|\n\Z|\n(?=\n\n))?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,8 @@ class Predictions:
 def _template_end(prompts: Sequence[str]) -> str:
     if len(set(prompts)) < 2:
         return ""
-    shared = os.path.commonprefix([prompt[::-1] for prompt in prompts])[::-1]  # noqa: RUF071
+    columns = takewhile(lambda column: len(set(column)) == 1, zip(*map(reversed, prompts), strict=False))
+    shared = "".join(column[0] for column in columns)[::-1]
     return _END_OF_QUESTION.sub("", shared, count=1)
 
 
@@ -86,7 +87,9 @@ def read_predictions(path: Path) -> Predictions:
         except ValueError as error:
             raise InputError(path, f"row {row.position}: {error}") from error
         if definition.kind is Kind.PROOFREADING and source_line(row.prompt) is None:
-            raise InputError(path, f"row {row.position}: `origin_prompt` has no line after 句子：, so no sentence to score")
+            raise InputError(
+                path, f"row {row.position}: `origin_prompt` has no line after 句子：, so no sentence to score"
+            )
     return Predictions(definition, split_of_rows(path, prompts), rows)
 
 

@@ -85,7 +85,9 @@ class LawBenchTask(Task):
             return ""
         pool = [other for other in everything if other.question != item.question]
         if len(pool) < count:
-            raise ConfigError(f"{self.name} has {len(pool)} rows that can serve as examples, and {count} were asked for.")
+            raise ConfigError(
+                f"{self.name} has {len(pool)} rows that can serve as examples, and {count} were asked for."
+            )
         drawn = random.Random(item.item_id).sample(pool, count)
         return "".join(f"{prompt_text(_instruction(each), each.question)}\n{each.answer}\n\n" for each in drawn)
 

@@ -63,7 +63,9 @@ class Triggers(Scorer):
             return credit(float(given == wanted), abstains=bool(wanted))
         table = [[character_f1(word, other) for other in wanted] for word in given]
         pairs = zip(*linear_sum_assignment(table, maximize=True), strict=True)
-        return credit(_soft_f1(sum(table[row][column] for row, column in pairs), len(given), len(wanted)), ";".join(given))
+        return credit(
+            _soft_f1(sum(table[row][column] for row, column in pairs), len(given), len(wanted)), ";".join(given)
+        )
 
 
 class Entities(Scorer):
