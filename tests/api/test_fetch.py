@@ -85,6 +85,7 @@ def test_single_dockets(mirror, tmp_path):
     [
         ("scotus", benchmarks()["scotus"].downloads()["scotus"], "scotus", "*/*Martin*"),
         ("citations", benchmarks()["citations"].downloads()["citations"], "citations/fixtures", "*.jsonl"),
+        ("lawbench", benchmarks()["lawbench"].downloads()["lawbench"], "lawbench", "one_shot/*"),
     ],
 )
 def test_a_published_set_is_checked_against_its_commit(mirror, data, tmp_path, name, published, folder, pattern):
