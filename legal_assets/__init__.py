@@ -37,6 +37,8 @@ if TYPE_CHECKING:
     from legal_assets.api.serving import ui as ui
     from legal_assets.api.serving import worker as worker
     from legal_assets.api.staleness import status as status
+    from legal_assets.api.stopping import compare_early as compare_early
+    from legal_assets.api.stopping import gate_early as gate_early
     from legal_assets.api.upkeep import forget as forget
     from legal_assets.api.upkeep import gc as gc
 
@@ -48,12 +50,14 @@ _MODULES = {
     "citations_run": "citations",
     "citations_validate": "citations",
     "compare": "comparing",
+    "compare_early": "stopping",
     "evaluate": "evaluation",
     "eval_laiw": "laiw",
     "export": "exporting",
     "fetch": "fetching",
     "forget": "upkeep",
     "gate": "gating",
+    "gate_early": "stopping",
     "gc": "upkeep",
     "generate": "scotus",
     "import_outputs": "importing",

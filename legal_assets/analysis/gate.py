@@ -9,7 +9,7 @@ from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import TaskSplit
 from legal_assets.scoring.counts import HEADLINE, Protocol
 from legal_assets.scoring.intervals import NO_SPREAD
-from legal_assets.scoring.paired import SIGNIFICANCE, least_p_value
+from legal_assets.scoring.paired import too_few_to_test
 from legal_assets.scoring.wording import p_value_text, score_beside
 from legal_assets.store.partitions import Key, Partition, Selection
 from legal_assets.store.reading import query
@@ -133,7 +133,7 @@ def _no_drop(name: str, gap: Gap, against: str, family: Sequence[Gap]) -> Condit
     if lower and gap.significant:
         return Condition("against", name, gap.split, False, f"a significant drop: {seen}")
     # No drop, however large, is significant on so few clusters, so passing would say nothing.
-    if lower and least_p_value(gap.clusters) * len(family) >= SIGNIFICANCE:
+    if lower and too_few_to_test(gap.clusters, len(family)):
         return Condition(
             "against", name, gap.split, False, f"a drop, and too few clusters ({gap.clusters}) to test it: {seen}"
         )

@@ -8,8 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import legal_assets as la
-from legal_assets.cli._options import HomeOption, JsonOption, SplitOption, TaskOption
+from legal_assets.cli._options import DataOption, HomeOption, JsonOption, SplitOption, TaskOption
 from legal_assets.cli._printing import print_json, print_table, say
+from legal_assets.cli._stopping import (
+    MaxCostOption,
+    SeedOption,
+    StopEarlyOption,
+    finish_early,
+    refuse_without_stop_early,
+)
 from legal_assets.core.cells import printable
 from legal_assets.core.errors import ConfigError
 from legal_assets.scoring.wording import p_value_text
@@ -44,6 +51,10 @@ def compare(
         list[Path] | None,
         typer.Option("--output", "-o", help="Also write tables (.md, .tex) or a plot (.pdf, .svg). Repeatable."),
     ] = None,
+    stop_early: StopEarlyOption = False,
+    data: DataOption = None,
+    seed: SeedOption = 0,
+    max_cost: MaxCostOption = None,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
@@ -58,21 +69,20 @@ def compare(
     from legal_assets.analysis import ranking_text
     from legal_assets.analysis.comparison import Comparison
 
-    scope: dict[str, Any] = {
-        "tasks": task or (),
-        "split": split,
-        "protocol": protocol.value,
-        "mode": mode,
-        "home": home,
-    }
+    scope: dict[str, Any] = {"tasks": task or (), "split": split, "protocol": protocol.value, "home": home}
+    if stop_early:
+        if len(models) != 2 or mode is not None or modes or output or text_format is not Format.TEXT:
+            raise ConfigError("--stop-early takes two models, and none of --mode, --modes, --format and --output.")
+        finish_early(la.compare_early(*models, data=data or (), seed=seed, max_cost=max_cost, **scope), as_json)
+    refuse_without_stop_early(data, seed, max_cost)
     if as_json and text_format is not Format.TEXT:
         raise ConfigError("Give --json or --format, not both.")
     if modes and text_format is not Format.TEXT:
         raise ConfigError("--format is for a ranking of models, so it does not go with --modes.")
     if text_format is Format.TEXT:
-        found = la.compare(*models, modes=modes, output=output, **scope)
+        found = la.compare(*models, mode=mode, modes=modes, output=output, **scope)
     else:
-        found = la.rank(*models, output=output, **scope)
+        found = la.rank(*models, mode=mode, output=output, **scope)
     if isinstance(found, Comparison):
         _print_comparison(found, protocol, flips, as_json)
     elif as_json:

@@ -1,14 +1,22 @@
 """`legal-assets gate`."""
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import legal_assets as la
-from legal_assets.cli._options import HomeOption, JsonOption, SplitOption, TaskOption
+from legal_assets.cli._options import DataOption, HomeOption, JsonOption, SplitOption, TaskOption
 from legal_assets.cli._printing import print_json, print_table, say
+from legal_assets.cli._stopping import (
+    MaxCostOption,
+    SeedOption,
+    StopEarlyOption,
+    finish_early,
+    refuse_without_stop_early,
+)
 from legal_assets.cli.compare import ProtocolName
+from legal_assets.core.errors import ConfigError
 
 
 def gate(
@@ -19,6 +27,10 @@ def gate(
     task: TaskOption = None,
     split: SplitOption = None,
     protocol: Annotated[ProtocolName, typer.Option(help="Which scoring to check.")] = ProtocolName.OFFICIAL,
+    stop_early: StopEarlyOption = False,
+    data: DataOption = None,
+    seed: SeedOption = 0,
+    max_cost: MaxCostOption = None,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
@@ -26,16 +38,14 @@ def gate(
 
     Example: legal-assets gate openai:new --min 70 --against openai:old
     """
-    found = la.gate(
-        model,
-        min=floor,
-        against=against,
-        total=total,
-        tasks=task or (),
-        split=split,
-        protocol=protocol.value,
-        home=home,
-    )
+    scope: dict[str, Any] = {"tasks": task or (), "split": split, "protocol": protocol.value, "home": home}
+    if stop_early:
+        if total:
+            raise ConfigError("--stop-early settles each task by itself, so it does not go with --total.")
+        asking: dict[str, Any] = {"data": data or (), "seed": seed, "max_cost": max_cost}
+        finish_early(la.gate_early(model, min=floor, against=against, **asking, **scope), as_json)
+    refuse_without_stop_early(data, seed, max_cost)
+    found = la.gate(model, min=floor, against=against, total=total, **scope)
     if as_json:
         print_json({"passed": found.passed, "protocol": protocol, **asdict(found)})
     else:

@@ -11,6 +11,7 @@ from legal_assets.defs import events
 from legal_assets.defs.evaluating import evaluate
 from legal_assets.defs.partitions import register_partitions
 from legal_assets.defs.resources import ResultsDatabase
+from legal_assets.defs.stopping import stop_early
 from legal_assets.planning import preparation
 from legal_assets.planning.generation_orders import due_regenerations, note_regenerated
 from legal_assets.planning.planner import Work
@@ -157,4 +158,5 @@ JOBS: list[Any] = [
     refresh_sources,
     refresh_results,
     refresh_everything,
+    stop_early,
 ]

@@ -124,6 +124,11 @@ def least_p_value(differing: int) -> float:
     return min(1.0, 2.0 ** (1 - differing))
 
 
+def too_few_to_test(clusters: int, tests: int) -> bool:
+    """Whether no difference, however large, could be significant."""
+    return least_p_value(clusters) * tests >= SIGNIFICANCE
+
+
 def holm(p_values: Iterable[float | None]) -> list[float | None]:
     """Each p-value corrected for the number of tests. None stands for a test that could not be made."""
     corrected = list(p_values)

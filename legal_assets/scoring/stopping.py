@@ -8,15 +8,13 @@ expects, or below. If the null is true their mean wealth ever reaches 1/p with a
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-import numpy as np
-
 from legal_assets.core.hashing import fingerprint
 from legal_assets.scoring.intervals import NO_SPREAD
 
 Unit = TypeVar("Unit")
 
 # The share of its wealth that each bettor loses on the worst observation. Small ones find small gaps.
-_STAKES = np.array([0.1, 0.2, 0.35, 0.5, 0.65])
+_STAKES = (0.1, 0.2, 0.35, 0.5, 0.65)
 _SMALLEST_BATCH = 8
 
 
@@ -24,15 +22,18 @@ class _Bets:
     def __init__(self, level: float) -> None:
         """`level` is the chance of a wrong verdict, half of it on each side."""
         self._enough = 2 / level
-        self._wealth = np.ones((2, len(_STAKES)))
+        self._wealth = {side: [1.0] * len(_STAKES) for side in (1, -1)}
         # 1 for above, -1 for below, and 0 while neither is safe. Once given, it stands.
         self.verdict = 0
 
     def _bet(self, seen: float, expected: float, lowest: float, highest: float) -> None:
-        gains = (seen - expected) / (expected - lowest), (expected - seen) / (highest - expected)
-        self._wealth *= 1 + np.outer(gains, _STAKES)
-        above, below = self._wealth.mean(axis=1) >= self._enough
-        self.verdict = int(above) - int(below)
+        for side, worst in ((1, lowest), (-1, highest)):
+            gain = (seen - expected) / (expected - worst)
+            self._wealth[side] = [
+                has * (1 + stake * gain) for has, stake in zip(self._wealth[side], _STAKES, strict=True)
+            ]
+            if sum(self._wealth[side]) >= self._enough * len(_STAKES):
+                self.verdict = side
 
 
 class GapTest(_Bets):

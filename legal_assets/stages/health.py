@@ -13,7 +13,7 @@ from legal_assets.tasks.base import Task
 
 KINDS = ("cut_off", "refused", "unreadable", "truncated", "failed")
 
-_FEW = 0.05
+FEW = 0.05
 _MANY_UNREADABLE = 0.2
 _NEARLY_ALL = 0.9
 # Among fewer answers, one letter can prevail by chance.
@@ -73,7 +73,7 @@ def _is_corrected(row: dict[str, Any]) -> bool:
 
 
 def _findings(counts: Counter[str], total: int, task: Task, scores: Partition) -> Iterator[_Finding]:
-    def many(kind: str, limit: float = _FEW) -> str | None:
+    def many(kind: str, limit: float = FEW) -> str | None:
         return f"{counts[kind]} of {total}" if counts[kind] > limit * total else None
 
     if share := many("only_thought"):

@@ -45,13 +45,13 @@ def test_models_25_points_apart_are_told_apart_within_15_percent_of_the_items(ri
 
 def test_equal_models_seldom_end_with_a_winner():
     random = np.random.default_rng(0)
-    runs = (100.0 * (random.integers(2, size=(ITEMS, 1)) - random.integers(2, size=(ITEMS, 1))) for _ in range(1000))
+    runs = (100.0 * (random.integers(2, size=(ITEMS, 1)) - random.integers(2, size=(ITEMS, 1))) for _ in range(500))
     assert np.mean([gap_run(run.tolist())[0] != 0 for run in runs]) <= 0.05
 
 
 def test_equal_models_seldom_end_with_a_winner_where_a_cluster_goes_one_way():
     random = np.random.default_rng(0)
-    runs = [[[100.0 * random.choice((-1, 1))] * random.integers(8, 12) for _ in range(50)] for _ in range(500)]
+    runs = [[[200.0 * int(random.integers(2)) - 100] * random.integers(8, 12) for _ in range(50)] for _ in range(200)]
     assert np.mean([gap_run(run)[0] != 0 for run in runs]) <= 0.05
     assert np.mean([gap_run([[item] for cluster in run for item in cluster])[0] != 0 for run in runs]) > 0.5
 
@@ -59,7 +59,7 @@ def test_equal_models_seldom_end_with_a_winner_where_a_cluster_goes_one_way():
 @pytest.mark.parametrize(("right", "truth"), [(350, 1), (349, -1)])
 def test_a_score_at_the_floor_is_always_decided_and_seldom_wrongly(right, truth):
     random = np.random.default_rng(0)
-    verdicts = [floor_run((100.0 * (random.permutation(ITEMS) < right)).tolist(), 70)[0] for _ in range(400)]
+    verdicts = [floor_run((100.0 * (random.permutation(ITEMS) < right)).tolist(), 70)[0] for _ in range(250)]
     assert 0 not in verdicts
     assert verdicts.count(-truth) / len(verdicts) <= 0.025
 

@@ -1,0 +1,132 @@
+"""`compare_early` and `gate_early`: a verdict from as few items as it takes."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+
+from legal_assets.api.arguments import HomeArgument, Location, Names, texts
+from legal_assets.api.comparing import checked_protocol
+from legal_assets.api.gating import check_conditions
+from legal_assets.api.session import Session
+from legal_assets.core.errors import ConfigError, Problem, any_failure
+from legal_assets.core.home import Home
+from legal_assets.core.options import RunOptions
+from legal_assets.models.registry import resolve_model
+from legal_assets.planning.call_checks import register_models
+from legal_assets.planning.selection import Scope
+from legal_assets.scoring.counts import Protocol
+from legal_assets.stages.stopping import Outcome, Question, noted_outcomes
+from legal_assets.store import locations
+
+
+@dataclass(frozen=True)
+class EarlyVerdict:
+    question: Question
+    outcomes: list[Outcome]
+    problems: list[Problem]
+    spent_usd: float
+
+    @property
+    def passed(self) -> bool:
+        """For a gate, whether every condition held. For a comparison, whether it could be made."""
+        held = (each.passed if self.question.is_gate else each.verdict != "failed" for each in self.outcomes)
+        return all(held) and not any_failure(self.problems)
+
+    @property
+    def exit_status(self) -> int:
+        return int(not self.passed)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
+def compare_early(
+    a: str,
+    b: str,
+    *,
+    data: Location | Iterable[Location] = (),
+    tasks: Names = (),
+    split: str | None = None,
+    protocol: Protocol = "official",
+    seed: int = 0,
+    max_cost: float | None = None,
+    home: HomeArgument = None,
+) -> EarlyVerdict:
+    """Ask two models the same items in random order, and stop on each task once one of them is safely better.
+
+    Equal models end with a winner on some task at most 5% of the time. No score is stored or replaced, and a later
+    `evaluate` finds the responses in the cache.
+
+    Args:
+        data: As for `evaluate`. Empty means all that the home has.
+        seed: The seed of the items' order.
+        max_cost: Spend at most this many US dollars.
+
+    Returns:
+        For each task, whether `a` is "higher", "lower" or "undecided", and after how many items.
+
+    Example:
+        compare_early("openai:new", "openai:old", data="leases.csv").outcomes[0].verdict
+    """
+    if a == b:
+        raise ConfigError("Name two different models.")
+    return _settle(Question(a, b, protocol=protocol, seed=seed), data, tasks, split, max_cost, home)
+
+
+def gate_early(
+    model: str,
+    *,
+    min: float | None = None,
+    against: str | None = None,
+    data: Location | Iterable[Location] = (),
+    tasks: Names = (),
+    split: str | None = None,
+    protocol: Protocol = "official",
+    seed: int = 0,
+    max_cost: float | None = None,
+    home: HomeArgument = None,
+) -> EarlyVerdict:
+    """The conditions of `gate` on each task, settled by asking as in `compare_early`. It ends at the first failure.
+
+    Example:
+        assert gate_early("openai:new", min=70, data="leases.csv").passed
+    """
+    check_conditions(model, min, against)
+    if min is None and against is None:
+        raise ConfigError("--stop-early needs a condition: --min, --against or both.")
+    question = Question(model, against, None if min is None else float(min), True, protocol, seed)
+    return _settle(question, data, tasks, split, max_cost, home)
+
+
+def _settle(
+    question: Question,
+    data: Location | Iterable[Location],
+    tasks: Names,
+    split: str | None,
+    max_cost: float | None,
+    home: HomeArgument,
+) -> EarlyVerdict:
+    checked_protocol(question.protocol)
+    if not isinstance(question.seed, int):
+        raise ConfigError(f"--seed takes a whole number, not {question.seed!r}.")
+    if max_cost is not None and not (isinstance(max_cost, int | float) and max_cost >= 0):
+        raise ConfigError(f"--max-cost takes an amount of 0 or more, not {max_cost!r}.")
+    where = Home.locate(home)
+    specs = [resolve_model(name, where) for name in question.models]
+    question = replace(question, model=specs[0].name, against=question.against and specs[-1].name)
+    with Session(where) as session:
+        register_models(where, specs, RunOptions())
+        given = [locations.normalized(each) for each in texts("data", data)]
+        prepared = session.prepare(Scope(given, texts("tasks", tasks), split))
+        if not prepared.datasets:
+            raise ConfigError("\n".join(["There are no items to ask.", *map(str, prepared.problems)]))
+        names = [str(items.key.task_split) for items in prepared.datasets]
+        config = asdict(question) | {"task_splits": names, "max_cost": max_cost}
+        config = {name: value for name, value in config.items() if value is not None}
+        session.launcher.launch("stop_early", {"ask_in_random_order": config})
+        problems = list(prepared.problems)
+        if prepared.sample:
+            problems.append(
+                Problem("data", "none was given, so these are the invented sample's items", not question.is_gate)
+            )
+        outcomes = noted_outcomes(where, question, names)
+        return EarlyVerdict(question, outcomes, problems, session.models.budget.spent_usd)

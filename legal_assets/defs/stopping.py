@@ -1,0 +1,57 @@
+"""The job that asks models only until a comparison or a gate is settled."""
+
+from dataclasses import asdict
+from typing import Literal
+
+import dagster as dg
+from pydantic import Field
+
+from legal_assets.core.errors import LegalAssetsError
+from legal_assets.defs import events
+from legal_assets.stages.model_pool import ModelPool
+from legal_assets.stages.outputs import sealed_use
+from legal_assets.stages.stopping import Question, ask_until_known, note_outcomes
+from legal_assets.store.partitions import Key
+from legal_assets.store.store import Store
+from legal_assets.tasks.stored import is_sealed, require
+
+
+class QuestionConfig(dg.Config):
+    model: str
+    task_splits: list[str] = Field(description="Each as TASK/SPLIT. Their items must be prepared.")
+    against: str | None = Field(None, description="The model to set it against.")
+    floor: float | None = Field(None, ge=0, le=100, description="The score to reach.")
+    is_gate: bool = Field(False, description="End at the first failed condition.")
+    protocol: Literal["official", "corrected"] = "official"
+    seed: int = Field(0, description="The seed of the items' order.")
+    max_cost: float | None = Field(None, ge=0, description="Spend at most this many US dollars.")
+
+
+@dg.op
+def ask_in_random_order(
+    context: dg.OpExecutionContext,
+    config: QuestionConfig,
+    store: dg.ResourceParam[Store],
+    models: dg.ResourceParam[ModelPool],
+) -> None:
+    if config.against is None and config.floor is None:
+        raise LegalAssetsError("Give `against`, `floor` or both.")
+    question = Question(**config.model_dump(exclude={"task_splits", "max_cost"}))
+    datasets = [require(store, "items", Key(*name.rsplit("/", 1))) for name in config.task_splits]
+    models.budget.cap_usd = config.max_cost
+    for items in filter(is_sealed, datasets):
+        for model in question.models:
+            store.commit(sealed_use(model, items), context.run.run_id)
+    try:
+        outcomes = list(ask_until_known(store, models, question, datasets))
+    finally:
+        models.close()
+        events.publish(context, store)
+    note_outcomes(store.home, question, config.task_splits, outcomes)
+    for outcome in outcomes:
+        context.log.info(str(asdict(outcome)))
+
+
+@dg.job(description="Ask items in random order until a comparison or a gate is settled. No score is stored.")
+def stop_early() -> None:
+    ask_in_random_order()
