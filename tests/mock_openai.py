@@ -10,16 +10,27 @@ import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
+from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from legal_assets.core.records import Form, Method, Prompt, Request
+
 KEY = "sk-invented-0123456789"
+
+
+def choice(text="Which?", **fields):
+    return Request("item", Prompt(tail=text), Form.CHOICE, Method.LETTER, labels=("A", "B", "C", "D"), **fields)
+
+
+def writing(text="Why?", **fields):
+    return Request("item", Prompt(tail=text), Form.TEXT, Method.GENERATE, **fields)
 
 
 @dataclass
 class Call:
     path: str
     body: dict
-    authorization: str | None
+    headers: Message
     # Counted from 1: among all calls, and among those with this prompt.
     number: int = 0
     attempt: int = 0
@@ -28,7 +39,15 @@ class Call:
 
     @property
     def prompt(self):
-        return self.body["messages"][-1]["content"] if self.body else ""
+        return self.body["messages"][-1]["content"] if "messages" in self.body else ""
+
+    @property
+    def authorization(self):
+        return self.headers.get("Authorization")
+
+    @property
+    def budget(self):
+        return self.body.get("max_completion_tokens") or self.body["max_tokens"]
 
 
 @dataclass
@@ -40,11 +59,11 @@ class Reply:
     headers: dict = field(default_factory=dict)
 
 
-def completion(content, *, logprobs=None, refusal=None, finish_reason="stop", usage=(100, 2), cached_tokens=0):
-    """`logprobs` maps the alternatives of the first token to their log-probabilities."""
+def completion(content, *, logprobs=None, refusal=None, finish_reason="stop", usage=(100, 2), cached_tokens=0, **more):
+    """`logprobs` maps the alternatives of the first token to their log-probabilities. `more` joins the message."""
     choice = {
         "index": 0,
-        "message": {"role": "assistant", "content": content, "refusal": refusal},
+        "message": {"role": "assistant", "content": content, "refusal": refusal, **more},
         "finish_reason": finish_reason,
     }
     if logprobs:
@@ -71,9 +90,9 @@ class MockOpenAI(ThreadingHTTPServer):
 
     request_queue_size = 256
 
-    def __init__(self, reply=lambda call: "A", latency=0.0):
+    def __init__(self, reply=lambda call: "A", latency=0.0, route="/v1/chat/completions"):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.reply, self.latency = reply, latency
+        self.reply, self.latency, self.route = reply, latency, route
         self.calls = []
         self.most_in_flight = 0
         self.url = f"http://127.0.0.1:{self.server_address[1]}/v1"
@@ -98,7 +117,7 @@ class MockOpenAI(ThreadingHTTPServer):
             self._in_flight += 1
             self.most_in_flight = max(self.most_in_flight, self._in_flight)
         try:
-            reply = self.reply(call) if call.path == "/v1/chat/completions" else error(404, "no such route")
+            reply = self.reply(call) if call.path == self.route else error(404, "no such route")
             time.sleep(max(0, call.arrived + self.latency - time.monotonic()))
         finally:
             with self._lock:
@@ -118,7 +137,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
-        reply = self.server.respond(Call(self.path, body, self.headers.get("Authorization")))
+        reply = self.server.respond(Call(self.path, body, self.headers))
         if reply.status is None:
             self.close_connection = True
             return

@@ -18,7 +18,10 @@ from legal_assets.scoring.reasoning import split_reasoning
 # With less than this on all letters together, the model is about to write something else, such as `**` or `Answer`.
 _LEAST_PROBABILITY_OF_LETTERS = 0.05
 _REFUSED = "refused"
-_STILL_REASONING = "the output budget ran out before any answer; raise reasoning_tokens in models.yaml, or --max-tokens"
+_STILL_REASONING = (
+    "the output budget ran out before any answer; raise reasoning_tokens in models.yaml or --max-tokens, "
+    "and the server's context size if that is too small for them"
+)
 
 
 def bill_for(completion: Completion, request: Request, price: Price | None) -> Bill:

@@ -1,12 +1,12 @@
 """How many output tokens a model gets for reasoning, beyond the budget of its answer."""
 
+import re
 import threading
 from collections.abc import Callable
 
-from legal_assets.core.records import Form, Request, Response
+from legal_assets.core.records import Request, Response
 from legal_assets.models.openai.settings import ServerSettings
 from legal_assets.models.token_estimate import estimate_tokens
-from legal_assets.scoring.answers import extract_label
 
 AUTOMATIC_STEPS = (0, 2048, 16384)
 # The key in a response's detail for the step at which it was asked.
@@ -14,6 +14,7 @@ ROOM = "reasoning_room"
 _MOST_PROBES = 3
 # A smaller budget is a wish for a short reply, so a reply that fills it is no sign of reasoning.
 _LEAST_PROBED_BUDGET = 64
+_CLAUSE_END = re.compile(r"[\n.,:;)。，：；]")
 
 
 def has_reasoned(response: Response) -> bool:
@@ -53,7 +54,8 @@ class Room:
         """A longer reply, where that can tell whether a cut-off one was reasoning whose only marker is at its end."""
         if request.max_tokens < _LEAST_PROBED_BUDGET or response.detail.get(ROOM) or not self._probes_left:
             return None
-        if request.form in (Form.CHOICE, Form.LABEL) and extract_label(response.output, request.labels, cut_off=True):
+        # A reply that opens with its answer is no reasoning. One that names it later may be.
+        if _CLAUSE_END.split(response.output.strip(), maxsplit=1)[0].strip("*( ") in request.labels:
             return None
         with self._probing:
             if self.reasons or not self._probes_left:

@@ -8,7 +8,7 @@ import hashlib
 import inspect
 import pickle
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path, PurePath
@@ -20,6 +20,8 @@ from legal_assets.models.extractors.user_code import files_hash, is_installed, s
 
 _PLAIN = (str, bytes, int, float, complex, bool, type(None), PurePath)
 _DEEPEST = 50
+_ABSENT = ""
+_LONGEST_UNHASHED = 100
 _MOST_PICKLED_BYTES = 256 * 2**20
 # Python and the standard library write these into a class.
 _BOOKKEEPING = frozenset({"__dict__", "__weakref__", "__firstlineno__", "__slotnames__", "_abc_impl"})
@@ -47,7 +49,7 @@ def own_changes_ignored(function: Callable[..., Any]) -> Iterator[None]:
 
 class _Walk:
     def __init__(self, restoring: Mapping[_Variable, str] | None = None) -> None:
-        self._restoring = restoring or {}
+        self._restoring = restoring
         self.variables: dict[_Variable, str] = {}
         # By id. The value is kept, so that no other one can get its id.
         self._seen: dict[int, tuple[str, object]] = {}
@@ -55,7 +57,7 @@ class _Walk:
 
     def hash_of(self, value: object) -> str:
         if isinstance(value, _PLAIN):
-            return fingerprint(repr(value))
+            return text if len(text := repr(value)) <= _LONGEST_UNHASHED else fingerprint(text)
         if id(value) not in self._seen and self._depth < _DEEPEST:
             self._seen[id(value)] = "circular", value
             self._depth += 1
@@ -63,18 +65,22 @@ class _Walk:
             self._depth -= 1
         return self._seen.get(id(value), ("deep",))[0]
 
-    def _variable(self, holder: object, name: str, value: object) -> tuple[str, str]:
-        variable, found = (id(holder), name), self.hash_of(value)
-        if self._restoring.get(variable, found) != found:
-            _before_calls[variable, found] = self._restoring[variable], holder
-        self.variables[variable] = _before_calls.get((variable, found), (found,))[0]
-        return name, self.variables[variable]
+    def _variables(self, variables: Iterable[tuple[object, str, object]]) -> list[tuple[str, str]]:
+        """The name and hash of each, given with what holds it. One that the function's calls made is left out."""
+        hashes = []
+        for holder, name, value in list(variables):
+            variable, found = (id(holder), name), self.hash_of(value)
+            if self._restoring is not None and (before := self._restoring.get(variable, _ABSENT)) != found:
+                _before_calls[variable, found] = before, holder
+            self.variables[variable] = _before_calls.get((variable, found), (found,))[0]
+            hashes.append((name, self.variables[variable]))
+        return [each for each in hashes if each[1] != _ABSENT]
 
     def _parts(self, value: Any) -> object:
         if isinstance(value, dict):
             return [(self.hash_of(key), self.hash_of(each)) for key, each in list(value.items())]
         if isinstance(value, list | tuple):
-            return [repr(each) if type(each) in (str, int, float) else self.hash_of(each) for each in value]
+            return list(map(self.hash_of, value))
         if isinstance(value, set | frozenset):
             return sorted(map(self.hash_of, value))
         if isinstance(value, CodeType):
@@ -117,7 +123,7 @@ class _Walk:
         imported = sorted({each.argval for each in instructions if each.opname == "IMPORT_NAME" and each.argval})
         return (
             self.hash_of((code, function.__defaults__, function.__kwdefaults__)),
-            [self._variable(*each) for each in variables],
+            self._variables(variables),
             self._attributes(function),
             [_source_hash(name) for name in imported],
         )
@@ -131,24 +137,33 @@ class _Walk:
         held = dict(getattr(value, "__dict__", {}))
         slots = (name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ()))
         held |= {name: getattr(value, name, None) for name in slots}
-        return [self._variable(value, name, each) for name, each in held.items() if name not in _BOOKKEEPING]
+        return self._variables((value, name, each) for name, each in held.items() if name not in _BOOKKEEPING)
 
     def _instance(self, value: object) -> object:
         if _is_own_module(sys.modules.get(type(value).__module__)):
             return self.hash_of(type(value)), self._attributes(value)
         if inspect.getattr_static(value, "__wrapped__", None) is not None:
             return self.hash_of(value.__wrapped__)  # type: ignore[attr-defined]
-        digest = _Digest()
+        pickler = _HashingPickler(self.hash_of)
         try:
-            pickle.dump(value, digest, protocol=5)
+            pickler.dump(value)
         except _TooLargeError:
             pass
         except Exception:  # A client or a connection cannot be pickled, and each kind raises an error of its own.
             held = getattr(value, "__dict__", {}).items()
-            return [
-                self._variable(value, name, each) for name, each in held if isinstance(each, _PLAIN) or callable(each)
-            ]
-        return digest.hash.hexdigest()
+            return self._variables((value, name, each) for name, each in held if not name.startswith("_"))
+        return pickler.digest.hash.hexdigest()
+
+
+class _HashingPickler(pickle.Pickler):
+    """For a library's object, which may hold functions and classes of the user's."""
+
+    def __init__(self, hash_of: Callable[[object], str]) -> None:
+        self.digest, self._hash_of = _Digest(), hash_of
+        super().__init__(self.digest, protocol=5)
+
+    def persistent_id(self, value: object) -> str | None:
+        return self._hash_of(value) if isinstance(value, FunctionType | type) else None
 
 
 class _TooLargeError(Exception):

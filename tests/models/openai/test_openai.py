@@ -11,46 +11,13 @@ import pytest
 from openai.types.chat import ChatCompletion
 
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.home import Home
-from legal_assets.core.records import Form, Method, Prompt, Request, Status
-from legal_assets.models.base import ModelSpec
-from legal_assets.models.openai import connection
-from legal_assets.models.registry import open_backend
-from legal_assets.stages.answering import answer_requests
-from tests.mock_openai import KEY, MockOpenAI, Reply, completion, error
+from legal_assets.core.records import Prompt, Status
+from tests.mock_openai import KEY, Reply, choice, completion, error, writing
 from tests.support import free_port
-
-
-def choice(text="Which?"):
-    return Request("item", Prompt(tail=text), Form.CHOICE, Method.LETTER, labels=("A", "B", "C", "D"))
-
-
-def writing(text="Why?", **fields):
-    return Request("item", Prompt(tail=text), Form.TEXT, Method.GENERATE, **fields)
 
 
 def many(count):
     return [writing(f"Question {number:04}") for number in range(count)]
-
-
-@pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setattr(connection, "FIRST_WAIT_SECONDS", 0.001)
-    with MockOpenAI() as mock:
-        for name, value in mock.env.items():
-            monkeypatch.setenv(name, value)
-        yield mock
-
-
-@pytest.fixture
-def backend(server, tmp_path):
-    return lambda **settings: open_backend(ModelSpec("openai:m", "openai", "m", settings), Home.locate(tmp_path))
-
-
-@pytest.fixture
-def ask(backend):
-    """Through the response cache, as a run asks."""
-    return lambda requests, **settings: [each.response for each in answer_requests(backend(**settings), requests)]
 
 
 def test_the_mock_replies_in_the_form_that_the_official_client_declares():
