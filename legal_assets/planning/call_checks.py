@@ -18,7 +18,7 @@ from legal_assets.stages.outputs import can_take
 from legal_assets.stages.paying import refuse_unpriced
 from legal_assets.store.partitions import TRIAL, Key
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import require
+from legal_assets.tasks.stored import imported_copy, require
 
 
 def check_models(home: Home, models: ModelPool, calls: Sequence[Call], max_cost: float | None) -> None:
@@ -39,6 +39,7 @@ def register_models(home: Home, specs: Sequence[ModelSpec], options: RunOptions)
 def model_problems(store: Store, models: ModelPool, call: Call, data: PreparedData) -> Iterator[Problem]:
     """Tasks that a model cannot answer are a warning, or an error if none is left."""
     for model in call.order.models:
+        _refuse_if_imported(store, model, data)
         backend = models.backend(model, RunOptions() if is_baseline(model) else call.options)
         yield from (Problem(model, caveat, warning=True) for caveat in backend.caveats())
         yield from backend.review(partial(_item_ids, store, data))
@@ -49,6 +50,14 @@ def model_problems(store: Store, models: ModelPool, call: Call, data: PreparedDa
             if len(refused) == len(data.datasets):
                 raise ConfigError(f"The model {model} {cause}.")
             yield Problem(model, cause, warning=True)
+
+
+def _refuse_if_imported(store: Store, model: str, data: PreparedData) -> None:
+    """The imported outputs would otherwise be shown as this run's."""
+    for items in data.datasets:
+        if imported_copy(store, items.meta["benchmark"], Key(*items.key.task_split, model)):
+            cause = f"{model} holds imported outputs on {items.key.task_split}"
+            raise ConfigError(f"{cause}. To run it too, add --variant NAME.")
 
 
 def _item_ids(store: Store, data: PreparedData) -> dict[TaskSplit, dict[str, bool]]:

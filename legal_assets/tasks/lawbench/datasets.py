@@ -86,4 +86,5 @@ def _row(definition: Definition, position: int, record: object) -> Row:
 
 def check_reference(definition: Definition, reference: str) -> None:
     if not definition.fits(reference):
-        raise ValueError(f"the reference {reference[:40]!r} is not in the form of LawBench's task {definition.number}")
+        task = f"LawBench's task {definition.number} ({definition.title})"
+        raise ValueError(f"the reference {reference[:40]!r} is not in the form of {task}")

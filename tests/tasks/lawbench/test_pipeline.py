@@ -61,7 +61,7 @@ def test_a_bad_data_row_is_named_and_the_others_are_read(real, tmp_path):
     found = read_dataset(TERMS, path)
     assert [each.answer for each in found.items] == [rows[2]["answer"]]
     assert [each.cause for each in found.problems if not each.warning] == [
-        "line 1: the reference '四个月' is not in the form of LawBench's task 3-4",
+        "line 1: the reference '四个月' is not in the form of LawBench's task 3-4 (prison term)",
         "line 2: the row's `instruction` is empty",
     ]
 
@@ -110,9 +110,13 @@ def test_imports_of_both_splits_and_runs_disturb_each_other_in_no_way(cli, real,
     assert scores[run.named[0]] == scores["baseline:constant"] > scores["baseline:question"] > 0
     assert cli.rows(imported) == wanted
 
-    la.import_outputs(real / "predictions/zero_shot/GPT4/3-4.json", "GPT4", home=cli.home)
+    la.import_outputs(real / "predictions/zero_shot/GPT4/3-4.json", "baseline:echo", home=cli.home)
     assert cli.value("SELECT count(*) FROM results WHERE stale") == 0
-    assert cli.value(f"SELECT value {OFFICIAL} AND model = 'GPT4'") == pytest.approx(92.11583592675708, abs=1e-9)
+    assert cli.value(f"SELECT value {OFFICIAL} AND model = 'baseline:echo'") == pytest.approx(
+        92.11583592675708, abs=1e-9
+    )
+    with pytest.raises(ConfigError, match="holds imported outputs"):
+        la.evaluate(models=["baseline:echo"], home=cli.home)
     with pytest.raises(ConfigError, match="another name"):
         la.import_outputs(tmp_path / "out", run.named[0], home=cli.home)
 
