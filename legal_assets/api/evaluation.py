@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, overload
 
@@ -20,6 +21,8 @@ from legal_assets.stages.model_pool import ModelPool
 from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import require
+
+_REBUILT = "was missing or cut short, and has been made again"
 
 
 @overload
@@ -90,6 +93,7 @@ def run_call(home: Home, *calls: Call, max_cost: float | None = None) -> Run:
     with Session(home) as session:
         store, models = session.store, session.models
         check_models(home, models, calls, max_cost)
+        damage = store.damage()
         prepared = [(call, session.prepare(call.scope)) for call in calls]
         problems = [
             each for call, data in prepared for each in (*data.problems, *model_problems(store, models, call, data))
@@ -100,6 +104,7 @@ def run_call(home: Home, *calls: Call, max_cost: float | None = None) -> Run:
             problems += replacements(session.evaluate(wishes, publish=position < len(runs)))
             keys += session.result_keys(wishes)
         session.catch_up()
+        problems += [replace(each, cause=_REBUILT) if each not in store.damage() else each for each in damage]
         named = list(dict.fromkeys(model for call in calls for model in call.order.models))
         tallies = {model: Counter[str]() for model in named}
         for key in sorted(dict.fromkeys(keys), key=lambda key: key.task_split):

@@ -1,5 +1,7 @@
 """`report`: one HTML file to send."""
 
+from contextlib import suppress
+
 from legal_assets.analysis.report.writing import WrittenReport, write_report
 from legal_assets.api.arguments import HomeArgument, Location, path_or_none
 from legal_assets.api.session import Session
@@ -22,6 +24,7 @@ def report(
     """
     store = existing_store(Home.locate(home))
     written = write_report(store, path_or_none(output), path_or_none(charts), items=items)
-    with Session(store.home) as session:
+    # A read-only home keeps no record of it.
+    with suppress(OSError), Session(store.home) as session:
         session.launcher.record_report(written)
     return written

@@ -13,6 +13,7 @@ from legal_assets.planning.wishes import wanted_task_splits
 from legal_assets.store.partitions import Key
 from legal_assets.store.problems import stored_problems
 from legal_assets.store.reading import existing_store
+from legal_assets.tasks.stored import missing_plug_in
 
 
 @dataclass(frozen=True)
@@ -20,10 +21,12 @@ class Status:
     # By path: "new", "changed" or "gone".
     files: dict[str, str]
     stale: list[Work]
-    # Results whose source is gone, which the next run moves to the history.
+    # Results whose plug-in is gone, or whose source is. The next run moves the latter to the history.
     orphaned: list[Key]
     current: int
     problems: list[Problem]
+    # For each orphaned result whose plug-in is no longer installed, which that is. These stay in the tables.
+    missing_plug_ins: dict[Key, str]
 
 
 def status(*, remote: bool = False, home: HomeArgument = None) -> Status:
@@ -47,5 +50,8 @@ def status(*, remote: bool = False, home: HomeArgument = None) -> Status:
     stale = stale_work(store)
     results = [result.key for result in stored.all("metrics")]
     orphaned = [key for key in results if store.get("metrics", key) is None]
+    plug_ins = {key: missing for key in results if (missing := missing_plug_in(store, key))}
+    orphaned += plug_ins
+    stale = [work for work in stale if work.key not in plug_ins]
     current = set(results) - set(orphaned) - {each.key for each in stale}
-    return Status(changed_files(stored, store), stale, orphaned, len(current), list(dict.fromkeys(problems)))
+    return Status(changed_files(stored, store), stale, orphaned, len(current), list(dict.fromkeys(problems)), plug_ins)

@@ -47,7 +47,11 @@ def status(
 
 def _rows(found: "Status") -> list[dict[str, object]]:
     stale = [(each.key, each.reason, each.held, _BY_WORK[each.action]) for each in found.stale]
-    stale += [(key, "its source is gone", None, "will move it to the history") for key in found.orphaned]
+    for key in found.orphaned:
+        if missing := found.missing_plug_ins.get(key):
+            stale.append((key, f"it is orphaned: the plug-in with {missing} is gone", "install that plug-in again", ""))
+        else:
+            stale.append((key, "its source is gone", None, "will move it to the history"))
     return [
         {
             "model": key.model,

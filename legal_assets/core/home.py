@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,11 @@ from filelock import FileLock, Timeout
 
 from legal_assets.core.atomic import write_json
 from legal_assets.core.errors import ConfigError
+from legal_assets.core.hashing import fingerprint
 
 HOME_VARIABLE = "LEGAL_ASSETS_HOME"
 DEFAULT_HOME = ".legal-assets"
+_MISREAD_IN_ADDRESSES = frozenset("?%*[")
 _SECONDS_BEFORE_SAYING = 3
 
 
@@ -36,7 +38,16 @@ class Home:
 
     @property
     def dagster(self) -> Path:
-        return self.root / "dagster"
+        """Dagster puts this path into SQLite addresses unquoted, so an odd one is reached through a link."""
+        folder = self.root / "dagster"
+        if not _MISREAD_IN_ADDRESSES & set(str(folder)):
+            return folder
+        link = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "legal-assets", fingerprint(folder))
+        for each in (folder, link.parent):
+            each.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):
+            link.symlink_to(folder)
+        return link
 
     @property
     def imported(self) -> Path:

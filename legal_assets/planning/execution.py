@@ -52,7 +52,11 @@ def _make(store: Store, models: ModelPool, work: Sequence[Work], assets: Collect
         for draft in build_outputs(store, models, keys, work[0].result.options):
             models.tallies[draft.key] = store.commit(draft, run_id).meta["tally"]
     for each in work:
-        if "scores" in assets and store.get("outputs", each.key):
+        if "scores" in assets and _is_whole(store, "outputs", each.key):
             store_scores(store, each.key, run_id)
-        if "metrics" in assets and store.get("scores", each.key):
+        if "metrics" in assets and _is_whole(store, "scores", each.key):
             store_metrics(store, each.key, run_id)
+
+
+def _is_whole(store: Store, asset: str, key: Key) -> bool:
+    return (partition := store.get(asset, key)) is not None and not partition.damaged_files

@@ -114,6 +114,8 @@ def _for_preparation(goal: Goal, stored: Ledger) -> Work | Goal:
         return goal
     # With the time in it, an edit that is undone and made again is a new change.
     stamp = fingerprint(goal.key, goal.fingerprint, partition and partition.created_at)
+    if damage := _damage(partition):
+        return Work(goal, Action.PREPARE, damage, stamp)
     return Work(goal, Action.PREPARE, _WHEN_CHANGED[goal.asset] if made_from else "it was never made", stamp)
 
 
@@ -122,12 +124,14 @@ def _for_result(goal: ResultGoal, stored: Ledger) -> Work | Goal:
     stamp = fingerprint(goal.key, goal.fingerprint, [each and each.version for each in (outputs, metrics)])
     if outputs is None:
         return Work(goal, Action.EVALUATE, "there is no result yet", stamp)
-    reason, failed = _why_ask(goal, outputs), outputs.meta["tally"]["failed"]
+    reason, failed = _damage(outputs) or _why_ask(goal, outputs), outputs.meta["tally"]["failed"]
     if (reason or failed) and _would_shrink(goal, outputs):
         return _for_result(replace(goal, key=goal.key._replace(part=TRIAL)), stored)
     if reason:
         other = goal.key.part != TRIAL and _made_differently(goal.options, outputs.options)
         return Work(goal, Action.EVALUATE, reason, stamp, outputs.options if other else None)
+    if damage := _damage(scores) or _damage(metrics):
+        return Work(goal, Action.EVALUATE if failed else Action.RESCORE, damage, stamp)
     is_scored = metrics is not None and metrics.files.get("outputs") == outputs.files.get("outputs")
     if failed and is_scored:
         return Work(goal, Action.RETRY, f"{failed} of its requests failed: {outputs.meta['first_error']}", stamp)
@@ -137,6 +141,10 @@ def _for_result(goal: ResultGoal, stored: Ledger) -> Work | Goal:
     if wanted != (scores.fingerprint, metrics.fingerprint, metrics.scorer_version):
         return Work(goal, Action.RESCORE, "the scorer changed", stamp)
     return goal
+
+
+def _damage(partition: Partition | None) -> str | None:
+    return f"its file {partition.damaged_files[0]} is damaged" if partition and partition.damaged_files else None
 
 
 def _why_ask(goal: ResultGoal, outputs: Partition) -> str | None:

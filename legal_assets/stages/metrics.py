@@ -4,7 +4,7 @@ import json
 import sys
 from collections import defaultdict
 from datetime import UTC, datetime
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
@@ -110,7 +110,7 @@ def _lineage_row(scores: Partition) -> dict[str, Any]:
         "settings": json.dumps(
             {"model": meta["identity"]["settings"], "run": {**meta["options"], **_from_entry(scores)}}
         ),
-        "code_version": f"{version('legal-assets')}+{declared[:12]}",
+        "code_version": f"{_release()}+{declared[:12]}",
         "dagster_run_id": meta["outputs_run_id"],
         "created_at": datetime.now(UTC),
     }
@@ -119,3 +119,8 @@ def _lineage_row(scores: Partition) -> dict[str, Any]:
 def _from_entry(scores: Partition) -> dict[str, Any]:
     defaults = scores.meta.get("entry_options", {})
     return scores.options.over(defaults).model_dump(mode="json", include=set(defaults))
+
+
+@cache
+def _release() -> str:
+    return version("legal-assets")

@@ -32,7 +32,7 @@ def store_metrics(store: Store, key: Key, run_id: str = "") -> None:
 
 def _is_same(store: Store, stored: Partition, draft: Draft, names: Collection[str]) -> bool:
     """Columns that the stored files lack are not compared."""
-    if any(stored.files.get(name) != file for name, file in draft.pinned.items()):
+    if stored.damaged_files or any(stored.files.get(name) != file for name, file in draft.pinned.items()):
         return False
     if {name for name, rows in stored.rows.items() if rows} - draft.tables.keys():
         return False

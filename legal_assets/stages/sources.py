@@ -23,6 +23,7 @@ from legal_assets.tasks.stored import (
     askable_task_splits,
     available_task_splits,
     imported_copy,
+    missing_plug_in,
     shows_sample,
     stored_sources,
 )
@@ -204,7 +205,8 @@ def retire_orphans(store: Store) -> None:
     def is_orphan(partition: Partition) -> bool:
         key = partition.key
         if key.task_split not in available:
-            return True
+            # Installing the plug-in again must find its results in place.
+            return not missing_plug_in(store, key._replace(model=""))
         if "identity" not in partition.meta:
             return False
         if partition.meta["identity"]["backend"] == IMPORTED_BACKEND:

@@ -7,10 +7,12 @@ import glob
 import json
 import os
 import shutil
+import sys
+import tempfile
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -31,7 +33,7 @@ from legal_assets.store.spending import spend_logs
 
 FOLDER = "catalogs"
 
-# Raise this when `_build` makes another catalog from the same files and SQL.
+# Raise this when `build` makes another catalog from the same files and SQL.
 _BUILDER_VERSION = 3
 _MANIFEST = "manifest.json"
 _RESULT_NAMES = pa.schema([(name, pa.string()) for name in ("model", "task", "split")])
@@ -43,28 +45,50 @@ class Manifest(NamedTuple):
 
     sha256: str
     files: list[str]
+    size: int = 0
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest | None":
         try:
             return cls(**json.loads((folder / _MANIFEST).read_bytes()))
-        except (FileNotFoundError, NotADirectoryError):
+        except (FileNotFoundError, NotADirectoryError, ValueError):
             return None
 
 
-def publish(home: Home, current: Sequence[Partition], archived: Sequence[Path]) -> None:
-    """Swap in a catalog of these partitions, unless it is there already. The caller holds the publishing lock."""
-    contents = [(each.files, each.meta.get(CONFIRMED_SCORER)) for each in current]
-    state = fingerprint(
-        home.root, contents, [each.name for each in archived], list(spend_logs(home).items()), _recipe()
-    )
-    earlier = published_folder(home)
-    if earlier and earlier.name.startswith(state):
+class Contents(NamedTuple):
+    current: Sequence[Partition]
+    archived: Sequence[history.Archived]
+
+
+def _state(home: Home, contents: Contents) -> str:
+    current = [(each.files, each.meta.get(CONFIRMED_SCORER)) for each in contents.current]
+    archived = [(result.version, len(result.files)) for result, _ in contents.archived]
+    return fingerprint(home.root, current, archived, list(spend_logs(home).items()), _recipe())
+
+
+def is_damaged(home: Home) -> bool:
+    """Whether the link leads to no catalog, or to one that was cut short. An analyst's tables only make one longer."""
+    if (folder := published_folder(home)) is None:
+        return home.database.is_symlink() and not home.database.exists()
+    manifest = Manifest.read(folder)
+    return manifest is None or home.database.stat().st_size < manifest.size
+
+
+def is_published(home: Home, contents: Contents) -> bool:
+    folder = published_folder(home)
+    return folder is not None and folder.name.startswith(_state(home, contents)) and not is_damaged(home)
+
+
+def publish(home: Home, contents: Contents) -> None:
+    """Swap in a catalog of these contents, unless it is there already. The caller holds the publishing lock."""
+    if is_published(home, contents):
         return
-    folder = home.root / FOLDER / f"{state}-{uuid.uuid4().hex[:8]}"
+    if is_damaged(home):
+        print(f"warning: {home.database} was missing or cut short, and is built again.", file=sys.stderr)
+    earlier, folder = published_folder(home), home.root / FOLDER / f"{_state(home, contents)}-{uuid.uuid4().hex[:8]}"
     folder.mkdir(parents=True)
     try:
-        _build(home, folder, current, [history.load(record) for record in archived])
+        build(home, folder, *contents)
     except BaseException as error:
         shutil.rmtree(folder, ignore_errors=True)
         if isinstance(error, duckdb.IOException | duckdb.TransactionException | duckdb.FatalException):
@@ -93,14 +117,26 @@ def _recipe() -> str:
     return fingerprint([file_sha256(path) for path in (*sql_files("tables"), *sql_files("derived"))], _BUILDER_VERSION)
 
 
-def _build(home: Home, folder: Path, current: Sequence[Partition], archived: Sequence[history.Archived]) -> None:
+@contextmanager
+def writable(database: Path) -> Iterator[Path]:
+    """Where to build a new DuckDB file. DuckDB puts its log in the wrong place if the path holds a question mark."""
+    if "?" not in str(database.resolve()):
+        yield database
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder, database.name)
+        shutil.move(Path(folder, database.name), database)
+
+
+def build(home: Home, folder: Path, current: Sequence[Partition], archived: Sequence[history.Archived]) -> None:
     files: dict[str, list[str]] = defaultdict(list)
     for partition in current:
         for table, file in partition.files.items():
             files[table].append(str(home.root / file))
     # Without this setting, DuckDB 1.x clients cannot open the file.
     settings: dict[str, str | bool | int | float | list[str]] = {"storage_compatibility_version": "v1.0.0"}
-    with duckdb.connect(folder / home.database.name, config=settings) as connection:
+    database = folder / home.database.name
+    with writable(database) as path, duckdb.connect(path, config=settings) as connection:
         connection.begin()
         connection.execute("CREATE TABLE store AS SELECT ?::INTEGER AS format_version", [FORMAT_VERSION])
         for definition in tables().values():
@@ -119,7 +155,7 @@ def _build(home: Home, folder: Path, current: Sequence[Partition], archived: Seq
         # Closing would do this too, but says nothing if the disk is full.
         connection.execute("CHECKPOINT")
     listed = [file for partition in current for file in partition.files.values()]
-    write_json(folder / _MANIFEST, Manifest(file_sha256(folder / home.database.name), listed)._asdict())
+    write_json(folder / _MANIFEST, Manifest(file_sha256(database), listed, database.stat().st_size)._asdict())
 
 
 def _add_table(connection: duckdb.DuckDBPyConnection, table: TableDefinition, files: Sequence[str]) -> None:

@@ -15,6 +15,8 @@ from legal_assets.store.spool import Spool
 
 # The `part` of a limited run's result that would have replaced a fuller one. It is in no table and has no history.
 TRIAL = "trial"
+# The fingerprint of a partition with a damaged file, and the key under which its `meta` lists those files.
+DAMAGED = "damaged"
 # In a result's `meta`: the later scorer that gave the same scores, and when it did.
 CONFIRMED_SCORER = "confirmed_scorer"
 
@@ -76,9 +78,13 @@ class Partition:
         )
 
     @property
+    def damaged_files(self) -> list[str]:
+        return list(self.meta.get(DAMAGED, ())) if self.fingerprint == DAMAGED else []
+
+    @property
     def options(self) -> RunOptions:
         """Of a result, or of its outputs or scores."""
-        return RunOptions.model_validate(self.meta["options"])
+        return RunOptions.model_validate(self.meta.get("options", {}))
 
     @property
     def scorer_version(self) -> str:

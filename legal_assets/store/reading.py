@@ -1,10 +1,12 @@
 """Read-only connections to the published results."""
 
+import atexit
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +14,7 @@ import duckdb
 
 from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.home import Home
+from legal_assets.store import catalog
 from legal_assets.store.store import Store
 
 if TYPE_CHECKING:
@@ -26,10 +29,32 @@ def existing_store(home: Home) -> Store:
     try:
         store.publish()
     except (OSError, LegalAssetsError) as error:
-        # A full disk or a read-only home must not keep anyone from the last whole state.
-        if not home.database.exists():
-            raise
-        print(f"warning: showing the results as they were last published ({error})", file=sys.stderr)
+        # A full disk or a read-only home must not keep anyone from the results.
+        store = _with_catalog_elsewhere(store, error)
+    for problem in store.damage():
+        print(f"warning: {problem}", file=sys.stderr)
+    return store
+
+
+@dataclass(frozen=True)
+class _HomeWithCatalogElsewhere(Home):
+    folder: Path
+
+    @property
+    def database(self) -> Path:
+        return self.folder / super().database.name
+
+
+def _with_catalog_elsewhere(store: Store, cause: Exception) -> Store:
+    try:
+        atexit.register(shutil.rmtree, folder := Path(tempfile.mkdtemp(prefix="legal-assets-")), ignore_errors=True)
+        catalog.build(store.home, folder, *store.contents())
+    except (OSError, duckdb.Error):
+        if not store.home.database.exists():
+            raise cause from None
+        print(f"warning: showing the results as they were last published ({cause})", file=sys.stderr)
+        return store
+    return Store(_HomeWithCatalogElsewhere(store.home.root, folder))
     return store
 
 

@@ -38,7 +38,7 @@ class Rehearsal(Store):
     def __init__(self, home: Home) -> None:
         if (home.root / "ledger").is_dir():
             ensure_format(home)
-        self.home = _UnchangedHome(home.root)
+        self._open(_UnchangedHome(home.root))
         # None stands for a partition that was retired.
         self._partitions: dict[tuple[str, Key], Partition | None] = {}
         self._tables: dict[str, pa.Table] = {}

@@ -5,7 +5,7 @@ import os
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from legal_assets.core.atomic import replacing, write_json
-from legal_assets.core.errors import ConfigError
+from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.store import catalog, history
+from legal_assets.store.damage import DamageFinder
 from legal_assets.store.format import ensure_format
 from legal_assets.store.partitions import TRIAL, Draft, Key, Partition
 from legal_assets.store.schema import build_table, tables
@@ -33,13 +34,19 @@ class Store:
             ensure_format(home)
         except OSError as error:
             raise ConfigError(f"The home {home.root} cannot be used: {error.strerror}.") from error
+        self._open(home)
+
+    def _open(self, home: Home) -> None:
         self.home = home
+        self._damage = DamageFinder(home.root)
+        # Each record as it was last read, with what tells whether its file has been replaced since.
+        self._records: dict[str, tuple[tuple[int, int], Partition]] = {}
 
     def get(self, asset: str, key: Key = UNPARTITIONED) -> Partition | None:
-        return _load(self._record_path(asset, key))
+        return self._load(self._record_path(asset, key))
 
     def all(self, asset: str = "*", *, trials: bool = False) -> list[Partition]:
-        records = filter(None, map(_load, (self.home.root / "ledger").glob(f"{asset}/*.json")))
+        records = filter(None, map(self._load, (self.home.root / "ledger").glob(f"{asset}/*.json")))
         wanted = (each for each in records if trials or each.key.part != TRIAL)
         return sorted(wanted, key=lambda partition: (partition.asset, partition.key))
 
@@ -65,7 +72,8 @@ class Store:
         for name, table in draft.tables.items():
             if table.num_rows:
                 files[name] = f"data/{name}/{_columns_hash(name, table)}-{uuid.uuid4().hex}.parquet"
-                with replacing(self.home.root / files[name]) as scratch:
+                # Not synced: a file that a power cut leaves short is found as damaged, and made again.
+                with replacing(self.home.root / files[name], sync=False) as scratch:
                     if isinstance(table, Spool):
                         table.save(scratch)
                     else:
@@ -73,13 +81,13 @@ class Store:
         partition = Partition.of(draft, files, run_id)
         with self.home.lock("ledger"):
             self._let_go(draft.asset, draft.key)
-            write_json(self._record_path(draft.asset, draft.key), asdict(partition))
+            self._write(partition)
         return partition
 
     def confirm(self, partition: Partition) -> None:
         """Record another fingerprint or `meta` for a stored partition. Its files and its place in the history stay."""
         with self.home.lock("ledger"):
-            write_json(self._record_path(partition.asset, partition.key), asdict(partition))
+            self._write(partition)
 
     def retire(self, partitions: Sequence[Partition]) -> None:
         """Take partitions out of the current tables. Results stay in the history."""
@@ -90,12 +98,39 @@ class Store:
 
     def publish(self) -> None:
         """Bring `results.duckdb` up to date. It costs little when it is, so it also mends a killed or moved home."""
-        with self.home.lock("publish"):
-            with self.home.lock("ledger"):
-                assets = sorted({folder.name for folder in (self.home.root / "ledger").glob("*")} - set(STAGED_ASSETS))
-                current = [partition for asset in assets for partition in self.all(asset)]
-                archived = history.records(self.home)
-            catalog.publish(self.home, current, archived)
+        if not catalog.is_published(self.home, self.contents()):
+            with self.home.lock("publish"):
+                with self.home.lock("ledger"):
+                    contents = self.contents()
+                catalog.publish(self.home, contents)
+
+    def contents(self) -> catalog.Contents:
+        """What a catalog would hold. A result with a damaged file is left out whole."""
+        assets = sorted({folder.name for folder in (self.home.root / "ledger").glob("*")} - set(STAGED_ASSETS))
+        current = [each for asset in assets for each in self.all(asset) if not each.damaged_files]
+        archived = map(history.load, history.records(self.home))
+        return catalog.Contents(current, [(self._damage.checked(result), when) for result, when in archived])
+
+    def damage(self) -> list[Problem]:
+        files = dict.fromkeys(file for partition in self.all() for file in partition.damaged_files)
+        cause = "is missing or cut short. The next run of its task makes it again from the stored responses, at no cost"
+        return [Problem(str(self.home.root / file), cause, warning=True) for file in files]
+
+    def _write(self, partition: Partition) -> None:
+        write_json(path := self._record_path(partition.asset, partition.key), vars(partition))
+        self._records.pop(str(path), None)
+
+    def _load(self, path: Path) -> Partition | None:
+        try:
+            status, known = path.stat(), self._records.get(name := str(path))
+            if known is None or known[0] != (status.st_ino, status.st_mtime_ns):
+                partition = self._damage.checked(Partition.from_record(json.loads(path.read_bytes())))
+                known = self._records[name] = (status.st_ino, status.st_mtime_ns), partition
+        except FileNotFoundError:
+            return None
+        except ValueError as error:
+            raise ConfigError(f"{path} is damaged ({error}). Delete it, and the next run makes it again.") from error
+        return known[1]
 
     def _let_go(self, asset: str, key: Key) -> None:
         if (old := self.get(asset, key)) is None:
@@ -109,18 +144,13 @@ class Store:
                 os.utime(self.home.root / file)
 
     def _record_path(self, asset: str, key: Key) -> Path:
-        # Hashed, so that no name of a model or task can lead outside the home.
-        return self.home.root / "ledger" / asset / f"{fingerprint(key)}.json"
+        return self.home.root / f"ledger/{asset}/{_record_name(key)}"
 
 
-def _load(path: Path) -> Partition | None:
-    try:
-        record = json.loads(path.read_text(encoding="utf-8"))
-    except FileNotFoundError:
-        return None
-    except ValueError as error:
-        raise ConfigError(f"{path} is damaged ({error}). Delete it, and the next run makes it again.") from error
-    return Partition.from_record(record)
+@lru_cache(maxsize=65536)
+def _record_name(key: Key) -> str:
+    # Hashed, so that no name of a model or task can lead outside the home.
+    return f"{fingerprint(key)}.json"
 
 
 def _columns_hash(name: str, table: pa.Table | Spool) -> str:

@@ -3,16 +3,21 @@
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.records import Item, TaskSplit
+from legal_assets.models.registry import backends
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import BLOCKING_CHECKS, IMPORTED, Check, Source, Task
-from legal_assets.tasks.registry import benchmark_named
+from legal_assets.tasks.registry import benchmark_named, benchmarks
 
 # Under this name a result keeps the items it was computed from. No catalog table has it.
 PINNED_ITEMS = "asked_items"
+
+# The sources are asked for once for each task, so each store's are read only when they have changed.
+_last_sources: WeakKeyDictionary[Store, tuple[Partition, list[Source]]] = WeakKeyDictionary()
 
 
 def require(store: Store, asset: str, key: Key) -> Partition:
@@ -55,12 +60,26 @@ def is_sealed(items: Partition) -> bool:
 
 
 def stored_sources(store: Store) -> list[Source]:
-    partition = store.get("source_files")
-    sources = []
-    for row in store.rows(partition, "source_files") if partition else ():
-        row.update(path=Path(row["path"]), feeds=tuple(TaskSplit(**fed) for fed in row["feeds"]))
-        sources.append(Source(**row))
-    return sources
+    """Without those of a plug-in that is no longer installed."""
+    if (partition := store.get("source_files")) is None:
+        return []
+    known = _last_sources.get(store)
+    if known is None or known[0] is not partition:
+        rows = (row for row in store.rows(partition, "source_files") if row["benchmark"] in benchmarks())
+        sources = [
+            Source(**row | {"path": Path(row["path"]), "feeds": tuple(TaskSplit(**fed) for fed in row["feeds"])})
+            for row in rows
+        ]
+        known = _last_sources[store] = partition, sources
+    return list(known[1])
+
+
+def missing_plug_in(store: Store, key: Key) -> str | None:
+    """The benchmark or back end that made this partition, if it is no longer installed."""
+    items, spec = store.get("items", Key(*key.task_split)), store.home.recall("models").get(key.model)
+    if items and items.meta["benchmark"] not in benchmarks():
+        return f"the benchmark {items.meta['benchmark']}"
+    return f"the back end {spec['backend']}" if spec and spec["backend"] not in backends() else None
 
 
 def shows_sample(store: Store) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 from legal_assets.analysis.exports.relations import copied
 from legal_assets.core.atomic import replacing
 from legal_assets.core.errors import ConfigError
+from legal_assets.store.catalog import writable
 from legal_assets.store.partitions import Selection
 from legal_assets.store.store import Store
 
@@ -20,6 +21,10 @@ def export(store: Store, selection: Selection, output: Path | None) -> Path:
     if (log := Path(f"{path}.wal")).exists():
         # DuckDB would replay the old file's log on the new one.
         raise ConfigError(f"{path} is open for writing or was not closed, as {log.name} shows. Export to another path.")
-    with replacing(path) as scratch, copied(store, selection, scratch, "TABLE") as (connection, _):
+    with (
+        replacing(path) as scratch,
+        writable(scratch) as target,
+        copied(store, selection, target, "TABLE") as (connection, _),
+    ):
         connection.execute("CHECKPOINT")
     return path

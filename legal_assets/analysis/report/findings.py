@@ -24,13 +24,13 @@ _QUERIES = {
         FROM problems ORDER BY warning, file, cause
     """,
     "troubled_results": """
-        SELECT r.model, r.task, r.split, requests, failed, truncated, coalesce(unreadable, 0)::INTEGER AS unreadable
+        SELECT r.model, r.task, r.split, requests, failed, truncated, coalesce(unread, 0)::INTEGER AS unreadable
         FROM results r
         LEFT JOIN (
-            SELECT model, task, split, sum(unreadable) AS unreadable FROM scores
+            SELECT model, task, split, sum(unreadable) AS unread FROM scores
             WHERE protocol = 'corrected' GROUP BY ALL
         ) USING (model, task, split)
-        WHERE NOT starts_with(r.model, 'baseline:') AND (failed > 0 OR truncated > 0 OR unreadable > 0)
+        WHERE NOT starts_with(r.model, 'baseline:') AND (failed > 0 OR truncated > 0 OR unread > 0)
         ORDER BY r.model, r.task, r.split
     """,
     "option_order": "FROM option_order_by_task ORDER BY task, split, model",
