@@ -28,10 +28,11 @@ def in_digits(text: str, *, thousands: bool = False) -> str:
     Args:
         thousands: Whether 8,500 is one number. In a list of articles, 264,266 is two.
     """
-    text = _SPACE_BEFORE_UNIT.sub("", unicodedata.normalize("NFKC", text.replace("，", "，\u200b")).replace("*", ""))
-    if thousands:
-        text = _THOUSANDS_SEPARATOR.sub("", text)
-    return _NUMERAL.sub(_converted, text.replace("\u200b", ""))
+    # First, while a full-width comma, which parts two numbers, is still told from an ASCII one.
+    text = _THOUSANDS_SEPARATOR.sub("", text) if thousands else text
+    text = _SPACE_BEFORE_UNIT.sub("", unicodedata.normalize("NFKC", text).replace("*", ""))
+    # In 一年零十个月 the zero only joins the two numbers.
+    return _NUMERAL.sub(_converted, text.replace("年零", "年"))
 
 
 def _converted(numeral: re.Match[str]) -> str:
