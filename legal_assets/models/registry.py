@@ -2,12 +2,13 @@
 
 import difflib
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
+from typing import Any
 
 from legal_assets.core.bundled import RESOURCES
 from legal_assets.core.errors import ConfigError, unknown_name
@@ -97,6 +98,11 @@ def known_models(home: Home) -> list[str]:
         with suppress(ConfigError):
             names += _entries(folder / FILE_NAME)
     return list(dict.fromkeys(names))
+
+
+def is_defined_by_files(identity: Mapping[str, Any]) -> bool:
+    """Whether a stored identity is that of a user's own system, other than a function that was passed in memory."""
+    return identity["backend"] in ("predictions", "http") or "function" in identity["settings"]
 
 
 def backend_class(name: str) -> type[Backend]:

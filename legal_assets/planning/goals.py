@@ -1,13 +1,14 @@
 """What the planner is to compare the store with. Finding that reads files and asks models who they are."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, TaskSplit
 from legal_assets.models.base import Backend
+from legal_assets.models.registry import is_defined_by_files
 from legal_assets.planning.planner import Goal, Plan, ResultGoal, plan
 from legal_assets.planning.wishes import Wish
 from legal_assets.stages.checks import checks_fingerprint
@@ -67,7 +68,11 @@ def _result_goals(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> It
         if outputs and backend and (wish.beside or not backend.reads_prompts):
             options = options.shaped_like(outputs.options)
         if outputs or backend is None or can_take(backend, items):
-            yield _result_goal(key, items, options, backend, unusable.get(key.model))
+            goal = _result_goal(key, items, options, backend, unusable.get(key.model))
+            # A remote model may just be out of reach. A user's files that no longer load have changed.
+            is_broken = outputs and not backend and is_defined_by_files(outputs.meta["identity"])
+            is_changed = is_broken and task_of(items).form is not Form.SPANS
+            yield replace(goal, parts={**goal.parts, "model": ""}) if is_changed else goal
 
 
 def _imported_goal(key: Key, items: Partition, copy: str) -> ResultGoal:

@@ -51,7 +51,7 @@ class PredictionsFile(Extractor):
         return self._records
 
     @property
-    def known_ids(self) -> Container[str]:
+    def known_ids(self) -> Container[str] | KeyedRecords:
         return self.records
 
     def load(self) -> None:

@@ -11,6 +11,7 @@ from legal_assets.core.progress import progress
 from legal_assets.core.records import Method, Request, Response, Status
 from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings, refuse_option_text
 from legal_assets.models.openai.dispatch import as_they_finish
+from legal_assets.models.openai.earlier_results import results_without_room
 from legal_assets.models.openai.endpoint import Endpoint, chat_endpoint, shown_address
 from legal_assets.models.openai.replies import read_again
 from legal_assets.models.openai.room import Room
@@ -52,6 +53,9 @@ class OpenAICompatible(Backend):
         return response if self.settings.price or response.cost_usd else replace(response, cost_usd=None)
 
     def caveats(self) -> list[str]:
+        return [*self._other_address(), *results_without_room(self.home, self.spec.name)]
+
+    def _other_address(self) -> list[str]:
         earlier, now = self.home.recall("servers").get(fingerprint(self.identity())), shown_address(self.settings)
         if earlier in (None, now):
             return []

@@ -27,7 +27,7 @@ class Room:
     def __init__(self, settings: ServerSettings) -> None:
         self._fixed_budget = settings.fixed_budget
         automatic = settings.reasoning_tokens is None and self._fixed_budget is None
-        self.steps = AUTOMATIC_STEPS if automatic else (settings.reasoning_tokens or 0,)
+        self.steps: tuple[int, ...] = AUTOMATIC_STEPS if automatic else (settings.reasoning_tokens or 0,)
         # The step at which the next request starts.
         self.first = self.steps[0]
         self.reasons = False

@@ -16,7 +16,7 @@ PLACEHOLDER = "{prompt}"
 class HttpSettings(TransportSettings):
     # These can change an answer.
     url: str
-    body: JsonValue = Field(default={"prompt": PLACEHOLDER})
+    body: JsonValue = Field(default=json.dumps({"prompt": PLACEHOLDER}), validate_default=True)
     reply_path: str | int | list[str | int] = ""
     revision: str | int | float | None = None
     # These cannot.

@@ -11,6 +11,7 @@ from typing import Any
 from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.records import Form, Request, Response, TaskSplit
 from legal_assets.files.candidate import Candidate
+from legal_assets.files.keyed_records import KeyedRecords
 from legal_assets.models.base import Identity
 from legal_assets.models.extractors.predictions import PredictionsFile
 from legal_assets.models.extractors.results import user_record
@@ -42,7 +43,7 @@ class Predictions(PredictionsFile):
         return not self._is_table
 
     @property
-    def known_ids(self) -> Container[str]:
+    def known_ids(self) -> Container[str] | KeyedRecords:
         return self._table[0] if self._is_table else super().known_ids
 
     def identity(self) -> Identity:

@@ -37,6 +37,8 @@ def test_the_example_in_the_docs_passes_its_gate_until_its_notes_change(home, cl
     assert la.evaluate(models=model, baselines=False, home=home.root).computed == 4
     assert la.gate(model, min=0, home=home.root).passed
     assert not la.gate(model, min=80, home=home.root).passed
+    Path("assistant.py").write_text("def answer(:")
+    assert not la.gate(model, min=0, home=home.root).passed
 
 
 def test_a_passed_function_is_scored_asked_once_and_held_where_it_is_absent(home, quiz, monkeypatch):
@@ -60,9 +62,10 @@ def test_a_passed_function_is_scored_asked_once_and_held_where_it_is_absent(home
     assert not la.gate("python:always_a", min=51, home=home.root).passed
 
     monkeypatch.setattr(callables, "_by_version", {})
+    quiz.write_text(quiz.read_text().replace("question 4", "question 5"))
     (work,) = la.status(home=home.root).stale
     assert "passed to evaluate() in another process" in work.held
-    assert evaluate().computed == 0
+    assert evaluate().computed == 1
 
 
 async def slow(prompt):

@@ -1,0 +1,28 @@
+"""Results that were stored before a model got room to reason. They are not stale, but their score may be wrong."""
+
+import json
+from collections.abc import Iterator
+
+from legal_assets.core.home import Home
+from legal_assets.models.openai.completion import CUT_ENDINGS
+from legal_assets.scoring.reasoning import without_reasoning
+from legal_assets.store.store import Store
+
+
+def results_without_room(home: Home, model: str) -> Iterator[str]:
+    if not home.database.is_symlink():
+        return
+    store = Store(home)
+    for outputs in store.all("outputs"):
+        if outputs.key.model != model or "cut_off" in outputs.meta["tally"]:
+            continue
+        count = sum(
+            json.loads(row["detail"] or "{}").get("finish_reason") in CUT_ENDINGS
+            and not without_reasoning(row["output"]).strip()
+            for row in store.rows(outputs, "outputs", ["output", "detail"])
+        )
+        if count:
+            yield (
+                f"in its result on {outputs.key.task_split}, which an earlier release stored, {count} replies ran out "
+                "of tokens while reasoning and count as wrong. To ask again, raise --max-tokens or `reasoning_tokens`."
+            )
