@@ -39,7 +39,7 @@ def race(requests: Sequence[Request], batch_sizes: Sequence[int]) -> Iterator[Fi
         except _OvertakenError:
             yield Figure(f"seconds after which lm-eval at batch size {size} was not done", theirs)
     same = sum(response.output == reply for response, reply in zip(responses, replies, strict=True))
-    yield Figure("times as fast as its best", theirs / ours, at_least=1.5)
+    yield Figure("times as fast as its best", theirs / ours, at_least=3)
     yield Figure("share of replies with the same text", same / len(requests), at_least=0.98)
 
     # A small model repeats itself more than a large one, which flatters drafts.

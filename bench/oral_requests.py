@@ -24,7 +24,7 @@ def case_requests(case: str, tasks: Sequence[str], options: RunOptions) -> list[
 
 
 def keyword_requests(options: RunOptions) -> list[Request]:
-    """Both keyword tasks of one case in three modes, in the order of the argument, so a slice is its first part."""
-    requests = case_requests("Martin v. United States", ("scotus_advocate", "scotus_justice"), options)
+    """Both keyword tasks of a short case in three modes, in the order of the argument, so a slice is its first part."""
+    requests = case_requests("Riley v. Bondi", ("scotus_advocate", "scotus_justice"), options)
     heard = {(each.item_id, each.question): len(each.prompt.context) for each in requests if each.mode == 3}
     return sorted(requests, key=lambda each: (heard[each.item_id, each.question], each.question))

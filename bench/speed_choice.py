@@ -1,4 +1,4 @@
-"""Both keyword tasks of Martin v. United States in three modes, against lm-eval's Hugging Face back end, in float32."""
+"""Both keyword tasks of Riley v. Bondi in three modes, against lm-eval's Hugging Face back end, in float32."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -19,6 +19,7 @@ from bench.contestants import (
 from bench.harness import Figure
 from bench.oral_requests import keyword_requests
 from legal_assets.core.options import RunOptions
+from legal_assets.core.records import Response
 from legal_assets.models.prefix_tree import grow_tree, tree_size
 
 _TRIAL_PROMPTS = 4
@@ -26,8 +27,8 @@ _MATRIX_SIZE = 2048
 
 
 def measure() -> Iterator[Figure]:
-    requests = keyword_requests(RunOptions())
-    requests = requests[: share_of(len(requests))]
+    whole = keyword_requests(RunOptions())
+    requests = whole[: share_of(len(whole))]
     rival = load_rival()
     with loaded() as backend:
         prompts = backend.tokenize(requests)
@@ -39,7 +40,8 @@ def measure() -> Iterator[Figure]:
         responses, ours = timed(lambda: responses_of(backend, requests))
         rate = _matrix_rate()
         scored, theirs = timed(lambda: rival_letters(rival, backend, requests, best))
-        operations = _operations(backend.engine.model, prompts)
+        operations = _operations(rival.model, prompts)
+        all_prompts = backend.tokenize(whole)
 
     difference = max(abs(one - other) for one, other in zip(letters_of(responses), scored, strict=True))
     computed = sum(response.computed_tokens for response in responses)
@@ -47,18 +49,29 @@ def measure() -> Iterator[Figure]:
     yield Figure("prompts", len(prompts))
     yield Figure("prompt tokens", sum(map(len, prompts)))
     yield Figure("tokens in the prefix tree", tree_size(prompts))
+    yield Figure(
+        "prompt tokens over the tree's, in the whole case", sum(map(len, all_prompts)) / tree_size(all_prompts)
+    )
     yield Figure("seconds, ours", ours)
     yield Figure(f"seconds, lm-eval at its best batch size ({best})", theirs)
-    yield Figure("times as fast", theirs / ours, at_least=3)
+    yield Figure("times as fast", theirs / ours, at_least=4)
+    yield Figure("share of questions with the same letter", _same_letters(responses, scored), at_least=1)
     yield Figure("largest difference in log-probability", difference, at_most=1e-3)
     yield Figure("computed tokens over the prefix tree's", computed / tree_size(prompts), at_most=1.05)
     yield Figure("GFLOP/s of a large matrix product", rate / 1e9)
     yield Figure("our share of that rate", operations / ours / rate)
 
 
+def _same_letters(responses: Sequence[Response], logprobs: list[float]) -> float:
+    theirs = iter(logprobs)
+    by_letter = [{letter: next(theirs) for letter in response.detail["logprobs"]} for response in responses]
+    same = sum(ours.output == max(each, key=each.__getitem__) for ours, each in zip(responses, by_letter, strict=True))
+    return same / len(responses)
+
+
 def _matrix_rate() -> float:
     matrix = torch.randn(_MATRIX_SIZE, _MATRIX_SIZE)
-    return 2 * _MATRIX_SIZE**3 / min(timed(lambda: matrix @ matrix)[1] for _ in range(8))
+    return 2 * _MATRIX_SIZE**3 / min(timed(lambda: matrix @ matrix)[1] for _ in range(4))
 
 
 def _operations(model: Any, prompts: Sequence[list[int]]) -> float:

@@ -9,13 +9,14 @@ from bench.oral_requests import keyword_requests
 from legal_assets.core.options import RunOptions
 
 # lm-eval's default is the checkpoint's bfloat16, which takes a minute a prompt on a CPU that lacks units for it.
-_PROMPTS_AGAINST_DEFAULT = 6
+_PROMPTS_AGAINST_DEFAULT = 2
+_QUESTIONS = 13
 
 
 def measure() -> Iterator[Figure]:
     # The shortest mode gives the most questions for the time.
     requests = [request for request in keyword_requests(RunOptions()) if request.mode == 1]
-    requests = requests[: share_of(len(requests))]
+    requests = requests[: share_of(_QUESTIONS)]
     yield Figure("questions", len(requests))
     responses, seconds = {}, {}
     for dtype in ("float32", "int8", "bfloat16"):

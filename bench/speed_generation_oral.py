@@ -9,9 +9,9 @@ from bench.oral_requests import keyword_requests
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Method
 
-_PROMPTS = 48
+_PROMPTS = 24
 
 
 def measure() -> Iterator[Figure]:
     requests = keyword_requests(RunOptions(method=Method.GENERATE, max_tokens=64))
-    return race(requests[: share_of(_PROMPTS)], (4, 1, 8))
+    return race(requests[: share_of(_PROMPTS)], (1, 4))

@@ -15,7 +15,7 @@ from legal_assets.models.hf.architectures import (
     fits_tree,
     reuses_cache,
 )
-from legal_assets.models.hf.drafts import Drafter
+from legal_assets.models.hf.drafts import Drafter, Odds
 from legal_assets.models.hf.gathered import Gathered
 from legal_assets.models.hf.in_place import InPlace
 from legal_assets.models.hf.jobs import Limits, Scoring, Writing
@@ -235,10 +235,14 @@ def test_drafts_save_passes_and_change_no_reply(kernel):
     assert sum(few) > sum(many), "no draft was ever wrong, so rejecting one went untested"
 
 
-def test_a_draft_follows_the_passage_that_is_quoted():
-    drafter = Drafter([*range(10, 30), 1])
-    for token in range(10, 19):
-        drafter.append(token)
-    assert drafter.draft(16) == [19, 20, 21]
-    drafter.append(5)
-    assert drafter.draft(16) == []
+def test_a_draft_follows_the_passage_that_is_quoted_once_such_guesses_have_proved_right():
+    odds, drafts = Odds(), []
+    for _ in range(20):
+        drafter = Drafter([*range(10, 30), 1], odds)
+        for token in range(10, 19):
+            drafter.append(token)
+        drafts.append(drafter.draft(4, least_chance=0.5))
+        for token in (19, 20, 21, 22, 5):
+            drafter.append(token)
+        assert drafter.draft(4, least_chance=0.01) == []
+    assert (drafts[0], drafts[-1]) == ([], [19, 20, 21, 22])

@@ -11,7 +11,7 @@ from transformers import AutoTokenizer
 from legal_assets.core.records import Form, Method, Prompt, Request
 from legal_assets.models.hf.encoding import Encoder
 from legal_assets.models.hf.exchange import Exchange
-from legal_assets.models.hf.jobs import OVERFLOW, Draw, Limits, Outcome, Writing
+from legal_assets.models.hf.jobs import OVERFLOW, Draw, Limits, Outcome, Scoring, Writing
 from legal_assets.models.hf.plain import PlainRunner
 from legal_assets.models.hf.reused_cache import CacheRunner
 from legal_assets.models.hf.sampling import next_tokens
@@ -56,6 +56,13 @@ def test_a_sample_is_the_same_in_any_batch_and_samples_share_their_prompt(runner
     for index, job in enumerate(jobs):
         assert next(tree.run([job], Limits(1, 7, draft=0)))[1].written == together[index].written
     assert all(outcome.written == together[index].written for index, outcome in plain.run(jobs, Limits(4, 64)))
+
+
+@pytest.mark.parametrize("runner", [TreeRunner, PlainRunner])
+def test_the_samples_of_a_choice_question_are_computed_once(runner):
+    outcomes = dict(runner(tiny("llama", GROUPED)).run([Scoring([3, 4, 5], [[6], [7]])] * 4, Limits(4, 64)))
+    assert sum(outcome.computed_tokens for outcome in outcomes.values()) == 3
+    assert [outcomes[index].logprobs for index in range(4)] == [outcomes[0].logprobs] * 4
 
 
 @pytest.mark.parametrize(("temperature", "share"), [(None, 1), (0.0, 1), (1.0, 0.75), (0.5, 0.9)])

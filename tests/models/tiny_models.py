@@ -49,11 +49,20 @@ LLAMA_4 = GROUPED | {
     "intermediate_size_mlp": 16,
 }
 THREE_AXES = {"rope_parameters": {"rope_type": "default", "rope_theta": 1e4, "mrope_section": [2, 1, 1]}}
+_LARGE_GEMMA_4 = {
+    "enable_moe_block": True,
+    "num_experts": 4,
+    "top_k_experts": 2,
+    "moe_intermediate_size": 16,
+    "attention_k_eq_v": True,
+    "num_global_key_value_heads": 1,
+    "use_bidirectional_attention": "vision",
+}
 _VISION = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
 _QWEN_VISION = {"depth": 1, "hidden_size": 16, "intermediate_size": 16, "num_heads": 2, "out_hidden_size": 32}
 MULTIMODAL = {
     "gemma3": {"text_config": GROUPED | WINDOWED, "vision_config": _VISION},
-    "gemma4": {"text_config": GEMMA_4, "vision_config": _VISION},
+    "gemma4": {"text_config": GEMMA_4 | _LARGE_GEMMA_4, "vision_config": _VISION},
     "llama4": {
         "text_config": LLAMA_4,
         "vision_config": _VISION | {"projector_input_dim": 16, "projector_output_dim": 16},

@@ -18,8 +18,8 @@ from legal_assets.models.hf.settings import HuggingFaceSettings
 from legal_assets.models.hf.tree import TreeRunner
 
 # A CPU is fastest while a pass's activations stay in its cache. A GPU needs far more to be busy.
-_CPU_LIMITS = Limits(rows=32, tokens=512)
-_GPU_LIMITS = Limits(rows=128, tokens=2048)
+CPU_LIMITS = Limits(rows=64, tokens=512)
+GPU_LIMITS = Limits(rows=128, tokens=2048)
 # A pass of fewer tokens saves no memory worth having.
 _FEWEST_TOKENS = 16
 _PATHS = {
@@ -47,7 +47,7 @@ class Engine:
         self.runner = _runner_for(model, settings.prefix_tree)
         print(f"{name} takes the {self.runner.path} path: {_PATHS[self.runner.path]}.", file=sys.stderr)
         keep_heap_warm()
-        usual = _CPU_LIMITS if model.device.type == "cpu" else _GPU_LIMITS
+        usual = CPU_LIMITS if model.device.type == "cpu" else GPU_LIMITS
         rows = settings.batch_size or usual.rows
         one_at_a_time = isinstance(self.runner, PlainRunner) and not bears_padding(model)
         self.limits = replace(usual, rows=1 if one_at_a_time else rows, tokens=settings.batch_tokens or usual.tokens)

@@ -23,10 +23,17 @@ class PlainRunner:
 
     def run(self, jobs: Sequence[Job], limits: Limits) -> Iterator[tuple[int, Outcome]]:
         scorings = {index: job for index, job in enumerate(jobs) if isinstance(job, Scoring)}
+        # The samples of a choice question are equal jobs, and only the first is computed.
+        equals: dict[str, list[int]] = {}
+        for index, job in scorings.items():
+            equals.setdefault(repr(job), []).append(index)
+        repeats = {first: others for first, *others in equals.values()}
         writings = {index: job for index, job in enumerate(jobs) if isinstance(job, Writing)}
         score = self._score_seq2seq if self._model.config.is_encoder_decoder else self._score_causal
-        for batch in _batches({index: job.length for index, job in scorings.items()}, limits.rows, limits.tokens):
-            yield from zip(batch, score([scorings[index] for index in batch], limits), strict=True)
+        for batch in _batches({index: scorings[index].length for index in repeats}, limits.rows, limits.tokens):
+            for index, outcome in zip(batch, score([scorings[index] for index in batch], limits), strict=True):
+                yield index, outcome
+                yield from ((repeat, Outcome(logprobs=outcome.logprobs)) for repeat in repeats[index])
         # One budget a batch: the padded prompt and the longest reply together must fit the window.
         for budget in {job.max_tokens for job in writings.values()}:
             lengths = {index: job.length for index, job in writings.items() if job.max_tokens == budget}

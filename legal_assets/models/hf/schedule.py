@@ -4,11 +4,14 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from legal_assets.models.hf.drafts import Drafter
+from legal_assets.models.hf.drafts import Drafter, Odds
 from legal_assets.models.hf.job_tree import JobTree, Reading
 from legal_assets.models.hf.jobs import Draw, Job, Limits, Outcome
 from legal_assets.models.hf.slots import Slots
 from legal_assets.models.prefix_tree import Branch
+
+# Reading the weights for a pass takes about as long as computing so many tokens.
+_TOKENS_WORTH_A_PASS = 40
 
 
 @dataclass(slots=True)
@@ -38,6 +41,7 @@ class Schedule:
         # How far the first waiting branch has come.
         self._offset = 0
         self._growing: dict[Branch, Drafter] = {}
+        self._odds = Odds()
         # A branch holds its slots until it and all its children are done.
         self._holds = {branch: len(branch.children) + 1 for branch in branches}
         longest = max((job.length for job in jobs), default=0)
@@ -72,7 +76,10 @@ class Schedule:
     def _next_step(self, branch: Branch, drafter: Drafter) -> Piece:
         index, job = self._writers[branch]
         written = self._outcomes[index].written
-        tokens = [written[-1], *drafter.draft(min(self._limits.draft, job.max_tokens - len(written) - 1))]
+        # A guess costs a token. A right one saves that token, a read of the reply's keys and its share of a pass.
+        least_chance = 1 / (2 + _TOKENS_WORTH_A_PASS / len(self._growing))
+        at_most = min(self._limits.draft, job.max_tokens - len(written) - 1)
+        tokens = [written[-1], *drafter.draft(at_most, least_chance)]
         return Piece(branch, branch.end + len(written) - 1, tokens, predictions=len(tokens))
 
     def _next_stretch(self, branch: Branch, budget: int) -> Piece:
@@ -106,7 +113,7 @@ class Schedule:
         """Keep predictions up to the first that departs from the draft. True if the reply is complete."""
         index, job = self._writers[piece.branch]
         if piece.branch not in self._growing:
-            self._growing[piece.branch] = Drafter(job.prompt)
+            self._growing[piece.branch] = Drafter(job.prompt, self._odds)
         written = self._outcomes[index].written
         draft = piece.tokens[len(piece.tokens) - piece.predictions + 1 :]
         for token, guess in zip(predicted, [*draft, None], strict=True):
