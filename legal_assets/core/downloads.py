@@ -21,6 +21,13 @@ class Unreachable(LegalAssetsError):
 
 
 @dataclass
+class _TryLater(Exception):
+    cause: str
+    # How long the server asked us to wait.
+    seconds: int = 0
+
+
+@dataclass
 class Download:
     saved: int = 0
     already_there: int = 0
@@ -57,26 +64,36 @@ class PoliteClient(httpx.Client):
         self._not_before = 0.0
 
     def content(self, url: str) -> bytes:
-        for attempt in range(1, _TRIES + 1):
-            time.sleep(max(0.0, self._not_before - time.monotonic()))
-            wait = self._pause * 2**attempt
-            try:
-                reply = self.get(url)
-            except httpx.RequestError as error:
-                cause = str(error) or type(error).__name__
-            else:
-                self._not_before = time.monotonic() + self._pause
-                if reply.is_success:
-                    return reply.content
-                cause = f"the server answered {reply.status_code} {reply.reason_phrase}"
-                if reply.status_code != httpx.codes.TOO_MANY_REQUESTS and not reply.is_server_error:
-                    raise InputError(url, cause)
-                asked = reply.headers.get("Retry-After", "")
-                wait = max(wait, int(asked) if asked.isdigit() else 0)
-            if wait > _LONGEST_WAIT_SECONDS:
-                break
-            self._not_before = time.monotonic() + wait
-        raise Unreachable(f"{url}: {cause}. Run the command again later to resume.")
+        from tenacity import Retrying, retry_if_exception_type
+
+        retrying = Retrying(
+            retry=retry_if_exception_type(_TryLater),
+            wait=self._wait,
+            stop=lambda state: state.attempt_number >= _TRIES or state.upcoming_sleep > _LONGEST_WAIT_SECONDS,
+            reraise=True,
+        )
+        try:
+            return retrying(self._once, url)
+        except _TryLater as error:
+            raise Unreachable(f"{url}: {error.cause}. Run the command again later to resume.") from error
+
+    def _wait(self, state: Any) -> float:
+        return float(max(self._pause * 2**state.attempt_number, state.outcome.exception().seconds))
+
+    def _once(self, url: str) -> bytes:
+        time.sleep(max(0.0, self._not_before - time.monotonic()))
+        try:
+            reply = self.get(url)
+        except httpx.RequestError as error:
+            raise _TryLater(str(error) or type(error).__name__) from error
+        self._not_before = time.monotonic() + self._pause
+        if reply.is_success:
+            return reply.content
+        cause = f"the server answered {reply.status_code} {reply.reason_phrase}"
+        if reply.status_code != httpx.codes.TOO_MANY_REQUESTS and not reply.is_server_error:
+            raise InputError(url, cause)
+        asked = reply.headers.get("Retry-After", "")
+        raise _TryLater(cause, int(asked) if asked.isdigit() else 0)
 
     def document(self, url: str) -> tuple[Any, bytes]:
         """A JSON reply, parsed and as it came."""

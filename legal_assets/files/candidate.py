@@ -5,6 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from legal_assets.core.errors import InputError
+from legal_assets.files.encodings import likely_encodings
 from legal_assets.files.json_files import read_records
 from legal_assets.files.keys import has_keys
 from legal_assets.files.text import read_bytes
@@ -40,7 +42,13 @@ class Candidate:
         """The first JSON object, or an empty one if the file holds something else. Broken JSON raises."""
         if not self.opens_object and self.path.suffix.lower() not in (".json", ".jsonl"):
             return {}
-        _, record = next(read_records(self.path), (0, None))
+        try:
+            _, record = next(read_records(self.path), (0, None))
+        except InputError as error:
+            if not (likely := likely_encodings(error)):
+                raise
+            # The keys are enough to find the file's reader, which then says how to settle the encoding.
+            _, record = next(read_records(self.path, likely[0]), (0, None))
         return record if isinstance(record, dict) else {}
 
     def has_keys(self, *names: str) -> bool:

@@ -20,14 +20,10 @@ def read_columnar(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each record with its row number, from 1."""
     import pyarrow
 
-    number = 1
     with opened(path, limits.MAX_FILE_BYTES) as file:
         try:
-            for batch in _batches(file):
-                for start in range(0, len(batch), _BATCH_ROWS):
-                    records = batch.slice(start, _BATCH_ROWS).to_pylist()
-                    yield from enumerate(records, number)
-                    number += len(records)
+            slices = (each.slice(at, _BATCH_ROWS) for each in _batches(file) for at in range(0, len(each), _BATCH_ROWS))
+            yield from enumerate((record for each in slices for record in each.to_pylist()), 1)
         except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
             raise InputError(path, f"is not a Parquet or Arrow file, or is damaged ({error})") from error
 

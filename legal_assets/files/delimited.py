@@ -1,7 +1,8 @@
-"""CSV and TSV files."""
+"""CSV and TSV files. The caller tries each delimiter, because sniffers misjudge titles and commas in prose."""
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,11 +16,13 @@ DELIMITERS = ",;\t|"
 csv.field_size_limit(limits.MAX_LINE_CHARACTERS)
 
 
-def delimited_rows(path: Path, delimiter: str, *, strict: bool = False, quoted: bool = True) -> Iterator[RawRow]:
+def delimited_rows(
+    path: Path, encoding: str | None, delimiter: str, strict: bool = False, quoted: bool = True
+) -> Iterator[RawRow]:
     # The csv module skips spaces before an opening quotation mark, but refuses those after a closing one.
     padded = re.compile(f'(?<!")((?:"")*") +(?={re.escape(delimiter)}|$)')
     reader = csv.reader(
-        ((padded.sub(r"\1", line) if '" ' in line else line) + "\n" for _, line in read_lines(path)),
+        ((padded.sub(r"\1", line) if '" ' in line else line) + "\n" for _, line in read_lines(path, encoding)),
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
@@ -38,14 +41,14 @@ def delimited_rows(path: Path, delimiter: str, *, strict: bool = False, quoted: 
         raise InputError(path, cause, start) from error
 
 
-def delimited_body(path: Path, delimiter: str, header_line: int, width: int) -> list[RawRow]:
+def delimited_body(path: Path, encoding: str | None, delimiter: str, header_line: int, width: int) -> Iterator[RawRow]:
     """The rows below the header. A stray quotation mark is refused, because it would swallow the rows after it."""
-    try:
-        return [row for row in delimited_rows(path, delimiter, strict=True) if row[0] > header_line]
-    except InputError:
-        # Many programs write tabs with no quoting at all, so a cell may start with a quotation mark of its own.
-        if delimiter == "\t":
-            rows = [row for row in delimited_rows(path, delimiter, quoted=False) if row[0] > header_line]
-            if all(len(cells) == width or not "".join(cells).strip() for _, cells in rows):
-                return rows
-        raise
+    quoted = True
+    if delimiter == "\t":
+        try:
+            deque(delimited_rows(path, encoding, delimiter, strict=True), maxlen=0)
+        except InputError:
+            # Many programs write tabs with no quoting at all, so a cell may start with a quotation mark of its own.
+            bare = (row[1] for row in delimited_rows(path, encoding, delimiter, quoted=False) if row[0] > header_line)
+            quoted = any(len(cells) != width and "".join(cells).strip() for cells in bare)
+    yield from (row for row in delimited_rows(path, encoding, delimiter, True, quoted) if row[0] > header_line)

@@ -1,7 +1,8 @@
-"""Tell a text's encoding from its bytes, and refuse where a wrong guess would garble it silently."""
+"""Which encoding a file is in. chardet rates the candidates, and a file with no clear winner is refused."""
 
 import codecs
 import re
+from functools import lru_cache
 
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
 _BYTE_ORDER_MARKS = (
@@ -13,24 +14,23 @@ _BYTE_ORDER_MARKS = (
     ("\ufeff".encode("gb18030"), "gb18030"),
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_NON_ASCII_RUN = re.compile(r"[^\x00-\x7f]+")
-# What UTF-8's accented letters, section signs and quotation marks look like in Windows-1252.
-_UTF8_AS_WESTERN = re.compile("Ã[\xa1-\xbfŸ„–œ]|Â[\xa0-\xbf]|â€")
-_WESTERN_LETTERS = frozenset(map(chr, range(0xC0, 0x100))) - set("×÷") | set("Œœ")
-_WESTERN_SIGNS = frozenset("\xa0\xad§¶€£¥¢©®™°±²³µ·×÷½¼¾ºª¡¿´«»‹›‚„‘’“”–—…•†‰")
-# The punctuation and the 3,755 everyday characters of GB 2312, which make up nearly all real Chinese text.
-_COMMON_CHINESE = frozenset(
-    bytes((row, cell)).decode("gb18030") for row in (0xA1, 0xA2, 0xA3, *range(0xB0, 0xD8)) for cell in range(0xA1, 0xFF)
-)
-_NAMES = {"cp1252": "Windows-1252", "utf-16-le": "UTF-16", "utf-16-be": "UTF-16"}
+_LATIN = ("cp1252", "cp1250", "cp1254")
+_ACCEPTED = (*_LATIN, "cp1251", "gb18030", "big5", "shift_jis", "cp932", "cp949")
+# The last is the factor by which another Latin code page must beat Windows-1252, which is by far the commonest.
+_SAMPLE_BYTES, _LEAST_CONFIDENCE, _LEAD = 3000, 0.3, 1.03
+# What chardet misses amid English: a word of everyday Chinese characters, or one of GB18030's four-byte characters.
+_CHINESE = re.compile(rb"(?<![A-Za-z\x80-\xff])(?:[\xb0-\xd7][\xa1-\xfe])+(?![A-Za-z])|\x81[0-9][\x81-\xfe][0-9]")
+# How UTF-8 looks in a Latin code page, and how Polish and Turkish, but not Icelandic, look in Windows-1252.
+_MIXED = re.compile("[ÃĂ][\xa1-\xbfŸ„–œĽź]|Â[\xa0-\xbf]|â€")
+_NOT_WESTERN = re.compile(r"[A-Za-z][³¹¿][a-zà-ÿ]|\A(?![^áíóú]*[áíóú])[^ðýþ]*[ðýþ]")
 
 
 class UnknownEncodingError(ValueError):
-    """The message completes a sentence that starts with the file's name."""
+    """Its arguments are a cause, which completes a sentence that starts with the file's name, and likely encodings."""
 
 
-def display_name(encoding: str) -> str:
-    return _NAMES.get(encoding, encoding.upper())
+def likely_encodings(refusal: Exception) -> tuple[str, ...]:
+    return refusal.__cause__.args[1:] if isinstance(refusal.__cause__, UnknownEncodingError) else ()
 
 
 def encoding_of_start(head: bytes) -> str | None:
@@ -50,20 +50,32 @@ def encoding_of_start(head: bytes) -> str | None:
     return None
 
 
+@lru_cache(maxsize=8)
 def encoding_of_sample(sample: bytes) -> str:
-    """UTF-8, GB18030 or Windows-1252, for bytes that are not all ASCII and may end within a character."""
+    """For bytes that are not all ASCII and may end within a character."""
     if _mostly_utf8(sample):
         return "utf-8"
-    chinese, western = _decoded(sample, "gb18030"), _decoded(sample, "cp1252")
-    if western and _UTF8_AS_WESTERN.search(western) and _looks_western(western):
-        raise UnknownEncodingError("mixes UTF-8 with Windows-1252; save it as UTF-8")
-    is_chinese = chinese is not None and _looks_chinese(chinese)
-    is_western = western is not None and _looks_western(western)
-    if is_chinese and is_western:
-        raise UnknownEncodingError("is not UTF-8, and could be either GB18030 or Windows-1252; save it as UTF-8")
-    if not is_chinese and not is_western:
-        raise UnknownEncodingError("is not UTF-8, UTF-16, GB18030 or Windows-1252 text; save it as UTF-8")
-    return "gb18030" if is_chinese else "cp1252"
+    import chardet
+
+    # chardet is slow, so it reads only the words around those that are not ASCII.
+    words = re.findall(rb"[^\x00-\x2f]+", sample)
+    near = {at + step for at, word in enumerate(words) if not word.isascii() for step in range(-3, 4)}
+    excerpt = b" ".join(word for at, word in enumerate(words) if at in near)[:_SAMPLE_BYTES]
+    texts = {name: text for name in _ACCEPTED if (text := _decoded(sample, name))}
+    rated = dict.fromkeys(texts, 0.0)
+    for guess in chardet.detect_all(excerpt, ignore_threshold=True):
+        if (name := codecs.lookup(guess["encoding"] or "ascii").name) in rated:
+            rated[name] = max(rated[name], guess["confidence"])
+    ranked = sorted(rated, key=lambda name: -rated[name])
+    best = next((name for name in ranked if rated[name] >= _LEAST_CONFIDENCE), None)
+    if "gb18030" in texts and best in (None, *_LATIN) and _CHINESE.search(excerpt):
+        return "gb18030"
+    likely = [name for name in ranked if not (name in _LATIN and _MIXED.search(texts[name]))]
+    likely = [name for name in likely if not (name == "cp1252" and _NOT_WESTERN.search(texts[name]))][:3]
+    has_rival = best in _LATIN and "cp1252" in likely and texts[best] != texts["cp1252"]
+    if not best or best not in likely or (has_rival and rated[best] < _LEAD * rated["cp1252"]):
+        raise UnknownEncodingError("is not UTF-8, and its encoding cannot be told; save it as UTF-8", *likely)
+    return best
 
 
 def _decoded(sample: bytes, encoding: str, errors: str = "strict") -> str | None:
@@ -80,24 +92,3 @@ def _mostly_utf8(sample: bytes) -> bool:
     text = _decoded(sample, "utf-8", "replace") or ""
     broken = text.count("\ufffd")
     return len(text) - len(text.encode("ascii", "ignore")) - broken > 2 * broken
-
-
-def _looks_chinese(text: str) -> bool:
-    characters = "".join(_NON_ASCII_RUN.findall(text))
-    usual = _COMMON_CHINESE | _WESTERN_LETTERS | _WESTERN_SIGNS
-    # Korean in EUC-KR decodes to everyday characters as well, but only to those of the earlier rows.
-    korean = len(characters) >= 40 and max(characters.encode("gb18030")[::2]) <= 0xC8 and len(set(characters)) >= 20
-    return not korean and sum(character in usual for character in characters) > 0.6 * len(characters)
-
-
-def _looks_western(text: str) -> bool:
-    """In Western text, accented letters stand alone or within words that also have plain letters."""
-    usual = total = 0
-    for run in _NON_ASCII_RUN.finditer(text):
-        characters = run.group()
-        letters = sum(character in _WESTERN_LETTERS for character in characters)
-        neighbours = text[max(run.start() - 1, 0) : run.start()] + text[run.end() : run.end() + 1]
-        fits = len(characters) == 1 or not letters or (letters <= 3 and any(map(str.isalpha, neighbours)))
-        total += len(characters)
-        usual += letters + sum(character in _WESTERN_SIGNS for character in characters) if fits else 0
-    return usual > 0.9 * total

@@ -17,6 +17,7 @@ def fold_key(key: str) -> str:
     return _SEPARATORS.sub("_", plain.strip())
 
 
+@lru_cache(maxsize=4096)
 def _loose(key: object) -> str:
     return fold_key(str(key)).replace("_", "")
 

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from legal_assets.core.errors import InputError
 from legal_assets.files import limits
-from legal_assets.files.encodings import UnknownEncodingError, display_name, encoding_of_sample, encoding_of_start
+from legal_assets.files.encodings import UnknownEncodingError, encoding_of_sample, encoding_of_start
 
 _CHUNK_BYTES = 2**18
 
@@ -47,11 +47,11 @@ def read_text(path: Path, most_bytes: int | None = None) -> str:
     return "".join(read_chunks(path, most_bytes or limits.MAX_WHOLE_BYTES))
 
 
-def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     """Each line with its number, from 1, and without its end. Memory is bounded by the longest line."""
     pieces: list[str] = []
     number, length = 1, 0
-    for chunk in read_chunks(path):
+    for chunk in read_chunks(path, encoding=encoding):
         *ended, rest = chunk.split("\n")
         if length + len(ended[0] if ended else rest) > limits.MAX_LINE_CHARACTERS:
             raise InputError(path, f"is longer than the limit of {limits.MAX_LINE_CHARACTERS:,} characters", number)
@@ -64,28 +64,28 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
         yield number, "".join(pieces)
 
 
-def read_chunks(path: Path, most_bytes: int | None = None) -> Iterator[str]:
+def read_chunks(path: Path, most_bytes: int | None = None, encoding: str | None = None) -> Iterator[str]:
     """The text of `read_text` in pieces, none of them empty. The file is read only as far as it is asked for."""
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     line, started = 1, False
     with opened(path, most_bytes or limits.MAX_FILE_BYTES) as file:
         try:
-            for decoded in _decode(file):
+            for decoded in _decode(file, encoding):
                 chunk = line_ends.decode(decoded if started else decoded.lstrip("\ufeff"))
                 started = True
                 line += chunk.count("\n")
                 if chunk:
                     yield chunk
         except UnknownEncodingError as error:
-            raise InputError(path, str(error), line) from error
+            raise InputError(path, error.args[0], line) from error
     if last := line_ends.decode("", final=True):
         yield last
 
 
-def _decode(file: BinaryIO) -> Iterator[str]:
+def _decode(file: BinaryIO, encoding: str | None) -> Iterator[str]:
     """Yields all the text before a fault, so that the caller knows its line."""
     raw = file.read(_CHUNK_BYTES)
-    encoding = encoding_of_start(raw[:4096])
+    encoding = encoding or encoding_of_start(raw[:4096])
     if encoding is None:
         # The remaining encodings agree on ASCII, so the choice waits for the first other byte.
         while raw and raw.isascii():
@@ -95,8 +95,8 @@ def _decode(file: BinaryIO) -> Iterator[str]:
             return
         plain = raw.decode("ascii", "replace").index("\ufffd")
         yield raw[:plain].decode("ascii")
-        # The last letter goes into the sample too, because it shows whether the odd byte stands within a word.
-        before, raw = raw[max(plain - 1, 0) : plain], raw[plain:] + file.read(_CHUNK_BYTES)
+        # The words before it go into the sample too, because they show the language.
+        before, raw = raw[max(plain - 80, 0) : plain], raw[plain:] + file.read(_CHUNK_BYTES)
         encoding = encoding_of_sample(before + raw)
     decoder = codecs.getincrementaldecoder(encoding)()
     try:
@@ -104,7 +104,7 @@ def _decode(file: BinaryIO) -> Iterator[str]:
             yield decoder.decode(raw)
             raw = file.read(_CHUNK_BYTES)
         yield decoder.decode(b"", final=True)
-    except UnicodeDecodeError as error:
-        yield error.object[: error.start].decode(encoding, "replace")
-        cause = f"is {display_name(encoding)} up to here, but then is cut off, damaged or in another encoding"
+    except UnicodeError as error:
+        yield error.object[: error.start].decode(encoding, "replace") if isinstance(error, UnicodeDecodeError) else ""
+        cause = f"is {encoding.upper().removesuffix('-LE')} up to here, but then is cut off, damaged or mixed"
         raise UnknownEncodingError(f"{cause}; save it as UTF-8") from error

@@ -1,4 +1,4 @@
-"""Excel workbooks."""
+"""Excel workbooks, read by openpyxl. python-calamine gives 0.05 for a typed 5%, and nothing for a formula error."""
 
 import io
 import re
@@ -24,7 +24,6 @@ FORMULA_ERRORS = frozenset(
     {"#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", UNCALCULATED}
 )
 
-_EXCEL_ROWS = 2**20
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell [^>]*?ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
 _NO_VALUE = re.compile(rb'<c r="([A-Z]{1,3}\d+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F])_")
@@ -39,16 +38,12 @@ class Workbook:
         with self._reading():
             self._archive = zipfile.ZipFile(content)
             if sum(entry.file_size for entry in self._archive.infolist()) > limits.MAX_WHOLE_BYTES:
-                raise InputError(
-                    path, f"unpacks to more than the limit of {limits.in_megabytes(limits.MAX_WHOLE_BYTES)}"
-                )
+                limit = limits.in_megabytes(limits.MAX_WHOLE_BYTES)
+                raise InputError(path, f"unpacks to more than the limit of {limit}")
             # From memory, because openpyxl judges a path by its suffix.
             book = openpyxl.load_workbook(content, read_only=True, data_only=True, keep_links=False)
         self._sheets = {sheet.title: sheet for sheet in book.worksheets}
-
-    @property
-    def sheet_names(self) -> list[str]:
-        return list(self._sheets)
+        self.sheet_names = list(self._sheets)
 
     def is_hidden(self, name: str) -> bool:
         return bool(self._sheets[name].sheet_state != "visible")
@@ -60,11 +55,11 @@ class Workbook:
         with self._reading():
             return list(enumerate(([_shown(cell) for cell in row] for row in islice(sheet.iter_rows(), count)), 1))
 
-    def rows_below(self, name: str, header_row: int) -> list[RawRow]:
+    def rows_below(self, name: str, header_row: int) -> Iterator[RawRow]:
         """A cell that is merged down several rows counts in each of them."""
         from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
-        rows = dict(self.first_rows(name, _EXCEL_ROWS)[header_row:])
+        rows = dict(self.first_rows(name, limits.MAX_ROWS)[header_row:])
         with self._reading():
             # The streaming reader reports neither merged cells nor formulas that lack a value.
             source = self._archive.read(self._sheets[name]._worksheet_path)
@@ -77,7 +72,7 @@ class Workbook:
                     for row in range(top + 1, min(bottom, header_row + len(rows)) + 1):
                         if any(value is not None for value in rows[row]):
                             _put(rows[row], column, rows[top][column - 1])
-        return list(rows.items())
+        yield from rows.items()
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -2,11 +2,16 @@
 -- The total's interval combines the tasks' own by the method of variance estimates recovery (Zou and Donner, 2008).
 CREATE VIEW folder_scores AS
 WITH fed AS (
-    SELECT location AS folder, unnest(feeds, recursive := true) FROM source_files WHERE path <> location
+    SELECT location AS folder, benchmark AS reader, unnest(feeds, recursive := true)
+    FROM source_files WHERE path <> location
+),
+-- By reader, so that a task also counts while its items have not been read yet.
+own_readers AS (
+    SELECT reader FROM fed JOIN datasets USING (task, split) WHERE benchmark = task AND reader <> task
 ),
 members AS (
     SELECT *, count(*) OVER (PARTITION BY folder, split) AS tasks
-    FROM (SELECT DISTINCT folder, task, split FROM fed JOIN datasets USING (task, split) WHERE benchmark = task)
+    FROM (SELECT DISTINCT folder, task, split FROM fed WHERE reader IN (FROM own_readers))
     QUALIFY tasks > 1
 ),
 by_task AS (

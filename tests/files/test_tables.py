@@ -149,3 +149,20 @@ def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
         archive.writestr("xl/sharedStrings.xml", " " * 2**21)
     with pytest.raises(InputError, match="unpacks to more than the limit of 1 MB"):
         find_columns(tmp_path / "a")
+
+
+@pytest.mark.parametrize(
+    ("limit", "content", "cause"),
+    [
+        ("MAX_ROWS", "question,answer\n" + "q,a\n" * 11, "the limit of 10 rows"),
+        ("MAX_COLUMNS", ",".join(f"c{n}" for n in range(11)), "or 10 columns"),
+        ("MAX_COLUMNS", "\n".join(json.dumps({f"c{n}": 1}) for n in range(11)), "or 10 columns"),
+        ("MAX_WHOLE_BYTES", "question,answer\nq,a", "is larger than the limit"),
+    ],
+    ids=range(4),
+)
+def test_a_table_past_a_limit_is_refused(tmp_path, monkeypatch, limit, content, cause):
+    monkeypatch.setattr(limits, limit, 10)
+    (tmp_path / "a").write_text(content)
+    with pytest.raises(InputError, match=cause):
+        read_table(tmp_path / "a", is_header)

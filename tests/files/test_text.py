@@ -30,6 +30,15 @@ def saved(tmp_path):
         ("a\nGröße\n", "cp1252"),
         ("a\nthe court’s view\n", "cp1252"),
         ("a\ncafé", "cp1252"),
+        ("a\nQuem paga a indenização? Não há ação.\n", "cp1252"),
+        ("a\nThe tenant owes £500 in rent. Who pays?\n", "cp1252"),
+        ("a\nIs 盗窃 a crime under the code?\n", "gb18030"),
+        ("a\nCzy sąd może oddalić powództwo wynajmującego?\n", "cp1250"),
+        ("a\nKdo hradí škodu způsobenou třetí osobě?\n", "cp1250"),
+        ("a\nKira sözleşmesine göre çatıyı kim onarır?\n", "cp1254"),
+        ("a\nСуд отклонил жалобу истца\n", "cp1251"),
+        ("a\n裁判所は原告の請求を棄却した。\n", "shift_jis"),
+        ("a\n本院認為被告人犯竊盜罪，判處有期徒刑\n", "big5"),
     ],
 )
 def test_every_encoding_gives_the_clean_text(saved, clean, encoding, line_end):
@@ -39,13 +48,10 @@ def test_every_encoding_gives_the_clean_text(saved, clean, encoding, line_end):
 @pytest.mark.parametrize(
     ("raw", "cause"),
     [
-        ("a\nСуд отклонил жалобу истца\n".encode("cp1251"), "line 2: is not UTF-8, UTF-16, GB18030 or Windows-1252"),
-        ("a\n裁判所は原告の請求を棄却した。\n".encode("shift_jis"), "line 2: is not UTF-8"),
-        ("a\n本院認為被告人犯竊盜罪，判處有期徒刑\n".encode("big5"), "line 2: is not UTF-8"),
         ("a\nKläger für Größe\n".encode("mac_roman"), "line 2: is not UTF-8"),
-        ("a\nRÉÉL\n".encode("cp1252"), "either GB18030 or Windows-1252"),
+        ("a\nRÉÉL\n".encode("cp1252"), "line 2: is not UTF-8, and its encoding cannot be told"),
         (MIXED.encode() + "3,für\n".encode("cp1252"), "line 4: is UTF-8 up to here"),
-        ("für\n".encode() + "Kläger Größe\n".encode("cp1252"), "mixes UTF-8 with Windows-1252"),
+        ("für\n".encode() + "Kläger Größe\n".encode("cp1252"), "its encoding cannot be told"),
         (MIXED.encode()[:-2], "line 3: is UTF-8 up to here, but then is cut off"),
         (MIXED.encode("utf-16")[:-1], "line 3: is UTF-16 up to here"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "is not text"),

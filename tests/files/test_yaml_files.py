@@ -26,12 +26,12 @@ def test_a_merged_key_may_be_overridden(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("a:\n  x: 1\n  x: 2", "line 3: the key 'x' was already given on line 2"),
+        ("a:\n  x: 1\n  x: 2", "line 3: the key 'x' was already given$"),
         ("a:\n\tx: 1", "line 2: .* not tabs"),
         ("a: 1\nb: \x07", "line 2: holds a control character"),
-        ("a: !!python/name:os.getcwd", "line 1: is not valid YAML"),
-        ("a: !!int x", "does not suit its tag"),
-        ("a: &a [*a]", "nested deeper"),
+        ("a: !!python/name:os.getcwd", "the tag .*os.getcwd is not allowed"),
+        ("a: {{question}}", "put a value that starts with {{ in quotes"),
+        ("[" * 102 + "]" * 102, "nested deeper"),
         ("[" * 600, "nested deeper"),
         ("a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(9)), "aliases expanded"),
     ],

@@ -8,7 +8,7 @@ from legal_assets.core.errors import InputError, NearMissError, Problem
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.columnar import is_columnar
-from legal_assets.files.tables import TABLE_SUFFIXES, find_columns
+from legal_assets.files.tables import TABLE_SUFFIXES
 from legal_assets.files.workbooks import OLD_OFFICE_START, ZIP_START
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
 from legal_assets.tasks.custom import versions
@@ -102,7 +102,7 @@ def _is_question_table(candidate: Candidate) -> bool:
     if not claims_table and suffix not in PLAIN_SUFFIXES and not candidate.opens_object:
         return False
     try:
-        columns = find_columns(path, is_plain_header)
+        columns = Definition("", path, {}).header(path, is_plain_header)
     except InputError as error:
         if not claims_table:
             return False

@@ -48,7 +48,6 @@ class Roles:
     context: tuple[str, ...]
     id: str | None
     cluster: str | None
-    ignored: tuple[str, ...]
 
     @property
     def used(self) -> set[str | None]:
@@ -121,9 +120,9 @@ def find_roles(definition: Definition, table: Table, *, examples: bool = False) 
     if definition.settings.prompt:
         instruction, context = None, context or tuple(filter(None, [find_key(free, *_CONTEXT)]))
     else:
-        instruction = _filled(table, [name for name in free if find_key([name], *_INSTRUCTION)])
+        instruction = instruction_column(table, free)
         context = context or _plain_context(table, free, question)
-    return Roles(question, answer, options, instruction, context, id_column, cluster, ignored)
+    return Roles(question, answer, options, instruction, context, id_column, cluster)
 
 
 def adopt_shared_fields(definition: Definition, table: Table) -> None:
@@ -134,6 +133,10 @@ def adopt_shared_fields(definition: Definition, table: Table) -> None:
             table.columns.append(name)
             for row in table.rows:
                 row.cells[name] = text
+
+
+def instruction_column(table: Table, names: Sequence[str]) -> str | None:
+    return _filled(table, [name for name in names if find_key([name], *_INSTRUCTION)])
 
 
 def _filled(table: Table, names: Sequence[str]) -> str | None:

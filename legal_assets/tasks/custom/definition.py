@@ -2,14 +2,17 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from legal_assets.core.errors import InputError
+from legal_assets.files.encodings import likely_encodings
+from legal_assets.files.tables import HeaderTest, Table, find_columns, read_table
 from legal_assets.files.yaml_files import YamlFile
 from legal_assets.tasks.custom.names import whole_dataset
 
@@ -60,6 +63,7 @@ class Settings(_Strict):
     split: str | None = None
     subset: str | None = None
     sheet: str | None = None
+    encoding: str | None = None
     kind: Kind | None = None
     columns: Columns = Columns()
     answer_format: AnswerFormat | None = None
@@ -76,6 +80,15 @@ class Settings(_Strict):
     # For the kind `open`: the folder of the attachments, and the file that lists the known authorities.
     documents: str | None = None
     authorities: str | None = None
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_known(cls, name: str | None) -> str | None:
+        try:
+            "a".encode(name or "utf-8")
+        except (LookupError, ValueError):
+            raise ValueError("is not the name of an encoding, such as cp1250 or gb18030") from None
+        return name
 
 
 @dataclass(frozen=True)
@@ -105,6 +118,24 @@ class Definition:
         """Advice that can be copied as it stands. It repeats the columns that the task file already sets."""
         given = self.settings.columns.model_dump(exclude_none=True) | roles
         return self.advice(f"`columns: {{{', '.join(f'{role}: {_as_yaml(name)}' for role, name in given.items())}}}`")
+
+    def table(self, path: Path, is_header: HeaderTest, *, any_sheet: bool = False) -> Table:
+        with self._advising_encoding():
+            return read_table(path, is_header, None if any_sheet else self.settings.sheet, self.settings.encoding)
+
+    def header(self, path: Path, is_header: HeaderTest) -> list[str]:
+        with self._advising_encoding():
+            return find_columns(path, is_header, self.settings.sheet, self.settings.encoding)
+
+    @contextmanager
+    def _advising_encoding(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            if not (likely := likely_encodings(error)):
+                raise
+            advice = self.advice(" or ".join(f"`encoding: {name}`" for name in likely))
+            raise InputError(error.problem.path, f"{error.problem.cause}, or {advice}") from error
 
 
 def _as_yaml(name: str | list[str]) -> str:

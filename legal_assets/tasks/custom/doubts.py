@@ -7,37 +7,40 @@ from legal_assets.core.errors import Problem
 from legal_assets.files.keys import find_key, fold_key
 from legal_assets.files.tables import Table
 from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS
-from legal_assets.tasks.custom.columns import Roles, is_meant_to_be_shown
+from legal_assets.tasks.base import ItemSet
+from legal_assets.tasks.custom.columns import is_meant_to_be_shown
 from legal_assets.tasks.custom.conflicts import CONFLICTING_ANSWERS
 from legal_assets.tasks.custom.definition import Definition, listed
-from legal_assets.tasks.custom.placeholders import shows_context
 from legal_assets.tasks.custom.prose import holds_prose
 from legal_assets.tasks.custom.rows import Entries, Entry
 
 # Words in the names of columns that comment on a question, and are not needed to answer it.
 _COMMENTARY = re.compile(
     r"explan|rationale|reason|solution|feedback|analysis|justif|hint|comment|remark|(?:^|_)notes?$|source|citation"
-    r"|reference|title|topic|subject|course|categor|answer|output|^other$|^meta"
+    r"|reference|title|topic|subject|course|categor|answer|output|ideal|canary|^other$|^meta"
     r"|erklärung|erläuterung|begründung|lösung|anmerkung|quelle|解析|解释|备注|来源|出处"
 )
 
 
 def report_unshown(
-    definition: Definition, entries: Entries, table: Table, roles: Roles, template: str | None, further: Collection[str]
+    definition: Definition,
+    found: Entries | ItemSet,
+    table: Table,
+    shown: Collection[str | None],
+    otherwise_used: Collection[str | None],
+    context: Sequence[str],
 ) -> None:
-    """`further` names the columns that the template shows beside the question, the options and the context."""
-    shown = [roles.question, *roles.options, *further, *(roles.context if shows_context(template) else ())]
-    shown += filter(None, [roles.instruction])
-    settled = {*shown, roles.answer, roles.id, roles.cluster, *roles.ignored}
-    # A judge reads this one.
-    settled.add(find_key(table.columns, *RUBRIC_COLUMNS))
-    for column in table.columns:
+    """`context` names the columns that the advice must keep under that key."""
+    known = [name for name in (*shown, *otherwise_used) if name]
+    # A judge reads the rubric.
+    settled = [*known, *RUBRIC_COLUMNS, *listed(definition.settings.columns.ignore)]
+    for column in (name for name in table.columns if not find_key([name], *settled)):
         is_meant = is_meant_to_be_shown(column) and any(
-            row.cells[column] not in ("", *(row.cells[name] for name in shown)) for row in table.rows
+            row.cells[column] not in ("", *(row.cells[name] for name in shown if name)) for row in table.rows
         )
-        if column not in settled and (is_meant or holds_prose(table, column, [*shown, roles.answer or roles.question])):
-            advice = _choice(definition, entries, column, roles.context)
-            entries.problems.append(Problem(str(table.path), f"no prompt shows the text in {column!r}{advice}", True))
+        if is_meant or holds_prose(table, column, known):
+            advice = _choice(definition, found, column, context)
+            found.problems.append(Problem(str(table.path), f"no prompt shows the text in {column!r}{advice}", True))
 
 
 def report_conflicts(definition: Definition, entries: Entries, conflicts: Sequence[Sequence[Entry]]) -> None:
@@ -51,13 +54,13 @@ def report_conflicts(definition: Definition, entries: Entries, conflicts: Sequen
         entries.problems.append(Problem(group[0].item.source, cause, warning=True))
 
 
-def _choice(definition: Definition, entries: Entries, column: str, context: Sequence[str]) -> str:
+def _choice(definition: Definition, found: Entries | ItemSet, column: str, context: Sequence[str]) -> str:
     """The two settings that settle it. Until then the result is in doubt, unless the user wrote the prompt."""
     ignore = definition.column_advice(ignore=[*listed(definition.settings.columns.ignore), column])
     if definition.settings.prompt:
         return f". To show it, add {{{{{column}}}}} to `prompt`. If the model is not to see it, {ignore}"
     in_doubt = not _COMMENTARY.search(fold_key(column))
-    entries.in_doubt |= in_doubt
+    found.in_doubt |= in_doubt
     effect = ", so results are not complete" if in_doubt else ""
     show = definition.column_advice(context=[*context, column])
     return f"{effect}. To show it, {show}. If the model is not to see it, {ignore}"

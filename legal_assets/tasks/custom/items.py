@@ -9,7 +9,7 @@ from pathlib import Path
 from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import Item
-from legal_assets.files.tables import Table, read_table
+from legal_assets.files.tables import Table
 from legal_assets.scoring.letters import option_letters
 from legal_assets.tasks.audit.flags import with_audit_flags
 from legal_assets.tasks.base import ItemSet
@@ -19,7 +19,7 @@ from legal_assets.tasks.custom.definition import METRICS, Asking, Definition, Ki
 from legal_assets.tasks.custom.doubts import report_conflicts, report_unshown
 from legal_assets.tasks.custom.labels import kind_without_options, settle_labels
 from legal_assets.tasks.custom.leaks import ANSWER_IN_PROMPT, LeakFinder
-from legal_assets.tasks.custom.placeholders import resolved_template
+from legal_assets.tasks.custom.placeholders import resolved_template, shows_context
 from legal_assets.tasks.custom.rows import Entries, Entry
 from legal_assets.tasks.custom.stems import options_of_prompt
 
@@ -49,7 +49,7 @@ def _read_entries(definition: Definition, paths: Sequence[Path]) -> tuple[Entrie
     entries, template = Entries(), None
     shown: dict[str, str] = {}
     for path in paths:
-        table = _table(definition, path, definition.settings.sheet)
+        table = _table(definition, path)
         roles = find_roles(definition, table)
         template, shown = resolved_template(definition, table, roles)
         if not table.rows and not table.problems:
@@ -57,14 +57,16 @@ def _read_entries(definition: Definition, paths: Sequence[Path]) -> tuple[Entrie
         entries.add_table(definition, table, roles, shown)
         # LegalBench's prompts are published ones, and leave columns out on purpose.
         if not definition.is_legalbench:
-            report_unshown(definition, entries, table, roles, template, shown.values())
+            context = roles.context if shows_context(template) else ()
+            in_prompt = [roles.question, *roles.options, roles.instruction, *context, *shown.values()]
+            report_unshown(definition, entries, table, in_prompt, [roles.answer, roles.id, roles.cluster], context)
     if examples := _example_table(definition):
         entries.add_table(definition, examples, find_roles(definition, examples, examples=True), shown, examples=True)
     return entries, template
 
 
-def _table(definition: Definition, path: Path, sheet: str | None = None) -> Table:
-    table = read_table(path, partial(is_header, definition), sheet)
+def _table(definition: Definition, path: Path, *, any_sheet: bool = False) -> Table:
+    table = definition.table(path, partial(is_header, definition), any_sheet=any_sheet)
     adopt_shared_fields(definition, table)
     return table
 
@@ -98,7 +100,7 @@ def _settle_answers(definition: Definition, entries: Entries) -> tuple[Kind, tup
 
 def _example_table(definition: Definition) -> Table | None:
     if definition.examples:
-        return _table(definition, definition.examples)
+        return _table(definition, definition.examples, any_sheet=True)
     if not isinstance(records := definition.settings.examples, list) or not records:
         return None
     table = Table(definition.path)

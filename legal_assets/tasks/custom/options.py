@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
+from legal_assets.files import limits
 from legal_assets.files.cells import cell_text, clean_cell
+from legal_assets.files.json_files import is_too_deep
 from legal_assets.files.keys import lookup
 from legal_assets.scoring.letters import option_letters
 
@@ -47,6 +49,8 @@ def row_options(cells: Sequence[Any], separator: str | None, *, separator_given:
         options = _split(cells[0], separator)
     else:
         options = _unpacked(cells[0], separator)
+    if len(options) > limits.MAX_OPTIONS:
+        raise RowError(f"has more than the limit of {limits.MAX_OPTIONS:,} options")
     while options and options[-1] == "":
         options.pop()
     if not all(isinstance(option, str) for option in options):
@@ -111,6 +115,8 @@ def parsed_list(cell: str) -> list[Any] | dict[str, Any] | None:
         with warnings.catch_warnings(action="ignore"):
             parsed: list[Any] | dict[str, Any] = _literal(cell)
             json.dumps(parsed, ensure_ascii=False).encode()
+        if is_too_deep(parsed):
+            raise RecursionError
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError) as error:
         if re.match(r"""[\[{]\s*["'“‘„]""", cell):
             raise RowError("the list of options is not well formed") from error

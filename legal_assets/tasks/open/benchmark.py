@@ -9,7 +9,7 @@ from typing import Any
 from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
-from legal_assets.files.tables import TABLE_SUFFIXES, find_columns
+from legal_assets.files.tables import TABLE_SUFFIXES
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
 from legal_assets.tasks.custom.data_files import data_files
 from legal_assets.tasks.custom.definition import Definition
@@ -117,7 +117,7 @@ def _local_tables(definition: Definition) -> list[Path]:
 
 
 def _header(definition: Definition, path: Path) -> list[str]:
-    return find_columns(path, partial(columns.is_header, definition), definition.settings.sheet)
+    return definition.header(path, partial(columns.is_header, definition))
 
 
 BENCHMARK = OpenQuestions()

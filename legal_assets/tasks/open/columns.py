@@ -8,8 +8,8 @@ from legal_assets.core.errors import InputError
 from legal_assets.files.keys import find_key, has_keys
 from legal_assets.files.tables import Table
 from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS
-from legal_assets.tasks.custom.columns import is_plain_header
-from legal_assets.tasks.custom.definition import Definition
+from legal_assets.tasks.custom.columns import instruction_column, is_plain_header
+from legal_assets.tasks.custom.definition import Definition, listed
 from legal_assets.tasks.open.attachments import names_files
 
 _QUESTION = ("question", "question_text", "frage", "问题", "题目", "prompt")
@@ -34,6 +34,7 @@ class Roles:
     authorities: str | None
     id: str | None
     cluster: str | None
+    instruction: str | None
 
 
 def is_prbench(names: Sequence[str]) -> bool:
@@ -81,16 +82,17 @@ def is_prose_about_attachments(table: Table, roles: Roles) -> bool:
 def find_roles(definition: Definition, table: Table) -> Roles:
     given, free = definition.settings.columns, list(table.columns)
 
-    def named(role: str) -> str | None:
-        if (name := getattr(given, role)) is None:
-            return None
+    def named(role: str, name: str) -> str:
         if (found := find_key(free, name)) is None:
             cause = f"{table.path.name} has no column {name!r}; its columns are {', '.join(table.columns)}"
             raise definition.error(cause, "columns", role)
         free.remove(found)
         return found
 
-    chosen = {role: named(role) for role in given.model_dump(exclude={"options"})}
+    single = given.model_dump(exclude={"options", "context", "ignore"})
+    chosen = {role: name and named(role, name) for role, name in single.items()}
+    context = [named("context", name) for name in listed(given.context)]
+    free[:] = [name for name in free if not find_key([name], *listed(given.ignore))]
 
     def column(role: str, *names: str) -> str | None:
         if not chosen.get(role) and (found := find_key(free, *names)):
@@ -103,9 +105,10 @@ def find_roles(definition: Definition, table: Table) -> Roles:
     rubric = column("rubric", *RUBRIC_COLUMNS)
     if question is None or not (reference or rubric):
         role = "reference" if question else "question"
-        advice = definition.advice(f"`columns: {{{role}: NAME}}`")
+        advice = definition.column_advice(**{role: "NAME"})
         raise InputError(table.path, f"has no {role} column among {', '.join(table.columns)}; {advice}")
-    texts = [*filter(None, [column("context", *_CONTEXT)]), *(name for name in free if find_key([name], *_DOCUMENTS))]
+    context = context or [name for name in free if find_key([name], *_CONTEXT)]
+    texts = [*context, *(name for name in free if find_key([name], *_DOCUMENTS))]
     with_files = (name for name in texts if names_files([row.cells[name] for row in table.rows]))
     attachments = column("attachments", *_ATTACHMENTS) or next(with_files, None)
     return Roles(
@@ -117,4 +120,5 @@ def find_roles(definition: Definition, table: Table) -> Roles:
         find_key(free, *_AUTHORITIES),
         column("id", "id", "item_id", "question_id", "prompt_id", "number"),
         column("cluster", "cluster", "cluster_id", "case_id"),
+        instruction_column(table, free),
     )

@@ -59,6 +59,7 @@ def plain_questions(roles: Roles, row: Row) -> Iterator[Question]:
         roles.attachments,
         roles.authorities,
         roles.id,
+        roles.instruction,
     }
     yield Question(
         _text(asked, roles.question),
@@ -67,6 +68,7 @@ def plain_questions(roles: Roles, row: Row) -> Iterator[Question]:
         "\n\n".join(filter(None, (*map(text, roles.context), earlier))),
         file_names(row.cells[roles.attachments]) if roles.attachments else [],
         text(roles.authorities),
+        instruction=text(roles.instruction),
         partial_credit=is_plawbench(list(row.cells)),
         id=identifier(roles.id),
         cluster=identifier(roles.cluster),

@@ -16,6 +16,7 @@ from legal_assets.files.tables import Row, Table, read_table
 from legal_assets.scoring.judging.rubrics import RubricError, read_rubric
 from legal_assets.tasks.base import ItemSet
 from legal_assets.tasks.custom.definition import Definition
+from legal_assets.tasks.custom.doubts import report_unshown
 from legal_assets.tasks.open import formats
 from legal_assets.tasks.open.attachments import Attachments, file_names
 from legal_assets.tasks.open.columns import find_roles, is_header, is_oab, is_prbench
@@ -27,7 +28,7 @@ _MOST_PROBLEMS_SHOWN = 20
 
 
 def open_table(definition: Definition, path: Path) -> Table:
-    return read_table(path, partial(is_header, definition), definition.settings.sheet)
+    return definition.table(path, partial(is_header, definition))
 
 
 def attached_files(definition: Definition, table: Table) -> Iterator[Path]:
@@ -67,18 +68,22 @@ def _attachments(definition: Definition, table: Path) -> Attachments:
     return Attachments((definition.path.parent / Path(named).expanduser()).resolve() if named else table.parent)
 
 
-def _reader(definition: Definition, table: Table) -> Callable[[Row], Iterator[Question]]:
+def _reader(definition: Definition, table: Table, found: ItemSet) -> Callable[[Row], Iterator[Question]]:
     if is_oab(table.columns):
         return partial(formats.oab_questions, formats.oab_marking_tables(formats.oab_guidelines_file(table.path)))
     if is_prbench(table.columns):
         return formats.prbench_questions
-    return partial(formats.plain_questions, find_roles(definition, table))
+    roles = find_roles(definition, table)
+    shown = [roles.question, roles.instruction, *roles.context, roles.attachments]
+    used = [roles.reference, roles.rubric, roles.authorities, roles.id, roles.cluster]
+    report_unshown(definition, found, table, shown, used, roles.context)
+    return partial(formats.plain_questions, roles)
 
 
 def _add_table(definition: Definition, table: Table, found: ItemSet) -> None:
     if not table.rows and not table.problems:
         raise InputError(table.path, "has no rows below its header")
-    questions, attachments = _reader(definition, table), _attachments(definition, table.path)
+    questions, attachments = _reader(definition, table, found), _attachments(definition, table.path)
     errors, warnings = [], []
     for row in table.rows:
         try:

@@ -1,12 +1,12 @@
 """Each setting that a message advises is copied from it into the file that it names, and must then work."""
 
+import json
 import re
 
 import pytest
 
 EXAM = "question,A,B,answer\nOne?,x,y,A\n"
 STORY = "The tenant left the tap running overnight."
-POLISH = "question,A,B,answer\nKto płaci?,Sąd,Najemca,A\n"
 
 
 @pytest.mark.parametrize(
@@ -53,6 +53,16 @@ def test_advice_keeps_the_columns_that_are_already_set(desk):
     desk.write("t.csv", f"clause,A,B,verdict,story\nWho?,x,y,A,{STORY}")
     path = desk.write("t.yaml", "columns: {question: clause, answer: verdict}")
     assert STORY in follow(desk, path).prompts()[0].text
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.jsonl"])
+def test_advice_for_an_encoding_works(desk, name):
+    question = "Kim haklı?"
+    record = json.dumps({"question": question, "A": "x", "B": "y", "answer": "A"}, ensure_ascii=False)
+    content = record if name == "t.jsonl" else f"question,A,B,answer\n{question},x,y,A"
+    path = desk.write(name, content.encode("cp1254"))
+    advised = re.findall(r"`(encoding: \w+)`", desk.load(path).errors[0])
+    assert follow(desk, path, which=advised.index("encoding: cp1254")).only[0].question == question
 
 
 def test_advice_for_a_legalbench_folder_works(desk):

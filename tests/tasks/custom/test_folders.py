@@ -26,7 +26,7 @@ def test_a_folder_gives_a_total_and_a_table_by_task(cli, desk):
     ]
 
     desk.write("trusts.csv", exam("AB"))
-    desk.write("broken.csv", 'question,answer\n"open,a')
-    cli(*run, "--data", desk.folder, "--task", "leases")
+    desk.write("broken.json", '{"question": "cut')
+    cli(*run, "--data", desk.folder, "--task", "leases", status=1)
     (total,) = cli.rows("FROM folder_scores WHERE protocol = 'official' AND is_total")
     assert (total["score"], total["complete"], total["note"]) == (None, False, "2 of 3 tasks; files with errors")

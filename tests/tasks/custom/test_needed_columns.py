@@ -81,3 +81,12 @@ def test_a_first_record_without_a_question_is_named_and_the_others_load(desk):
     assert [item.question for item in loaded.only] == ["Who?", "Whom?"]
     (error,) = loaded.errors
     assert "line 1: 'question' is empty" in error
+
+
+def test_an_open_question_shows_or_names_its_columns_too(desk):
+    content = f"instruction,context,facts,question,reference,story\nBe brief.,A rule.,A fact.,Who pays?,Ann.,{STORY}"
+    loaded = desk.table(content)
+    assert loaded.prompts()[0].text == "Be brief.\n\nA rule.\n\nA fact.\n\nQuestion: Who pays?\nAnswer:"
+    assert not loaded.complete and "`columns: {context: [context, facts, story]}`" in loaded.warnings[0]
+    loaded = desk.table(content, "columns: {context: [context, facts, story]}")
+    assert loaded.complete and STORY in loaded.prompts()[0].text

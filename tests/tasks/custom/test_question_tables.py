@@ -186,8 +186,8 @@ def test_options_go_on_past_z(desk):
 
 
 def test_an_undecodable_table_fails_only_if_it_may_hold_questions(desk):
-    desk.write("staff.csv", "name,town\nИван,Москва".encode("cp1251"))
-    (error,) = desk.table("question,answer\nКто платит?,Никто".encode("cp1251")).errors
+    desk.write("staff.csv", "name,town\nKläger für,Größe".encode("mac_roman"))
+    (error,) = desk.table("question,answer\nKläger für Größe".encode("mac_roman") + b"\x81\x98,").errors
     assert "exam.csv: line 2: is not UTF-8" in error
 
 
@@ -196,3 +196,12 @@ def test_a_name_that_is_not_utf8_is_read_from_its_folder(desk):
     assert list(desk.load().items) == ["Prüfung/test"]
     with pytest.raises(ConfigError, match="is not UTF-8"):
         desk.load(path)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [("|".join(map(str, range(1001))), "the limit of 1,000 options"), ("[" * 600 + "]" * 600, "fewer than two")],
+    ids=["many", "deep"],
+)
+def test_options_past_a_limit_fail_their_row(desk, options, cause):
+    assert cause in desk.table(f"question,options,answer\nQ?,{options},A").errors[0]

@@ -82,6 +82,7 @@ def test_a_task_file_that_breaks_loses_nothing(desk, given):
         ("columns: {options: [A, a]}", "names one column twice"),
         ("kind: quiz", "line 1: kind: Input should be 'choice', 'multi', 'label'"),
         ("columns:\n  answer: answr", "line 2: exam.csv has no column 'answr'; did you mean 'answer'"),
+        ("encoding: polish", "line 1: encoding: is not the name of an encoding"),
         ("data: gone.csv", "line 1: there is no file or folder"),
         ("name: ../../elsewhere", "line 1: a name holds only letters"),
         ("metric: rouge", "line 1: a choice task is scored by accuracy"),
