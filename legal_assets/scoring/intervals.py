@@ -19,6 +19,8 @@ RESAMPLES = 1000
 # A spread below this is rounding error.
 NO_SPREAD = 1e-9
 _CLUSTERS_PER_BLOCK = 2048
+# Chosen by simulation: with none, sampled scores above 90 on few items are covered only 91% of the time.
+_UNSEEN_ITEMS = 0.08
 _Z = 1.959963984540054
 
 
@@ -31,8 +33,10 @@ class Estimate:
     deviations: Array | None = None
 
 
-def estimate(counts: Iterable[tuple[str, Counts]], metrics: MetricFunction) -> dict[str, Estimate]:
-    """Every metric of the items, each given as its cluster and its counts."""
+def estimate(
+    counts: Iterable[tuple[str, Counts]], metrics: MetricFunction, *, sampled: bool = False
+) -> dict[str, Estimate]:
+    """Every metric of the items, each given as its cluster and its counts. `sampled` counts are means of samples."""
     sums = sum_by_cluster(counts)
     if not sums:
         return {}
@@ -43,7 +47,7 @@ def estimate(counts: Iterable[tuple[str, Counts]], metrics: MetricFunction) -> d
     deviations = _resampled(list(sums), influences) * critical_value([size_of(cluster) for cluster in sums.values()])
     items = sum(cluster["n"] for cluster in sums.values())
     return {
-        name: _interval(each.value, its_deviations, items, *_bounds(name))
+        name: _interval(each.value, its_deviations, items, *_bounds(name), sampled=sampled)
         for (name, each), its_deviations in zip(found.items(), deviations, strict=True)
     }
 
@@ -81,7 +85,9 @@ def _bounds(metric: str) -> tuple[float, float]:
     return {HEADLINE: (0.0, 100.0), "mcc": (-1.0, 1.0)}.get(metric, (0.0, 1.0))
 
 
-def _interval(value: float, deviations: Array, items: float, lowest: float, highest: float) -> Estimate:
+def _interval(
+    value: float, deviations: Array, items: float, lowest: float, highest: float, *, sampled: bool = False
+) -> Estimate:
     if not lowest - NO_SPREAD <= value <= highest + NO_SPREAD:
         return Estimate(value)
     span = highest - lowest
@@ -91,6 +97,12 @@ def _interval(value: float, deviations: Array, items: float, lowest: float, high
     # where a symmetric one misses too often. Clusters that all score alike give no margin, which is not certainty, so
     # there the items count as the trials. sql/derived/20_leaderboard.sql leans its sums in the same way.
     pull = margin**2 / variance if min(margin, variance) > NO_SPREAD else _Z**2 / items
+    if sampled and min(margin, variance) > NO_SPREAD and pull < _Z**2 / items:
+        # Near a bound, a few items may show only stray misses, and none that the model always gets wrong. So the
+        # margin is drawn toward that of samples that all agree, as if part of such an item had been seen.
+        seen, unseen = items * variance, _UNSEEN_ITEMS * (1 - 2 * share) ** 2
+        widened = (pull * seen + _Z**2 / items * unseen) / (seen + unseen)
+        pull, deviations = widened, deviations * (widened / pull) ** 0.5
     reach = (pull * variance + pull**2 / 4) ** 0.5
     low, high = (lowest + span * (share + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
     return Estimate(value, min(value, max(low, lowest)), max(value, min(high, highest)), deviations)

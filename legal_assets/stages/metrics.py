@@ -48,8 +48,9 @@ def build_metrics(store: Store, scores: Partition) -> Draft:
         labels: dict[str, Any] = {**labels_of(key), "mode": mode, "protocol": protocol}
         counts = [(each.cluster, mean_counts(each.counts)) for each in items]
         sizes = {"n": len(counts), "clusters": len({cluster for cluster, _ in counts})}
-        estimates = estimate(counts, partial(_all_metrics, task, protocol))
-        if task.form in (Form.CHOICE, Form.LABEL) and any(len(each.counts) > 1 for each in items):
+        sampled = any(len(each.counts) > 1 for each in items)
+        estimates = estimate(counts, partial(_all_metrics, task, protocol), sampled=sampled)
+        if task.form in (Form.CHOICE, Form.LABEL) and sampled:
             voted = [(each.cluster, voted_counts(each.answers, each.counts)) for each in items]
             estimates[MAJORITY] = estimate(voted, partial(task.metrics, protocol=protocol))[HEADLINE]
         for name, found in estimates.items():

@@ -34,15 +34,17 @@ def sampled_coverage(truth, likeness, items, samples, trials=TRIALS):
             (f"{trial}.{item}", mean_counts([{"correct": hit} for hit in hits]))
             for item, hits in enumerate(right.tolist())
         ]
-        found = estimate(counts, accuracy)["score"]
+        found = estimate(counts, accuracy, sampled=True)["score"]
         covered += found.low <= 100 * truth <= found.high
     return covered / trials
 
 
+# The true score, the likeness of an item's samples, the items, and the samples of each.
 SAMPLED = {
     "samples that mostly agree": (0.6, 0.8, 40, 5),
     "samples that vary": (0.5, 0.1, 40, 5),
     "a high score": (0.9, 0.4, 60, 8),
+    "a high score on few items": (0.9, 0.2, 20, 5),
 }
 
 
