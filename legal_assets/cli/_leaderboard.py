@@ -1,6 +1,7 @@
 """The leaderboard as text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -74,23 +75,27 @@ def print_trials(metrics: Sequence[dict[str, Any]]) -> None:
 
 
 def print_leaderboards(home: Home, task_splits: Sequence[TaskSplit]) -> None:
-    from legal_assets.store.reading import query
+    from legal_assets.store.reading import connect, fetch_rows
 
-    names = [str(each) for each in task_splits]
-    by_folder = groupby(query(home, _FOLDERS, [names]), key=lambda row: (row["folder"], row["split"]))
+    with connect(home.database) as connection:
+        _print_boards(partial(fetch_rows, connection), [str(each) for each in task_splits])
+
+
+def _print_boards(query: Callable[[str, Sequence[object]], list[dict[str, Any]]], names: list[str]) -> None:
+    by_folder = groupby(query(_FOLDERS, [names]), key=lambda row: (row["folder"], row["split"]))
     folders = {folder: list(rows) for folder, rows in by_folder}
     members = ({(row["task"], row["split"]) for row in rows if row["task"]} for rows in folders.values())
     in_short = {task for tasks in members if len(tasks) > _MOST_BOARDS for task in tasks}
-    for board in query(home, _BOARDS, [names]):
+    for board in query(_BOARDS, [names]):
         where = [board["benchmark"], board["split"]]
         if tuple(where) in in_short:
             continue
-        rows = query(home, _ROWS, where)
+        rows = query(_ROWS, where)
         if rows:
             _print_board(f"{board['benchmark']}, split {board['split']}", board["levels"], rows)
         # With a level incomplete, its tasks' scores would otherwise not be shown at all.
         if any(row["score"] is None and row["level"] != "total" for row in rows):
-            _print_tasks(query(home, _BY_TASK, where))
+            _print_tasks(query(_BY_TASK, where))
     for (folder, split), rows in folders.items():
         totals = [row | {"level": "total", "published": False} for row in rows if row["is_total"]]
         _print_board(f"{folder}, split {split}: the mean of its tasks", [], totals)

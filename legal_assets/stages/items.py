@@ -42,6 +42,8 @@ def _inputs(sources: Sequence[Source], wanted: TaskSplit) -> tuple[Benchmark, li
     if owner is None:
         raise LegalAssetsError(f"No source file feeds {wanted}. Give one with 'legal-assets run --data PATH'.")
     inputs = [source for source in sources if source.benchmark == owner and source.feeds]
+    if not benchmark_named(owner).tasks_share_files:
+        inputs = [source for source in inputs if wanted in source.feeds]
     if wanted in askable_task_splits(inputs):
         # Imported outputs give the items only where there is no data, so an import makes no result stale.
         inputs = [source for source in inputs if source.kind != IMPORTED]

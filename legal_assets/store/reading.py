@@ -76,9 +76,15 @@ def connect(database: Path) -> Iterator[duckdb.DuckDBPyConnection]:
 
 def query(home: Home, sql: str, parameters: Sequence[object] = ()) -> list[dict[str, Any]]:
     with connect(home.database) as connection:
-        result = connection.execute(sql, parameters)
-        columns = [column[0] for column in result.description]
-        return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+        return fetch_rows(connection, sql, parameters)
+
+
+def fetch_rows(
+    connection: duckdb.DuckDBPyConnection, sql: str, parameters: Sequence[object] = ()
+) -> list[dict[str, Any]]:
+    result = connection.execute(sql, parameters)
+    columns = [column[0] for column in result.description]
+    return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
 
 
 def frame(database: Path, sql: str, parameters: Sequence[object] = ()) -> "pl.DataFrame":

@@ -164,6 +164,8 @@ class Benchmark(ABC):
     precedence = 0
     # True where `recognise` looks at other files too or gives `refers_to`, so that it must be asked every time.
     reads_neighbours = False
+    # False where `read` uses only the files that feed the wanted task, so that an edit leaves other tasks alone.
+    tasks_share_files = True
     # Its name in the report, where that is not `name`.
     title: str | None = None
     # Asset checks of its own, each with a description.
