@@ -2,11 +2,6 @@
 telemetry:
   enabled: false
 
-# Capturing a step's output takes helper processes for every run, and would mix progress bars into the logs.
-compute_logs:
-  module: dagster._core.storage.noop_compute_log_manager
-  class: NoOpComputeLogManager
-
 concurrency:
   runs:
     max_concurrent_runs: 4

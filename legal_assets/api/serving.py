@@ -12,7 +12,7 @@ from legal_assets.cluster.settings import Queue
 from legal_assets.cluster.worker import serve
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.home import HOME_VARIABLE, Home
-from legal_assets.defs.partitions import register_partitions
+from legal_assets.defs.reconciling import reconcile
 from legal_assets.planning.settings import automation_settings
 
 
@@ -25,7 +25,7 @@ def ui_command(port: int, home: Home) -> tuple[list[str], dict[str, str]]:
     automation_settings(home)  # A mistake in them is refused here, not deep in the daemon's log.
     with Session(home) as session:
         session.observe()
-        register_partitions(session.launcher.instance, session.store)
+        reconcile(session.launcher.instance, session.store)
     environment = os.environ | {
         HOME_VARIABLE: str(home.root),
         "DAGSTER_HOME": str(home.dagster),

@@ -7,23 +7,32 @@ import dagster as dg
 
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.hashing import fingerprint
-from legal_assets.defs import events
-from legal_assets.defs.partitions import register_partitions
+from legal_assets.core.progress import reporting_progress
+from legal_assets.defs import checks, events
+from legal_assets.defs.graph import SPECS
+from legal_assets.defs.internals import announce, leave_out_of_backfill
+from legal_assets.defs.metadata import leaderboard_result
+from legal_assets.defs.partitions import dagster_key, selected_keys
+from legal_assets.defs.reconciling import observations, register_partitions, show_results
 from legal_assets.defs.resources import ResultsDatabase
+from legal_assets.defs.states import Kind
+from legal_assets.planning.call_checks import replacements
 from legal_assets.planning.execution import RESULT_ASSETS, execute
 from legal_assets.planning.goals import plan_results
-from legal_assets.planning.planner import Action, Work
+from legal_assets.planning.planner import Action, Plan, Work
 from legal_assets.planning.unattended import standing_work
 from legal_assets.planning.wishes import Wish
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.outputs import sealed_use
-from legal_assets.store.partitions import TRIAL, Key
+from legal_assets.store.partitions import TRIAL, Key, Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import is_sealed, require
 
+_BACKFILL_TAG = "dagster/backfill"
+
 
 class IncompleteResults(LegalAssetsError):
-    """All work was done and stored, but some requests failed."""
+    """All work was done and stored, but some requests failed or gave no usable reply."""
 
 
 def evaluate(
@@ -41,33 +50,84 @@ def evaluate(
     for wish in wishes:
         by_model[wish.key.model].append(wish)
     register_partitions(context.instance, store, by_model)
-    errors: list[Exception] = []
+    errors: dict[Key, Exception] = {}
+    made: list[Key] = []
     for position, (model, its_wishes) in enumerate(by_model.items()):
         # Planned under the lock, so that a run that waited finds the other's result and does not replace it.
         with store.home.lock(f"results-{fingerprint(model)}", f"Waiting for another run that is asking {model}."):
             keys, work = _planned(store, models, its_wishes, retry)
             if position and any(_takes_long(models, each) for each in work):
                 events.publish(context, store)
-            try:
-                failures = execute(store, models, work, assets, context.run.run_id)
-            finally:
-                models.close()  # Two large models may not fit at once.
-        errors += dict.fromkeys(failures.values())
-        for key in (key for key in keys if key not in failures):
+            errors |= _execute(context, store, models, work, assets)
+        for key in (key for key in keys if key not in errors):
             items, outputs = require(store, "items", Key(*key.task_split)), store.get("outputs", key)
             if "outputs" in assets and is_sealed(items):
                 store.commit(sealed_use(model, items), context.run.run_id)
-            if outputs and outputs.meta["tally"]["failed"]:
-                errors.append(IncompleteResults(f"{model} on {key.task_split}: {outputs.meta['first_error']}"))
-            elif key.part != TRIAL:
-                stored = (store.get(asset, key) for asset in RESULT_ASSETS if asset in assets)
-                yield from (events.stored(context, store, partition) for partition in stored if partition)
-    if events.publish(context, store) and "metrics" in assets:
-        yield events.materialization(context.instance, "leaderboard", Key(), *events.leaderboard_result(database))
+            if cause := outputs and _failure(store, outputs):
+                errors[key] = IncompleteResults(f"{model} on {key.task_split}: {cause}")
+        sound = [key for key in keys if key not in errors and key.part != TRIAL and store.get("outputs", key)]
+        made += sound
+        for asset in (asset for asset in RESULT_ASSETS if asset in assets):
+            yield from events.stored(context, store, asset, sound)
+    yield from observations({key: f"{Kind.FAILED}: {error}" for key, error in errors.items() if key.part != TRIAL})
+    yield from checks.evaluations(store, *assets)
+    if events.publish(context, store):
+        show_results(context.instance, store, models, {*(each.key for each in wishes), *selected_keys(context)}, errors)
+        yield from _follow_up(context, store, database, [*made, *errors])
     if errors:
-        for error in errors:
-            context.log.error(str(error))
-        raise min(errors, key=lambda error: isinstance(error, IncompleteResults))
+        for message in dict.fromkeys(map(str, errors.values())):
+            context.log.error(message)
+        raise min(errors.values(), key=lambda error: isinstance(error, IncompleteResults))
+
+
+def _execute(
+    context: dg.OpExecutionContext, store: Store, models: ModelPool, work: Sequence[Work], assets: Collection[str]
+) -> dict[Key, Exception]:
+    if work:
+        reasons = "; ".join(f"{each.key.task_split} ({each.reason})" for each in work)
+        context.log.info(f"{work[0].key.model}: {reasons}")
+    for problem in replacements(Plan(list(work))):
+        context.log.warning(str(problem))
+    if not selected_keys(context):
+        slow = (
+            each.key for each in work if each.key.part != TRIAL and (each.result.unusable or _takes_long(models, each))
+        )
+        announce(context, assets, list(map(dagster_key, slow)))
+    try:
+        with reporting_progress(context.log.info):
+            return execute(store, models, work, assets, context.run.run_id)
+    finally:
+        models.close()  # Two large models may not fit at once.
+
+
+def _failure(store: Store, outputs: Partition) -> str | None:
+    if (tally := outputs.meta["tally"])["failed"]:
+        return f"{tally['failed']} of {tally['requests']} requests failed: {outputs.meta['first_error']}"
+    result = store.get("metrics", outputs.key)
+    health = result.meta.get("health") if result else None
+    return health["message"] if health and health["fails"] else None
+
+
+def _follow_up(
+    context: dg.OpExecutionContext, store: Store, database: ResultsDatabase, handled: Collection[Key]
+) -> Iterator[events.Event]:
+    board = events.materializations(
+        context.instance, "leaderboard", [events.Entry.whole(*leaderboard_result(database))]
+    )
+    if (backfill := context.run.tags.get(_BACKFILL_TAG)) is None:
+        yield from board
+        return
+    # Within the run, the backfill would take it for its own leaderboard and write the report too early.
+    context.instance.report_runless_asset_event(next(board))
+    with store.home.editing("backfills") as skipped:
+        # Each run repeats what the earlier ones left out, since the daemon may have written over it meanwhile.
+        for other in skipped.keys() - {backfill}:
+            if not (found := context.instance.get_backfill(other)) or found.backfill_end_timestamp:
+                del skipped[other]
+        own = map(dagster_key, set(selected_keys(context)) - set(handled))
+        if keys := skipped.setdefault(backfill, []) + list(own):
+            skipped[backfill] = keys
+            leave_out_of_backfill(context.instance, backfill, [SPECS[asset] for asset in RESULT_ASSETS], keys)
 
 
 def _planned(store: Store, models: ModelPool, wishes: Sequence[Wish], retry: bool) -> tuple[list[Key], list[Work]]:

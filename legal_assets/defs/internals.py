@@ -1,23 +1,32 @@
 """The one module that uses Dagster's private modules. Each use says why no public interface serves."""
 
+import shutil
 import sqlite3
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import dagster as dg
+from dagster._core.definitions.assets.graph.asset_graph_subset import AssetGraphSubset
+from dagster._core.definitions.partitions.context import partition_loading_context
+from dagster._core.events import AssetMaterializationPlannedData
 from dagster._core.execution.context.system import PlanOrchestrationContext
 from dagster._core.execution.plan.plan import ExecutionPlan
 from dagster._core.execution.retries import RetryMode
 from dagster._core.executor.in_process import InProcessExecutor
 from dagster._core.instance.ref import InstanceRef
 from dagster._core.storage.event_log.sqlite.sqlite_event_log import INDEX_SHARD_NAME, SqliteEventLogStorage
+from dagster._core.storage.local_compute_log_manager import LocalComputeLogManager
+from dagster._core.storage.partition_status_cache import get_and_update_asset_status_cache_value
 from dagster._serdes import ConfigurableClassData
 from sqlalchemy import Connection, Engine, create_engine, event
 
 _BUSY_TIMEOUT_SECONDS = 60
+_EVENTS_AT_ONCE = 500
+# Capturing a step's output takes helper processes for every run, and would take progress bars from the terminal.
+NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
 
 
 def instance_at(folder: Path, overrides: Mapping[str, Any]) -> dg.DagsterInstance:
@@ -36,6 +45,110 @@ def in_process_executor(on_start: Callable[[str], object]) -> dg.ExecutorDefinit
             return super().execute(plan_context, execution_plan)
 
     return dg.ExecutorDefinition("in_process", executor_creation_fn=lambda _: Executor(RetryMode.ENABLED))
+
+
+class Colours(NamedTuple):
+    """The partition keys of one asset, by how the UI shows them. All others are missing."""
+
+    green: set[str]
+    failed: set[str]
+    running: set[str]
+
+
+def shown_colours(instance: dg.DagsterInstance, spec: dg.AssetSpec) -> Colours:
+    """The public `get_status_by_partition` hides a green or failed state under a running one."""
+    partitions = spec.partitions_def
+    if not partitions or not (cached := get_and_update_asset_status_cache_value(instance, spec.key, partitions)):
+        return Colours(set(), set(), set())
+    with partition_loading_context(dynamic_partitions_store=instance):
+        subsets = (
+            cached.deserialize_materialized_partition_subsets(partitions),
+            cached.deserialize_failed_partition_subsets(partitions),
+            cached.deserialize_in_progress_partition_subsets(partitions),
+        )
+        return Colours(*(set(map(str, subset.get_partition_keys())) for subset in subsets))
+
+
+def set_colours(instance: dg.DagsterInstance, spec: dg.AssetSpec, colours: Colours) -> None:
+    """Write the record from which the UI takes an asset's colours. Dagster adds later events to it.
+
+    No event takes green away from a partition, and `wipe_asset_partitions` is not implemented for SQL storage.
+    """
+    partitions = spec.partitions_def
+    if not partitions or not (cached := get_and_update_asset_status_cache_value(instance, spec.key, partitions)):
+        return
+    with partition_loading_context(dynamic_partitions_store=instance):
+        green, failed = (
+            partitions.subset_with_partition_keys(partitions.filter_valid_partition_keys(keys)).serialize()
+            for keys in (colours.green, colours.failed)
+        )
+    cached = cached._replace(serialized_materialized_partition_subset=green, serialized_failed_partition_subset=failed)
+    if not colours.running:
+        # Or else a run that fails would turn all that it had planned red, also the pairs that make no sense.
+        cached = cached._replace(
+            serialized_in_progress_partition_subset=None, earliest_in_progress_materialization_event_id=None
+        )
+    instance.update_asset_cached_status_data(spec.key, cached)
+
+
+def latest_events(
+    instance: dg.DagsterInstance, spec: dg.AssetSpec, tags: Sequence[str], *, observed: bool = False
+) -> dict[str | None, tuple[int, Mapping[str, str]]]:
+    """Each partition's latest storage id and these tags. The public methods take a query for each partition."""
+    if spec.partitions_def is None:
+        record = instance.get_asset_records([spec.key])
+        last = record[0].asset_entry.last_materialization_record if record else None
+        made = last and last.asset_materialization
+        return {None: (last.storage_id, made.tags or {})} if last and made else {}
+    kind = dg.DagsterEventType.ASSET_OBSERVATION if observed else dg.DagsterEventType.ASSET_MATERIALIZATION
+    log = instance.event_log_storage
+    ids = log.get_latest_storage_id_by_partition(spec.key, kind)
+    if log.get_asset_tags_to_index(set(tags)) == set(tags):
+        tagged = dict(log.get_latest_tags_by_partition(spec.key, kind, tags))
+    else:
+        fetch, wanted, tagged = log.fetch_observations if observed else log.fetch_materializations, [*ids.values()], {}
+        for start in range(0, len(wanted), _EVENTS_AT_ONCE):
+            chosen = dg.AssetRecordsFilter(spec.key, storage_ids=wanted[start : start + _EVENTS_AT_ONCE])
+            events = (each.asset_event for each in fetch(chosen, _EVENTS_AT_ONCE).records)
+            tagged |= {str(each.partition): each.tags or {} for each in events if each}
+    return {key: (storage_id, tagged.get(key, {})) for key, storage_id in ids.items()}
+
+
+def announce(context: dg.OpExecutionContext, assets: Collection[str], keys: Collection[str]) -> None:
+    """Show these partitions as running. Dagster does that only for the partitions that a run was launched with."""
+    for asset in assets:
+        for key in keys:
+            planned = AssetMaterializationPlannedData(dg.AssetKey(asset), partition=key, partitions_subset=None)
+            event = dg.DagsterEvent.build_asset_materialization_planned_event(
+                context.job_name, context.op.name, planned
+            )
+            context.instance.report_dagster_event(event, context.run.run_id, "DEBUG")
+
+
+def leave_out_of_backfill(
+    instance: dg.DagsterInstance, backfill_id: str, specs: Collection[dg.AssetSpec], keys: Collection[str]
+) -> None:
+    """An asset backfill has no state "skipped": it fails a partition that stays missing, and all that is downstream."""
+    backfill = instance.get_backfill(backfill_id)
+    if not (backfill and (data := backfill.asset_backfill_data)):
+        return
+    with partition_loading_context(dynamic_partitions_store=instance):
+        left_out = AssetGraphSubset(
+            {spec.key: spec.partitions_def.subset_with_partition_keys(keys) for spec in specs if spec.partitions_def}
+        ).filter_asset_keys(data.target_subset.asset_keys)
+        target, requested = data.target_subset - left_out, data.requested_subset - left_out
+        data = data._replace(target_subset=target, requested_subset=requested)
+        instance.update_backfill(backfill._replace(asset_backfill_data=data))
+
+
+def offer_download(instance: dg.DagsterInstance, file: Path) -> str | None:
+    """The address at which the UI serves a copy. A page may not link to a local file, and only logs are served."""
+    if not isinstance(logs := instance.compute_log_manager, LocalComputeLogManager):
+        return None
+    copy = Path(logs.get_captured_local_path(["report"], "html"))
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(file, copy)
+    return "/logs/report/html"
 
 
 class ConnectedEventLog(SqliteEventLogStorage):

@@ -1,6 +1,6 @@
 """The jobs. None of them starts another run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import dagster as dg
@@ -9,22 +9,20 @@ from pydantic import Field
 from legal_assets.core.errors import LegalAssetsError, Problem
 from legal_assets.defs import events
 from legal_assets.defs.evaluating import evaluate
-from legal_assets.defs.partitions import register_partitions
+from legal_assets.defs.preparing import prepared
 from legal_assets.defs.resources import ResultsDatabase
 from legal_assets.defs.stopping import stop_early
+from legal_assets.defs.user_jobs import add_model, run
 from legal_assets.planning import preparation
 from legal_assets.planning.generation_orders import due_regenerations, note_regenerated
-from legal_assets.planning.planner import Work
 from legal_assets.planning.selection import Scope
 from legal_assets.planning.unattended import forget_failures
 from legal_assets.planning.wishes import standing_wishes
 from legal_assets.stages.generation import build_questions
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.store.garbage import collect
-from legal_assets.store.partitions import Key
 from legal_assets.store.problems import stored_problems
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import require
 
 _ASSET_JOBS = {
     "observe": (["source_files", "raw_pdfs", "dialogues"], "Read the source files."),
@@ -48,21 +46,6 @@ class ModelsConfig(dg.Config):
     models: list[str]
 
 
-def _prepared(context: dg.OpExecutionContext, store: Store, done: Sequence[Work]) -> Iterator[events.Event]:
-    """Tell Dagster of each partition that the preparation made."""
-    register_partitions(context.instance, store)
-    assets = {work.goal.asset for work in done}
-    if "source_files" in assets:
-        yield events.stored(context, store, require(store, "source_files", Key()))
-        yield events.materialization(context.instance, "raw_pdfs", Key(), *events.raw_files_result(store))
-    if "dialogues" in assets:
-        yield events.stored(context, store, require(store, "dialogues", Key()))
-    if datasets := [require(store, "items", key) for key in dict.fromkeys(work.key for work in done if work.key.task)]:
-        yield from (events.stored(context, store, items) for items in datasets)
-        yield from events.check_results(store, datasets)
-    events.publish(context, store)
-
-
 def _follow_files(
     context: dg.OpExecutionContext, store: Store, models: ModelPool, remote: bool
 ) -> Iterator[events.Event]:
@@ -75,12 +58,13 @@ def _follow_files(
         except LegalAssetsError as error:
             failures.append(Problem(", ".join(due.config["tasks"]), str(error)))
             continue
-        yield events.stored(context, store, made)
+        yield from events.stored(context, store, made.asset)
         failures += (its_failures := [each for each in stored_problems(store, made) if not each.warning])
         if not its_failures:
             note_regenerated(store, due)
     models.close()
-    yield from _prepared(context, store, done + preparation.prepare(store, None, run_id, remote=False))
+    yield from prepared(context, store, done + preparation.prepare(store, None, run_id, remote=False))
+    events.publish(context, store)
     if failures:
         raise dg.Failure("\n".join(map(str, failures)), allow_retries=False)
 
@@ -90,7 +74,8 @@ def prepare_data(
     context: dg.OpExecutionContext, config: ScopeConfig, store: dg.ResourceParam[Store]
 ) -> Iterator[events.Event]:
     done = preparation.prepare(store, Scope(**config.model_dump()), context.run.run_id, remote=True)
-    yield from _prepared(context, store, done)
+    yield from prepared(context, store, done)
+    events.publish(context, store)
 
 
 @dg.op(out={})
@@ -154,6 +139,8 @@ def refresh_everything() -> None:
 
 JOBS: list[Any] = [
     *(dg.define_asset_job(name, assets, description=text) for name, (assets, text) in _ASSET_JOBS.items()),
+    run,
+    add_model,
     prepare,
     refresh_sources,
     refresh_results,

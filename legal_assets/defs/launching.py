@@ -10,15 +10,17 @@ import dagster as dg
 from sqlalchemy.exc import OperationalError
 
 from legal_assets.core.home import Home
-from legal_assets.defs.assets.reports import report_metadata
+from legal_assets.defs.assets.reports import report_events
 from legal_assets.defs.dead_runs import bury_dead_runs, living_run
 from legal_assets.defs.evaluating import IncompleteResults
 from legal_assets.defs.events import HOLD_BACK_TAG
 from legal_assets.defs.instance import QUIET_RUN, database_failure, open_instance
 from legal_assets.defs.location import build_definitions
-from legal_assets.defs.partitions import dagster_key, register_partitions
+from legal_assets.defs.partitions import dagster_key
+from legal_assets.defs.reconciling import register_partitions, show_results
 from legal_assets.planning.wishes import Wish
 from legal_assets.stages.model_pool import ModelPool
+from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
 
 if TYPE_CHECKING:
@@ -31,9 +33,19 @@ class Launcher:
         self.instance = open_instance(home)
         bury_dead_runs(self.instance, home)
         self._definitions = build_definitions(home)
+        # The results of runs that left the publishing to the caller, and whether the run failed.
+        self._unshown: dict[Key, bool] = {}
 
     def close(self) -> None:
-        self.instance.dispose()
+        """Call it once the store is published."""
+        try:
+            if self._unshown:
+                failed = {key for key, has_failed in self._unshown.items() if has_failed}
+                show_results(self.instance, Store(self._home), self._models, self._unshown, failed)
+        except (OperationalError, sqlite3.OperationalError) as error:
+            raise database_failure(self._home, error) from error
+        finally:
+            self.instance.dispose()
 
     def launch(
         self, job: str, ops: Mapping[str, Any], tags: Mapping[str, str] | None = None, *, publish: bool = False
@@ -61,8 +73,15 @@ class Launcher:
         register_partitions(self.instance, Store(self._home), (wish.key.model for wish in wishes))
         # A run of partitioned assets needs a partition. A range would take in others that lie between the wanted ones.
         tags = {"dagster/partition": dagster_key(wishes[0].key)}
-        self.launch(job, {"outputs": {"groups": list(groups.values())}}, tags, publish=publish)
+        unshown = [] if publish else [wish.key for wish in wishes]
+        self._unshown |= dict.fromkeys(unshown, False)
+        try:
+            self.launch(job, {"outputs": {"groups": list(groups.values())}}, tags, publish=publish)
+        except Exception:
+            self._unshown |= dict.fromkeys(unshown, True)
+            raise
 
     def record_report(self, written: "WrittenReport") -> None:
         """Show a report that was written outside a run as the asset's latest materialization."""
-        self.instance.report_runless_asset_event(dg.AssetMaterialization("report", metadata=report_metadata(written)))
+        for event in report_events(self.instance, Store(self._home), written):
+            self.instance.report_runless_asset_event(event)

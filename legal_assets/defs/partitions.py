@@ -1,17 +1,12 @@
 """Dagster's partitions, and their keys."""
 
 import re
-from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
 import dagster as dg
 
 from legal_assets.core.records import TaskSplit
-from legal_assets.models.registry import known_models
 from legal_assets.store.partitions import Key
-from legal_assets.store.store import Store
-from legal_assets.tasks.choice import CHOICE_BASELINES
-from legal_assets.tasks.stored import available_task_splits
 
 MODEL_DIMENSION = "model"
 # A multi-partition has two dimensions at most, so task and split share one.
@@ -43,17 +38,6 @@ def store_key(partition_key: str) -> Key:
     model, _, task_split = partition_key.rpartition("|")
     task, _, split = task_split.partition("/")
     return Key(unquote(task), unquote(split), unquote(model))
-
-
-def register_partitions(instance: dg.DagsterInstance, store: Store, models: Iterable[str] = ()) -> None:
-    """Make Dagster's keys match what the home holds."""
-    task_keys = [task_split_key(each) for each in available_task_splits(store)]
-    model_keys = [model_key(name) for name in dict.fromkeys([*CHOICE_BASELINES, *known_models(store.home), *models])]
-    with store.home.lock("partitions"):
-        instance.add_dynamic_partitions(MODEL_DIMENSION, model_keys)
-        instance.add_dynamic_partitions(TASK_DIMENSION, task_keys)
-        for gone in set(instance.get_dynamic_partitions(TASK_DIMENSION)) - set(task_keys):
-            instance.delete_dynamic_partition(TASK_DIMENSION, gone)
 
 
 def selected_keys(context: dg.OpExecutionContext) -> list[Key]:

@@ -2,8 +2,9 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
+from pathlib import Path
 
 import dagster as dg
 
@@ -11,21 +12,29 @@ from legal_assets.core.errors import ConfigError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.defs.dead_runs import bury_dead_runs, unfinished_runs
+from legal_assets.defs.graph import SPECS
+from legal_assets.defs.internals import shown_colours
 from legal_assets.defs.jobs import refresh_everything, refresh_results, refresh_sources
-from legal_assets.defs.partitions import register_partitions, store_key
+from legal_assets.defs.partitions import store_key
+from legal_assets.defs.reconciling import PARTITIONED, ledger_stamp, reconcile
 from legal_assets.models.registry import known_models, recall_model
 from legal_assets.planning.generation_orders import due_regenerations
 from legal_assets.planning.orders import standing_orders
 from legal_assets.planning.planner import Action, Work
 from legal_assets.planning.preparation import pending, update_sources
 from legal_assets.planning.settings import AutomationSettings, automation_settings
+from legal_assets.planning.staleness import changed_files
 from legal_assets.planning.unattended import standing_work
 from legal_assets.planning.wishes import is_baseline
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.store.reading import existing_store
+from legal_assets.store.rehearsal import Rehearsal
 from legal_assets.store.store import Store
 
 GROUP_TAG = "legal-assets/group"
+REASON_TAG = "legal-assets/reason"
+_REASONS_SHOWN = 5
+_MOST_SECONDS_OF_OLD_COLOURS = 10
 _PARTITION_TAGS = ("dagster/partition", "dagster/asset_partition_range_start")
 _STAMP_TAG = "legal-assets/stamp"
 _SOURCES, _BASELINES = "sources:", "baselines:"
@@ -33,15 +42,6 @@ _SOURCES, _BASELINES = "sources:", "baselines:"
 _MOST_TRIES = 3
 # Looking at a model can mean asking the Hub. While nothing else changes, that is done this seldom.
 _SECONDS_BETWEEN_MODEL_CHECKS = 300
-
-
-@dg.sensor(default_status=dg.DefaultSensorStatus.RUNNING, minimum_interval_seconds=30)
-def partitions_in_step(context: dg.SensorEvaluationContext, store: dg.ResourceParam[Store]) -> dg.SkipReason:
-    """Offers the home's tasks and models as partitions, also on an instance that starts empty."""
-    if store.get("source_files") is None:
-        update_sources(store, remote=True)
-    register_partitions(context.instance, store)
-    return dg.SkipReason("The partitions are up to date.")
 
 
 @dg.sensor(default_status=dg.DefaultSensorStatus.RUNNING, minimum_interval_seconds=15)
@@ -68,6 +68,14 @@ def build_triggers(home: Home) -> dg.Definitions:
         """Compares the files with the items, and the wanted results with the stored ones."""
         return decide(context.instance, store, context.cursor)
 
+    @dg.sensor(
+        default_status=dg.DefaultSensorStatus.RUNNING,
+        minimum_interval_seconds=min(settings.sensor_seconds, _MOST_SECONDS_OF_OLD_COLOURS),
+    )
+    def partitions_in_step(context: dg.SensorEvaluationContext, store: dg.ResourceParam[Store]) -> dg.SensorResult:
+        """Keeps the partitions, their colours and the checks true. It starts no run, so leave it on."""
+        return keep_colours_true(context.instance, store, context.cursor)
+
     @dg.schedule(
         job=refresh_everything,
         cron_schedule=settings.nightly,
@@ -83,34 +91,57 @@ def build_triggers(home: Home) -> dg.Definitions:
     return dg.Definitions(sensors=[keep_current, partitions_in_step, after_crashes], schedules=[nightly])
 
 
+def keep_colours_true(instance: dg.DagsterInstance, store: Store, cursor: str | None = None) -> dg.SensorResult:
+    def shown() -> list[object]:
+        colours = [sorted(keys) for asset in PARTITIONED for keys in shown_colours(instance, SPECS[asset])]
+        return [colours, instance.get_runs_count(), len(unfinished_runs(instance))]
+
+    state = _state(store), [work.stamp for work in pending(store, None, remote=False)]
+    if fingerprint(state, shown()) == cursor:
+        return dg.SensorResult(skip_reason="Nothing has changed.")
+    if not reconcile(instance, store):
+        return dg.SensorResult(skip_reason="A run is storing results.", cursor="")
+    return dg.SensorResult(skip_reason="The partitions are up to date.", cursor=fingerprint(state, shown()))
+
+
 def decide(instance: dg.DagsterInstance, store: Store, cursor: str | None = None) -> dg.SensorResult:
     """One tick. The cursor only spares a survey whose answer is known: it holds the last state with nothing to do."""
     at_work = {run.tags.get(GROUP_TAG) for run in unfinished_runs(instance)}
     if _SOURCES in at_work:
         return dg.SensorResult(skip_reason="Changed files are being read.")
-    unread = [work.stamp for work in pending(store, None, remote=False)]
+    unread = list(pending(store, None, remote=False))
     due_questions = [each for each in due_regenerations(store) if not each.held]
-    if (unread or due_questions) and _may_try(instance, changes := fingerprint(unread, due_questions)):
-        tags = {GROUP_TAG: _SOURCES, _STAMP_TAG: changes}
+    changes = fingerprint([work.stamp for work in unread], due_questions)
+    if (unread or due_questions) and _may_try(instance, changes):
+        tags = {GROUP_TAG: _SOURCES, _STAMP_TAG: changes, REASON_TAG: _what_changed(store, unread)}
         return dg.SensorResult([dg.RunRequest(job_name=refresh_sources.name, tags=tags)])
     state = _state(store)
-    if state == cursor:
-        return dg.SensorResult(skip_reason="Nothing has changed.")
+    if cursor and cursor.startswith(state):
+        return dg.SensorResult(skip_reason=cursor.removeprefix(state))
     with closing(ModelPool(store.home)) as models:
         stale = standing_work(store, models)
     due = [each for each in stale if each.action is not Action.RETRY and not each.held]
     if not due:
-        left = (
-            f" {len(stale)} stale results are left to the nightly schedule or to you: see 'legal-assets status'."
-            if stale
-            else ""
-        )
-        return dg.SensorResult(skip_reason=f"There is nothing to do.{left}", cursor=state)
+        waiting = (f"{each.key.model} waits: {each.held or each.reason}" for each in stale)
+        said = _listed(waiting) or "There is nothing to do."
+        return dg.SensorResult(skip_reason=said, cursor=state + said)
     busy = _busy_models(instance)
     requests = list(_requests(instance, [each for each in due if each.key.model not in busy], at_work))
     if requests:
         return dg.SensorResult(requests)
     return dg.SensorResult(skip_reason="The stale results are being worked on, or their last runs did not finish.")
+
+
+def _what_changed(store: Store, unread: list[Work]) -> str:
+    update_sources(now := Rehearsal(store.home), remote=False)
+    files = (f"{Path(path).name} is {change}" for path, change in changed_files(store, now).items())
+    return _listed(files) or _listed(work.reason for work in unread) or "the transcripts changed"
+
+
+def _listed(reasons: Iterable[str]) -> str:
+    found = list(dict.fromkeys(reasons))
+    more = [f"and {len(found) - _REASONS_SHOWN} more"] if len(found) > _REASONS_SHOWN else []
+    return "; ".join(found[:_REASONS_SHOWN] + more)
 
 
 def _busy_models(instance: dg.DagsterInstance) -> set[str]:
@@ -128,10 +159,11 @@ def _requests(instance: dg.DagsterInstance, due: list[Work], at_work: set[str | 
         stamp = fingerprint([stale.stamp for stale in results])
         if group not in at_work and _may_try(instance, stamp):
             models = list(dict.fromkeys(stale.key.model for stale in results))
+            reason = _listed(f"{stale.key.task_split}: {stale.reason}" for stale in results)
             yield dg.RunRequest(
                 job_name=refresh_results.name,
                 run_config={"ops": {"evaluate_stale_results": {"config": {"models": models}}}},
-                tags={GROUP_TAG: group, _STAMP_TAG: stamp},
+                tags={GROUP_TAG: group, _STAMP_TAG: stamp, REASON_TAG: reason},
             )
 
 
@@ -149,7 +181,7 @@ def _state(store: Store) -> str:
         with suppress(ConfigError):
             specs.append(recall_model(name, home))
     return fingerprint(
-        [(folder.name, folder.stat().st_mtime_ns) for folder in sorted(home.root.glob("ledger/*"))],
+        ledger_stamp(home),
         [each.model_dump(mode="json") for each in (automation_settings(home), *standing_orders(home))],
         specs,
         time.time() // _SECONDS_BETWEEN_MODEL_CHECKS,

@@ -14,6 +14,7 @@ from legal_assets.stages.answering import count_uncached
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.requests import prepare
 from legal_assets.store.store import Store
+from legal_assets.tasks.base import SAMPLE_SPLIT
 from legal_assets.tasks.stored import blocking_failure, is_sealed
 
 _FAILURES = "automation_failures"
@@ -62,7 +63,10 @@ def _obstacle(store: Store, models: ModelPool, work: Work) -> str | None:
         return None
     if obstacle := goal.unusable or blocking_failure(store, goal.items):
         return obstacle
-    if (backend := models.backend(work.key.model, goal.options)).may_run_unattended:
+    backend = models.backend(work.key.model, goal.options)
+    if backend.uses_gpu and work.key.split == SAMPLE_SPLIT and store.get("outputs", work.key) is None:
+        return "the sample is no reason to download or load a local model"
+    if backend.may_run_unattended:
         return None
     try:
         # A corrected answer or a deleted row needs no request, so it costs nothing to follow.

@@ -1,19 +1,24 @@
 """From source files to dialogues and new questions."""
 
+from collections.abc import Iterator
+
 import dagster as dg
 from pydantic import Field
 
-from legal_assets.defs import events
+from legal_assets.defs import checks, events
 from legal_assets.defs.graph import SPECS
-from legal_assets.defs.partitions import register_partitions
+from legal_assets.defs.metadata import Describer, raw_files_result
+from legal_assets.defs.reconciling import register_partitions
 from legal_assets.planning import preparation
 from legal_assets.stages.generation import build_questions
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.store.partitions import Key
+from legal_assets.store.problems import stored_problems
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import require
 
 Result = dg.MaterializeResult[None]
+Events = Iterator[Result | events.Event]
 
 
 class SourcesConfig(dg.Config):
@@ -30,41 +35,50 @@ class GenerationConfig(dg.Config):
     max_tokens: int | None = Field(None, ge=1, description="The generator's output budget for each request.")
 
 
-def _finish(context: dg.AssetExecutionContext, store: Store) -> Result:
+def _finish(context: dg.AssetExecutionContext, store: Store, asset: str) -> Events:
     register_partitions(context.instance, store)
     events.publish(context.op_execution_context, store)
-    partition = require(store, context.asset_key.path[0], Key())
-    metadata = events.describe(store, partition, context.run.run_id)
-    return dg.MaterializeResult(metadata=metadata, data_version=dg.DataVersion(partition.version))
+    partition = require(store, asset, Key())
+    for problem in stored_problems(store, partition):
+        context.log.warning(str(problem))
+    metadata, version = Describer(store, context.run.run_id)(partition), events.data_version(partition)
+    if context.selected_asset_keys:  # A run may select only the check.
+        yield dg.MaterializeResult(asset_key=asset, metadata=metadata, data_version=dg.DataVersion(version))
+    yield from checks.evaluations(store, asset)
 
 
-@dg.multi_asset(specs=[SPECS["source_files"]])
-def source_files(context: dg.AssetExecutionContext, config: SourcesConfig, store: dg.ResourceParam[Store]) -> Result:
+@dg.multi_asset(specs=[SPECS["source_files"]], check_specs=checks.check_specs("source_files"), can_subset=True)
+def source_files(context: dg.AssetExecutionContext, config: SourcesConfig, store: dg.ResourceParam[Store]) -> Events:
     preparation.update_sources(store, context.run.run_id, remote=config.refresh_remote)
-    return _finish(context, store)
+    yield from _finish(context, store, "source_files")
 
 
 @dg.multi_asset(specs=[SPECS["raw_pdfs"]])
 def raw_pdfs(store: dg.ResourceParam[Store]) -> Result:
-    version, metadata = events.raw_files_result(store)
+    version, metadata = raw_files_result(store)
     return dg.MaterializeResult(metadata=metadata, data_version=dg.DataVersion(version))
 
 
-@dg.multi_asset(specs=[SPECS["dialogues"]])
-def dialogues(context: dg.AssetExecutionContext, store: dg.ResourceParam[Store]) -> Result:
+@dg.multi_asset(specs=[SPECS["dialogues"]], check_specs=checks.check_specs("dialogues"), can_subset=True)
+def dialogues(context: dg.AssetExecutionContext, store: dg.ResourceParam[Store]) -> Events:
     preparation.update_dialogues(store, context.run.run_id)
     preparation.drop_orphaned_questions(store, context.run.run_id)
-    return _finish(context, store)
+    yield from _finish(context, store, "dialogues")
 
 
-@dg.multi_asset(specs=[SPECS["generated_questions"]])
+@dg.multi_asset(
+    specs=[SPECS["generated_questions"]], check_specs=checks.check_specs("generated_questions"), can_subset=True
+)
 def generated_questions(
     context: dg.AssetExecutionContext,
     config: GenerationConfig,
     store: dg.ResourceParam[Store],
     models: dg.ResourceParam[ModelPool],
-) -> Result:
+) -> Events:
+    if not context.selected_asset_keys:
+        yield from checks.evaluations(store, "generated_questions")
+        return
     store.commit(build_questions(store, models, **config.model_dump()), context.run.run_id)
     # The new files are sources, and `items` must find them and their partitions.
     preparation.update_sources(store, context.run.run_id, remote=False)
-    return _finish(context, store)
+    yield from _finish(context, store, "generated_questions")

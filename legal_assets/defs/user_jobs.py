@@ -1,0 +1,141 @@
+"""The jobs with which a person starts in the UI: `add_model`, and `run`, which does what the command `run` does."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+
+from legal_assets.core.errors import Problem, any_failure
+from legal_assets.defs import events
+from legal_assets.defs.assets.reports import report_events
+from legal_assets.defs.assets.results import GPU_POOL
+from legal_assets.defs.evaluating import IncompleteResults, evaluate
+from legal_assets.defs.forms import CallConfig, ModelConfig
+from legal_assets.defs.metadata import table_of
+from legal_assets.defs.preparing import prepared
+from legal_assets.defs.reconciling import register_partitions
+from legal_assets.defs.resources import ResultsDatabase
+from legal_assets.models.adding import add_entry
+from legal_assets.planning import preparation
+from legal_assets.planning.call_checks import check_models, model_problems
+from legal_assets.planning.calls import Call, build_call, by_run, study_calls
+from legal_assets.planning.dry_run import forecast_call
+from legal_assets.planning.forecast import Forecast
+from legal_assets.planning.orders import place_order
+from legal_assets.planning.wishes import Wish, wishes_of
+from legal_assets.stages.model_pool import ModelPool
+from legal_assets.store import locations
+from legal_assets.store.store import Store
+
+_PROMPTS_SHOWN = 10
+
+
+@dg.op(pool=GPU_POOL, out=dg.Out(dg.Nothing))
+def run_models(
+    context: dg.OpExecutionContext,
+    config: CallConfig,
+    store: dg.ResourceParam[Store],
+    models: dg.ResourceParam[ModelPool],
+    duckdb: ResultsDatabase,
+) -> Iterator[events.Event | dg.Output[None]]:
+    calls, cap = _calls(store, config)
+    if config.dry_run:
+        yield _estimate(context, store, calls, cap)
+        return
+    check_models(store.home, models, calls, cap)
+    wishes, problems = list[Wish](), list[Problem]()
+    for call in calls:
+        locations.remember(store.home, call.scope.data)
+        yield from prepared(context, store, preparation.prepare(store, call.scope, context.run.run_id, remote=True))
+        data = preparation.prepared_data(store, call.scope)
+        problems += [*data.problems, *model_problems(store, models, call, data)]
+        wishes += wishes_of(call.order, data.datasets)
+    _log(context, problems)
+    try:
+        yield from evaluate(context, store, models, duckdb, [wish for its in by_run(wishes) for wish in its])
+    except IncompleteResults as incomplete:
+        problems.append(Problem("results", str(incomplete)))
+    for call in calls:
+        place_order(store.home, call.order)
+    if any(result.rows.get("metrics") for result in store.all("metrics")):
+        # Imported here, so that other runs do not wait for matplotlib.
+        from legal_assets.analysis.report.writing import write_report
+
+        yield from report_events(context.instance, store, write_report(store, None, None, items=True))
+    _fail_on(problems)
+    yield dg.Output(None)
+
+
+def _calls(store: Store, config: CallConfig) -> tuple[list[Call], float | None]:
+    arguments = config.model_dump(include={"data", "models", "tasks", "split", "variant", "baselines"})
+    arguments = {name: value for name, value in arguments.items() if value is not None} | config.given_options()
+    if not config.study:
+        return [build_call(store.home, **arguments)], config.max_cost
+    calls, cap = study_calls(store.home, Path(config.study).expanduser(), arguments)
+    return calls, cap if config.max_cost is None else config.max_cost
+
+
+def _estimate(
+    context: dg.OpExecutionContext, store: Store, calls: Sequence[Call], cap: float | None
+) -> dg.Output[None]:
+    found = forecast_call(store.home, *calls, max_cost=cap)
+    _log(context, found.problems)
+    for model, its in found.forecasts.items():
+        context.log.info(f"{model}: {its.computed} requests to send and {its.cached} cached. Cost: {_cost(its)}.")
+    _fail_on(found.problems)
+    rows = (
+        {"model": model, "to send": its.computed, "cached": its.cached, "tokens": its.prompt_tokens, "cost": _cost(its)}
+        for model, its in found.forecasts.items()
+    )
+    prompts = [{"task": task, "first prompt": prompt} for task, prompt in found.prompts.items()]
+    return dg.Output(None, metadata={"estimate": table_of(rows), "prompts": table_of(prompts[:_PROMPTS_SHOWN])})
+
+
+def _cost(found: Forecast) -> str:
+    if found.prompt_cost_usd is None or found.max_cost_usd is None:
+        return "unknown, as the model has no price"
+    return f"${found.prompt_cost_usd:.4f} to ${found.max_cost_usd:.4f}" if found.max_cost_usd else "none"
+
+
+def _log(context: dg.OpExecutionContext, problems: Sequence[Problem]) -> None:
+    for problem in dict.fromkeys(problems):
+        (context.log.warning if problem.warning else context.log.error)(str(problem))
+
+
+def _fail_on(problems: Sequence[Problem]) -> None:
+    if any_failure(problems):
+        raise dg.Failure(
+            "\n".join(str(each) for each in dict.fromkeys(problems) if not each.warning), allow_retries=False
+        )
+
+
+@dg.op
+def write_model_entry(context: dg.OpExecutionContext, config: ModelConfig, store: dg.ResourceParam[Store]) -> None:
+    settings: dict[str, Any] = config.model_dump(include={"base_url", "api_key_env"}, exclude_none=True)
+    if price := {side: usd for side in ("input", "output") if (usd := getattr(config, f"{side}_price")) is not None}:
+        settings["price"] = price
+    path = add_entry(store.home, config.name, config.model, config.settings | settings, auto_spend=config.auto_spend)
+    register_partitions(context.instance, store)
+    context.log.info(f"{config.name} is in {path}. Name it under `models` in the job `run`.")
+
+
+# These two put the fields at the top of the form, without the levels `ops` and `config`.
+@dg.config_mapping
+def _call_form(config: CallConfig) -> dg.RunConfig:
+    return dg.RunConfig(ops={run_models.name: config})
+
+
+@dg.config_mapping
+def _model_form(config: ModelConfig) -> dg.RunConfig:
+    return dg.RunConfig(ops={write_model_entry.name: config})
+
+
+@dg.job(config=_call_form, description="Start here. Evaluate models on your data. Left empty, it runs the baselines.")
+def run() -> None:
+    run_models()
+
+
+@dg.job(config=_model_form, description="Add a model to the home's models.yaml. No model is asked.")
+def add_model() -> None:
+    write_model_entry()
