@@ -149,5 +149,6 @@ LEVELS = {
         for digit, level in _LEVEL_NAMES.items()
     },
     # LawBench's overall score is the plain mean of its tasks, not of its levels.
+    # It comes last, because a comparison weighs each task by the last level that lists it.
     "total": tuple(DEFINITIONS),
 }
