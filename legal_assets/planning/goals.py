@@ -15,14 +15,15 @@ from legal_assets.stages.checks import checks_fingerprint
 from legal_assets.stages.items import items_fingerprint
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.outputs import can_take, outputs_fingerprint
-from legal_assets.store.partitions import Draft, Key, Partition
+from legal_assets.stages.sources import Observation
+from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.registry import question_maker
 from legal_assets.tasks.stored import askable_task_splits, imported_copy, stored_sources, task_of
 
 
-def sources_goal(observed: Draft) -> Goal:
-    return Goal(observed.asset, observed.key, observed.fingerprint)
+def sources_goal(observed: Observation) -> Goal:
+    return Goal("source_files", Key(), observed.fingerprint)
 
 
 def dialogues_goal(store: Store) -> Goal:

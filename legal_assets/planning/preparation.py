@@ -36,7 +36,7 @@ def update_sources(store: Store, run_id: str = "", *, remote: bool) -> list[Work
     observed = observe_sources(store, refresh_remote=remote)
     with store.home.lock("sources"):
         if work := plan([goals.sources_goal(observed)], store.get).work:
-            store.commit(observed, run_id)
+            store.commit(observed.draft(), run_id)
         retire_orphans(store)
     return work
 

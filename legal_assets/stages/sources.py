@@ -150,7 +150,29 @@ def _as_sample(source: Source) -> Source:
     return replace(source, feeds=tuple(dict.fromkeys(TaskSplit(fed.task, SAMPLE_SPLIT) for fed in source.feeds)))
 
 
-def observe_sources(store: Store, *, refresh_remote: bool = True) -> Draft:
+@dataclass(frozen=True)
+class Observation:
+    """What the files hold now. Most often only its fingerprint is needed."""
+
+    readers: str
+    sources: list[Source]
+    problems: list[Problem]
+    sample: bool
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.readers, self.sources, self.problems)
+
+    def draft(self) -> Draft:
+        rows = (
+            asdict(source) | {"path": str(source.path), "feeds": [fed._asdict() for fed in source.feeds]}
+            for source in self.sources
+        )
+        tables = {"source_files": build_table("source_files", rows), "problems": problem_table(self.problems)}
+        return Draft("source_files", Key(), self.fingerprint, tables, {"readers": self.readers, "sample": self.sample})
+
+
+def observe_sources(store: Store, *, refresh_remote: bool = True) -> Observation:
     home, stored = store.home, store.get("source_files")
     readers = fingerprint([benchmark.reader_version for benchmark in benchmarks().values()])
     remembered, dedications = locations.remembered(home), home.recall("dedications")
@@ -177,15 +199,7 @@ def observe_sources(store: Store, *, refresh_remote: bool = True) -> Draft:
         survey.sources = {path: _as_sample(source) for path, source in survey.sources.items()}
     survey.add(str(home.generated(sample=sample)), home.generated(sample=sample), may_be_empty=True)
     survey.report_unrecognised()
-
-    sources = list(survey.sources.values())
-    state = fingerprint(readers, sources, survey.problems)
-    rows = (
-        asdict(source) | {"path": str(source.path), "feeds": [fed._asdict() for fed in source.feeds]}
-        for source in sources
-    )
-    tables = {"source_files": build_table("source_files", rows), "problems": problem_table(survey.problems)}
-    return Draft("source_files", Key(), state, tables, {"readers": readers, "sample": sample})
+    return Observation(readers, list(survey.sources.values()), survey.problems, sample)
 
 
 def imported_results(store: Store) -> list[Key]:

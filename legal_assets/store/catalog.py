@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 import duckdb
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from legal_assets.core.atomic import write_json
 from legal_assets.core.bundled import sql_files
@@ -35,6 +36,7 @@ FOLDER = "catalogs"
 
 # Raise this when `build` makes another catalog from the same files and SQL.
 _BUILDER_VERSION = 3
+_FILES_WORTH_A_BUNDLE = 50
 _MANIFEST = "manifest.json"
 _RESULT_NAMES = pa.schema([(name, pa.string()) for name in ("model", "task", "split")])
 _RESULT_FILES = pa.schema([(name, pa.string()) for name in ("result_id", "name", "filename")])
@@ -143,7 +145,7 @@ def build(home: Home, folder: Path, current: Sequence[Partition], archived: Sequ
             if definition.name == "spend":
                 connection.execute(f"CREATE VIEW spend AS {_logged_rows(definition, spend_logs(home))}")
             else:
-                _add_table(connection, definition, files[definition.name])
+                _add_table(connection, definition, files[definition.name], published_folder(home), path.parent)
         results = [each for each in current if each.asset == history.RESULT_ASSET]
         _add_history(connection, home, results, archived)
         _add_outdated_scorers(connection, results)
@@ -158,13 +160,41 @@ def build(home: Home, folder: Path, current: Sequence[Partition], archived: Sequ
     write_json(folder / _MANIFEST, Manifest(file_sha256(database), listed, database.stat().st_size)._asdict())
 
 
-def _add_table(connection: duckdb.DuckDBPyConnection, table: TableDefinition, files: Sequence[str]) -> None:
+def _add_table(
+    connection: duckdb.DuckDBPyConnection,
+    table: TableDefinition,
+    files: Sequence[str],
+    earlier: Path | None,
+    folder: Path,
+) -> None:
+    """`earlier` is the folder of the last catalog, and `folder` that of this one."""
     if table.bulk:
         connection.execute(f"CREATE VIEW {table.name} AS {_rows_of(table, files)}")
         return
     connection.execute(table.statement)
-    if files:
-        connection.execute(f"INSERT INTO {table.name} BY NAME {_rows_of(table, files)}")
+    if len(files) < _FILES_WORTH_A_BUNDLE:
+        if files:
+            connection.execute(f"INSERT INTO {table.name} BY NAME {_rows_of(table, files)}")
+        return
+    # Opening many small files is most of the work, so each catalog leaves their rows in one file for the next.
+    name = f"{table.name}-{fingerprint(table.statement)[:8]}.parquet"
+    kept = _bundled_rows(earlier / name, files) if earlier else None
+    known = set(kept["filename"].to_pylist()) if kept else set()
+    rows = connection.sql(_rows_of(table, (file for file in files if file not in known), filename=True))
+    rows = rows.union(connection.from_arrow(kept)) if kept else rows
+    rows.write_parquet(str(folder / name))
+    bundle = f"read_parquet({_quoted(str(folder / name))}, hive_partitioning = false)"
+    connection.execute(f"INSERT INTO {table.name} BY NAME SELECT * EXCLUDE (filename) FROM {bundle}")
+
+
+def _bundled_rows(bundle: Path, files: Sequence[str]) -> pa.Table | None:
+    try:
+        with pq.ParquetFile(bundle) as file:
+            rows = file.read()
+    except (OSError, pa.ArrowInvalid):  # The files themselves are then read.
+        return None
+    wanted = set(files)
+    return rows.filter([file in wanted for file in rows["filename"].to_pylist()])
 
 
 def _add_history(

@@ -136,3 +136,18 @@ def test_the_history_can_be_read_from_an_analysts_own_database(store):
     with duckdb.connect() as own:
         own.execute(f"ATTACH '{path}' AS theirs (READ_ONLY)")
         assert own.execute("SELECT output FROM theirs.outputs_history").fetchall() == [("A",)]
+
+
+def test_rows_taken_from_the_last_catalogs_bundle_are_those_of_the_files(study, monkeypatch):
+    monkeypatch.setattr("legal_assets.store.catalog._FILES_WORTH_A_BUNDLE", 2)
+    study.write("legal_ctp", 3)
+    for count in (3, 4):
+        study.write("legal_ptp", count)
+        study.run("baseline:random", "baseline:majority")
+    queries = [f"FROM {name} ORDER BY ALL" for name in ("metrics", "results", "lineage", "datasets")]
+    bundled = [study.rows(sql) for sql in queries]
+    assert any(study.home.database.resolve().parent.glob("lineage-*.parquet"))
+    study.home.database.unlink()
+    monkeypatch.setattr("legal_assets.store.catalog._FILES_WORTH_A_BUNDLE", 100)
+    Store(study.home).publish()
+    assert [study.rows(sql) for sql in queries] == bundled and len(bundled[1]) == 4

@@ -14,7 +14,7 @@ def test_a_named_folder_stands_alone_until_another_is_named_or_it_is_forgotten(t
     older, newer = (write_dataset(tmp_path / name) for name in ("older", "newer"))
 
     def feeding():
-        store.commit(observe_sources(store))
+        store.commit(observe_sources(store).draft())
         return {(source.path.parent, fed.split) for source in stored_sources(store) for fed in source.feeds}
 
     locations.remember(home, [str(older)])

@@ -54,7 +54,7 @@ class Desk:
     def load(self, *given, refresh=True):
         store = self.store
         locations.remember(store.home, [locations.normalized(each) for each in given or [self.folder]])
-        store.commit(observe_sources(store, refresh_remote=refresh))
+        store.commit(observe_sources(store, refresh_remote=refresh).draft())
         problems, items, tasks = stored_problems(store, store.get("source_files")), {}, {}
         complete = True
         for wanted in [] if shows_sample(store) else available_task_splits(store):

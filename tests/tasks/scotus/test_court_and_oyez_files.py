@@ -38,8 +38,8 @@ def court(data):
 def cases_of(tmp_path, *paths):
     store = Store(Home(tmp_path / "home"))
     locations.remember(store.home, [str(path) for path in paths])
-    for stage in (observe_sources, build_dialogues):
-        store.commit(stage(store))
+    store.commit(observe_sources(store).draft())
+    store.commit(build_dialogues(store))
     return {transcript.case: transcript for transcript in stored_transcripts(store).values()}
 
 
