@@ -10,7 +10,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
 from legal_assets.scoring.clusters import Counts, MetricFunction, measure, size_of, sum_by_cluster
 from legal_assets.scoring.counts import HEADLINE, Array
@@ -73,6 +72,8 @@ def degrees_of_freedom(sizes: Sequence[float] | Array) -> float:
 
 def critical_value(sizes: Sequence[float] | Array) -> float:
     """Standard errors in a 95% margin. Student's t allows for a spread that was judged from few clusters."""
+    from scipy.special import stdtrit  # It takes 0.4 s, which a run with nothing to score would pay too.
+
     return float(stdtrit(degrees_of_freedom(sizes), 0.975))
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtr
 
 from legal_assets.scoring.clusters import SIZE, Counts, MetricFunction, count_table, measure_table
 from legal_assets.scoring.counts import HEADLINE, Array, Totals
@@ -98,6 +97,8 @@ def weighted_mean(parts: Sequence[tuple[float, Contrast]]) -> Contrast:
 
 def difference(found: Contrast) -> Difference:
     """A minus B, by a paired t-test over clusters. The interval leaves out zero just when p is below 0.05."""
+    from scipy.special import stdtr  # Slow to import.
+
     value, clusters = found.a - found.b, len(found.influences)
     if clusters < 2:
         return Difference(value)
