@@ -97,6 +97,9 @@ def result_problems(store: Store, key: Key) -> Iterator[Problem]:
     if (health := require(store, "metrics", key).meta.get("health")) and health["message"]:
         incomplete = "" if health["sound"] else " The result is not complete."
         yield Problem(where, health["message"] + incomplete, warning=not health["fails"])
+    if unrotated := meta.get("unrotated"):
+        cause = 'an option points to others, as "Both A and B" and "All of the above" do'
+        yield Problem(where, f"{len(unrotated)} items were not rotated, such as {unrotated[0]}: {cause}.", warning=True)
     if doubt := meta.get("doubt"):
         yield Problem(where, doubt)
     if failed := meta["tally"]["failed"]:

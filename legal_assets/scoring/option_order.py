@@ -1,5 +1,6 @@
 """Whether a model picks an option or a position, from its answers to every rotation of the options."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +10,31 @@ import numpy as np
 from legal_assets.core.records import Item
 from legal_assets.scoring.counts import Array, Totals, ratio
 from legal_assets.scoring.letters import option_letters
+
+_BY_PLACE = re.compile(
+    r"\b(?:all|none|both|neither|any|either|each|one|two)(?: of)?(?: the)?(?: \w+)?"
+    r" (?:above|below|foregoing|preceding)\b(?! (?:the\b|an?\b|\W?\d))"
+    r"|\bthe (?:first|last|former|latter|previous)(?: two| three)? (?:options?|answers?|choices?)\b"
+    r"|^(?:以上|上述|前述|前[两三])|\b(?:oben ?genannten?|vorgenannten|vorstehenden|obigen)\b"
+    r"|\bci-dess(?:us|ous)\b|\b(?:réponses|propositions) précédentes\b",
+    re.IGNORECASE,
+)
+_AND = r"(?:[,、&+/ ]|\b(?:and|or|nor|but not|und|oder|noch|als auch|et|ou|ni)\b|[和与或及])+"
+_LETTER = r"\(?(?<![A-Za-z])[A-Ha-h](?![A-Za-z'’])\)?"
+_FILLER = (
+    r"(?i:both|either|neither|only|all|of|options?|answers?|choices?|are|is|correct|true|right|wrong|false|incorrect"
+    r"|sowohl|weder|nur|sind|richtig|les|réponses|sont|correctes|à la fois|选项|正确|错误|[均都对项仅是 .。,])*"
+)
+# Letters alone, as in "Both A and B". In "A and B are jointly liable" they are parties.
+_BY_LETTER = re.compile(
+    rf"^{_FILLER}{_LETTER}(?:{_AND}{_LETTER})+{_FILLER}$|^[A-H]{{2,}}[均都]"
+    r"|(?:\b(?i:option|choice|answer|same as)s? |选项)\(?[A-H](?![A-Za-z])"
+)
+
+
+def can_rotate(options: Sequence[str]) -> bool:
+    """False where an option points to others by letter or place, and so would change its meaning."""
+    return not any(_BY_PLACE.search(option.strip()) or _BY_LETTER.search(option.strip()) for option in options)
 
 
 def rotated(item: Item, steps: int) -> Item:

@@ -12,8 +12,9 @@ from typing import Any
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.progress import progress
-from legal_assets.core.records import Item, Request, Response, Status
+from legal_assets.core.records import Form, Item, Request, Response, Status
 from legal_assets.models.base import Backend
+from legal_assets.scoring.option_order import can_rotate
 from legal_assets.stages.answering import Answer
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.requests import build_requests, prepare, refuse_if_blocked
@@ -96,6 +97,7 @@ def _draft(
     rows, rotated_rows = Spool(backend.home, "outputs"), []
     first_error = doubt = None
     tally: Counter[str] = Counter()
+    unrotated: dict[str, None] = {}
     for request, answer in answered:
         response = answer.response
         tally.update(_tally(answer))
@@ -105,9 +107,11 @@ def _draft(
             first_error = first_error or response.error
         elif response.status is Status.OK and response.error and not doubt:
             doubt = f"{request.item_id}: {response.error}"
+        if options.rotations and request.form is Form.CHOICE and not can_rotate(request.options):
+            unrotated[request.item_id] = None
         if request.rotation and response.status is not Status.FAILED:
             asked = {"item_id": request.item_id, "mode": request.mode, "rotation": request.rotation}
-            rotated_rows.append(asked | {"output": response.output})
+            rotated_rows.append(asked | {"output": response.output, "cut_off": response.cut_off})
     meta = {
         **items.meta,
         "dataset_version": items.version,
@@ -122,6 +126,7 @@ def _draft(
         "first_error": first_error,
         # A reply that is scored but evidently faulty, such as offsets in the wrong unit.
         "doubt": doubt,
+        **({"unrotated": list(unrotated)} if unrotated else {}),
         "tally": {name: tally[name] for name in _tally(Answer(Response(""), computed=False))},
     }
     return Draft(

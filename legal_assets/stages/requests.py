@@ -8,7 +8,7 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Request
 from legal_assets.models.base import Backend
-from legal_assets.scoring.option_order import rotated
+from legal_assets.scoring.option_order import can_rotate, rotated
 from legal_assets.stages.wording import reworded
 from legal_assets.store.partitions import Partition
 from legal_assets.store.store import Store
@@ -43,7 +43,9 @@ def prepare(store: Store, backend: Backend, items: Partition, options: RunOption
         if len({request.sample for request in requests}) > 1:
             raise ConfigError("--rotations and --samples do not go together. Run each as a variant of its own.")
         for steps in range(1, max((len(item.options) for item in selected), default=0)):
-            turned = [rotated(item, steps) for item in selected if steps < len(item.options)]
+            turned = [
+                rotated(item, steps) for item in selected if steps < len(item.options) and can_rotate(item.options)
+            ]
             requests += [
                 replace(each, rotation=steps) for each in build_requests(backend, task, turned, options, everything)
             ]

@@ -14,7 +14,7 @@ from legal_assets.core.processes import Processes, usable_cores
 from legal_assets.core.records import Item, Response, Status
 from legal_assets.scoring.clusters import item_scores
 from legal_assets.scoring.counts import PROTOCOLS, Protocol
-from legal_assets.scoring.option_order import order_counts, original_letter, rotated
+from legal_assets.scoring.option_order import can_rotate, order_counts, original_letter, rotated
 from legal_assets.stages.outputs import ROTATED_OUTPUTS, labels_of, stored_responses
 from legal_assets.store.partitions import Draft, Partition
 from legal_assets.store.schema import build_table
@@ -34,8 +34,8 @@ class _Reply(NamedTuple):
     mode: int | None
     sample: int | None
     response: Response
-    # For each rotation of the options from 0 on, the output and the letter in it. Empty unless all were answered.
-    rotations: list[tuple[str, str | None]]
+    # For each rotation of the options from 0 on, the reply and the letter in it. Empty unless all were answered.
+    rotations: list[tuple[Response, str | None]]
 
 
 def scores_fingerprint(outputs: Partition, scorer_version: str) -> str:
@@ -81,15 +81,15 @@ def _scorer(outputs: Partition) -> Callable[[Sequence[_Reply]], dict[str, pa.Tab
 
 def _replies(store: Store, outputs: Partition, task: Task) -> Iterator[_Reply]:
     item_named = _item_finder(store, outputs, task)
-    rotated_outputs: dict[tuple[str, int | None], list[str]] = defaultdict(list)
+    rotated_outputs: dict[tuple[str, int | None], list[Response]] = defaultdict(list)
     for row in store.rows(outputs, ROTATED_OUTPUTS):
-        rotated_outputs[row["item_id"], row["mode"]].append(row["output"])
+        rotated_outputs[row["item_id"], row["mode"]].append(Response(row["output"], cut_off=bool(row.get("cut_off"))))
     for item_id, mode, sample, response in stored_responses(store, outputs):
         if response.status is Status.FAILED and not task.scores_failures:
             continue
-        item, texts = item_named(item_id), [response.output, *rotated_outputs.get((item_id, mode), ())]
-        every_rotation = enumerate(texts) if len(texts) == len(item.options) > 1 else ()
-        rotations = [(text, _letter(task, rotated(item, steps), text)) for steps, text in every_rotation]
+        item, turns = item_named(item_id), [response, *rotated_outputs.get((item_id, mode), ())]
+        every_rotation = enumerate(turns) if len(turns) == len(item.options) > 1 and can_rotate(item.options) else ()
+        rotations = [(each, _letter(task, rotated(item, steps), each)) for steps, each in every_rotation]
         yield _Reply(item, mode, sample, response, rotations)
 
 
@@ -101,8 +101,8 @@ def _item_finder(store: Store, outputs: Partition, task: Task) -> Callable[[str]
     return lru_cache(maxsize=1)(lambda item_id: next(item for item in remaining if item.item_id == item_id))
 
 
-def _letter(task: Task, item: Item, output: str) -> str | None:
-    score = task.score(item, Response(output), "official")
+def _letter(task: Task, item: Item, response: Response) -> str | None:
+    score = task.score(item, response, "official")
     return score.predicted if score else None
 
 
@@ -114,12 +114,13 @@ def _rows(task: Task, replies: Sequence[_Reply]) -> Iterator[tuple[str, Row]]:
             verdicts[protocol] += _verdict(task, reply, protocol)
         for table, row in task.details(item, reply.response):
             yield table, {"item_id": item.item_id, **row}
-        for steps, (output, letter) in enumerate(reply.rotations):
+        for steps, (response, letter) in enumerate(reply.rotations):
             chosen = original_letter(item, steps, letter)
-            asked = {"item_id": item.item_id, "mode": reply.mode, "rotation": steps}
+            asked = {"item_id": item.item_id, "mode": reply.mode, "rotation": steps, "cut_off": response.cut_off}
             yield (
                 "rotations",
-                asked | {"output": output, "letter": letter, "chosen": chosen, "correct": chosen == item.answer},
+                asked
+                | {"output": response.output, "letter": letter, "chosen": chosen, "correct": chosen == item.answer},
             )
     for protocol, rows in verdicts.items():
         scores = item_scores([dict(row["counts"]) for row in rows], partial(task.metrics, protocol=protocol))

@@ -87,7 +87,9 @@ class ChoiceTask(Task):
     def score(self, item: Item, response: Response, protocol: Protocol) -> Score | None:
         if protocol == "corrected" and item.flags:
             return None
-        predicted = extract_label(response.output, letters(item))
+        predicted = extract_label(
+            response.output, letters(item), question=item.question, options=item.options, cut_off=response.cut_off
+        )
         return Score(predicted, {"correct": float(predicted == item.answer), "unreadable": float(predicted is None)})
 
     def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:

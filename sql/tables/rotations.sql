@@ -9,5 +9,6 @@ CREATE TABLE rotations (
     output VARCHAR,
     letter VARCHAR,
     chosen VARCHAR,
-    correct BOOLEAN
+    correct BOOLEAN,
+    cut_off BOOLEAN
 );

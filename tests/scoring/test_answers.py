@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from legal_assets.scoring.answers import extract_label
+from legal_assets.scoring.answers import extract_label, extract_labels
 
 LETTERS = tuple("ABCD")
 ELEMENTS = tuple(f"LB{number}" for number in range(1, 21))
@@ -152,3 +152,23 @@ def test_reasoning_never_changes_the_answer(thought, labels, data):
 def test_two_labels_in_one_breath_are_no_answer(labels, form, data):
     first, second = data.draw(st.permutations(labels))[:2]
     assert extract_label(form.format(first, second), labels) is None
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("ACD", "ACD"),
+        ("[正确答案]B、D<eoa>", "BD"),
+        ("答案：AC。B项错误。", "AC"),
+        ("The correct answers are A and C. If the lease were oral, the answer would be B.", "AC"),
+        ("A is correct. B is wrong. C is correct. D is wrong.", "AC"),
+        ("A. Rent\nC. Repairs", "AC"),
+        ("Rent and repairs.", "AC"),
+        ("Answer: B", "B"),
+        ("<think>A, B</think>C, D", "CD"),
+        ("例如[正确答案]AB<eoa>", ""),
+        ("None of them.", ""),
+    ],
+)
+def test_several_letters(reply, expected):
+    assert extract_labels(reply, LETTERS, options=["Rent", "Taxes", "Repairs", "Insurance"]) == set(expected)

@@ -137,7 +137,9 @@ class OwnLabelTask(_OwnTask):
             reply = words(response.output.strip().partition("\n")[0])
             predicted = next((label for label in self.asking.labels if words(label) == reply), None)
         else:
-            predicted = extract_label(response.output, self.asking.labels)
+            predicted = extract_label(
+                response.output, self.asking.labels, question=item.question, cut_off=response.cut_off
+            )
         return Score(predicted, label_counts(predicted, item.answer))
 
     def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:

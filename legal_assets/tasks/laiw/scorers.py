@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 
-from legal_assets.scoring.answers import extract_label, without_reasoning
+from legal_assets.core.records import Item, Response
+from legal_assets.scoring.answers import extract_label
 from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
 from legal_assets.scoring.labels import label_counts, label_metrics
+from legal_assets.scoring.reasoning import without_reasoning
 from legal_assets.scoring.rouge import rouge_counts, rouge_metrics
 from legal_assets.tasks.laiw.catalog import Definition
 from legal_assets.tasks.laiw.entities import listed_entities
@@ -18,7 +20,7 @@ class Scorer(ABC):
     def official(self, output: str, truth: str) -> Score: ...
 
     @abstractmethod
-    def corrected(self, output: str, truth: str) -> Score: ...
+    def corrected(self, response: Response, item: Item) -> Score: ...
 
     @abstractmethod
     def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]: ...
@@ -39,9 +41,9 @@ class LabelScorer(Scorer):
         predicted = first_label_inside(output, self._labels)
         return Score(predicted, label_counts(predicted, self._spellings.get(truth.lower(), truth.lower())))
 
-    def corrected(self, output: str, truth: str) -> Score:
-        predicted = extract_label(output, self._labels)
-        return Score(predicted, label_counts(predicted, extract_label(truth, self._labels) or truth))
+    def corrected(self, response: Response, item: Item) -> Score:
+        predicted = extract_label(response.output, self._labels, question=item.question, cut_off=response.cut_off)
+        return Score(predicted, label_counts(predicted, extract_label(item.answer, self._labels) or item.answer))
 
     def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:
         metrics = label_metrics(totals)
@@ -52,8 +54,8 @@ class GenerationScorer(Scorer):
     def official(self, output: str, truth: str) -> Score:
         return Score(None, official_rouge(output, truth) | official_bleu(output, truth))
 
-    def corrected(self, output: str, truth: str) -> Score:
-        return Score(None, rouge_counts(without_reasoning(output), truth))
+    def corrected(self, response: Response, item: Item) -> Score:
+        return Score(None, rouge_counts(without_reasoning(response.output), item.answer))
 
     def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:
         return rouge_metrics(totals) | {
@@ -66,8 +68,8 @@ class EntityScorer(Scorer):
         output, truth = output.lower(), truth.lower()
         return Score(None, {"correct": float(output == truth), **official_rouge(output, truth)})
 
-    def corrected(self, output: str, truth: str) -> Score:
-        found, wanted = listed_entities(without_reasoning(output)), listed_entities(truth)
+    def corrected(self, response: Response, item: Item) -> Score:
+        found, wanted = listed_entities(without_reasoning(response.output)), listed_entities(item.answer)
         counts = {"correct": found == wanted, "found": len(found), "wanted": len(wanted), "hits": len(found & wanted)}
         predicted = ";".join(f"{kind}:{value}" if kind else value for kind, value in sorted(found))
         return Score(predicted, {name: float(count) for name, count in counts.items()})

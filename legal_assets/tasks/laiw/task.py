@@ -72,8 +72,9 @@ class LaiwTask(Task):
         return []
 
     def score(self, item: Item, response: Response, protocol: Protocol) -> Score:
-        scoring = self._scorer.official if protocol == "official" else self._scorer.corrected
-        return scoring(response.output, item.answer)
+        if protocol == "official":
+            return self._scorer.official(response.output, item.answer)
+        return self._scorer.corrected(response, item)
 
     def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:
         return self._scorer.metrics(totals, protocol)

@@ -1,5 +1,6 @@
 import pytest
 
+from legal_assets.core.records import Item, Response
 from legal_assets.scoring.intervals import estimate
 from legal_assets.tasks.laiw.catalog import DEFINITIONS
 from legal_assets.tasks.laiw.entities import listed_entities
@@ -12,7 +13,9 @@ def both_scores(task, output, truth):
     scorer = scorer_for(DEFINITIONS[task])
 
     def score(protocol):
-        counts = getattr(scorer, protocol)(output, truth).counts
+        item = Item(item_id="row", cluster_id="row", question="", answer=truth)
+        arguments = (output, truth) if protocol == "official" else (Response(output), item)
+        counts = getattr(scorer, protocol)(*arguments).counts
         return estimate([("row", counts)], lambda totals: scorer.metrics(totals, protocol))["score"].value
 
     return score("official"), score("corrected")

@@ -66,7 +66,7 @@ class IntentionWriter:
             for question, options in lettered.items()
         ]
         return {
-            question: options.get(extract_label(response.output, tuple(options)) or "")
+            question: options.get(extract_label(response.output, tuple(options), cut_off=response.cut_off) or "")
             for (question, options), response in zip(lettered.items(), self._generator.choose(prompts), strict=True)
         }
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from legal_assets.scoring.answers import without_reasoning
+from legal_assets.scoring.reasoning import without_reasoning
 from legal_assets.scoring.words import words
 from legal_assets.tasks.audit.flags import has_junk
 from legal_assets.tasks.scotus.generation.sentences import content_words, sentences

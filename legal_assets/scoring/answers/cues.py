@@ -1,0 +1,232 @@
+"""The words that show what a reply does with a label. Each cue lists English, Chinese, German and French in turn."""
+
+import re
+
+from legal_assets.scoring.answers.text import AFTER_ECHO
+
+_OPENERS = (
+    r"(?:[\s:=,'\"‘“„«(\[\]【】「《<>{$_#⟦→–—-]|选项|第|法条|l'"
+    r"|\b(?:option|choice|letter|label|statement|an?|the|die|der|das|buchstabe|aussage|la|le|lettre|proposition)\b)*"
+)
+_CLOSERS = r"(?:[ '\"”“»)\]】」》}$_⟧]|选项|项|条|案件)*"
+
+
+def _anywhere(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+def _before(*patterns: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:{'|'.join(patterns)}){_OPENERS}$", re.IGNORECASE)
+
+
+def _after(*patterns: str) -> re.Pattern[str]:
+    return re.compile(rf"{_CLOSERS}(?:{'|'.join(patterns)})", re.IGNORECASE)
+
+
+_ADVERB = (
+    r"(?:,? (?:therefore|thus|then|also|still|indeed|all|both|alle|toutes|\w+ly|most likely|daher|somit|also"
+    r"|folglich|demnach|deshalb|damit"
+    r"|hier|wohl|auch|ebenfalls|eindeutig|allein|nur|donc|alors|ainsi|bien|aussi|\w+ment),?){0,2}"
+)
+_IS = (
+    rf"{_ADVERB} ?\b(?:is|are|was|seems?|appears?|remains|(?:would|must|should) be|ist|sind|wäre|est|sont"
+    rf"|serait)\b{_ADVERB}"
+)
+_RIGHT = r"(?:correct|right|true|accurate|valid|richtig|korrekt|zutreffend|wahr|juste|vrai|exact|bon(?:ne)?)e?[sn]?\b"
+_WRONG = (
+    r"(?:wrong|incorrect|false|untrue|inaccurate|erroneous|mistaken|falsch|unrichtig|unzutreffend|faux|fausse|inexact"
+    rf"|erroné|(?:not|nicht|pas) {_RIGHT})e?[sn]?\b"
+)
+_ZH_SUBJECT = r"(?:中?的?(?:说法|表述|描述|观点|内容|判断))?[均都也则才是为]*"
+_ZH_WRONG = r"(?:错误?|不正确|不对|不准确|不能?成立|有误|不符合?)"
+_THING = r"(?:answer|option|choice|statement|one|letter|label|antwort|aussage|réponse|affirmation|proposition)[sn]?"
+_THEREFORE = (
+    r"\b(?:so(?! (?:that|far|long|is|does))|thus|therefore|hence|consequently|accordingly|overall|in (?:conclusion"
+    r"|summary|short)|leaves|leaving)\b"
+    r"|因此|所以|综上(?:所述)?|故(?!意)|可见|总之|即"
+    r"|\b(?:also(?= (?:ist|lautet|[A-Z]\b)|,? ?$)|daher|somit|folglich|deshalb|demnach|bleibt|donc|ainsi"
+    r"|par conséquent)\b"
+)
+
+# The question.
+ASKS_FOR_FALSE = _anywhere(
+    rf"\b(?:is|are|ist|sind|est|sont)\b(?: [^?]{{0,60}})? {_WRONG} ?(?:$|[,:(]|(?:about|regarding|under|as|in|with)\b)",
+    rf"\b{_WRONG} {_THING}|{_THING} {_WRONG}|\b{_RIGHT},? (?:except|außer|sauf)|least accurate|n'est pas {_RIGHT}",
+    rf"{_ZH_WRONG}的?(?:[是为有]|一项|选项|说法|表述|$)|不符合|trifft (?:\w+ )?nicht zu|stimmt nicht",
+)
+ASKS_FOR_EXCEPTION = _anywhere(
+    r"\b(?:which|what|who)\b[^,]*(?:\b(?:not|cannot)\b|n't)|\bexcept\b",
+    r"哪[^,]*不(?:属于|是|能|应|得|构成|具有|可)|不(?:属于|是|能|应|得|构成|具有|可)[^,]*的[是有]|不包括",
+    r"\b(?:welche|was|wer)[^,]*\b(?:nicht|kein\w*)\b|\b(?:l[ae])?quel[^,]*\bpas\b",
+)
+
+# Before a label.
+DECLARES = _before(
+    rf"\b(?:answers?|solution|antwort(?:en)?|lösung|ergebnis|réponses?)(?:[^.\n]{{0,60}}? (?:is|are|be|was|remains"
+    rf"|ist|sind|lautet|wäre|est|sont|serait))?{_ADVERB}(?: to)?",
+    rf"\b(?:correct|right|best|final|my|most \w+|closest|richtige|beste|meine|bonne|bon|mon) (?:{_THING}|wahl"
+    rf"|choix)(?:{_IS})?",
+    rf"\b(?:correct|right|proper|best|most (?:appropriate|accurate|suitable|fitting|likely)) \w+{_IS}|\bit (?:has to"
+    r"|must) be",
+    rf"\b(?:I|we)(?:'d|'ll|'m| am| would| will| must)?{_ADVERB} (?:choose|chose|pick|select|go(?:ing)? with|say"
+    r"|opt for)",
+    r"\b(?:verdict|conclusion|decision|classification|label|prediction|choice|selection)\"? ?:",
+    r"(?:答案|回答|结论|正确的?选项|(?<![问解])答)(?:应该?|应当|就|仍然?)?(?:[是为选有]|包括|改为)?"
+    r"|(?<![不可供])选[择出]?",
+    r"(?:正确|符合题意|最[合恰]\w)的(?:说法|表述|一项|选项)?[是为有]",
+    rf"\b(?:wähle(?: ich)?|entscheide (?:ich )?mich{_ADVERB} für|(?:richtig|korrekt|zutreffend) (?:ist|sind"
+    rf"|wäre)){_ADVERB}",
+    rf"\b(?:je (?:choisis|retiens|dirais)|j'opte pour|(?:option|choix) correcte? est){_ADVERB}",
+)
+NAMES_THE_FALSE = _before(
+    rf"\b(?:{_WRONG} {_THING}|{_THING} {_WRONG})(?:{_IS})?|{_THING} that is {_WRONG} is|\b{_WRONG} (?:ist"
+    rf"|sind){_ADVERB}",
+    rf"{_ZH_WRONG}的?(?:答案|选项|说法|表述|一项)?[是为有]|错误的?(?:答案|选项)",
+)
+NAMES_THE_TRUE = _before(rf"\b{_RIGHT} (?:statements?|aussagen?)(?:{_IS})?|\b{_RIGHT} sind|正确的(?:说法|表述)[是为有]")
+_IT_IS = (
+    r",? ?(?:it(?:'s| is| must be| should be)|I meant?|make that|es ist|c'est|应该?[是为]|[是为]|us with|nur|only)?"
+)
+CONCLUDES = _before(rf"(?:{_THEREFORE}){_IT_IS}")
+PREDICATES = _before(r"属于|[是为]|构成|适用|\b(?:is|it's|ist|est)")
+DENIES = _before(
+    r"(?:\b(?:not|never|neither|nor|cannot|rather than|instead of|rul(?:e|es|ing) out|eliminat\w+|exclud\w+|unlike)"
+    r"|n't)"
+    r"(?: (?:be|choose|pick|select))?",
+    r"不(?:可能|应该?|能|会)?(?:是|选择?|属于|构成|适用|为)|[并而绝]非|排除",
+    r"\b(?:nicht|weder|noch|(?:an)?statt|keine?|non(?= )|pas(?: de)?|ni|plutôt que|exclu\w*|écart\w+)(?: (?:antwort"
+    r"|(?:la )?réponse))?",
+)
+STARTS_CLAUSE = _before(r"^|[\n;。.?!]|<eoa>")
+STARTS_LINE = _before(r"\n")
+STARTS_REPLY = _before("^", AFTER_ECHO)
+
+# After a label.
+IS_DECLARED = _after(
+    rf"{_IS} (?:the|my|die|la|le) (?:(?!{_WRONG})\w+ ){{0,2}}(?:answer|choice|option|antwort|lösung|réponse|choix)s?\b",
+    r",?[是为](?:本题的?)?(?:正确|最佳)的?(?:答案|选项)|当选|作为答案|符合题意",
+)
+IS_RIGHT = _after(
+    rf"{_IS} (?:the |die |la )?(?:{_RIGHT}|best\b|most (?:appropriate|accurate|suitable|fitting|likely|plausible"
+    rf"|apt)\b)|(?:fits|applies)\b|in betracht|trifft{_ADVERB} zu|stimmt\b(?! nicht)|convient",
+    rf"{_ZH_SUBJECT}(?:正确|对的|成立)",
+)
+IS_WRONG = _after(
+    rf"{_IS} (?:the |an? |die |la )?{_WRONG}|(?:isn't|n'est pas) {_RIGHT}|(?:trifft|stimmt){_ADVERB} nicht",
+    rf"{_ZH_SUBJECT}{_ZH_WRONG}",
+)
+IS_EXCLUDED = _after(
+    rf"{_IS} (?:too|tempting|close|irrelevant|unlikely|a (?:distractor|trap)|ruled out|excluded|out|exclue?"
+    r"|à écarter)\b",
+    r"fails|can be (?:ruled out|eliminated|excluded)|(?:is not|isn't) the (?:\w+ )?answer",
+    r"[均都也]?(?:不当?选|不符合题意|可以?排除|应?排除|不是正确)|scheide[tn]|entfällt",
+)
+IS_NEGATED = _after(
+    rf"{_IS} (?:not|no|never|nicht|kein\w*)\b|(?:isn|aren|doesn|don|can|won)'t|(?:do|does|would|need|has) not?\b"
+    r"|cannot",
+    r"[均都也并]?不(?:属于|是|能|应|得|构成|具有)|(?:passt|gehört|kommt|muss) nicht|n(?:e \w+|'\w+) pas",
+)
+ENDS_CLAUSE = _after(r"$|[\n.。,;!<(]|(?:because|since|weil|denn|car|parce)\b")
+ENDS_LINE = _after(r"[.。!]? *(?:$|\n|<)")
+HEADS_TEXT = _after(r"$|[\n.。,;:!<、(–—-]|(?<=[)\]]) |(?:because|since|weil|denn|car|parce)\b")
+# "A would be right only if", "A is correct for a commercial lease".
+IS_QUALIFIED = _after(r"[^.,;\n]{0,30} (?:only )?(?:if|unless|wenn|si)\b|[^.,;\n]{0,30} only (?:when|where|for|in)\b")
+IS_ASKED = _after(r"\?|吗|是否")
+
+# Anywhere in the sentence before a label.
+SHOWS_FORMAT = _anywhere(
+    r"(?:\b(?:(?:example|sample)(?: (?:output|reply|response))?|for instance|such as|like(?: this| so)?"
+    r"|in the form(?: of)?|the form|format(?:ted)?(?: as| is)?|template"
+    r"|(?:asked|told|instructed) (?:me )?(?:for|to)[^,.]{0,40}|(?:instructions?|prompt) (?:says?|said|asks?)[^,.]{0,30}"
+    r"|beispiel(?:sweise)?|der form|exemple|la forme)\b|例如|比如|示例|格式[为是如]?|形如)"
+    r"[\s:,\"'“„«(\[【⟦<$]*(?:(?:the |final |correct )*answer(?: is)?|(?:正确)?答案[是为]?|antwort"
+    r"|réponse)?[\s:\"'(\]】⟦>]*$",
+    r"\b(?:your (?:final )?(?:answer|reply|response)|(?:reply|respond|end|finish"
+    r"|answer) with)\b[^.\n]{0,40}[:\"'“] ?(?:the )?answer(?: is|:)[ (]*$",
+)
+ATTRIBUTES = _anywhere(
+    r"\b(?:(?:one|you|some|many|most|others|people|students?|candidates|readers?)\b[^,.]{0,50}\b"
+    r"(?:think|say|assume|believe|argue|pick|choose|guess|expect|conclude|suppose)|tempt\w+ to|mistakenly|wrongly"
+    r"|common (?:mistake|error|misconception)|at first|initially|earlier,? I|I (?:said|wrote|first|had thought)"
+    r"|(?:first|initial|earlier|previous) (?:answer|thought|guess)"
+    r"|(?:not|n't) (?:think|believe|say)|don't (?:think|believe)|whether"
+    r"|(?:second|next)[ -]best|runner-up|(?<!the question)'s answer)\b",
+    r"有人|[很许]多(?:人|考生|同学)|误[以认]为|[误易]选|乍一?看|起初|是否",
+    r"\b(?:man könnte|viele\b[^.]{0,40}(?:denken|meinen|glauben|wählen)|ersten blick|on pourrait|(?:beaucoup"
+    r"|certains)\b|première vue)",
+)
+CONTRASTS = _anywhere(r"\b(?:but|however|yet|in fact|aber|doch|jedoch|sondern|mais|pourtant)\b|但是?|然而|而是|实际上")
+IS_COUNTERFACTUAL = _anywhere(
+    r"^\W*(?:had|were|suppos\w+)\b|\bif\b.*\b(?:had|were|would)\b|\b(?:otherwise|would have been|if so)\b",
+    r"假如|假设|倘若|否则|(?:如果|若).*(?:则|就|才|那么)|(?:如果|若)(?:答案)?(?:选择?|是|为)\W*$",
+    r"^\W*(?:hätte|wäre)\b|\bwenn\b.*\bwäre\b|\b(?:sonst|andernfalls|sinon)\b|\b(?:si|s'il)\b.*\b(?:serait|aurait)\b",
+    r"\bif (?:the (?:\w+ )?answer (?:is|was)|(?:I|we|you) (?:cho+se|pick))\W*$",
+)
+IS_CONDITIONAL = _anywhere(r"\b(?:if|unless|wenn|sofern|si|s'il)\b|(?:^|, )falls\b|如果|若")
+IS_ASIDE = _anywhere(
+    r"^\W*(?:note|nb|ps|tip|aside|by (?:contrast|the way)|then|when|where|for|with(?:out)?|under|before|until|elsewhere"
+    r"|in(?! (?:conclusion|summary|short|fact|this|light|my|view|the end)))\b|\b(?:would|could|might)\b|^\([^)]*$",
+    r"^\W*(?:注|另外|此外|在|对于|按照?旧)|^\W*(?:hinweis|anmerkung|bei|im fall|in|nach|früher|dann|remarque|dans"
+    r"|pour|en cas|sous)\b",
+    r"\b(?:wäre|serait)\b",
+)
+# What may precede a declaration that is meant for this question, although another came before it.
+REOPENS = _anywhere(
+    r"^\W*(?:(?:the|my|die|la|正确|本题)\W*)?(?:(?:correct|right|best|richtige|bonne)\W*)?(?:answer|option|choice|I"
+    r"|答|选|antwort|lösung|réponse|$)",
+    r"^\W*(?:but|however|yet|since|because|given|based|after|considering|aber|doch|da|mais|cependant|puisque)\b"
+    r"|^(?:但|然而|由于|根据)",
+)
+IS_FINAL = _anywhere(_THEREFORE, r"\b(?:final|finale|endgültig\w*)\b|最终")
+SUMS_UP = _anywhere(
+    r"\b(?:overall|in (?:conclusion|summary|short)|insgesamt|im ergebnis|en conclusion|en résumé)\b|综上|总之"
+)
+GIVES_REASON = _anywhere(
+    r"\b(?:because|since|as|while|whereas|although|though|weil|da|denn|während|puisque|parce)\b|(?:^|, ?)car\b|因为"
+    r"|由于|虽然"
+)
+NEGATES = _anywhere(
+    r"\b(?:not|no|never|none|neither|cannot|either|maybe|perhaps|might|only|nicht|kein\w*|entweder|pas|jamais"
+    r"|soit)\b|n't",
+    r"不|并非|无需|没有|可能",
+)
+
+# Between two labels, or anywhere in the reply.
+# Most of these words have other uses ("a pardon", "更正登记"), so they count only at the start of a clause.
+_CORRECTION = (
+    r"(?:^|(?<=[.?!…,:;(。\n—–-])) ?(?:(?:but|oh|hmm+|ah|well|let me|aber|mais) )?(?:"
+    r"(?:wait|actually|sorry|oops|correction|edit|hold on|scratch that|my (?:mistake|bad|apologies)|I apologi[sz]e"
+    r"|on (?:second thoughts?|reflection|closer \w+)|reconsider(?:ing)?|re-?reading|upon (?:further |closer )?\w+"
+    r"|moment|warte|nein|korrektur|entschuldigung|attendez|attends|pardon|en fait|réflexion faite)\b"
+    r"|(?:no|non|halt|不对?)[,:!]|等等|等一下|更正[,:一]|抱歉|对不起|(?:让我)?重新(?:考虑|审视|分析))"
+    r"|\bI (?:misread|misspoke|was wrong|meant|made (?:a mistake|an error))\b|\b(?:change|revise|correct) my\b"
+    r"|我[看说搞]错了|\bkorrigiere\b|\bmich geirrt|\bje me (?:corrige|suis trompée?)"
+)
+CORRECTS = _anywhere(_CORRECTION)
+CORRECTS_TO = _before(rf"(?:{_CORRECTION})[\s,:.!…—–-]*(?:no|non|doch|\w+:)?{_IT_IS}")
+RETRACTS = _anywhere(
+    rf"\b(?:that|this|das|c')(?:'s| is| was| ist|est) (?:{_WRONG})|\bI was wrong\b|scratch that|[看说搞]错了"
+    r"|(?<!\w)不对,"
+)
+DECLINES = _anywhere(
+    r"\bnone of\b|\bno (?:\w+ )?(?:option|answer|choice)s?\b|\bneither\b|not enough information"
+    r"|insufficient information"
+    r"|\bI(?:'m| am)? (?:cannot|can't|can not|don't|do not|unable to|not) (?:\w+ )?(?:tell|say|know|answer|determine"
+    r"|decide|sure|choose|give|provide)"
+    r"|(?:impossible|not possible|hard) to (?:tell|say|determine)|cannot be (?:determined|answered)",
+    r"以上(?:选项|答案)?[都均皆]不|没有(?:正确|合适|一个)的?(?:答案|选项)|无法(?:确定|判断|回答"
+    r"|给出)(?:正确)?(?:答案|哪|[。,]|$)|不知道",
+    r"\bkeine (?:der|antwort|option)|kann ich nicht|ich (?:kann|weiß) (?:\w+ ){0,3}nicht|\baucune?\b|je ne (?:peux"
+    r"|sais) pas",
+)
+# The verdict that follows an option's heading: "A. The tenant: incorrect."
+_POINTER = (
+    r"(?:^|[\n.。,;:(–—|-]) ?(?:(?:this|that|which|it|das|dies|c')(?: \w+)??(?:'s| is| ist|est)(?: also)? |这个?|该)?"
+)
+_VERDICT_ENDS = r"的?(?=$|[\n.。,;:)!|–—]| because| since| as\b| -| \|)"
+JUDGES = re.compile(
+    rf"{_POINTER}(?:选项)?{_ZH_SUBJECT}(?:(?P<wrong>{_WRONG}|{_ZH_WRONG})|{_RIGHT}|正确(?:答案)?|the (?:correct "
+    rf"|right |best )?answer){_VERDICT_ENDS}"
+    r"|(?P<cross>[✗✘❌])|[✓✔✅]",
+    re.IGNORECASE,
+)

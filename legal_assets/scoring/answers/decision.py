@@ -1,0 +1,162 @@
+"""The answer that a reply's statements add up to."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from legal_assets.scoring.answers import cues
+from legal_assets.scoring.answers.asked import Asked
+from legal_assets.scoring.answers.option_words import asserted_option
+from legal_assets.scoring.answers.stances import Stance, Statement, statements
+from legal_assets.scoring.answers.text import AFTER_ECHO, BOX_CLOSES, BOX_OPENS
+
+Labels = frozenset[str]
+
+_NO_ANSWER: Labels = frozenset()
+_COMMITMENTS = (Stance.LEADS, Stance.CONCLUDED, Stance.DECLARED)
+_BOXED_LETTER = re.compile(f"{BOX_OPENS}([A-Z]){BOX_CLOSES}")
+_ENDS_ANSWER = re.compile(r"[^\n]{0,80}?\n?[<\[]eoa[>\]]")
+
+
+def decide(text: str, asked: Asked, *, cut_off: bool) -> Labels | None:
+    """The labels that the text gives. Empty if it commits itself to no single answer; None if it says nothing firm."""
+    boxed = _BOXED_LETTER.findall(text)
+    if boxed and boxed[-1] not in asked.labels:
+        return _NO_ANSWER
+    said = [each for each in statements(text, asked) if each.stance is not Stance.UNMEANT]
+    held, said = _commitment(text, said)
+    if held:
+        return _NO_ANSWER if cut_off and _is_unsettled(text, held, asked) else _with_siblings(held, said, asked)
+    if cut_off:
+        return _opening_verdict(text, said, asked)
+    given = _inferred(text, said, asked)
+    return given if len(given) == 1 or (given and asked.several) else None
+
+
+def _commitment(text: str, said: list[Statement]) -> tuple[Statement | None, list[Statement]]:
+    """The answer that the reply holds at its end. If it has withdrawn one, also the statements made since."""
+    held: Statement | None = None
+    for each in said:
+        if held is None:
+            held = each if each.stance in _COMMITMENTS else None
+        elif held.stance is Stance.DECLARED and _ENDS_ANSWER.match(text, held.mention.end):
+            return held, said
+        elif _replaces(each, held, text[held.mention.end : each.mention.start]):
+            held = each
+    if held and _is_withdrawn(text, held, said):
+        return None, [each for each in said if each.mention.start > held.mention.start and each.labels != held.labels]
+    return held, said
+
+
+def _replaces(later: Statement, held: Statement, between: str) -> bool:
+    """A correction or a final answer replaces an earlier answer. An aside does not."""
+    if later.labels == held.labels:
+        return later.stance is Stance.DECLARED
+    if later.stance not in (*_COMMITMENTS, Stance.FAVOURED, Stance.PREDICATED):
+        return False
+    if later.mention.by_words and later.stance not in _COMMITMENTS:
+        return False
+    is_aside = cues.IS_ASIDE.search(later.opening) and not cues.IS_FINAL.search(later.opening)
+    if cues.CORRECTS.search(later.opening) or (cues.CORRECTS.search(between) and not is_aside):
+        return later.stance is not Stance.PREDICATED or bool(cues.ENDS_CLAUSE.match(later.rest))
+    # After a further question, or the options once more, an answer belongs to that question.
+    is_asked_again = AFTER_ECHO in between or between.rstrip().removesuffix(later.opening.rstrip()).rstrip().endswith(
+        "?"
+    )
+    if is_aside or is_asked_again or (later.mention.by_words and not held.mention.by_words):
+        return False
+    if later.stance is Stance.CONCLUDED:
+        return held.stance is not Stance.DECLARED
+    is_meant = (
+        held.stance is not Stance.DECLARED or cues.REOPENS.match(later.opening) or cues.IS_FINAL.search(later.opening)
+    )
+    return later.stance is Stance.DECLARED and bool(is_meant)
+
+
+def _is_withdrawn(text: str, held: Statement, said: Sequence[Statement]) -> bool:
+    later = [each for each in said if each.mention.start > held.mention.start and not each.mention.by_words]
+    until = text[held.mention.end : later[0].mention.start if later else None]
+    if not cues.CORRECTS.search(until):
+        return False
+    is_rejected = bool(later) and later[0].labels == held.labels and later[0].stance is Stance.REJECTED
+    return is_rejected or bool(cues.RETRACTS.search(until))
+
+
+def _is_unsettled(text: str, held: Statement, asked: Asked) -> bool:
+    """Whether a reply that was cut off had begun to think again, or only to go through the options."""
+    after = text[held.mention.end :]
+    if cues.CORRECTS.search(after) or (after.endswith(held.rest) and cues.CONTRASTS.search(held.rest)):
+        return True
+    opens_walk = held.stance is Stance.LEADS and held.labels == {"A"}
+    return opens_walk and not (cues.ENDS_LINE.match(after) or (held.mention.with_words and after[:1] in ".。"))
+
+
+def _with_siblings(held: Statement, said: Sequence[Statement], asked: Asked) -> Labels:
+    """Where several are right, "A: … C: …" and "A is a right answer. C is a right answer." give both."""
+    if not asked.several or len(held.labels) > 1:
+        return held.labels
+    if cues.IS_DECLARED.match(held.rest):
+        return _union(each for each in said if each.stance is Stance.DECLARED and cues.IS_DECLARED.match(each.rest))
+    if held.stance is not Stance.LEADS:
+        return held.labels
+    headings = (each for each in said if not each.opening.strip(" (-") and not each.mention.by_words)
+    return held.labels | _union(each for each in headings if each.stance is not Stance.REJECTED)
+
+
+def _opening_verdict(text: str, said: Sequence[Statement], asked: Asked) -> Labels | None:
+    """A verdict in the first sentence declares an answer. One in a walk through the options does not."""
+    if not said or said[0].mention.by_words or said[0].mention.start > len(said[0].opening) or asked.several:
+        return None
+    first = said[0]
+    is_firm = first.stance is Stance.FAVOURED or (
+        first.stance is Stance.PREDICATED and cues.ENDS_CLAUSE.match(first.rest)
+    )
+    return first.labels if is_firm and not _is_unsettled(text, first, asked) else None
+
+
+def _inferred(text: str, said: Sequence[Statement], asked: Asked) -> Labels:
+    """The answer of a reply that declares none, from the strongest kind of evidence that it holds."""
+    if conditional := _union(each for each in said if each.stance is Stance.CONDITIONAL):
+        others = (each for each in said if each.stance in (Stance.FAVOURED, Stance.PREDICATED))
+        return _union(others) or conditional
+    lettered = [each for each in said if not each.mention.by_words]
+    standing = [each for each in lettered if each.stance is not Stance.REJECTED]
+    if standing:
+        last = standing[-1].mention
+        is_alone = cues.STARTS_LINE.search(text[max(0, last.start - 20) : last.start])
+        if is_alone and cues.ENDS_LINE.fullmatch(text, last.end) and standing[-1].stance is Stance.NAMED:
+            return last.labels
+    if favoured := [each for each in standing if each.stance is Stance.FAVOURED]:
+        return favoured[-1].labels if cues.SUMS_UP.search(favoured[-1].opening) else _union(favoured)
+    if cues.DECLINES.search(text):
+        return _NO_ANSWER
+    rejected = _union(each for each in lettered if each.stance is Stance.REJECTED)
+    if predicated := _union(each for each in standing if each.stance is Stance.PREDICATED):
+        # "In some states it is A, in others B."
+        rivals = (each for each in standing if each.stance is Stance.NAMED and each.rest in ("", ".", "。"))
+        return predicated | _union(each for each in rivals if _is_letter(each))
+    if standing and not asked.several:
+        left = _union(standing) - rejected
+        is_last_one = rejected and len(left | rejected) == len(asked.labels)
+        return left if is_last_one or not all(map(_is_in_passing, standing)) else _NO_ANSWER
+    return _union(standing) - rejected or asserted_option(text, said, asked) - rejected
+
+
+def _is_letter(statement: Statement) -> bool:
+    return all(len(label) == 1 and label.isascii() for label in statement.labels)
+
+
+def _is_in_passing(statement: Statement) -> bool:
+    """A letter in a doubting sentence, or as the subject of a later one: "I cannot help. B mentions a fee"."""
+    if not _is_letter(statement):
+        return False
+    clause = statement.opening.rpartition(",")[2] + cues.GIVES_REASON.split(statement.rest.partition(",")[0])[0]
+    if statement.mention.with_words or statement.rest.startswith(":"):
+        return False
+    if cues.GIVES_REASON.search(clause) or cues.NEGATES.search(re.sub("(?i)only", "", clause)):
+        return True
+    is_later = statement.mention.start > len(statement.opening)
+    return is_later and not cues.HEADS_TEXT.match(statement.rest)
+
+
+def _union(said: Iterable[Statement]) -> Labels:
+    return frozenset().union(*(each.labels for each in said))

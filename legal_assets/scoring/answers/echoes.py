@@ -1,0 +1,57 @@
+"""The parts of a reply that are the model's own words about this question."""
+
+import re
+from collections.abc import Iterator
+
+from legal_assets.scoring.answers.asked import Asked
+from legal_assets.scoring.answers.text import AFTER_ECHO
+
+_SHORTEST_ECHO = 8
+_ECHO = f"\n{AFTER_ECHO}"
+_MENU = re.compile(r"(?:从|在|\b(?:from|among|between) )(?:选项)?[A-Z](?:(?:[,、/和或 ]|and|or)+[A-Z]){2,}")
+_NEW_QUESTION = r"(?:question|q|problem|exercise|frage|aufgabe|问题|题目|文本)"
+_NEXT_QUESTION = (
+    r"(?:(?:next|another|new|follow-up) question|(?:now )?try (?:this|another) one|nächste frage|question suivante"
+    r"|下一?[道个]?问?题|第\w{1,3}题)"
+)
+_LISTING = r"\s*\(?A[.:)、][^\n]*\n? ?\(?B[.:)、]"
+# Base models answer, and then go on to invent the next question or the user's next turn.
+_NEW_PART = re.compile(
+    rf"</answer>|<\|im_end\|>|<\|endoftext\|>|(?=\n[ #【\[]*(?:(?:{_NEW_QUESTION}|human|user) ?\d* ?[:】\]]"
+    rf"|{_NEW_QUESTION} ?\d+\b))"
+    rf"|(?=(?:\n[ #]*|(?<=[.。] )|(?<=。)){_NEXT_QUESTION})|(?=\n[^\n\f]{{8,400}}\?(?-i:{_LISTING}))"
+    rf"|(?=\n[ #]*\d+[.)、][^\n\f]{{4,400}}\n(?-i:{_LISTING}))",
+    re.IGNORECASE,
+)
+_OPENS_NEXT_QUESTION = re.compile(rf"[\s#]*{_NEXT_QUESTION}", re.IGNORECASE)
+_OPENS_QUESTION = re.compile(rf"[\s#【\[]*(?:{_NEW_QUESTION} ?[\d:】\]]|\d+[.)、])", re.IGNORECASE)
+
+
+def own_parts(text: str, asked: Asked) -> Iterator[tuple[str, bool]]:
+    """Each part up to a question of the model's own making, and whether it is the end of the reply."""
+    question = asked.question.rstrip(" ?:。.()")
+    if len(question) >= _SHORTEST_ECHO:
+        text = re.sub(f"{_ECHO}[ ?:。.]*", _ECHO, text.replace(question, _ECHO))
+    parts = _NEW_PART.split(_MENU.sub(" ", _without_option_list(text, asked)))
+    for number, part in enumerate(parts, 1):
+        if _is_invented(part, asked):
+            return
+        yield part.strip(), number == len(parts)
+
+
+def _is_invented(part: str, asked: Asked) -> bool:
+    if _OPENS_NEXT_QUESTION.match(part):
+        return True
+    # The real question's own list of options is gone by now.
+    has_other_options = asked.options and re.search(rf"\?{_LISTING}", part)
+    return bool(has_other_options and _OPENS_QUESTION.match(part) and AFTER_ECHO not in part)
+
+
+def _without_option_list(text: str, asked: Asked) -> str:
+    """Where several options may be right, a full list is an echo only if the question came with it."""
+    if len(asked.options) < 2 or not all(words in text for _, words in asked.options):
+        return text
+    if asked.several and AFTER_ECHO not in text:
+        return text
+    entries = (rf"\(?{re.escape(label)}[.:)、]? ?{re.escape(words)}" for label, words in asked.options)
+    return re.sub(r"[\s;,.。-]*".join(entries) + "[.。;]?", _ECHO, text)

@@ -1,0 +1,68 @@
+"""The option that a reply asserts in its words alone, with no letter and no declaration."""
+
+import re
+from collections.abc import Sequence
+
+from legal_assets.scoring.answers import cues
+from legal_assets.scoring.answers.asked import Asked
+from legal_assets.scoring.answers.stances import Stance, Statement
+from legal_assets.scoring.characters import SPACED_LETTER, UNSPACED_LETTER
+
+# The starts of longer words, which stand for their stems, and pairs of Chinese characters.
+_TOPIC = re.compile(rf"\b({SPACED_LETTER}{{4}})|(?=({UNSPACED_LETTER}{{2}}))")
+_NO_TOPIC = {
+    "this",
+    "that",
+    "thes",
+    "with",
+    "what",
+    "whic",
+    "unde",
+    "foll",
+    "from",
+    "have",
+    "dies",
+    "dans",
+    "根据",
+    "规定",
+}
+
+
+def asserted_option(text: str, said: Sequence[Statement], asked: Asked) -> frozenset[str]:
+    """A reply names options in passing too. So a sentence counts only if it speaks of what the question asks."""
+    asserted = [each for each in said if each.mention.by_words and _is_asserted(each)]
+    wanted = _topics(asked.asking).difference(*(_topics(words) for _, words in asked.options), _NO_TOPIC)
+    to_the_point = [each for each in asserted if _speaks_of(each, wanted)]
+    # A reply of one sentence that ends in the option needs no other sign.
+    whole = [each for each in asserted if each.mention.start <= len(each.opening) and cues.ENDS_CLAUSE.match(each.rest)]
+    tiers = (
+        [each for each in asserted if each.stance is Stance.FAVOURED],
+        [each for each in asserted if not each.opening and len(each.rest) < 2],
+        [each for each in to_the_point if cues.IS_FINAL.search(each.opening)],
+        to_the_point,
+        whole if len(asserted) == 1 and not asked.wants_false else [],
+        [
+            each
+            for each in asserted
+            if each.stance is Stance.PREDICATED and text.endswith(each.rest) and len(each.rest) < 2
+        ],
+    )
+    return frozenset().union(*(each.labels for each in next(filter(None, tiers), [])))
+
+
+def _is_asserted(statement: Statement) -> bool:
+    if statement.stance in (Stance.REJECTED, Stance.FAVOURED):
+        return statement.stance is Stance.FAVOURED
+    opening = cues.CONTRASTS.split(statement.opening.rpartition(",")[2])[-1]
+    clause = opening + " " + statement.rest.partition(",")[0]
+    is_doubted = cues.NEGATES.search(cues.GIVES_REASON.split(clause)[0]) or statement.rest.endswith("?")
+    return not (is_doubted or cues.GIVES_REASON.search(opening) or cues.IS_CONDITIONAL.search(opening))
+
+
+def _speaks_of(statement: Statement, wanted: set[str]) -> bool:
+    shared = wanted & _topics(f"{statement.opening} {statement.rest}")
+    return sum(1 if topic.isascii() or len(topic) > 2 else 0.5 for topic in shared) >= 1
+
+
+def _topics(text: str) -> set[str]:
+    return {word or pair for word, pair in _TOPIC.findall(text.lower())}

@@ -1,0 +1,164 @@
+"""What a reply does with each label that it names."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import pairwise
+
+from legal_assets.scoring.answers import cues
+from legal_assets.scoring.answers.asked import Asked
+from legal_assets.scoring.answers.mentions import Mention, find_mentions
+from legal_assets.scoring.answers.text import BOX_CLOSES, BOX_OPENS, sentence_after, sentence_before
+
+_CONTEXT = 90
+_HEADS_OPTION = re.compile(r"(?:选项|项)?[:.)、] *\S")
+# In "Answer A ignores the statute", "answer" only stands for "option".
+_NAMES_AN_OPTION = re.compile(r"(?<!\bmy )(?<!final )(?:answer|antwort|réponse) $|答案$", re.IGNORECASE)
+_STARTS_PREDICATE = re.compile(r" (?!because|since|as\b|weil|car\b)[a-zäé]|[是不错的]")
+
+
+class Stance(Enum):
+    # A format example, a supposition, a question or somebody else's view.
+    UNMEANT = auto()
+    REJECTED = auto()
+    NAMED = auto()
+    # The heading of one option in a walk through all of them.
+    LISTED = auto()
+    # "It is C."
+    PREDICATED = auto()
+    # "C is correct", or "C is false" where the false one is asked for.
+    FAVOURED = auto()
+    # The reply opens with the label.
+    LEADS = auto()
+    # "So C."
+    CONCLUDED = auto()
+    # "If the lease is silent, the answer is C."
+    CONDITIONAL = auto()
+    DECLARED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    mention: Mention
+    stance: Stance
+    # The mention's sentence up to it, and from it on.
+    opening: str
+    rest: str
+
+    @property
+    def labels(self) -> frozenset[str]:
+        return self.mention.labels
+
+
+def statements(text: str, asked: Asked) -> list[Statement]:
+    mentions = find_mentions(text, asked)
+    lettered = [mention for mention in mentions if not mention.by_words]
+    following = dict(pairwise(lettered))
+    listed = {each for pair in following.items() if _are_headings(text, *pair, asked.labels) for each in pair}
+    found = []
+    for mention in mentions:
+        place = _Place(text, mention, following.get(mention), asked)
+        found.append(Statement(mention, place.stance(mention in listed), place.opening, place.rest))
+    return found
+
+
+def _are_headings(text: str, first: Mention, second: Mention, labels: tuple[str, ...]) -> bool:
+    """True for "A. ... B. ...", where the reply goes through the options instead of choosing one."""
+    if len(first.labels) > 1 or labels.index(min(second.labels)) != labels.index(min(first.labels)) + 1:
+        return False
+    if not all(each.with_words or _HEADS_OPTION.match(text, each.end) for each in (first, second)):
+        return False
+    opens_clause = cues.STARTS_CLAUSE.search(text[max(0, second.start - _CONTEXT) : second.start])
+    return len(min(first.labels)) == 1 and bool(opens_clause)
+
+
+class _Place:
+    def __init__(self, text: str, mention: Mention, following: Mention | None, asked: Asked) -> None:
+        self.mention, self.asked = mention, asked
+        self.before = text[max(0, mention.start - _CONTEXT) : mention.start]
+        self.after = text[mention.end : mention.end + _CONTEXT]
+        self.opening, self.rest = sentence_before(text, mention.start), sentence_after(text, mention.end)
+        self.discussion = text[mention.end : following.start if following else None][:600]
+
+    def stance(self, listed: bool) -> Stance:
+        if self._is_unmeant():
+            return Stance.UNMEANT
+        if cues.DENIES.search(self.opening):
+            return Stance.REJECTED
+        if cues.NAMES_THE_FALSE.search(self.opening):
+            # Without the question, "The false statement is C" can only be an answer to it.
+            is_asked = self.asked.wants_false or (not self.asked.question and "statement" in self.opening)
+            return Stance.DECLARED if is_asked and not listed else Stance.REJECTED
+        if self.asked.wants_false and cues.NAMES_THE_TRUE.search(self.opening):
+            return Stance.REJECTED
+        if self._is_declared(listed):
+            return Stance.CONDITIONAL if self._is_conditional() else Stance.DECLARED
+        if verdict := self._verdict():
+            return verdict
+        if cues.ENDS_CLAUSE.match(self.after) and (
+            cues.CONCLUDES.search(self.opening) or cues.CORRECTS_TO.search(self.before)
+        ):
+            return Stance.CONCLUDED
+        if not listed and self._leads():
+            return Stance.LEADS
+        if verdict := self._verdict_under_heading():
+            return verdict
+        if listed:
+            return Stance.LISTED
+        return Stance.PREDICATED if cues.PREDICATES.search(self.opening) else Stance.NAMED
+
+    def _is_unmeant(self) -> bool:
+        # In "One might think A, but the answer is C", the reply speaks for itself after the "but".
+        own = cues.CONTRASTS.split(self.opening)[-1]
+        return bool(
+            cues.SHOWS_FORMAT.search(self.before)
+            or cues.ATTRIBUTES.search(re.split(r", (?:so|and)\b", own)[-1])
+            or cues.IS_COUNTERFACTUAL.search(own)
+            or cues.IS_ASKED.match(self.after)
+        )
+
+    def _is_conditional(self) -> bool:
+        next_words = " ".join(self.rest.split()[:2])
+        return bool(cues.IS_CONDITIONAL.search(self.opening) or cues.IS_CONDITIONAL.search(next_words))
+
+    def _is_declared(self, listed: bool) -> bool:
+        if BOX_OPENS in self.opening.rpartition(BOX_CLOSES)[2] or cues.IS_DECLARED.match(self.after):
+            return True
+        if listed and self.asked.labels[0] in self.mention.labels:
+            return False
+        if self.mention.by_words and not cues.ENDS_CLAUSE.match(self.after):
+            return False
+        is_subject = _NAMES_AN_OPTION.search(self.before) and _STARTS_PREDICATE.match(self.after)
+        return bool(cues.DECLARES.search(self.before)) and not is_subject
+
+    def _verdict(self) -> Stance | None:
+        after = self.after.removeprefix(",") if self.mention.with_words else self.after
+        if cues.IS_EXCLUDED.match(after):
+            return Stance.REJECTED
+        if cues.IS_WRONG.match(after):
+            return self._judged(right=False)
+        if cues.IS_NEGATED.match(after):
+            # "A and B are true, while C is not."
+            is_elliptic = self.asked.wants_false and self.rest.rstrip(".").endswith(("is not", "isn't"))
+            return Stance.FAVOURED if self.asked.wants_exception or is_elliptic else Stance.REJECTED
+        if not cues.IS_RIGHT.match(after):
+            return None
+        return Stance.NAMED if cues.IS_QUALIFIED.match(after) else self._judged(right=True)
+
+    def _verdict_under_heading(self) -> Stance | None:
+        is_heading = not self.mention.by_words and len(self.opening.rpartition(",")[2]) <= len("### Statement (")
+        if not is_heading or not (found := cues.JUDGES.search(self.discussion)):
+            return None
+        return self._judged(right=not (found["wrong"] or found["cross"]))
+
+    def _judged(self, *, right: bool) -> Stance:
+        return Stance.FAVOURED if right != self.asked.wants_false else Stance.REJECTED
+
+    def _leads(self) -> bool:
+        if not cues.STARTS_REPLY.search(self.before):
+            return False
+        if self.mention.by_words:
+            return bool(cues.ENDS_CLAUSE.match(self.after))
+        if not cues.ENDS_LINE.match(self.after) and self._verdict_under_heading() is Stance.REJECTED:
+            return self.asked.wants_false
+        return self.mention.with_words or bool(cues.HEADS_TEXT.match(self.after))
