@@ -5,7 +5,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -70,7 +70,8 @@ def connect(database: Path) -> Iterator[duckdb.DuckDBPyConnection]:
             connection = duckdb.connect(copy, read_only=True)
         stack.enter_context(connection)
         # DuckDB draws its bar on stdout, where it would end up in the JSON of a slow query.
-        connection.execute("SET enable_progress_bar = false")
+        with suppress(duckdb.InvalidInputException):  # In a notebook without widgets, where it can draw none.
+            connection.execute("SET enable_progress_bar = false")
         yield connection
 
 
