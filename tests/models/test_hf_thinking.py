@@ -123,6 +123,12 @@ def test_a_response_stored_with_its_reasoning_is_split_or_asked_again_if_it_was_
     assert found == [(False, "Hm.", "A"), (True, THOUGHT, "B")]
 
 
+@pytest.mark.parametrize(("logprob", "asked_again"), [(-1.0, False), (-20.0, True)])
+def test_a_letter_that_was_scored_before_the_reasoning_is_asked_again(thinker, logprob, asked_again):
+    stored = Response("A", detail={"logprobs": {"A": logprob, "B": -21.0}})
+    assert open_folder(thinker).reread(SCORE, stored) == (None if asked_again else stored)
+
+
 def test_a_thinking_model_gets_its_true_score_and_its_reasoning_is_stored_apart(thinker, tmp_path):
     table, home = tmp_path / "courts.csv", tmp_path / "home"
     table.write_text("question,A,B,answer\nWho hears it?,Low,High,B\nWho heard it?,High,Low,B\n")

@@ -120,5 +120,5 @@ class Gathered:
 
 def _without_padding(result: Tensor, places: Tensor, real: Tensor) -> Tensor:
     """From (rows, heads, queries of a row, ...) to (heads, real queries, ...)."""
-    by_token = result.transpose(0, 1).unflatten(2, (places.shape[1], -1)).flatten(1, 2)
+    by_token: Tensor = result.transpose(0, 1).unflatten(2, (places.shape[1], -1)).flatten(1, 2)
     return by_token[:, real].flatten(1, 2)

@@ -36,6 +36,10 @@ class LocalBackend(Backend):
         return template_text(self.sources.tokenizer) if self.loading.chat_template else ""
 
     @cached_property
+    def _may_reason(self) -> bool:
+        return any(marker in self._template for marker in MARKER_TOKENS)
+
+    @cached_property
     def style_in_identity(self) -> dict[str, Any]:
         """Each key stands only where it can change an answer, so that the stored responses of other models stay."""
         style = self.loading.model_dump(include={"thinking", "reasoning_tokens"}, exclude_none=True)
@@ -54,7 +58,7 @@ class LocalBackend(Backend):
 
     def output_budget(self, request: Request) -> int:
         style = self.loading
-        expected = style.reasoning_tokens or any(marker in self._template for marker in MARKER_TOKENS)
+        expected = style.reasoning_tokens or self._may_reason
         reasons = style.thinking or (request.method is Method.GENERATE and expected)
         return super().output_budget(request) + (style.room_to_reason if reasons else 0)
 
@@ -63,7 +67,8 @@ class LocalBackend(Backend):
             return cached
         # Responses with no path were stored with their reasoning inside, and were given no room for it.
         if request.method is not Method.GENERATE:
-            return replace(cached, error=doubt_about(request, cached.detail["logprobs"]))
+            doubt = doubt_about(request, cached.detail["logprobs"])
+            return None if doubt and self._may_reason else replace(cached, error=doubt)
         reasoning, answer = split_reasoning(cached.output)
         cut_off = cached.detail.get("finish_reason") == "length"
         if cut_off and (reasoning or ends_in_reasoning(cached.output)):
