@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from legal_assets.core.atomic import write_json
@@ -59,7 +61,7 @@ def explain(home: Home, before: Partition, after: Partition) -> dict[str, Any]:
         if counts.get("prompts_changed"):
             found["prompt"] = ["the task's wording"]
         elif before.meta.get("dataset_version") != after.meta.get("dataset_version"):
-            found["items"] = ["their order, flags or settings"]
+            found["items"] = ["the dataset's version"]
         elif before.files.get("outputs") == after.files.get("outputs"):
             found["scorer"] = ["the metrics"]
         else:
@@ -99,7 +101,18 @@ def _counts(home: Home, before: Partition, after: Partition) -> dict[str, int]:
     try:
         return dict(json.loads(kept.read_bytes()))
     except (FileNotFoundError, ValueError):
-        counts = {}
+        pass
+    try:
+        counts = _count(home, before, after)
+    except (OSError, pa.ArrowInvalid):  # A damaged file must not keep the other results from being published.
+        return {}
+    with suppress(OSError):  # The home may be read-only.
+        write_json(kept, counts)
+    return counts
+
+
+def _count(home: Home, before: Partition, after: Partition) -> dict[str, int]:
+    counts = {}
     for subject, (name, keys, columns) in _COMPARED.items():
         same_file = before.files.get(name) == after.files.get(name)
         was, now = (
@@ -109,7 +122,6 @@ def _counts(home: Home, before: Partition, after: Partition) -> dict[str, int]:
         counts[f"{subject}_changed"] = len({key[0] for key in was.keys() & now.keys() if was[key] != now[key]})
         if subject == "items":
             counts |= {"items_added": len(now.keys() - was.keys()), "items_removed": len(was.keys() - now.keys())}
-    write_json(kept, counts)
     return counts
 
 

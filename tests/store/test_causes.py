@@ -1,12 +1,16 @@
 """One home in which one thing after another changes."""
 
+import shutil
 from datetime import UTC, datetime, timedelta, timezone
 
 import duckdb
 import pytest
 
 import legal_assets as la
+from legal_assets.core.home import Home
 from legal_assets.scoring.counts import Score
+from legal_assets.store import history
+from legal_assets.store.causes import explain
 from legal_assets.tasks.custom.task import OwnLabelTask
 from tests.analysis.invented import reply, run, serve, write_task
 from tests.mock_openai import MockOpenAI
@@ -90,6 +94,15 @@ def test_changes_since_a_time(changed):
     assert la.changes_since(datetime.now(UTC).date() + timedelta(days=1), home=cli.home).is_empty()
     with pytest.raises(la.LegalAssetsError, match="not a date"):
         la.changes_since("01/02/2026", home=cli.home)
+
+
+def test_a_damaged_file_costs_the_counts_and_not_the_cause(changed, tmp_path):
+    home = Home(shutil.copytree(changed[0].home, tmp_path / "home", ignore=shutil.ignore_patterns("counts", "dagster")))
+    first, second, *_ = sorted(
+        (history.load(record)[0] for record in history.records(home)), key=lambda each: each.created_at
+    )
+    (home.root / first.files["outputs"]).write_bytes(b"PAR1")
+    assert explain(home, first, second) == {"cause": "items", "cause_detail": "items: the dataset's version"}
 
 
 def test_an_export_keeps_the_macro(changed, tmp_path):
