@@ -18,11 +18,11 @@ _LATIN = ("cp1252", "cp1250", "cp1254")
 _ACCEPTED = (*_LATIN, "cp1251", "gb18030", "big5", "shift_jis", "cp932", "cp949")
 # The last is the factor by which another Latin code page must beat Windows-1252, which is by far the commonest.
 _SAMPLE_BYTES, _LEAST_CONFIDENCE, _LEAD = 3000, 0.3, 1.03
-# What chardet misses amid English: a word of everyday Chinese characters, or one of GB18030's four-byte characters.
-_CHINESE = re.compile(rb"(?<![A-Za-z\x80-\xff])(?:[\xb0-\xd7][\xa1-\xfe])+(?![A-Za-z])|\x81[0-9][\x81-\xfe][0-9]")
+# What chardet misses amid English: a word of everyday Chinese characters, their punctuation, or a four-byte character.
+_CHINESE = re.compile(rb"(?<![A-Za-z\x80-\xff])(?:[\xb0-\xd7][\xa1-\xfe])+(?![A-Za-z])|\xa1[\xa2-\xb7\xec]|\x81\d.\d")
 # How UTF-8 looks in a Latin code page, and how Polish and Turkish, but not Icelandic, look in Windows-1252.
 _MIXED = re.compile("[ÃĂ][\xa1-\xbfŸ„–œĽź]|Â[\xa0-\xbf]|â€")
-_NOT_WESTERN = re.compile(r"[A-Za-z][³¹¿][a-zà-ÿ]|\A(?![^áíóú]*[áíóú])[^ðýþ]*[ðýþ]")
+_NOT_WESTERN = re.compile(r"z³|[A-Za-z][³¹¿][a-zà-ÿ]|\A(?![^áíóú]*[áíóú])[^ðýþ]*[ðýþ]")
 
 
 class UnknownEncodingError(ValueError):
@@ -51,10 +51,10 @@ def encoding_of_start(head: bytes) -> str | None:
 
 
 @lru_cache(maxsize=8)
-def encoding_of_sample(sample: bytes) -> str:
-    """For bytes that are not all ASCII and may end within a character."""
-    if _mostly_utf8(sample):
-        return "utf-8"
+def encoding_of_sample(sample: bytes, declared: str | None = None) -> str:
+    """For bytes that are not all ASCII and may end within a character. A file saved again as UTF-8 is read as that."""
+    if settled := "utf-8" if _mostly_utf8(sample) else declared:
+        return settled
     import chardet
 
     # chardet is slow, so it reads only the words around those that are not ASCII.
@@ -71,10 +71,13 @@ def encoding_of_sample(sample: bytes) -> str:
     if "gb18030" in texts and best in (None, *_LATIN) and _CHINESE.search(excerpt):
         return "gb18030"
     likely = [name for name in ranked if not (name in _LATIN and _MIXED.search(texts[name]))]
-    likely = [name for name in likely if not (name == "cp1252" and _NOT_WESTERN.search(texts[name]))][:3]
+    likely = [name for name in likely if not (name == "cp1252" and _NOT_WESTERN.search(texts[name]))]
+    # Figures with signs such as § or €, and single words, show no language.
+    if not best and "cp1252" in likely and not re.search("[À-ÿ]{3}|[\u0152-\u02dc]", texts["cp1252"]):
+        return "cp1252"
     has_rival = best in _LATIN and "cp1252" in likely and texts[best] != texts["cp1252"]
     if not best or best not in likely or (has_rival and rated[best] < _LEAD * rated["cp1252"]):
-        raise UnknownEncodingError("is not UTF-8, and its encoding cannot be told; save it as UTF-8", *likely)
+        raise UnknownEncodingError("is not UTF-8, and its encoding cannot be told; save it as UTF-8", *likely[:3])
     return best
 
 

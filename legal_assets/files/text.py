@@ -82,10 +82,10 @@ def read_chunks(path: Path, most_bytes: int | None = None, encoding: str | None 
         yield last
 
 
-def _decode(file: BinaryIO, encoding: str | None) -> Iterator[str]:
+def _decode(file: BinaryIO, declared: str | None) -> Iterator[str]:
     """Yields all the text before a fault, so that the caller knows its line."""
     raw = file.read(_CHUNK_BYTES)
-    encoding = encoding or encoding_of_start(raw[:4096])
+    encoding = encoding_of_start(raw[:4096])
     if encoding is None:
         # The remaining encodings agree on ASCII, so the choice waits for the first other byte.
         while raw and raw.isascii():
@@ -97,7 +97,7 @@ def _decode(file: BinaryIO, encoding: str | None) -> Iterator[str]:
         yield raw[:plain].decode("ascii")
         # The words before it go into the sample too, because they show the language.
         before, raw = raw[max(plain - 80, 0) : plain], raw[plain:] + file.read(_CHUNK_BYTES)
-        encoding = encoding_of_sample(before + raw)
+        encoding = encoding_of_sample(before + raw, declared)
     decoder = codecs.getincrementaldecoder(encoding)()
     try:
         while raw:

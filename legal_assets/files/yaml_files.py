@@ -80,12 +80,15 @@ def _constructor() -> Any:
     constructor: Any = type("Constructor", (RoundTripConstructor,), {})
     for tag in ("int", "float", "timestamp", "value"):
         constructor.add_constructor(f"tag:yaml.org,2002:{tag}", _as_typed)
+    # The library marks each fold of a `>` block with a bell character.
+    constructor.add_constructor("tag:yaml.org,2002:str", lambda _, node: node.value.replace("\a", ""))
     constructor.add_constructor("tag:yaml.org,2002:bool", lambda _, node: node.value.lower() in ("true", "yes", "on"))
     return constructor
 
 
 def read_yaml(path: Path) -> YamlFile:
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     # Text copied from a web page has no-break spaces, which YAML would take for part of a key or a value.
     text = _LAYOUT.sub(lambda found: found.group().replace("\xa0", " "), read_text(path, limits.MAX_YAML_BYTES))

@@ -30,6 +30,9 @@ def saved(tmp_path):
         ("a\nGröße\n", "cp1252"),
         ("a\nthe court’s view\n", "cp1252"),
         ("a\ncafé", "cp1252"),
+        ("a\nSee § 823, “fault”\n", "gb18030"),
+        ("a\n£500,5 €,§§ 1 – 2\n", "cp1252"),
+        ('{"id": 1, "text": "Gemäß § 433 BGB"}', "cp1252"),
         ("a\nQuem paga a indenização? Não há ação.\n", "cp1252"),
         ("a\nThe tenant owes £500 in rent. Who pays?\n", "cp1252"),
         ("a\nIs 盗窃 a crime under the code?\n", "gb18030"),
@@ -49,7 +52,10 @@ def test_every_encoding_gives_the_clean_text(saved, clean, encoding, line_end):
     ("raw", "cause"),
     [
         ("a\nKläger für Größe\n".encode("mac_roman"), "line 2: is not UTF-8"),
-        ("a\nRÉÉL\n".encode("cp1252"), "line 2: is not UTF-8, and its encoding cannot be told"),
+        (
+            "question,A,B,answer\nKim haklı?,x,y,A".encode("cp1254"),
+            "line 2: is not UTF-8, and its encoding cannot be told",
+        ),
         (MIXED.encode() + "3,für\n".encode("cp1252"), "line 4: is UTF-8 up to here"),
         ("für\n".encode() + "Kläger Größe\n".encode("cp1252"), "its encoding cannot be told"),
         (MIXED.encode()[:-2], "line 3: is UTF-8 up to here, but then is cut off"),

@@ -19,6 +19,10 @@ def test_scalars_mean_what_they_look_like(tmp_path):
     assert value == {"a": ["No", "on", "010", "1:30", "2024-01-02", 1e-5, 12, True, None, "😀"], "b": None}
 
 
+def test_blocks_and_tagged_text_are_plain_text(tmp_path):
+    assert read(tmp_path, "a: >\n  x\n  y\nb: !!str 5").value == {"a": "x y\n", "b": "5"}
+
+
 def test_a_merged_key_may_be_overridden(tmp_path):
     assert read(tmp_path, "a: &a {x: 1, y: 2}\nb:\n  <<: *a\n  x: 3").value["b"] == {"x": 3, "y": 2}
 

@@ -29,6 +29,7 @@ class OwnTasks(Benchmark):
     name = "custom"
     precedence = 100
     reads_neighbours = True
+    tasks_share_files = False
 
     def __init__(self) -> None:
         self.levels = {}

@@ -149,9 +149,11 @@ def _plain_context(table: Table, names: Sequence[str], question: str) -> tuple[s
     def is_context(name: str) -> bool:
         if find_key([name], *_CONTEXT):
             return name == first or any(row.cells[name] not in ("", row.cells[first or name]) for row in table.rows)
-        return bool(find_key([name], *_CONTEXT_PERHAPS)) and holds_prose(table, name, [question, first or question])
+        return holds_prose(table, name, [question, first or question])
 
-    return tuple(filter(is_context, names))
+    # In a fixed order, so that moving a column changes no prompt.
+    known = dict.fromkeys(filter(None, (find_key(names, name) for name in (*_CONTEXT, *_CONTEXT_PERHAPS))))
+    return tuple(filter(is_context, known))
 
 
 def _lacks(definition: Definition, table: Table, role: str) -> InputError:

@@ -162,7 +162,7 @@ def _context(row: Row, columns: tuple[str, ...]) -> str:
         return _shown(row, columns[0])
     texts = {name: text for name in columns if (text := _shown(row, name))}
     return "\n\n".join(
-        text if find_key([name], "context", "passage") else f"{name[:1].upper()}{name[1:]}: {text}"
+        text if find_key([name], "context", "passage") else f"{fold_key(name).replace('_', ' ').capitalize()}: {text}"
         for name, text in texts.items()
     )
 

@@ -1,6 +1,6 @@
 """Asking and scoring a user's choice, multi-choice, label or free-text task."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -177,5 +177,10 @@ class OwnTextTask(_OwnTask):
 
 
 def own_task(name: str, asking: Asking) -> Task:
-    kinds = {"choice": OwnChoiceTask, "multi": OwnMultiTask, "label": OwnLabelTask, "text": OwnTextTask}
+    kinds: dict[str, Callable[[str, Asking], Task]] = {
+        "choice": OwnChoiceTask,
+        "multi": OwnMultiTask,
+        "label": OwnLabelTask,
+        "text": OwnTextTask,
+    }
     return kinds[asking.kind](name, asking)

@@ -63,6 +63,8 @@ def test_advice_for_an_encoding_works(desk, name):
     path = desk.write(name, content.encode("cp1254"))
     advised = re.findall(r"`(encoding: \w+)`", desk.load(path).errors[0])
     assert follow(desk, path, which=advised.index("encoding: cp1254")).only[0].question == question
+    desk.write(name, content)
+    assert desk.load(path).only[0].question == question
 
 
 def test_advice_for_a_legalbench_folder_works(desk):

@@ -25,6 +25,11 @@ def test_a_needed_column_is_in_the_prompt(desk, data, name, texts):
     assert not any("conflicting_answers" in item.flags for item in loaded.only)
 
 
+def test_the_order_and_case_of_the_columns_change_no_prompt(desk):
+    first = desk.table("context,facts,question,A,B,answer\nRule.,Fact.,Who?,x,y,A").prompts()
+    assert desk.table("FACTS,question,A,B,answer,Context\nFact.,Who?,x,y,A,Rule.").prompts() == first
+
+
 def test_each_worked_example_has_its_own_instruction(desk, data):
     prompt = desk.load(data / "faults/layouts/needed_instruction.csv").prompts(fewshot=2)[2].text
     assert all(prompt.count(each) == 1 for each in ("calendar days", "business days", "owes the money"))
