@@ -71,6 +71,12 @@ def test_a_term_resumes_after_an_outage_and_waits_when_asked(mirror, data, tmp_p
     assert len(mirror.asked) == 1
 
 
+def test_a_docket_that_was_argued_two_terms_after_its_filing(mirror, tmp_path):
+    mirror.files["/cases/2021/19-46"] = mirror.files.pop("/cases/2019/19-46")
+    mirror.fetch("--docket", "19-46")
+    assert (tmp_path / "out/2021.19-46-t01.json").is_file()
+
+
 def test_single_dockets(mirror, tmp_path):
     mirror.fetch("--docket", "70-18")
     mirror.fetch("--docket", "23-191")

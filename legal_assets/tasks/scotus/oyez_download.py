@@ -13,6 +13,8 @@ from legal_assets.tasks.scotus.transcripts.oyez_json import is_case, is_hearing
 
 API = "https://api.oyez.org"
 _TERMS = "Oyez texts are by Oyez, Inc., under CC BY-NC 4.0: give credit, and use them for non-commercial purposes only."
+# A petition that is held, or a case that is argued again, is listed up to three terms after its filing.
+_TERMS_TRIED = 4
 
 
 class Oyez:
@@ -23,7 +25,7 @@ class Oyez:
         self, client: PoliteClient, mirror: str | None, folder: Path, term: int | None, docket: str | None
     ) -> Download:
         if docket and (first_term := term or term_of(docket)):
-            terms = [term] if term else [first_term, first_term + 1]
+            terms = [term] if term else list(range(first_term, first_term + _TERMS_TRIED))
             return fetch_docket(client, mirror or API, terms, docket.strip(), folder)
         if term:
             return fetch_term(client, mirror or API, term, folder)
@@ -31,7 +33,7 @@ class Oyez:
 
 
 def term_of(docket: str) -> int | None:
-    """The term in which a docket such as 24-362 was filed. It may have been argued in that one or the next."""
+    """The term in which a docket such as 24-362 was filed. It may have been argued in that one or a later one."""
     year = docket[:2]
     if not year.isdigit() or docket[2:3].upper() not in ("-", "A"):
         return None
@@ -73,7 +75,9 @@ def fetch_docket(client: PoliteClient, api: str, terms: list[int], docket: str, 
             except InputError:
                 continue
             return download
-    raise InputError(api, f"Oyez has no case {docket} in the term {' or '.join(map(str, terms))}")
+    raise InputError(
+        api, f"Oyez has no case {docket} in the term {' or '.join(map(str, terms))}. Give another with --term"
+    )
 
 
 def _case_url(api: str, term: int, docket: str) -> str:

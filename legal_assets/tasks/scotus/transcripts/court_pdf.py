@@ -10,6 +10,8 @@ from statistics import median
 
 from legal_assets.core.errors import InputError
 from legal_assets.tasks.scotus.case_names import case_name
+from legal_assets.tasks.scotus.transcripts.court_cover import capitalised, caption, caption_end, proceedings_start
+from legal_assets.tasks.scotus.transcripts.misspellings import meant_speakers
 from legal_assets.tasks.scotus.transcripts.pdf_lines import Line, PdfText, join_lines
 from legal_assets.tasks.scotus.transcripts.transcript import (
     ANONYMOUS_JUSTICE,
@@ -27,6 +29,12 @@ _NUMBERED = re.compile(r"([1-9]|1\d|2[0-5])(?:\s+|$)")
 _LABEL = re.compile(
     r"((?:(?:Mc|Mac|De|Di|La|Le|Du|Van|O')?[A-ZÀ-Þ][A-ZÀ-Þ'’.\-]*[ ,]*|[a-z]{2,3} ){1,6}?)\s*[:;]\s*(.*)"
 )
+# Labels with a slip: half in small letters, or with no colon.
+_SLIPPED_LABEL = re.compile(
+    r"((?:M[Rr]|M[Ss]|M[Rr][Ss])[.,:]? ?[A-Z][A-Z'’-]{2,}|(?:Chief )?Justice [A-Z'’]{3,}"
+    r"|(?:M[RS]\.|JUSTICE) [A-Z][a-z]+) ?: *(.*)"
+    r"|(QUESTION|(?:M[RS]\.|(?:CHIEF )?JUSTICE) [A-Z'’]{3,})[.,]? +((?:[A-Z][a-z']|I |--).*)"
+)
 _COUNSEL_TITLES = {"MR", "MS", "MRS", "MISS", "MX", "DR", "GENERAL", "GEN", "SOLICITOR", "ATTORNEY", "PROFESSOR"}
 _ANONYMOUS_LABELS = {"QUESTION", "THE COURT", "JUSTICE", "UNIDENTIFIED JUSTICE", "UNKNOWN JUSTICE"}
 _OTHER_LABELS = {"THE CLERK", "THE MARSHAL", "VOICE", "SPEAKER", "UNIDENTIFIED SPEAKER", "UNKNOWN SPEAKER"}
@@ -35,7 +43,6 @@ _HEADING = re.compile(r"(?:[A-Z]+ ){0,3}(?:RE)?ARGUMENT\b|REBUTTAL\b|ON BEHALF O
 _INNER_LABEL = re.compile(r"(?<=[.?!-]) (?=(?:QUESTION|(?:M[RS]\.|GENERAL|(?:CHIEF )?JUSTICE) [A-Z][\w']*[A-Z]):)")
 _END = re.compile(r"[(\[]\s*Whereupon", re.IGNORECASE)
 _DOCKET = re.compile(r"\bNos?\.?\s*(\d+(?:-\d+|A\d+|,?\s*Orig)?)", re.IGNORECASE)
-_PARTY_END = re.compile(r",?\s*\b(?:Petitioner|Respondent|Appell(?:ant|ee)|Plaintiff|Defendant|Applicant|ET AL).*")
 
 
 def is_court_transcript(pdf: PdfText) -> bool:
@@ -47,14 +54,13 @@ def is_court_transcript(pdf: PdfText) -> bool:
 def parse_court_pdf(path: Path, pdf: PdfText) -> Transcript:
     rows = [row for _, lines in groupby(pdf.lines, key=lambda line: line.page) for row in _rows(list(lines))]
     labelled: list[tuple[str, Role, list[str]]] = []
-    front_matter: list[str] = []
+    start = _first_turn(rows)
+    front_matter = rows[:start]
     speaking = False
-    for row in rows:
+    for row in rows[start:]:
         if label := _label(row):
             labelled.append((label[0], label[1], [label[2]]))
             speaking = True
-        elif not labelled:
-            front_matter.append(row)
         elif _HEADING.match(row) or _END.match(row):
             # A heading runs to the next label. So does a recess, and the index after the last "(Whereupon".
             speaking = False
@@ -62,18 +68,29 @@ def parse_court_pdf(path: Path, pdf: PdfText) -> Transcript:
             labelled[-1][2].append(row)
     if len({speaker for speaker, _, _ in labelled}) < 2:
         raise InputError(path, "is not an oral-argument transcript: no speakers take turns in it")
-    speeches = [(speaker, role, _END.split(join_lines(lines))[0].strip()) for speaker, role, lines in labelled]
-    turns, rule = into_conversations(speeches)
     front = " ".join(front_matter)
+    argued = next(iter(dates_in(front)), None)
+    meant = meant_speakers([(speaker, role) for speaker, role, _ in labelled], argued, front)
+    speeches = [(meant[label], role, _END.split(join_lines(lines))[0].strip()) for label, role, lines in labelled]
+    turns, rule = into_conversations(speeches)
     docket = _DOCKET.search(front)
     return Transcript(
-        case=_caption(front_matter) or case_name(path.name),
+        case=caption(front_matter) or case_name(path.name),
         docket=normal_docket(docket.group(1)) if docket else None,
-        argued=next(iter(dates_in(front)), None),
+        argued=argued,
         turns=turns,
         conversation_rule=rule,
         origin="court_pdf",
     )
+
+
+def _first_turn(rows: Sequence[str]) -> int:
+    """The cover has rows that look like labels: "GENERAL DYNAMICS :", "DEPARTMENT OF JUSTICE, :"."""
+    heading = proceedings_start(rows)
+    labels = (
+        (index, label) for index in range(heading or caption_end(rows), len(rows)) if (label := _label(rows[index]))
+    )
+    return next((index for index, label in labels if heading or label[1] == "justice"), len(rows))
 
 
 def _line_numbers(lines: Sequence[Line]) -> dict[Line, int]:
@@ -106,10 +123,15 @@ def _rows(lines: Sequence[Line]) -> Iterator[str]:
 
 def _label(row: str) -> tuple[str, Role, str] | None:
     """The speaker, role and first words, if the row opens a turn."""
-    found = _LABEL.match(row)
-    if not found:
+    if slipped := _SLIPPED_LABEL.match(row):
+        label, text = (
+            re.sub("^(MRS|M[RS])[,:]", r"\1.", (slipped[1] or slipped[3]).upper()),
+            slipped[2] or slipped[4] or "",
+        )
+    elif found := _LABEL.match(row):
+        label, text = found.group(1).strip(" ,"), found.group(2)
+    else:
         return None
-    label, text = found.group(1).strip(" ,"), found.group(2)
     words = label.replace(".", " ").split()
     if label in _OTHER_LABELS:
         return UNKNOWN_SPEAKER, "unknown", text
@@ -117,22 +139,7 @@ def _label(row: str) -> tuple[str, Role, str] | None:
         return ANONYMOUS_JUSTICE, "justice", text
     # Reporters mistype the title now and then.
     if len(words) > 1 and (words[0] == "JUDGE" or get_close_matches("JUSTICE", words[:3], cutoff=0.8)):
-        return _capitalised(label), "justice", text
+        return capitalised(label), "justice", text
     if words[0] in _COUNSEL_TITLES and (len(words) > 1 or words[0] == "GENERAL"):
-        return _capitalised(re.sub(r"^(M[A-Z]{1,2})\b[. ]*", r"\1. ", label)), "advocate", text
+        return capitalised(re.sub(r"^(M[A-Z]{1,2})\b[. ]*", r"\1. ", label)), "advocate", text
     return None
-
-
-def _capitalised(name: str) -> str:
-    """`MR. McGINLEY` gives `Mr. McGinley`."""
-    return re.sub(r"(?<=[A-ZÀ-Þ])[A-ZÀ-Þ]+", lambda capitals: capitals.group().lower(), name)
-
-
-def _caption(front_matter: Sequence[str]) -> str | None:
-    """`First party v. second party`, from the caption of the first docket."""
-    after_court = " ".join(front_matter).partition("THE UNITED STATES")[2]
-    caption = " ".join(re.sub(r"[:)]|(?:- ?){3,}[xX]?|\bNos?\. ?[\w-]+(?:, Orig\.?)?", " ", after_court).split())
-    parties = [_PARTY_END.sub("", side).strip(" ,;") for side in re.split(r"\s[vV]s?\.\s", caption, maxsplit=1)]
-    if len(parties) != 2 or not all(0 < len(party) <= 120 for party in parties):
-        return None
-    return " v. ".join(map(_capitalised, parties))

@@ -25,6 +25,13 @@ def _bench() -> dict[tuple[str, str], tuple[date, date]]:
     return {_first_and_last(name): (term[0], term[1] or date.max) for name, term in listed.items()}
 
 
+def sitting_surnames(argued: date | None) -> list[str]:
+    """In small letters. Without a date, those of all justices."""
+    return [
+        last for (_, last), (first_day, last_day) in _bench().items() if not argued or first_day <= argued <= last_day
+    ]
+
+
 def assign_roles(speeches: Sequence[tuple[str, str]], argued: date | None) -> dict[str, Role]:
     """The role of each speaker, given every speaker and text in order."""
     spoken = " ".join(text for _, text in speeches).casefold()
