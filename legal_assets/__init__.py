@@ -27,11 +27,14 @@ if TYPE_CHECKING:
     from legal_assets.api.fetching import fetch as fetch
     from legal_assets.api.gating import gate as gate
     from legal_assets.api.importing import import_outputs as import_outputs
+    from legal_assets.api.judge_audit import audit_judge as audit_judge
     from legal_assets.api.laiw import eval_laiw as eval_laiw
     from legal_assets.api.listing import list_models as list_models
     from legal_assets.api.listing import list_tasks as list_tasks
     from legal_assets.api.querying import sql as sql
     from legal_assets.api.reporting import report as report
+    from legal_assets.api.review import review_export as review_export
+    from legal_assets.api.review import review_import as review_import
     from legal_assets.api.scotus import generate as generate
     from legal_assets.api.scotus import parse as parse
     from legal_assets.api.serving import ui as ui
@@ -46,6 +49,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "audit": "auditing",
     "changes_since": "changes",
+    "audit_judge": "judge_audit",
     "citations_diagnose": "citations",
     "citations_run": "citations",
     "citations_validate": "citations",
@@ -66,6 +70,8 @@ _MODULES = {
     "parse": "scotus",
     "rank": "comparing",
     "report": "reporting",
+    "review_export": "review",
+    "review_import": "review",
     "sql": "querying",
     "status": "staleness",
     "ui": "serving",

@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
+from legal_assets.core.errors import ConfigError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.scoring.counts import Protocol
 from legal_assets.scoring.intervals import NO_SPREAD
 from legal_assets.scoring.paired import Contrast, Scoring, contrast_of, weighted_mean
 from legal_assets.store.partitions import Partition
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import PINNED_ITEMS, streamed_items, task_of
+from legal_assets.tasks.stored import GRADING, PINNED_ITEMS, streamed_items, task_of
 
 # An item's id and its mode. Where one mode is compared it is None, so that this mode pairs with any other.
 Asked = tuple[str, int | None]
@@ -119,6 +120,13 @@ class Pairing:
 
     @classmethod
     def of(cls, a: Answers, b: Answers) -> "Pairing":
+        gradings = [each.result.meta.get(GRADING, {}) for each in (a, b)]
+        if gradings[0].get("version") != gradings[1].get("version"):
+            first, second = (", ".join(each.get("judges", ["no judge"])) for each in gradings)
+            raise ConfigError(
+                f"On {a.result.key.task_split}, {a.result.key.model} was graded by {first} and {b.result.key.model} by "
+                f"{second}, so their scores cannot be compared. Run both with the same --judge."
+            )
         shared = [asked for asked in a.position if asked in b.position]
         if a.result.meta["dataset_version"] == b.result.meta["dataset_version"]:
             return cls(a, b, shared, None)

@@ -48,6 +48,7 @@ def evaluate(
     tasks: Names = (),
     split: str | None = None,
     variant: str | None = None,
+    judge: Model | Iterable[Model] | None = None,
     baselines: bool | None = None,
     study: Location | None = None,
     max_cost: float | None = None,
@@ -63,6 +64,8 @@ def evaluate(
         tasks: Task names or globs. Empty means all.
         split: Only this split.
         variant: Store the results under the name `MODEL+VARIANT`, beside the model's others.
+        judge: The model that grades open answers, or several for a panel. A graded result keeps its own until
+            another is named, or `none`.
         baselines: False leaves out the model-free baselines that otherwise run beside the models.
         study: A study file. Other arguments that are given take the place of its own.
         max_cost: A cap in US dollars. What was paid for is kept, and the next call goes on from there.
@@ -79,6 +82,7 @@ def evaluate(
     """
     where = Home.locate(home)
     arguments = {"data": data, "models": models, "tasks": tasks, "split": split, "variant": variant, **options}
+    arguments |= {} if judge is None else {"judge": judge}
     arguments |= {} if baselines is None else {"baselines": baselines}
     calls, cap = (
         study_calls(where, Path(study).expanduser(), arguments) if study else ([build_call(where, **arguments)], None)
@@ -115,7 +119,16 @@ def run_call(home: Home, *calls: Call, max_cost: float | None = None) -> Run:
         place_order(home, call.order)
     task_splits = list(dict.fromkeys(items.key.task_split for _, data in prepared for items in data.datasets))
     sample = any(data.sample for _, data in prepared)
-    return Run(home, task_splits, list(dict.fromkeys(problems)), sample, list(dict.fromkeys(keys)), tallies, named)
+    return Run(
+        home,
+        task_splits,
+        list(dict.fromkeys(problems)),
+        sample,
+        list(dict.fromkeys(keys)),
+        tallies,
+        named,
+        models.judge_tallies,
+    )
 
 
 def _tally(store: Store, models: ModelPool, key: Key) -> dict[str, Any]:

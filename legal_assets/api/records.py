@@ -58,6 +58,8 @@ class Run:
     # By model: requests, computed, cached, failed, prompt_tokens, computed_tokens and more.
     tallies: dict[str, Counter[str]] = field(default_factory=dict)
     named: list[str] = field(default_factory=list)
+    # The same counts for each judge that graded in this call. Of `counts`, only `spent_usd` includes them.
+    judges: dict[str, Counter[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         # Neither this catalog nor these partitions ever change, so a later run does not alter the frames.
@@ -75,8 +77,10 @@ class Run:
     @cached_property
     def counts(self) -> dict[str, Any]:
         total = sum((Counter(self.tallies[model]) for model in self.named or self.tallies), Counter[str]())
-        is_unknown = any(self.tallies[model]["unpriced"] and self.tallies[model]["computed"] for model in self.named)
-        return {name: total[name] for name in COUNTS} | {"spent_usd": None if is_unknown else total["spent_usd"]}
+        paid = [*(self.tallies[model] for model in self.named), *self.judges.values()]
+        is_unknown = any(each["unpriced"] and each["computed"] for each in paid)
+        spent = total["spent_usd"] + sum(each["spent_usd"] for each in self.judges.values())
+        return {name: total[name] for name in COUNTS} | {"spent_usd": None if is_unknown else spent}
 
     @property
     def requests(self) -> int:

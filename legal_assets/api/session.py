@@ -88,5 +88,9 @@ class Session:
             with suppress(LegalAssetsError):  # Its plug-in may be gone.
                 if result.scorer_version != task_of(result).scorer_version and not is_sealed(result):
                     older.append(Wish(result.key))
-        if older:
-            self.launcher.evaluate("rescore", older, publish=False)
+        self.rescore(older)
+
+    def rescore(self, wishes: Sequence[Wish]) -> None:
+        """Bring scores and metrics up to date from what is stored."""
+        if wishes:
+            self.launcher.evaluate("rescore", wishes, publish=False)

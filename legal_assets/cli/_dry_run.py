@@ -23,6 +23,7 @@ def print_dry_run(result: "DryRun", as_json: bool) -> None:
                 "dry_run": True,
                 **_totals(result),
                 "models": models,
+                "judges": {name: asdict(forecast) for name, forecast in result.judges.items()},
                 "problems": problems,
                 "sample": result.sample,
                 "prompts": result.prompts,
@@ -31,7 +32,7 @@ def print_dry_run(result: "DryRun", as_json: bool) -> None:
     else:
         for name, prompt in result.prompts.items():
             print(f"The first prompt of {name}:\n{indent(printable(prompt), '    ')}\n")
-        print_table(_COLUMNS, (_row(name, forecast) for name, forecast in result.forecasts.items()))
+        print_table(_COLUMNS, (_row(name, forecast) for name, forecast in _rows(result).items()))
         _print_notes(result)
 
 
@@ -39,9 +40,15 @@ def _totals(result: "DryRun") -> dict[str, Any]:
     from legal_assets.planning.forecast import Forecast
 
     columns = {each.name: [getattr(row, each.name) for row in result.forecasts.values()] for each in fields(Forecast)}
+    for cost in ("prompt_cost_usd", "max_cost_usd"):
+        columns[cost] = [getattr(row, cost) for row in _rows(result).values()]
     # One unknown price makes the total unknown.
     totals = {name: None if None in values else sum(values) for name, values in columns.items()}
     return totals | {"failed": 0, "tokens_estimated": any(columns["tokens_estimated"])}
+
+
+def _rows(result: "DryRun") -> dict[str, "Forecast"]:
+    return result.forecasts | {f"judge {name}": forecast for name, forecast in result.judges.items()}
 
 
 def _row(name: str, forecast: "Forecast") -> list[str]:
@@ -62,9 +69,9 @@ def _row(name: str, forecast: "Forecast") -> list[str]:
 
 
 def _print_notes(result: "DryRun") -> None:
-    if any(forecast.tokens_estimated for forecast in result.forecasts.values()):
+    if any(forecast.tokens_estimated for forecast in _rows(result).values()):
         print("~ is estimated from the text, since the model's tokenizer is not at hand.")
-    if any(forecast.max_cost_usd is None for forecast in result.forecasts.values()):
+    if any(forecast.max_cost_usd is None for forecast in _rows(result).values()):
         print("To see a cost, give the model a price in models.yaml.")
     if result.sample:
         print("These counts are for the invented sample.")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import legal_assets as la
+from legal_assets.cli._grading import print_judge_audit
 from legal_assets.cli._options import DataOption, HomeOption, JsonOption, SplitOption, TaskOption
 from legal_assets.cli._printing import print_json, print_problems, print_table
 from legal_assets.core.errors import any_failure
@@ -20,14 +21,30 @@ def audit(
     data: DataOption = None,
     task: TaskOption = None,
     split: SplitOption = None,
+    judge: Annotated[
+        list[str] | None, typer.Option(help="Audit this judge on open questions, which asks it. Repeatable.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, help="With --judge: at most this many questions of each task.")] = 20,
+    max_cost: Annotated[float | None, typer.Option(min=0, help="With --judge: a cap in US dollars.")] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if any check fails.")] = False,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
-    """Find the shortcuts and the flawed items of multiple-choice sets. No model is asked.
+    """Find the shortcuts and the flawed items of multiple-choice sets, which asks no model. Or audit a judge.
 
     Example: legal-assets audit --data questions/ --task 'scotus_*'
     """
+    if judge:
+        with redirect_stdout(sys.stderr):
+            done = la.audit_judge(
+                judge, data or (), tasks=task or (), split=split, limit=limit, max_cost=max_cost, home=home
+            )
+        if as_json:
+            print_json(asdict(done) | {"probes": [asdict(each) | {"passed": each.passed} for each in done.probes]})
+        else:
+            print_judge_audit(done)
+        print_problems(done.problems)
+        raise typer.Exit(int(any_failure(done.problems) or (strict and not done.passed)))
     with redirect_stdout(sys.stderr):
         found = la.audit(data or (), tasks=task or (), split=split, home=home)
     audits, problems = found.sets, found.problems

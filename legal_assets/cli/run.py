@@ -11,6 +11,7 @@ import typer
 
 import legal_assets as la
 from legal_assets.cli._dry_run import print_dry_run
+from legal_assets.cli._grading import print_grading
 from legal_assets.cli._leaderboard import (
     print_health,
     print_leaderboards,
@@ -31,6 +32,9 @@ def run(
     data: DataOption = None,
     model: Annotated[
         list[str] | None, typer.Option(help="hf:ID, vllm:ID, openai:NAME, baseline:NAME or a name in models.yaml.")
+    ] = None,
+    judge: Annotated[
+        list[str] | None, typer.Option(help="The model that grades open answers, or none. Repeat it for a panel.")
     ] = None,
     task: TaskOption = None,
     split: SplitOption = None,
@@ -63,6 +67,7 @@ def run(
         "tasks": task or (),
         "split": split,
         "variant": variant,
+        "judge": judge or None,
         "limit": limit,
         "method": method,
         "fewshot": fewshot,
@@ -90,6 +95,7 @@ def run(
     if as_json:
         details = {
             "models": done.tallies,
+            "judges": done.judges,
             "health": done.health,
             "problems": [asdict(problem) for problem in done.problems],
         }
@@ -102,6 +108,7 @@ def run(
         if rotations:
             print_option_order(done.home, done.task_splits)
         print_votes(done.home, done.task_splits)
+        print_grading(done)
         print_health(done.health)
         _print_footer(done)
     finish(done.problems)
@@ -113,6 +120,11 @@ def _print_footer(done: "Run") -> None:
     if not done.task_splits and not done.exit_status:
         say("No questions were found to ask. Make some from transcripts with: legal-assets generate")
     print("{requests} requests: {computed} computed, {cached} cached, {failed} failed.".format_map(done.counts))
+    for judge, tally in done.judges.items():
+        print(
+            f"Judge {judge}: "
+            + "{requests} requests, {computed} computed, {cached} cached, {failed} failed.".format_map(tally)
+        )
     if spent := done.counts["spent_usd"]:
         print(f"This run spent ${spent:,.4f}.")
     option = "" if done.home == Home.locate() else f" --home {shlex.quote(str(done.home.root))}"

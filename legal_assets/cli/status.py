@@ -15,7 +15,12 @@ if TYPE_CHECKING:
     from legal_assets.api.staleness import Status
 
 _COLUMNS = ("model", "task", "split", "reason", "automation")
-_BY_WORK = {"evaluate": "will evaluate it", "rescore": "will score it", "retry": "will retry it at night"}
+_BY_WORK = {
+    "evaluate": "will evaluate it",
+    "grade": "will grade it",
+    "rescore": "will score it",
+    "retry": "will retry it at night",
+}
 
 
 def status(

@@ -9,7 +9,7 @@ from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.records import Method
 
 # A model's settings count through its identity.
-_NOT_SHAPING = {"limit", "rotations", "use_cache", "model_settings"}
+_NOT_SHAPING = {"limit", "rotations", "use_cache", "model_settings", "judges"}
 
 
 class RunOptions(BaseModel):
@@ -36,6 +36,9 @@ class RunOptions(BaseModel):
         default=None, ge=0, le=2, description="The sampling temperature; unset, the model's."
     )
     seed: int = Field(default=0, description="The seed of the samples.")
+    judges: list[str] | None = Field(
+        default=None, description="The models that grade open answers. Unset, a stored result keeps its own."
+    )
 
     def limits(self, items: int) -> bool:
         """Whether a task with so many items is asked only in part."""

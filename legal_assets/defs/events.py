@@ -75,8 +75,15 @@ def stored(
     context: dg.OpExecutionContext, store: Store, asset: str, keys: Iterable[Key] = (Key(),)
 ) -> Iterator[dg.AssetMaterialization]:
     """For those of the keys that the store holds."""
-    describe, found = Describer(store, context.run.run_id), (store.get(asset, key) for key in keys)
-    return materializations(context.instance, asset, [Entry.of(each, describe) for each in found if each])
+    keys, describe = list(keys), Describer(store, context.run.run_id)
+    found = [Entry.of(each, describe) for key in keys if (each := store.get(asset, key))]
+    return materializations(context.instance, asset, found + unjudged(store, asset, keys))
+
+
+def unjudged(store: Store, asset: str, keys: Iterable[Key]) -> list[Entry]:
+    """A result without a judge stores no grades. Dagster would show them as missing, and a backfill wait for them."""
+    lacking = (key for key in keys if asset == "grades" and store.get("outputs", key) and not store.get(asset, key))
+    return [Entry(key, "none", lambda: {"dagster/row_count": 0, "state": "It has no judge."}) for key in lacking]
 
 
 def _partition(key: Key) -> str | None:

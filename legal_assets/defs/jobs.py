@@ -29,7 +29,7 @@ _ASSET_JOBS = {
     "generate": (["generated_questions"], "Make questions from the transcripts."),
     "prepare_items": (["items"], "Build and check a task's items."),
     "write_hf_datasets": (["hf_datasets"], "Write a task as a dataset."),
-    "evaluate": (["outputs", "scores", "metrics"], "Run and score a model."),
+    "evaluate": (["outputs", "grades", "scores", "metrics"], "Run, grade and score a model."),
     "rescore": (["scores", "metrics"], "Score stored outputs. No model is asked."),
     "rank": (["leaderboard"], "Show the current leaderboard."),
     "write_report": (["report"], "Write the HTML report."),

@@ -15,7 +15,7 @@ from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.problems import stored_problems
 from legal_assets.store.store import Store
 from legal_assets.tasks.registry import question_maker
-from legal_assets.tasks.stored import stored_sources, task_of
+from legal_assets.tasks.stored import GRADING, stored_sources, task_of
 
 Metadata = dict[str, Any]
 
@@ -26,9 +26,11 @@ _MAIN_TABLE = {"dialogues": "turns"}
 _PREVIEW_COLUMNS = {
     "items": ["item_id", "question", "options", "answer", "flags"],
     "outputs": ["item_id", "prompt", "output", "status"],
+    "grades": ["item_id", "grader", "criterion", "grade", "reason"],
     "scores": ["item_id", "protocol", "predicted", "correct", "score"],
 }
 _COUNTS = ("requests", "computed", "cached", "failed", "prompt_tokens", "output_tokens")
+_JUDGE_COLUMNS = ("grader", "requests", "failed", "prompt_tokens", "output_tokens", "cost_usd")
 _BY_TASK = """
     SELECT task, split, mode, model, protocol, value, ci_low, ci_high, n, metrics.complete, health
     FROM metrics JOIN results USING (model, task, split) WHERE metric = 'score'
@@ -46,7 +48,11 @@ class Describer:
     def __call__(self, partition: Partition) -> Metadata:
         table = _MAIN_TABLE.get(partition.asset, partition.asset)
         found = self._scores(partition) if table == "metrics" else {}
-        if "tally" in partition.meta:
+        if grading := partition.meta.get(GRADING):
+            found |= {"judges": ", ".join(grading["judges"]), "ungraded": grading["ungraded"]}
+        if table == "grades":
+            found["judges' requests"] = table_of(self._store.rows(partition, "gradings", _JUDGE_COLUMNS))
+        elif "tally" in partition.meta:
             found |= self._counts(partition)
         if partition.rows.get("problems"):
             found["problems"] = table_of(

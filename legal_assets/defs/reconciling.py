@@ -8,7 +8,7 @@ import dagster as dg
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.defs import checks
-from legal_assets.defs.events import DATA_VERSION, Entry, Event, materializations
+from legal_assets.defs.events import DATA_VERSION, Entry, Event, materializations, unjudged
 from legal_assets.defs.graph import SPECS
 from legal_assets.defs.internals import Colours, latest_events, set_colours, shown_colours
 from legal_assets.defs.metadata import Describer, leaderboard_result, raw_files_result
@@ -127,7 +127,8 @@ def _prepare_a_new_home(store: Store) -> None:
 def _colour(instance: dg.DagsterInstance, store: Store, asset: str, states: Mapping[Key, State], whole: bool) -> None:
     """With `whole`, a partition that has no state is missing. Without, it stays as it is."""
     shown, named = shown_colours(instance, SPECS[asset]), set(map(dagster_key, states))
-    green = {dagster_key(key) for key, state in states.items() if state.kind is Kind.CURRENT and store.get(asset, key)}
+    current = [key for key, state in states.items() if state.kind is Kind.CURRENT]
+    green = {dagster_key(key) for key in current if store.get(asset, key) or unjudged(store, asset, [key])}
     failed = {dagster_key(key) for key, state in states.items() if state.kind is Kind.FAILED}
     if whole:
         wanted = Colours(green, failed, shown.running)
@@ -153,9 +154,9 @@ def _news(
     """What Dagster has not been told yet, upstream first."""
     describe, at_work = Describer(store), Presence(store.home, RUNS).alive()
 
-    def entries(asset: str, keys: Iterable[Key]) -> list[Entry]:
+    def entries(asset: str, keys: list[Key]) -> list[Entry]:
         found = filter(None, (store.get(asset, key) for key in keys))
-        return [Entry.of(each, describe) for each in found if each.run_id not in at_work]
+        return [Entry.of(each, describe) for each in found if each.run_id not in at_work] + unjudged(store, asset, keys)
 
     def current(states: Mapping[Key, State]) -> list[Key]:
         return [key for key, state in states.items() if state.kind in (Kind.CURRENT, Kind.INCOMPLETE)]

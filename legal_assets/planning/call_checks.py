@@ -6,27 +6,39 @@ from functools import partial
 from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
-from legal_assets.core.records import TaskSplit
+from legal_assets.core.records import Form, TaskSplit
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.registry import open_backend, remember_model
 from legal_assets.planning.calls import Call
 from legal_assets.planning.planner import Plan
 from legal_assets.planning.preparation import PreparedData
 from legal_assets.planning.wishes import is_baseline
+from legal_assets.stages.grading import judge_backend
+from legal_assets.stages.health import OVERLAP_ONLY
 from legal_assets.stages.model_pool import ModelPool, with_overrides
 from legal_assets.stages.outputs import can_take
 from legal_assets.stages.paying import refuse_unpriced
 from legal_assets.store.partitions import TRIAL, Key
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import imported_copy, require
+from legal_assets.tasks.stored import GRADING, imported_copy, require, task_of
 
 
 def check_models(home: Home, models: ModelPool, calls: Sequence[Call], max_cost: float | None) -> None:
     models.budget.cap_usd = max_cost
     for call in calls:
         register_models(home, call.models, call.options)
+        check_judges(home, models, call.judges)
         for model in call.order.models:
             refuse_unpriced(models.backend(model, call.options))
+
+
+def check_judges(home: Home, models: ModelPool, judges: Sequence[ModelSpec]) -> None:
+    for spec in judges:
+        backend = open_backend(spec, home)
+        if Form.TEXT not in backend.forms or not backend.reads_prompts:
+            raise ConfigError(f"{spec.name} cannot judge, because it does not reply to a prompt with text.")
+        register_models(home, [spec], RunOptions())
+        refuse_unpriced(judge_backend(models, spec.name))
 
 
 def register_models(home: Home, specs: Sequence[ModelSpec], options: RunOptions) -> None:
@@ -38,6 +50,7 @@ def register_models(home: Home, specs: Sequence[ModelSpec], options: RunOptions)
 
 def model_problems(store: Store, models: ModelPool, call: Call, data: PreparedData) -> Iterator[Problem]:
     """Tasks that a model cannot answer are a warning, or an error if none is left."""
+    yield from _judge_problems(models, call, data)
     for model in call.order.models:
         _refuse_if_imported(store, model, data)
         backend = models.backend(model, RunOptions() if is_baseline(model) else call.options)
@@ -69,6 +82,20 @@ def _item_ids(store: Store, data: PreparedData) -> dict[TaskSplit, dict[str, boo
     }
 
 
+def _judge_problems(models: ModelPool, call: Call, data: PreparedData) -> Iterator[Problem]:
+    others = dict.fromkeys(items.key.task for items in data.datasets if not task_of(items).takes_judge)
+    if call.judges and others:
+        cause = f"--judge grades open questions only, so it leaves out {', '.join(others)}"
+        if not any(task_of(items).takes_judge for items in data.datasets):
+            raise ConfigError(f"{cause}. For a table of your own, write `kind: open` in its task file.")
+        yield Problem(call.judges[0].name, cause, warning=True)
+    for spec in call.judges:
+        yield from (Problem(spec.name, each, warning=True) for each in judge_backend(models, spec.name).caveats())
+        if any((each.backend, each.target) == (spec.backend, spec.target) for each in call.models):
+            cause = "judges its own answers, and models favour their own. Choose another judge, or have them reviewed"
+            yield Problem(spec.name, cause, warning=True)
+
+
 def replacements(planned: Plan) -> Iterator[Problem]:
     """What the call does to results that are stored under the same name."""
     replaced = [work for work in planned.work if work.replaces]
@@ -94,7 +121,11 @@ def replacements(planned: Plan) -> Iterator[Problem]:
 
 def result_problems(store: Store, key: Key) -> Iterator[Problem]:
     meta, where = require(store, "outputs", key).meta, f"{key.model} on {key.task_split}"
-    if (health := require(store, "metrics", key).meta.get("health")) and health["message"]:
+    task = task_of(result := require(store, "metrics", key))
+    # Where a judge is needed, the result's health says so.
+    if task.takes_judge and not task.needs_judge and GRADING not in result.meta:
+        yield Problem(str(key.task_split), OVERLAP_ONLY, warning=True)
+    if (health := result.meta.get("health")) and health["message"]:
         incomplete = "" if health["sound"] else " The result is not complete."
         yield Problem(where, health["message"] + incomplete, warning=not health["fails"])
     if unrotated := meta.get("unrotated"):

@@ -33,6 +33,8 @@ class Call:
     split: str | None = None
     options: RunOptions = field(default_factory=RunOptions)
     baselines: bool = True
+    # The models that `options.judges` names.
+    judges: Sequence[ModelSpec] = ()
 
     def __post_init__(self) -> None:
         if not self.models and not self.baselines:
@@ -64,11 +66,15 @@ def build_call(
     baselines: bool = True,
     dtype: str | None = None,
     prompt: Location | None = None,
+    judge: Model | Iterable[Model] | None = None,
     **options: Any,
 ) -> Call:
     if variant is not None and not (isinstance(variant, str) and re.fullmatch(r"[\w.-]+", variant)):
         raise ConfigError(f"A variant's name holds only letters, digits and the signs _ . -, unlike {variant!r}.")
     options["prompt"] = None if prompt is None else prompt_template(prompt, Path())
+    judge = options.get("judges") if judge is None else judge
+    judges = [] if judge is None else resolve_judges(home, judge)
+    options["judges"] = None if judge is None else [spec.name for spec in judges]
     given = {name: value for name, value in options.items() if value is not None}
     parsed = parse_options(given | ({"model_settings": {"dtype": dtype}} if dtype else {}))
     named: list[Model] = several(models)
@@ -79,7 +85,13 @@ def build_call(
         specs = [spec.as_variant(variant) for spec in specs]
     elif not parsed.shaping() and any(spec.variant for spec in specs):
         parsed = _as_stored(home, specs, parsed)
-    return Call(texts("data", data), specs, texts("tasks", tasks), split, parsed, baselines)
+    return Call(texts("data", data), specs, texts("tasks", tasks), split, parsed, baselines, judges)
+
+
+def resolve_judges(home: Home, judge: Model | Iterable[Model]) -> list[ModelSpec]:
+    """`none` stands for no judge."""
+    named: list[Model] = several(judge)
+    return [] if named == ["none"] else list({spec.name: spec for spec in resolve_models(named, home)}.values())
 
 
 def study_calls(home: Home, path: Path, arguments: Mapping[str, Any]) -> tuple[list[Call], float | None]:

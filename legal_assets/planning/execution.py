@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from legal_assets.core.errors import ConfigError
-from legal_assets.planning.planner import Work
+from legal_assets.planning.planner import Action, Work
 from legal_assets.planning.unattended import note_failure
+from legal_assets.stages.grading import current_grades, store_grades
 from legal_assets.stages.imports import build_imported_outputs
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.outputs import build_outputs
 from legal_assets.stages.rescoring import store_metrics, store_scores
-from legal_assets.store.partitions import Key
+from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
 
-RESULT_ASSETS = ("outputs", "scores", "metrics")
+RESULT_ASSETS = ("outputs", "grades", "scores", "metrics")
 
 
 def execute(
@@ -51,12 +52,20 @@ def _make(store: Store, models: ModelPool, work: Sequence[Work], assets: Collect
     if keys := [each.key for each in asking if not each.result.imported]:
         for draft in build_outputs(store, models, keys, work[0].result.options):
             models.tallies[draft.key] = store.commit(draft, run_id).meta["tally"]
+    # Whoever selects the outputs and their scores wants the grades between them too.
+    may_grade = "grades" in assets or {"outputs", "scores"} <= set(assets)
     for each in work:
-        if "scores" in assets and _is_whole(store, "outputs", each.key):
+        outputs, goal = _whole(store, "outputs", each.key), each.result
+        if outputs and may_grade and each.action is not Action.RESCORE:
+            store_grades(store, models, each.key, goal.judges, run_id, use_cache=goal.options.use_cache)
+        # Scoring it now would put word overlap in the place of the judge's grade.
+        if outputs and store.get("grades", each.key) and not current_grades(store, outputs):
+            continue
+        if "scores" in assets and outputs:
             store_scores(store, each.key, run_id)
-        if "metrics" in assets and _is_whole(store, "scores", each.key):
+        if "metrics" in assets and _whole(store, "scores", each.key):
             store_metrics(store, each.key, run_id)
 
 
-def _is_whole(store: Store, asset: str, key: Key) -> bool:
-    return (partition := store.get(asset, key)) is not None and not partition.damaged_files
+def _whole(store: Store, asset: str, key: Key) -> Partition | None:
+    return partition if (partition := store.get(asset, key)) and not partition.damaged_files else None

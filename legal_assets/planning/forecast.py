@@ -1,6 +1,7 @@
 """What a run would ask and cost, found without asking a model or changing a result."""
 
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
@@ -12,8 +13,10 @@ from legal_assets.models.base import Backend
 from legal_assets.models.prefix_tree import tree_size
 from legal_assets.models.token_estimate import estimate_tokens
 from legal_assets.planning.goals import plan_results
+from legal_assets.planning.judging import JudgeRequests, judge_requests
 from legal_assets.planning.wishes import Wish
 from legal_assets.stages.answering import cache_keys, cached_responses
+from legal_assets.stages.grading import judge_backend
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.requests import build_requests, prepare
 from legal_assets.store.partitions import Key
@@ -54,21 +57,50 @@ def forecast(
         requests = [
             request for goal in asking for request in prepare(store, backend, goal.items, goal.options).requests
         ]
-        keys = cache_keys(backend, requests)
-        stored = cached_responses(backend, dict(zip(keys, requests, strict=True))) if options.use_cache else {}
-        missing = {key: request for key, request in zip(keys, requests, strict=True) if key not in stored}
-        if counted is not None and options.use_cache:
-            model = fingerprint(backend.identity())
-            missing = {key: request for key, request in missing.items() if (model, key) not in counted}
-            counted |= {(model, key) for key in missing}
-        lengths = {key: response.prompt_tokens for key, response in stored.items()}
-        if missing and backend.counts_tokens:
-            lengths |= zip(missing, _count(backend, list(missing.values()), found), strict=True)
-        found.requests += len(requests)
-        found.computed = len(missing)
-        found.prompt_tokens += sum(lengths.get(key, 0) for key in keys)
+        _add_requests(found, backend, requests, options.use_cache, counted)
     found.cached = found.requests - found.computed
     return found
+
+
+def forecast_judges(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> dict[str, Forecast]:
+    """Each judge's first requests. A reply without a readable verdict takes up to two more."""
+    planned: dict[str, JudgeRequests] = defaultdict(JudgeRequests)
+    for work in plan_results(store, models, wishes).work:
+        its = judge_requests(store, models, work)
+        for judge in work.result.judges:
+            planned[judge].requests += its.requests
+            planned[judge].unwritten_tokens += its.unwritten_tokens
+    use_cache = all(wish.options.use_cache for wish in wishes if wish.options)
+    found = {judge: Forecast() for judge in planned}
+    for judge, each in found.items():
+        backend = judge_backend(models, judge)
+        _add_requests(each, backend, planned[judge].requests, use_cache, None)
+        each.cached = each.requests - each.computed
+        if each.max_cost_usd is not None:
+            each.max_cost_usd += backend.price(planned[judge].unwritten_tokens, 0) or 0.0
+    return found
+
+
+def _add_requests(
+    found: Forecast,
+    backend: Backend,
+    requests: Sequence[Request],
+    use_cache: bool,
+    counted: set[tuple[str, str]] | None,
+) -> None:
+    keys = cache_keys(backend, requests)
+    stored = cached_responses(backend, dict(zip(keys, requests, strict=True))) if use_cache else {}
+    missing = {key: request for key, request in zip(keys, requests, strict=True) if key not in stored}
+    if counted is not None and use_cache:
+        model = fingerprint(backend.identity())
+        missing = {key: request for key, request in missing.items() if (model, key) not in counted}
+        counted |= {(model, key) for key in missing}
+    lengths = {key: response.prompt_tokens for key, response in stored.items()}
+    if missing and backend.counts_tokens:
+        lengths |= zip(missing, _count(backend, list(missing.values()), found), strict=True)
+    found.requests += len(requests)
+    found.computed = len(missing)
+    found.prompt_tokens += sum(lengths.get(key, 0) for key in keys)
 
 
 def first_prompt(store: Store, models: ModelPool, wish: Wish) -> str:

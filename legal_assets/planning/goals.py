@@ -1,7 +1,9 @@
 """What the planner is to compare the store with. Finding that reads files and asks models who they are."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import cache, partial
 
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.hashing import fingerprint
@@ -12,6 +14,7 @@ from legal_assets.models.registry import is_defined_by_files
 from legal_assets.planning.planner import Goal, Plan, ResultGoal, plan
 from legal_assets.planning.wishes import Wish
 from legal_assets.stages.checks import checks_fingerprint
+from legal_assets.stages.grading import judge_backend, judges_version
 from legal_assets.stages.items import items_fingerprint
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.outputs import can_take, outputs_fingerprint
@@ -19,7 +22,7 @@ from legal_assets.stages.sources import Observation
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.registry import question_maker
-from legal_assets.tasks.stored import askable_task_splits, imported_copy, stored_sources, task_of
+from legal_assets.tasks.stored import GRADING, askable_task_splits, imported_copy, stored_sources, task_of
 
 
 def sources_goal(observed: Observation) -> Goal:
@@ -49,6 +52,7 @@ def _result_goals(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> It
     # Finding that a model is out of reach can take a timeout, which is spent once.
     unusable: dict[str, str] = {}
     askable = askable_task_splits(stored_sources(store))
+    version_of = cache(partial(_judges_version, models))
     for wish in wishes:
         key, backend = wish.key, None
         items, outputs = store.get("items", Key(*key.task_split)), store.get("outputs", key)
@@ -70,10 +74,28 @@ def _result_goals(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> It
             options = options.shaped_like(outputs.options)
         if outputs or backend is None or can_take(backend, items):
             goal = _result_goal(key, items, options, backend, unusable.get(key.model))
+            if judges := _judges(store, wish, items):
+                goal = replace(goal, judges=judges, judges_version=version_of(judges))
             # A remote model may just be out of reach. A user's files that no longer load have changed.
             is_broken = outputs and not backend and is_defined_by_files(outputs.meta["identity"])
             is_changed = is_broken and task_of(items).form is not Form.SPANS
             yield replace(goal, parts={**goal.parts, "model": ""}) if is_changed else goal
+
+
+def _judges(store: Store, wish: Wish, items: Partition) -> tuple[str, ...]:
+    """Where the wish names none, a graded result keeps its own."""
+    if not task_of(items).takes_judge:
+        return ()
+    if wish.options and wish.options.judges is not None:
+        return tuple(dict.fromkeys(wish.options.judges))
+    grades = store.get("grades", wish.key)
+    return tuple(grades.meta[GRADING]["judges"]) if grades else ()
+
+
+def _judges_version(models: ModelPool, judges: tuple[str, ...]) -> str | None:
+    with suppress(LegalAssetsError):  # Grading names the cause.
+        return judges_version(judge_backend(models, judge) for judge in judges)
+    return None
 
 
 def _imported_goal(key: Key, items: Partition, copy: str) -> ResultGoal:

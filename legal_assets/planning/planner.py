@@ -6,9 +6,12 @@ from enum import StrEnum
 
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
+from legal_assets.stages.grading import grades_fingerprint
 from legal_assets.stages.metrics import metrics_fingerprint
+from legal_assets.stages.reviewing import REVIEWS
 from legal_assets.stages.scores import scores_fingerprint
 from legal_assets.store.partitions import TRIAL, Key, Partition
+from legal_assets.tasks.stored import GRADING
 
 Ledger = Callable[[str, Key], Partition | None]
 
@@ -48,11 +51,15 @@ class ResultGoal(Goal):
     unusable: str | None = None
     # True where the outputs come from a copy in the home, and no model is asked.
     imported: bool = False
+    # The models that are to grade the answers, and their `judges_version`, which is None while one is out of reach.
+    judges: tuple[str, ...] = ()
+    judges_version: str | None = None
 
 
 class Action(StrEnum):
     PREPARE = "prepare"
     EVALUATE = "evaluate"
+    GRADE = "grade"
     RESCORE = "rescore"
     # Automation leaves it to the nightly schedule, so that a broken server is not asked all day.
     RETRY = "retry"
@@ -69,6 +76,8 @@ class Work:
     replaces: RunOptions | None = None
     # Why automation leaves it to the user, if it does.
     held: str | None = None
+    # True where the outputs are current, and only the judges are asked.
+    only_grades: bool = False
 
     @property
     def key(self) -> Key:
@@ -81,7 +90,7 @@ class Work:
 
     @property
     def asks(self) -> bool:
-        return self.action in (Action.EVALUATE, Action.RETRY)
+        return self.action in (Action.EVALUATE, Action.RETRY) and not self.only_grades
 
 
 @dataclass
@@ -122,24 +131,38 @@ def _for_preparation(goal: Goal, stored: Ledger) -> Work | Goal:
 def _for_result(goal: ResultGoal, stored: Ledger) -> Work | Goal:
     outputs, scores, metrics = (stored(asset, goal.key) for asset in ("outputs", "scores", "metrics"))
     stamp = fingerprint(goal.key, goal.fingerprint, [each and each.version for each in (outputs, metrics)])
+    grades, reviews = stored("grades", goal.key), stored(REVIEWS, goal.key)
+    if goal.judges or reviews:
+        stamp = fingerprint(stamp, goal.judges, goal.judges_version, reviews and reviews.version)
     if outputs is None:
         return Work(goal, Action.EVALUATE, "there is no result yet", stamp)
     reason, failed = _damage(outputs) or _why_ask(goal, outputs), outputs.meta["tally"]["failed"]
-    if (reason or failed) and _would_shrink(goal, outputs):
+    why_grade, ungraded = _why_grade(goal, outputs, grades), grades and grades.meta[GRADING]["ungraded"]
+    if (reason or failed or why_grade or ungraded) and _would_shrink(goal, outputs):
         return _for_result(replace(goal, key=goal.key._replace(part=TRIAL)), stored)
     if reason:
         other = goal.key.part != TRIAL and _made_differently(goal.options, outputs.options)
         return Work(goal, Action.EVALUATE, reason, stamp, outputs.options if other else None)
-    if damage := _damage(scores) or _damage(metrics):
+    if why_grade and not failed:
+        return Work(goal, Action.GRADE, why_grade, stamp, only_grades=True)
+    if damage := _damage(scores) or _damage(metrics) or _damage(reviews):
         return Work(goal, Action.EVALUATE if failed else Action.RESCORE, damage, stamp)
     is_scored = metrics is not None and metrics.files.get("outputs") == outputs.files.get("outputs")
     if failed and is_scored:
         return Work(goal, Action.RETRY, f"{failed} of its requests failed: {outputs.meta['first_error']}", stamp)
     if scores is None or metrics is None or not is_scored:
         return Work(goal, Action.EVALUATE if failed else Action.RESCORE, "its run ended before it was scored", stamp)
-    wanted = scores_fingerprint(outputs, goal.scorer_version), metrics_fingerprint(scores), goal.scorer_version
+    wanted = (
+        scores_fingerprint(grades or outputs, goal.scorer_version),
+        metrics_fingerprint(scores, reviews),
+        goal.scorer_version,
+    )
     if wanted != (scores.fingerprint, metrics.fingerprint, metrics.scorer_version):
-        return Work(goal, Action.RESCORE, "the scorer changed", stamp)
+        is_scorer = metrics.scorer_version != goal.scorer_version or not (grades or reviews)
+        return Work(goal, Action.RESCORE, f"the {'scorer' if is_scorer else 'grades or reviews'} changed", stamp)
+    if grades and ungraded:
+        reason = f"{ungraded} of its answers are ungraded: {grades.meta[GRADING]['first_cause']}"
+        return Work(goal, Action.RETRY, reason, stamp, only_grades=True)
     return goal
 
 
@@ -164,6 +187,16 @@ def _why_ask(goal: ResultGoal, outputs: Partition) -> str | None:
     if options.rotations and goal.rotates and not before.rotations:
         return "the stored result has no rotations"
     return None if options.use_cache else "stored responses are not to be used"
+
+
+def _why_grade(goal: ResultGoal, outputs: Partition, grades: Partition | None) -> str | None:
+    if grades is None:
+        return "it has no grades yet" if goal.judges else None
+    before = grades.meta[GRADING]
+    if before["outputs"] != outputs.version:
+        return "its run ended before it was graded"
+    wanted = grades_fingerprint(outputs, goal.judges, goal.judges_version or before["version"])
+    return _damage(grades) if wanted == grades.fingerprint else "the judge changed"
 
 
 def _would_shrink(goal: ResultGoal, outputs: Partition) -> bool:

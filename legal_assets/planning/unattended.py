@@ -7,10 +7,12 @@ from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.planning.goals import checks_goals, items_goals, plan_results
+from legal_assets.planning.judging import judge_requests
 from legal_assets.planning.planner import Action, ResultGoal, Work, plan
 from legal_assets.planning.settings import FILE_NAME, automation_settings
 from legal_assets.planning.wishes import Wish, standing_wishes
 from legal_assets.stages.answering import count_uncached
+from legal_assets.stages.grading import judge_backend
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.requests import prepare
 from legal_assets.store.store import Store
@@ -30,6 +32,7 @@ def standing_work(store: Store, models: ModelPool, wishes: Sequence[Wish] | None
     found = []
     for work in plan_results(store, models, [wish for wish in wishes if wish.key.task_split not in waiting]).work:
         held = f"{FILE_NAME} ignores this model" if settings.ignores(work.key.model) else _obstacle(store, models, work)
+        held = held or _judge_obstacle(store, models, work)
         # A mended address or key is a new state, although the answers would be the same.
         spec = None if held or work.result.imported else _spec(models, work.result)
         work = replace(work, held=held, stamp=fingerprint(work.stamp, spec))
@@ -73,5 +76,24 @@ def _obstacle(store: Store, models: ModelPool, work: Work) -> str | None:
         count = count_uncached(backend, prepare(store, backend, goal.items, goal.options).requests)
     except LegalAssetsError as error:
         return str(error)
+    return _unpaid(count, "the model")
+
+
+def _judge_obstacle(store: Store, models: ModelPool, work: Work) -> str | None:
+    try:
+        for judge in work.result.judges:
+            (backend := judge_backend(models, judge)).identity()
+            if backend.may_run_unattended:
+                continue
+            if work.only_grades and work.action is Action.RETRY:
+                return f"it takes paid requests, and its judge {judge} has no entry with auto_spend: true"
+            if count := count_uncached(backend, judge_requests(store, models, work).requests):
+                return _unpaid(count, f"its judge {judge}")
+    except LegalAssetsError as error:
+        return str(error)
+    return None
+
+
+def _unpaid(count: int, who: str) -> str | None:
     requests = "1 paid request" if count == 1 else f"{count} paid requests"
-    return f"it takes {requests}, and the model has no entry with auto_spend: true" if count else None
+    return f"it takes {requests}, and {who} has no entry with auto_spend: true" if count else None

@@ -31,7 +31,9 @@ def is_baseline(model: str) -> bool:
 def wishes_of(order: Order, datasets: Sequence[Partition]) -> list[Wish]:
     """Baselines go first: they take seconds, and are then there to look at while a model runs."""
     options = order.options
-    plain = RunOptions(limit=options.limit, rotations=options.rotations, use_cache=options.use_cache)
+    plain = RunOptions(
+        limit=options.limit, rotations=options.rotations, use_cache=options.use_cache, judges=options.judges
+    )
     wishes = [
         Wish(Key(*items.key.task_split, baseline), plain, beside=True)
         for items in datasets

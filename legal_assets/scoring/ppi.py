@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
 
 from legal_assets.scoring.counts import Array
 from legal_assets.scoring.intervals import NO_SPREAD
@@ -32,6 +31,8 @@ def corrected_mean(human: Array, judged: Array, others: Array, clusters: Sequenc
 
     `clusters` names each answer's cluster, first for the reviewed answers and then for the rest.
     """
+    from scipy.special import ndtri, stdtrit
+
     reviewed, rest = len(human), len(others)
     trust = float(_trust(human, judged, others, np.array(reviewed)))
     residuals = human - trust * judged
@@ -56,7 +57,7 @@ def corrected_mean(human: Array, judged: Array, others: Array, clusters: Sequenc
 def reviews_to_halve(human: Array, judged: Array, others: Array) -> int | None:
     """How many more reviews would halve the interval. None if reviewing every answer would not."""
     total = len(human) + len(others)
-    sizes = np.arange(len(human), total + 1)
+    sizes = np.arange(len(human), total + 1, dtype=np.float64)
     trust = _trust(human, judged, others, sizes)
     of_reviews = human.var() - 2 * trust * _covariance(human, judged) + trust**2 * judged.var()
     variances = of_reviews / sizes + trust**2 * (others.var() if len(others) else 0) / np.maximum(total - sizes, 1)

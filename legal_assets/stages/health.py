@@ -10,6 +10,9 @@ from legal_assets.scoring.reasoning import split_reasoning
 from legal_assets.store.partitions import Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import Task
+from legal_assets.tasks.stored import GRADING
+
+OVERLAP_ONLY = "The score is word overlap, which cannot tell a right answer from a wrong one. Add --judge MODEL."
 
 KINDS = ("cut_off", "refused", "unreadable", "truncated", "failed")
 
@@ -36,6 +39,7 @@ def health_of(store: Store, scores: Partition, task: Task) -> dict[str, Any]:
     # A baseline has no set-up to mend, and imported outputs cannot be asked again.
     is_model = scores.meta["identity"]["backend"] not in ("baseline", "imported")
     findings = [*_findings(counts, total, task, scores), *_one_letter(letters, task)] if is_model else []
+    findings += _grading(scores, task)
     return {
         "counts": {kind: int(counts[kind]) for kind in KINDS},
         "shares": {kind: counts[kind] / total for kind in KINDS},
@@ -103,6 +107,15 @@ def _findings(counts: Counter[str], total: int, task: Task, scores: Partition) -
             else "Use a model with a longer context."
         )
         yield _Finding(f"{share} prompts were too long, and lost part of their text. {advice}", not by_server)
+
+
+def _grading(scores: Partition, task: Task) -> Iterator[_Finding]:
+    if task.needs_judge:
+        yield _Finding(OVERLAP_ONLY, sound=False)
+    elif (grading := scores.meta.get(GRADING)) and grading["ungraded"]:
+        share = f"{grading['ungraded']} of {grading['answers']} answers are ungraded and left out of the score"
+        advice = "The next run asks the judge again, or choose another with --judge."
+        yield _Finding(f"{share}. The first cause: {grading['first_cause']}. {advice}", sound=False, fails=True)
 
 
 def _one_letter(letters: Counter[str], task: Task) -> Iterator[_Finding]:

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections import defaultdict
+from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import cache, partial
 from importlib.metadata import version
@@ -12,20 +13,23 @@ from legal_assets.core import versions
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import Form
 from legal_assets.scoring.clusters import Counts
-from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Totals
+from legal_assets.scoring.counts import HEADLINE, PROTOCOLS, Array, Protocol, Totals
 from legal_assets.scoring.intervals import estimate
 from legal_assets.scoring.option_order import order_metrics
 from legal_assets.scoring.samples import mean_counts, voted_counts
 from legal_assets.stages.health import health_of
 from legal_assets.stages.outputs import labels_of
+from legal_assets.stages.reviewing import REVIEWS, summarise
 from legal_assets.store.partitions import Draft, Partition
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import Task
-from legal_assets.tasks.stored import task_of
+from legal_assets.tasks.stored import GRADING, task_of
 
 # The score of each item's commonest answer, in a run with samples.
 MAJORITY = "score_majority"
+# The judge's score, corrected by a reviewed sample.
+REVIEWED = "score_reviewed"
 _RESULT_TOTALS = ("requests", "failed", "truncated", "prompt_tokens", "output_tokens", "cost_usd")
 
 
@@ -37,8 +41,8 @@ class _Samples(NamedTuple):
     answers: list[str | None]
 
 
-def metrics_fingerprint(scores: Partition) -> str:
-    return fingerprint(scores.version, versions.METRICS.value)
+def metrics_fingerprint(scores: Partition, reviews: Partition | None = None) -> str:
+    return fingerprint(scores.version, versions.METRICS.value, *([reviews.version] if reviews else []))
 
 
 def build_metrics(store: Store, scores: Partition) -> Draft:
@@ -59,16 +63,24 @@ def build_metrics(store: Store, scores: Partition) -> Draft:
             )
             if name == HEADLINE and found.deviations is not None:
                 resamples.append(labels | {"deviations": found.deviations})
+    wanted, review = metrics_fingerprint(scores, store.get(REVIEWS, key)), summarise(store, scores)
+    if review and review.score_reviewed is not None:
+        figures = {
+            "value": review.score_reviewed,
+            "ci_low": review.ci_low,
+            "ci_high": review.ci_high,
+            "n": review.answers,
+        }
+        metrics += [{**labels_of(key), "protocol": protocol, "metric": REVIEWED, **figures} for protocol in PROTOCOLS]
     health = health_of(store, scores, task)
     tables = {
         "metrics": build_table("metrics", metrics),
         "resamples": build_table("resamples", resamples),
+        "review_summaries": build_table("review_summaries", [labels_of(key) | asdict(review)] if review else []),
         "results": build_table("results", [_result_row(scores, health)]),
         "lineage": build_table("lineage", [_lineage_row(scores)]),
     }
-    return Draft(
-        "metrics", key, metrics_fingerprint(scores), tables, {**scores.meta, "health": health}, pinned=scores.files
-    )
+    return Draft("metrics", key, wanted, tables, {**scores.meta, "health": health}, pinned=scores.files)
 
 
 def _by_item(store: Store, scores: Partition) -> dict[tuple[int | None, Protocol], list[_Samples]]:
@@ -109,12 +121,19 @@ def _lineage_row(scores: Partition) -> dict[str, Any]:
         **{name: meta[name] for name in ("input_files", "dataset_version", "prompt_version", "scorer_version")},
         "model_revision": meta["identity"]["revision"],
         "settings": json.dumps(
-            {"model": meta["identity"]["settings"], "run": {**meta["options"], **_from_entry(scores)}}
+            {
+                "model": meta["identity"]["settings"],
+                "run": {**meta["options"], **_from_entry(scores), **_judges(scores)},
+            }
         ),
         "code_version": f"{_release()}+{declared[:12]}",
         "dagster_run_id": meta["outputs_run_id"],
         "created_at": datetime.now(UTC),
     }
+
+
+def _judges(scores: Partition) -> dict[str, Any]:
+    return {"judges": scores.meta[GRADING]["judges"]} if GRADING in scores.meta else {}
 
 
 def _from_entry(scores: Partition) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The models of one process."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NoReturn
@@ -44,6 +45,8 @@ class ModelPool:
         self.unattended = False
         # For each result whose outputs were made through this pool, the counts of its requests.
         self.tallies: dict[Key, Mapping[str, float]] = {}
+        # The same for each judge, over all the results that it graded.
+        self.judge_tallies: dict[str, Counter[str]] = {}
 
     def backend(self, model: str, options: RunOptions) -> Backend:
         spec = with_overrides(recall_model(model, self._home), options)

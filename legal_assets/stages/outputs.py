@@ -100,7 +100,7 @@ def _draft(
     unrotated: dict[str, None] = {}
     for request, answer in answered:
         response = answer.response
-        tally.update(_tally(answer))
+        tally.update(tally_of(answer))
         if not request.rotation:
             rows.append(output_row(key, request, response))
         if response.status is Status.FAILED:
@@ -117,7 +117,7 @@ def _draft(
         "dataset_version": items.version,
         "prompt_version": task_of(items).prompt_version,
         "identity": asdict(backend.identity()),
-        "options": options.model_dump(mode="json", exclude={"use_cache"}),
+        "options": options.model_dump(mode="json", exclude={"use_cache", "judges"}),
         "entry_options": backend.spec.options,
         "paid": backend.paid,
         "base_model": backend.spec.base_name,
@@ -127,7 +127,7 @@ def _draft(
         # A reply that is scored but evidently faulty, such as offsets in the wrong unit.
         "doubt": doubt,
         **({"unrotated": list(unrotated)} if unrotated else {}),
-        "tally": {name: tally[name] for name in _tally(Answer(Response(""), computed=False))},
+        "tally": {name: tally[name] for name in tally_of(Answer(Response(""), computed=False))},
     }
     return Draft(
         "outputs",
@@ -139,7 +139,7 @@ def _draft(
     )
 
 
-def _tally(answer: Answer) -> dict[str, float]:
+def tally_of(answer: Answer) -> dict[str, float]:
     response = answer.response
     failed = response.status is Status.FAILED
     fresh = answer.computed and not failed

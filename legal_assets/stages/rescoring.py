@@ -4,7 +4,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from legal_assets.stages.grading import current_grades
 from legal_assets.stages.metrics import build_metrics
+from legal_assets.stages.reviewing import store_reviews
 from legal_assets.stages.scores import build_scores
 from legal_assets.store.partitions import CONFIRMED_SCORER, Draft, Key, Partition
 from legal_assets.store.spool import Spool
@@ -13,7 +15,8 @@ from legal_assets.tasks.stored import require, task_of
 
 
 def store_scores(store: Store, key: Key, run_id: str = "") -> None:
-    draft, stored = build_scores(store, require(store, "outputs", key)), store.get("scores", key)
+    outputs = require(store, "outputs", key)
+    draft, stored = build_scores(store, outputs, current_grades(store, outputs)), store.get("scores", key)
     comparable = (draft.meta["scorer_version"], *task_of(stored).earlier_scorer_versions) if stored else ()
     if stored and stored.scorer_version in comparable and _is_same(store, stored, draft, draft.tables):
         _confirm(store, stored, draft, draft.meta["scorer_version"])
@@ -23,8 +26,9 @@ def store_scores(store: Store, key: Key, run_id: str = "") -> None:
 
 def store_metrics(store: Store, key: Key, run_id: str = "") -> None:
     scores, stored = require(store, "scores", key), store.get("metrics", key)
+    store_reviews(store, key, run_id)
     draft = build_metrics(store, scores)
-    if stored and _is_same(store, stored, draft, ("metrics", "resamples")):
+    if stored and _is_same(store, stored, draft, ("metrics", "resamples", "review_summaries")):
         _confirm(store, stored, draft, scores.scorer_version)
     else:
         store.commit(draft, run_id)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -15,12 +16,14 @@ from legal_assets.core.records import Item, Response, Status
 from legal_assets.scoring.clusters import item_scores
 from legal_assets.scoring.counts import PROTOCOLS, Protocol
 from legal_assets.scoring.option_order import can_rotate, order_counts, original_letter, rotated
+from legal_assets.stages.grading import stored_grades
 from legal_assets.stages.outputs import ROTATED_OUTPUTS, labels_of, stored_responses
 from legal_assets.store.partitions import Draft, Partition
 from legal_assets.store.schema import build_table
 from legal_assets.store.spool import Spool
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import Task
+from legal_assets.tasks.judged import GRADE
 from legal_assets.tasks.stored import stored_items, streamed_items, task_of
 
 _REPLIES_AT_ONCE = 100
@@ -42,7 +45,10 @@ def scores_fingerprint(outputs: Partition, scorer_version: str) -> str:
     return fingerprint(outputs.version, scorer_version)
 
 
-def build_scores(store: Store, outputs: Partition) -> Draft:
+def build_scores(store: Store, outputs: Partition, grades: Partition | None = None) -> Draft:
+    run_id = outputs.run_id
+    # Grades hold the files and the `meta` of their outputs.
+    outputs = grades or outputs
     task = task_of(outputs)
     tables: dict[str, Spool] = {}
     for scored in _scored_batches(store, outputs, task):
@@ -50,7 +56,7 @@ def build_scores(store: Store, outputs: Partition) -> Draft:
             if name not in tables:
                 tables[name] = Spool(store.home, name)
             tables[name].extend(rows)
-    meta = {**outputs.meta, "scorer_version": task.scorer_version, "outputs_run_id": outputs.run_id}
+    meta = {**outputs.meta, "scorer_version": task.scorer_version, "outputs_run_id": run_id}
     return Draft(
         "scores", outputs.key, scores_fingerprint(outputs, task.scorer_version), tables, meta, pinned=outputs.files
     )
@@ -80,7 +86,7 @@ def _scorer(outputs: Partition) -> Callable[[Sequence[_Reply]], dict[str, pa.Tab
 
 
 def _replies(store: Store, outputs: Partition, task: Task) -> Iterator[_Reply]:
-    item_named = _item_finder(store, outputs, task)
+    item_named, grades = _item_finder(store, outputs, task), stored_grades(store, outputs)
     rotated_outputs: dict[tuple[str, int | None], list[Response]] = defaultdict(list)
     for row in store.rows(outputs, ROTATED_OUTPUTS):
         rotated_outputs[row["item_id"], row["mode"]].append(Response(row["output"], cut_off=bool(row.get("cut_off"))))
@@ -90,6 +96,8 @@ def _replies(store: Store, outputs: Partition, task: Task) -> Iterator[_Reply]:
         item, turns = item_named(item_id), [response, *rotated_outputs.get((item_id, mode), ())]
         every_rotation = enumerate(turns) if len(turns) == len(item.options) > 1 and can_rotate(item.options) else ()
         rotations = [(each, _letter(task, rotated(item, steps), each)) for steps, each in every_rotation]
+        if grades:
+            response = replace(response, detail={GRADE: grades[item_id, sample]})
         yield _Reply(item, mode, sample, response, rotations)
 
 
@@ -124,7 +132,7 @@ def _rows(task: Task, replies: Sequence[_Reply]) -> Iterator[tuple[str, Row]]:
             )
     for protocol, rows in verdicts.items():
         scores = item_scores([dict(row["counts"]) for row in rows], partial(task.metrics, protocol=protocol))
-        yield from (("scores", row | {"score": score}) for row, score in zip(rows, scores, strict=True))
+        yield from (("scores", {"score": score} | row) for row, score in zip(rows, scores, strict=True))
 
 
 def _verdict(task: Task, reply: _Reply, protocol: Protocol) -> Iterator[Row]:
@@ -140,4 +148,5 @@ def _verdict(task: Task, reply: _Reply, protocol: Protocol) -> Iterator[Row]:
             "correct": score.counts.get("correct"),
             "unreadable": score.counts.get("unreadable"),
             "counts": [*score.counts.items(), *order.items()],
+            **({} if score.value is None else {"score": score.value}),
         }

@@ -227,6 +227,8 @@ def retire_orphans(store: Store) -> None:
             return imported_copy(store, partition.meta["benchmark"], key) is None
         return key.task_split not in askable
 
-    # The count of a sealed split's uses must outlive its files.
-    partitions = (each for each in store.all(trials=True) if each.key.task and each.asset != "sealed_uses")
+    # The count of a sealed split's uses, and people's reviews, must outlive the files.
+    partitions = (
+        each for each in store.all(trials=True) if each.key.task and each.asset not in ("sealed_uses", "reviews")
+    )
     store.retire(list(filter(is_orphan, partitions)))

@@ -24,7 +24,7 @@ from legal_assets.store.schema import build_table, tables
 from legal_assets.store.spool import Spool
 
 # These reach the catalog only through the metrics partition that pins them, so nobody sees half a result.
-STAGED_ASSETS = ("outputs", "scores")
+STAGED_ASSETS = ("outputs", "grades", "scores")
 UNPARTITIONED = Key()
 
 

@@ -11,10 +11,13 @@ from legal_assets.models.registry import backends
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import BLOCKING_CHECKS, IMPORTED, Check, Source, Task
+from legal_assets.tasks.judged import JudgedTask
 from legal_assets.tasks.registry import benchmark_named, benchmarks
 
 # Under this name a result keeps the items it was computed from. No catalog table has it.
 PINNED_ITEMS = "asked_items"
+# In the `meta` of grades and of what is made from them: the judges, and what they left ungraded.
+GRADING = "grading"
 
 # The sources are asked for once for each task, so each store's are read only when they have changed.
 _last_sources: WeakKeyDictionary[Store, tuple[Partition, list[Source]]] = WeakKeyDictionary()
@@ -28,7 +31,8 @@ def require(store: Store, asset: str, key: Key) -> Partition:
 
 def task_of(partition: Partition) -> Task:
     """The task of an items partition, or of any partition downstream of one."""
-    return benchmark_named(partition.meta["benchmark"]).task(partition.key.task, partition.meta["task_settings"])
+    task = benchmark_named(partition.meta["benchmark"]).task(partition.key.task, partition.meta["task_settings"])
+    return JudgedTask(task) if GRADING in partition.meta else task
 
 
 def stored_items(store: Store, partition: Partition) -> list[Item]:

@@ -16,6 +16,8 @@ from legal_assets.models.extractors.results import user_record
 from legal_assets.models.registry import open_backend, resolve_model
 from legal_assets.scoring.counts import PROTOCOLS
 from legal_assets.scoring.intervals import estimate
+from legal_assets.scoring.judging.prompts import ATTEMPTS, judge_prompt
+from legal_assets.scoring.judging.verdicts import read_verdict
 from legal_assets.scoring.spans.tags import tagged_spans
 from legal_assets.tasks.base import Source
 from legal_assets.tasks.laiw.imports import Import
@@ -90,6 +92,18 @@ def metrics():
     return found
 
 
+def grading():
+    replies = ('{"reason": "r", "grade": 0.5, "met": true, "times": 2}', "Grade: 1/2", "met: no", *REPLIES)
+    found = []
+    for task, items in tasks_of("open"):
+        for marking in map(task.marking, items):
+            for part in marking.parts:
+                found.append([judge_prompt(marking, "An answer.", part, attempt) for attempt in range(ATTEMPTS)])
+                found.append([read_verdict(Response(reply), part and part.scale).grade for reply in replies])
+            found.append(marking.total([1.0] * len(marking.parts)))
+    return found
+
+
 def audit():
     return [task.checks(items) for name in ("scotus", "custom") for task, items in tasks_of(name)]
 
@@ -134,6 +148,7 @@ def imported_items():
 PROBES = {
     "choice_scorer": partial(scorer, "scotus"),
     "metrics": metrics,
+    "grading": grading,
     "audit": audit,
     "baselines": baselines,
     "extractors": extractors,

@@ -26,8 +26,9 @@ class Marking:
     material: str = ""
     # The item's weight in the task's score, such as the points of an exam question.
     weight: float = 1.0
-    # The names of the attached documents, whose text is in `material`.
+    # The names of the attachments whose text is in `material`, and what it holds besides them.
     attachments: tuple[str, ...] = ()
+    besides_attachments: str = ""
 
     @property
     def parts(self) -> Sequence[Criterion | None]:

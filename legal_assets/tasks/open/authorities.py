@@ -102,7 +102,7 @@ def _american(text: str) -> Iterator[Authority]:
     from eyecite.models import FullCaseCitation, FullCitation, FullLawCitation, UnknownCitation
 
     logging.getLogger("eyecite").setLevel(logging.ERROR)
-    citations = [
+    citations: list[Any] = [
         each
         for each in eyecite.get_citations(text)
         if not isinstance(each, UnknownCitation) and each.groups.get("reporter") not in _GERMAN_WORDS
@@ -111,7 +111,7 @@ def _american(text: str) -> Iterator[Authority]:
     by_place: dict[object, Authority] = {}
     for mentions in resolved:
         # One volume and page may be cited under two names, and each name is checked.
-        fulls = [each for each in mentions if isinstance(each, FullCitation)]
+        fulls: list[Any] = [each for each in mentions if isinstance(each, FullCitation)]
         for position, full in enumerate(fulls):
             is_case, (start, end) = isinstance(full, FullCaseCitation), full.full_span()
             names = (getattr(full.metadata, side, None) for side in ("plaintiff", "defendant"))

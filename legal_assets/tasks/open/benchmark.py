@@ -27,6 +27,7 @@ class OpenQuestions(Benchmark):
     # Just before users' other tasks, which report what is wrong with a table or task file that cannot be read.
     precedence = 90
     reads_neighbours = True
+    tasks_share_files = False
 
     def __init__(self) -> None:
         self.levels = {}

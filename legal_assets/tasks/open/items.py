@@ -109,10 +109,14 @@ def _item(question: Question, attachments: Attachments) -> tuple[Item, str | Non
         raise RowError("the question is empty")
     if not (question.reference or rubric.criteria):
         raise RowError("has neither a reference nor a rubric")
+    names = [Path(name.replace("\\", "/")).name for name in question.attachments]
+    texts = map(attachments.text, question.attachments)
+    documents = [f"Document: {name}\n{text}\nEnd of {name}" for name, text in zip(names, texts, strict=True)]
     context: dict[str, Any] = {
         "instruction": question.instruction,
-        "documents": [[Path(name.replace("\\", "/")).name, attachments.text(name)] for name in question.attachments],
-        "context": question.context,
+        "context": "\n\n".join(filter(None, (*documents, question.context))),
+        "attachments": names,
+        "besides_attachments": question.context if names else "",
         "rubric": [
             astuple(replace(each, scale="share") if question.partial_credit else each) for each in rubric.criteria
         ],
@@ -141,8 +145,9 @@ def _identified(items: list[Item], problems: list[Problem]) -> list[Item]:
         problems.append(Problem(next(item.source for item in items if item.item_id == repeated), cause, warning=True))
     named, seen = [], Counter[str]()
     for item in items:
-        documents = [name for name, _ in item.context.get("documents", ())]
-        content = fingerprint(item.question, item.context.get("context"), documents)[:12]
+        documents = item.context.get("attachments", [])
+        facts = item.context.get("besides_attachments" if documents else "context")
+        content = fingerprint(item.question, facts, documents)[:12]
         seen[content] += 1
         made = content if seen[content] == 1 else f"{content}-{seen[content]}"
         item_id = made if repeated else item.item_id or made

@@ -56,14 +56,7 @@ class OpenTask(Task):
         return requests
 
     def marking(self, item: Item) -> Marking:
-        return Marking(
-            item.question,
-            item.answer,
-            tuple(Criterion(*each) for each in item.context.get("rubric", ())),
-            _material(item),
-            item.context.get("weight", 1.0),
-            tuple(name for name, _ in item.context.get("documents", ())),
-        )
+        return _marking(item)
 
     def score(self, item: Item, response: Response, protocol: Protocol) -> Score:
         reply = without_reasoning(response.output).strip()
@@ -93,10 +86,17 @@ def _prompt(instruction: str | None, item: Item, examples: Iterable[Item]) -> Pr
     """Neither the item's reference nor its rubric is in it, so a change to them asks the model nothing."""
     worked = (f"{_prompt('', each, ()).text} {each.answer}" for each in examples)
     head = [(item.context.get("instruction", "") if instruction is None else instruction).strip(), *worked]
-    before, context = ("".join(f"{text}\n\n" for text in texts if text) for texts in (head, [_material(item)]))
+    before, context = ("".join(f"{text}\n\n" for text in texts if text) for texts in (head, [_marking(item).material]))
     return Prompt(before, context, f"Question: {item.question}\nAnswer:")
 
 
-def _material(item: Item) -> str:
-    documents = (f"Document: {name}\n{text}\nEnd of {name}" for name, text in item.context.get("documents", ()))
-    return "\n\n".join(filter(None, (*documents, item.context.get("context"))))
+def _marking(item: Item) -> Marking:
+    return Marking(
+        item.question,
+        item.answer,
+        tuple(Criterion(*each) for each in item.context.get("rubric", ())),
+        item.context.get("context", ""),
+        item.context.get("weight", 1.0),
+        tuple(item.context.get("attachments", ())),
+        item.context.get("besides_attachments", ""),
+    )

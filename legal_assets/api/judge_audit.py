@@ -1,0 +1,116 @@
+"""`audit_judge`: what a judge gives answers whose worth is known."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from statistics import fmean
+
+from legal_assets.api.arguments import HomeArgument, Location, Names, texts
+from legal_assets.api.session import Session
+from legal_assets.core.errors import ConfigError, Problem
+from legal_assets.core.hashing import fingerprint
+from legal_assets.core.home import Home
+from legal_assets.core.records import Item
+from legal_assets.planning.call_checks import check_judges
+from legal_assets.planning.calls import Model, resolve_judges
+from legal_assets.planning.selection import Scope
+from legal_assets.stages.grading import OpenAnswer, ask_judge, grade_of, judge_backend, parts_of
+from legal_assets.store import locations
+from legal_assets.tasks.base import Task
+from legal_assets.tasks.stored import stored_items, task_of
+
+_REFERENCE = "the reference"
+MOST_FOR_WORTHLESS = 15.0
+LEAST_FOR_REFERENCE = 85.0
+
+
+@dataclass(frozen=True)
+class Probe:
+    judge: str
+    task: str
+    split: str
+    # empty, the question, another question's answer, or the reference.
+    answer: str
+    # The mean grade from 0 to 100. None where no reply could be read.
+    score: float | None
+    graded: int
+    ungraded: int
+
+    @property
+    def passed(self) -> bool:
+        if self.score is None or self.ungraded > self.graded:
+            return False
+        return self.score >= LEAST_FOR_REFERENCE if self.answer == _REFERENCE else self.score <= MOST_FOR_WORTHLESS
+
+
+@dataclass(frozen=True)
+class JudgeAudit:
+    probes: list[Probe]
+    problems: list[Problem]
+
+    @property
+    def passed(self) -> bool:
+        return all(each.passed for each in self.probes)
+
+
+def audit_judge(
+    judge: Model | Iterable[Model],
+    data: Location | Iterable[Location] = (),
+    *,
+    tasks: Names = (),
+    split: str | None = None,
+    limit: int = 20,
+    max_cost: float | None = None,
+    home: HomeArgument = None,
+) -> JudgeAudit:
+    """Have a judge grade an empty answer, the question, another question's answer and the reference itself.
+
+    Args:
+        limit: At most so many questions of each task. Each takes four requests for its reference or each criterion.
+        max_cost: A cap in US dollars.
+
+    Example:
+        audit_judge("openai:m", "leases.csv").passed
+    """
+    scope = Scope([locations.normalized(each) for each in texts("data", data)], texts("tasks", tasks), split)
+    with Session(Home.locate(home)) as session:
+        specs = resolve_judges(session.home, judge)
+        session.models.budget.cap_usd = max_cost
+        check_judges(session.home, session.models, specs)
+        prepared, probes, problems = session.prepare(scope), [], []
+        if not specs or not (datasets := [items for items in prepared.datasets if task_of(items).takes_judge]):
+            raise ConfigError("This takes a judge and open questions. Give them with --judge and --data.")
+        for items, spec in ((items, spec) for items in datasets for spec in specs):
+            askable = [item for item in stored_items(session.store, items) if not item.excluded]
+            for kind, answers in _planted(task_of(items), askable, limit).items():
+                parts = parts_of(answers)
+                ask_judge(session.models, judge_backend(session.models, spec.name), parts)
+                by_answer = (list(its) for _, its in groupby(parts, key=lambda part: part.answer.name))
+                grades = [grade_of(its[0].answer.marking, [[part.verdict.grade for part in its]]) for its in by_answer]
+                known = [grade for grade in grades if grade is not None]
+                score = 100 * fmean(known) if known else None
+                probes.append(
+                    Probe(spec.name, *items.key.task_split, kind, score, len(known), len(grades) - len(known))
+                )
+                causes = [part.verdict.reason for part in parts if part.verdict.grade is None]
+                problems += [Problem(spec.name, f"on {kind}: {cause}", warning=True) for cause in causes[:1]]
+    return JudgeAudit(probes, [*prepared.problems, *problems])
+
+
+def _planted(task: Task, items: Sequence[Item], limit: int) -> dict[str, list[OpenAnswer]]:
+    shuffled = [(item, task.marking(item)) for item in sorted(items, key=lambda item: fingerprint(item.item_id))]
+    planted: dict[str, list[OpenAnswer]] = {}
+    for place, (item, marking) in enumerate(shuffled[:limit]):
+        others = (
+            its.ideal_answer for each, its in shuffled[place:] + shuffled[:place] if each.cluster_id != item.cluster_id
+        )
+        answers = {
+            "empty": "",
+            "the question": marking.question,
+            "another question's answer": next((each for each in others if each != marking.ideal_answer), None),
+            _REFERENCE: marking.ideal_answer,
+        }
+        for kind, text in answers.items():
+            if text is not None:
+                planted.setdefault(kind, []).append(OpenAnswer(item, None, text, marking))
+    return planted

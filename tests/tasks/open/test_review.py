@@ -1,0 +1,106 @@
+"""Review sheets, from the draw to the corrected score. The reviewer's grades are invented."""
+
+import csv
+
+import numpy as np
+import openpyxl
+import pytest
+
+import legal_assets as la
+from legal_assets.files.review_sheets import read_sheet, write_sheet
+from legal_assets.scoring.ppi import corrected_mean
+from tests.tasks.open.conftest import reply
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def save(path, rows):
+    """As a German Excel does: semicolons, Windows-1252, and ids without their zeros."""
+    with path.open("w", encoding="cp1252", newline="") as file:
+        writer = csv.DictWriter(file, rows[0], delimiter=";")
+        writer.writeheader()
+        writer.writerows(row | {"item_id": int(row["item_id"])} for row in rows)
+    return path
+
+
+def human(number):
+    return (number % 5 + number % 2) / 10
+
+
+def test_a_reviewed_sample_corrects_the_judge_and_stays_with_its_answers(firm):
+    firm.questions(80)
+    firm.run(judge="judge")
+    sheet = la.review_export(firm.folder / "r.csv", n=60, home=firm.home).path
+    rows = rows_of(sheet)
+    assert list(rows[0]) == ["review_id", "item_id", "question", "reference", "answer", "comment", "grade"]
+    assert [row["item_id"] for row in rows] != sorted(row["item_id"] for row in rows)
+    for row in rows[:50]:
+        row["grade"] = str(human(int(row["item_id"]))).replace(".", ",")
+
+    swapped = [rows[0] | {"answer": rows[1]["answer"]}, rows[1]]
+    for faulty, cause in ((swapped, "another answer"), ([rows[0], rows[1] | {"grade": "7"}], "line 3: the grade 7")):
+        with pytest.raises(la.LegalAssetsError, match=cause):
+            la.review_import(save(firm.folder / "faulty.csv", faulty), home=firm.home)
+    assert firm.rows("FROM reviews") == []
+
+    firm.server.calls.clear()
+    done = la.review_import(save(sheet, sorted(rows, key=lambda row: row["grade"])), home=firm.home)
+    reviewed = [int(row["item_id"]) for row in rows[:50]]
+    people, judged = np.array(list(map(human, reviewed))), np.array(reviewed) % 5 / 4
+    wanted = corrected_mean(people, judged, np.array([n % 5 / 4 for n in range(80) if n not in reviewed]))
+    ((value, low, high),) = firm.rows(
+        "SELECT DISTINCT value, ci_low, ci_high FROM metrics WHERE metric = 'score_reviewed'"
+    )
+    assert (value, high - low) == pytest.approx((100 * wanted.value, 200 * wanted.margin)) and low < 25 < high
+    assert done.summaries[0]["judge_bias"] == pytest.approx(100 * (judged - people).mean())
+    assert (done.new, done.blank, firm.metric()[0], firm.server.calls) == (50, 10, 50, [])
+    assert firm.rows("SELECT count(reviewed_score) FROM graded_answers") == [(50,)]
+
+    with pytest.raises(la.LegalAssetsError, match="holds grades"):
+        la.review_export(sheet, home=firm.home)
+    following = rows_of(la.review_export(firm.folder / "next.csv", n=10, home=firm.home).path)
+    assert [row["item_id"] for row in following] == [row["item_id"] for row in rows[50:]]
+
+    firm.server.reply = lambda call: reply(call).replace("says", "holds")
+    firm.run(system="Be brief.")
+    assert firm.metric("score_reviewed") is None
+    assert firm.rows("SELECT reviews, lapsed FROM review_summaries") == [(0, 50)]
+    firm.run(judge="harsh-judge")
+    assert firm.metric("score_reviewed")[0] == pytest.approx(100 * people.mean())
+
+
+def test_the_commands_take_a_workbook_there_and_back(firm, cli):
+    firm.questions(6)
+    assert "judged by judge" in cli("run", "--data", "leases.csv", "--model", "a", "--judge", "judge").stdout
+    cli("review", "export", "--task", "leases", "--model", "a", "-n", 4, "-o", "r.xlsx")
+    book = openpyxl.load_workbook(firm.folder / "r.xlsx")
+    for *_, answer, _, grade in book.active.iter_rows(min_row=2):
+        assert answer.value.startswith("=a says") and answer.data_type == "s"
+        grade.value = 0.5
+    book.save(firm.folder / "r.xlsx")
+    assert "at least 15 reviews" in cli("review", "import", "r.xlsx").stderr
+    assert firm.rows("SELECT DISTINCT value, ci_low FROM metrics WHERE metric = 'score_reviewed'") == [(50, None)]
+
+    (firm.folder / "leases.csv").unlink()
+    cli("forget", firm.folder / "leases.csv")
+    assert firm.rows("SELECT count(*) FROM reviews") == [(4,)]
+
+
+def test_a_formula_stays_text_and_a_long_answer_loses_nothing(tmp_path):
+    record = {"review_id": "r1", "question": "=1+1", "answer": "x" * 40_000}
+    write_sheet(tmp_path / "r.csv", [record], 0)
+    (row,) = rows_of(tmp_path / "r.csv")
+    assert row["question"] == "'=1+1"
+    assert row["answer"] + row["answer, part 2"] + row["answer, part 3"] == record["answer"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "grade"), [('"0,5"', 0.5), ("75 %", 0.75), (".25", 0.25), ("0,5", None), ("good", None)]
+)
+def test_a_grade_is_read_or_named_as_a_fault(tmp_path, cell, grade):
+    (tmp_path / "r.csv").write_text(f"review_id,item_id,answer,grade\nr1,1,a,{cell}\nr2,2,b,\nr3,3,c,\n")
+    sheet = read_sheet(tmp_path / "r.csv")
+    assert ([each.grade for each in sheet.filled], len(sheet.problems)) == (([], 1) if grade is None else ([grade], 0))
