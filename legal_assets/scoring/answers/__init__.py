@@ -5,12 +5,8 @@ A reply is read in steps: its reasoning and markup go (`text`), then what it cop
 the stances are weighed (`decision`).
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from legal_assets.scoring.answers.asked import Asked
-from legal_assets.scoring.answers.decision import decide
-from legal_assets.scoring.answers.echoes import own_parts
-from legal_assets.scoring.answers.text import normalize
 from legal_assets.scoring.reasoning import without_reasoning
 
 __all__ = ["extract_label", "extract_labels", "without_reasoning"]
@@ -30,7 +26,7 @@ def extract_label(
     """
     if (bare := reply.strip()) in labels:
         return bare
-    given = next(_answers(reply, Asked.of(labels, question, options, several=False), cut_off), frozenset())
+    given = _read(reply, labels, question, options, cut_off=cut_off, several=False)
     return min(given) if len(given) == 1 else None
 
 
@@ -38,10 +34,20 @@ def extract_labels(
     reply: str, labels: Sequence[str], *, question: str = "", options: Sequence[str] = (), cut_off: bool = False
 ) -> frozenset[str]:
     """The labels that a reply gives where several may be right; empty if it gives none. See `extract_label`."""
-    return next(_answers(reply, Asked.of(labels, question, options, several=True), cut_off), frozenset())
+    return _read(reply, labels, question, options, cut_off=cut_off, several=True)
 
 
-def _answers(reply: str, asked: Asked, cut_off: bool) -> Iterator[frozenset[str]]:
+def _read(
+    reply: str, labels: Sequence[str], question: str, options: Sequence[str], *, cut_off: bool, several: bool
+) -> frozenset[str]:
+    # Compiling the cues is slow, and most commands read no reply.
+    from legal_assets.scoring.answers.asked import Asked
+    from legal_assets.scoring.answers.decision import decide
+    from legal_assets.scoring.answers.echoes import own_parts
+    from legal_assets.scoring.answers.text import normalize
+
+    asked = Asked.of(labels, question, options, several=several)
     for part, is_last in own_parts(normalize(without_reasoning(reply)), asked):
         if (given := decide(part, asked, cut_off=cut_off and is_last)) is not None:
-            yield given
+            return given
+    return frozenset()
