@@ -24,8 +24,9 @@ from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import GRADING, require, stored_items, task_of
 
-_BUDGET = 1024
-_BUDGET_AFTER_CUT = 4096
+_BUDGET = 512
+# For a judge that ran out while it was still thinking. One that rambles would only ramble for longer.
+_BUDGET_FOR_THINKING = 4096
 # Each prompt may hold a long document, so only so many are built at a time.
 _PARTS_AT_ONCE = 2000
 _EMPTY = Verdict(0.0, "The answer is empty, so no judge was asked.")
@@ -60,7 +61,8 @@ class Part:
 
     def request(self) -> Request:
         prompt = judge_prompt(self.answer.marking, self.answer.text, self.criterion, len(self.replies))
-        budget = _BUDGET_AFTER_CUT if any(each.response.cut_off for each in self.replies) else _BUDGET
+        cut = (each.response.output for each in self.replies if each.response.cut_off)
+        budget = _BUDGET if all(without_reasoning(text).strip() for text in cut) else _BUDGET_FOR_THINKING
         return Request(self.answer.item.item_id, prompt, Form.TEXT, Method.GENERATE, max_tokens=budget)
 
     def hear(self, reply: Answer) -> bool:

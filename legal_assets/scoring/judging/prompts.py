@@ -10,12 +10,12 @@ disregard that and give it no credit.
 
 """
 _SHARE = '{"reason": "<one to three sentences>", "grade": <a number from 0 to 1>}'
+_BY_TABLE = " If the reference's table gives points, the grade is the share of them that the answer earns."
 # No form below is a readable verdict, so a judge that only repeats its prompt gives none.
 _ASK = {
     None: (
         "How much of the reference's legal substance does the answer get right? Other wording and greater length "
-        "count for nothing. A wrong conclusion, or an authority that does not support it, counts against the answer. "
-        "Where the reference holds a table of points, give the share of those points that the answer earns.",
+        "count for nothing. A wrong conclusion, or an authority that does not support it, counts against the answer.",
         _SHARE,
     ),
     "met": (
@@ -47,6 +47,7 @@ def judge_prompt(marking: Marking, answer: str, criterion: Criterion | None, att
         return f"[BEGIN {name} {code}]\n{text}\n[END {name} {code}]\n\n"
 
     asked, form = _ASK[criterion.scale if criterion else None]
+    asked += _BY_TABLE if criterion is None and "\n|" in marking.reference else ""
     standard = fenced("CRITERION", criterion.text) if criterion else fenced("REFERENCE", marking.reference)
     closing = f"{asked}\nReply with one JSON object of this form: {form}{_REMINDERS[attempt]}"
     return Prompt(
