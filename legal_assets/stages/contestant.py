@@ -42,7 +42,7 @@ class Contestant:
         self.backend, self.metrics = models.backend(model, options), partial(self._task.metrics, protocol=protocol)
         if not can_take(self.backend, items):
             raise ConfigError(f"The model {model} cannot answer {items.key.task}. Narrow the call with --task.")
-        if self._task.needs_judge or getattr(options, "judge", None):
+        if self._task.needs_judge or store.get("grades", items.key._replace(model=model)):
             raise ConfigError(
                 f"--stop-early cannot use a judge's grades, as {items.key.task} needs. Narrow the call with --task."
             )

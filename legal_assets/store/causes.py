@@ -75,7 +75,7 @@ def _settings(result: Partition) -> dict[str, dict[str, Any]]:
     """By cause, the named values behind a result."""
     meta, identity = result.meta, dict(result.meta.get("identity", {}))
     options = result.options.over(meta.get("entry_options", {}))
-    shaping = options.model_dump(mode="json", exclude={"use_cache", "model_settings"})
+    shaping = options.model_dump(mode="json", exclude={"use_cache", "model_settings", "judges"})
     shaping["limit"] = options.limit if meta.get("limited") else None
     found = {
         "prompt": {"version": meta.get("prompt_version"), **{name: shaping.pop(name) for name in _WORDING_OPTIONS}},
@@ -83,6 +83,8 @@ def _settings(result: Partition) -> dict[str, dict[str, Any]]:
         "options": shaping,
         "scorer": {"version": meta.get("scorer_version")},
     }
+    if grading := meta.get("grading"):
+        found["scorer"] |= {"judges": ", ".join(grading["judges"]), "judges' version": grading["version"]}
     for cause, names in _TASK_SETTINGS.items():
         found[cause] |= {f"the task's {name}": meta.get("task_settings", {}).get(name) or None for name in names}
     return found
