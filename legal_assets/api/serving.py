@@ -4,13 +4,14 @@ import os
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from legal_assets.api.arguments import HomeArgument, Names, texts
 from legal_assets.api.session import Session
 from legal_assets.cluster.settings import Queue
 from legal_assets.cluster.worker import serve
-from legal_assets.core.errors import ConfigError, unknown_name
+from legal_assets.core.errors import ConfigError, LegalAssetsError, unknown_name
 from legal_assets.core.home import HOME_VARIABLE, Home
 from legal_assets.defs.reconciling import reconcile
 from legal_assets.planning.settings import automation_settings
@@ -25,7 +26,9 @@ def ui_command(port: int, home: Home) -> tuple[list[str], dict[str, str]]:
     automation_settings(home)  # A mistake in them is refused here, not deep in the daemon's log.
     with Session(home) as session:
         session.observe()
-        reconcile(session.launcher.instance, session.store)
+        instance = session.launcher.instance
+        with suppress(LegalAssetsError):  # It must not keep the UI from starting. The sensor's ticks report it.
+            reconcile(instance, session.store)
     environment = os.environ | {
         HOME_VARIABLE: str(home.root),
         "DAGSTER_HOME": str(home.dagster),

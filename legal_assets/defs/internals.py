@@ -134,7 +134,8 @@ def leave_out_of_backfill(
         return
     with partition_loading_context(dynamic_partitions_store=instance):
         left_out = AssetGraphSubset(
-            {spec.key: spec.partitions_def.subset_with_partition_keys(keys) for spec in specs if spec.partitions_def}
+            {spec.key: spec.partitions_def.subset_with_partition_keys(keys) for spec in specs if spec.partitions_def},
+            set(),
         ).filter_asset_keys(data.target_subset.asset_keys)
         target, requested = data.target_subset - left_out, data.requested_subset - left_out
         data = data._replace(target_subset=target, requested_subset=requested)
@@ -161,6 +162,7 @@ class ConnectedEventLog(SqliteEventLogStorage):
     def __init__(self, base_dir: str, inst_data: ConfigurableClassData | None = None) -> None:
         self._engines: dict[str, Engine] = {}
         self._tables_seen: set[str] = set()
+        self._is_migrated = False
         super().__init__(base_dir, inst_data)
 
     @classmethod
@@ -173,6 +175,10 @@ class ConnectedEventLog(SqliteEventLogStorage):
         if table_name not in self._tables_seen and super().has_table(table_name):
             self._tables_seen.add(table_name)
         return table_name in self._tables_seen
+
+    def _has_asset_key_index_cols_on_connection(self, conn: Connection) -> bool:
+        self._is_migrated = self._is_migrated or super()._has_asset_key_index_cols_on_connection(conn)
+        return self._is_migrated
 
     @contextmanager
     def _connect(self, shard: str) -> Iterator[Connection]:

@@ -10,6 +10,8 @@ from legal_assets.core.errors import ConfigError
 from legal_assets.defs.instance import QUIET_RUN, open_instance
 from legal_assets.defs.location import build_definitions
 from legal_assets.defs.triggers import decide
+from legal_assets.models.base import Identity
+from legal_assets.models.hf.backend import HuggingFace
 from legal_assets.planning import unattended
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.store.store import Store
@@ -224,3 +226,11 @@ def test_questions_follow_the_transcripts(study):
     assert study.rows("SELECT DISTINCT task, split, cluster_id FROM items") == [
         ("scotus_advocate", "generated", "Invented Later v. Invented Case")
     ]
+
+
+def test_an_entry_does_not_start_a_local_model_on_the_sample(study, monkeypatch):
+    monkeypatch.setattr(HuggingFace, "identity", lambda _: Identity("hf", "invented"))
+    la.evaluate(models="baseline:random", tasks="scotus_justice", split="sample", baselines=False, home=study.home.root)
+    (study.home.root / "models.yaml").write_text("models: {large: 'hf:invented/large'}")
+    assert settle(study) == ["sources:"]
+    assert all("local model" in each.held for each in la.status(home=study.home.root).stale) and reasons(study)

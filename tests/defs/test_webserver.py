@@ -57,7 +57,9 @@ def test_an_asset_backfill_passes_over_pairs_that_make_no_sense_and_ends_with_th
     models, earlier = ["baseline:longest", "baseline:random"], complete(study)
     assets = ["outputs", "scores", "metrics", "leaderboard", "report"]
     assert ui.backfill(sorted(pairs(models, tasks)), assets=assets) == "COMPLETED_SUCCESS"
-    assert complete(study) == earlier | pairs(models) and not study.rows("FROM results WHERE task = ?", citations)
+    assert complete(study) == earlier | pairs(models) and not study.rows(
+        "FROM results WHERE task = ?", citations.split("/")[0]
+    )
     assert ui.colours("outputs") == ui.colours("metrics") == (complete(study), set())
     assert "baseline:longest" in (study.home.root / "report.html").read_text(encoding="utf-8")
     rows = shown.metadata("leaderboard")["results by task"]
