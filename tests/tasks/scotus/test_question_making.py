@@ -93,6 +93,7 @@ def test_the_real_cases_give_400_questions_without_a_shortcut_or_a_flag(generate
     assert len(generated[kind]) >= 400
     checks = OralArgumentTask(kind.task).checks(generated[kind])
     assert [check.summary for check in checks if check.offenders] == []
+    assert len({(item.cluster_id, frozenset(item.options)) for item in generated[kind]}) == len(generated[kind])
 
 
 @pytest.mark.parametrize("kind", MODEL_FREE, ids=lambda kind: kind.name)

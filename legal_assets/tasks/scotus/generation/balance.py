@@ -26,6 +26,7 @@ _SHORTLIST = 12
 _NEVER_RIGHT = 1.0
 _MISMATCH_WEIGHT = 1.0
 _REUSE_WEIGHT = 0.8
+_REPEAT_WEIGHT = 50.0
 # By how many questions the right option may be first or last on a measure more often than by chance.
 _LEAST_SLACK = 1.25
 _SLACK_PER_QUESTION = 0.04
@@ -49,6 +50,10 @@ class _Choices:
     def wrong(self) -> tuple[Option, ...]:
         return tuple(self.draft.candidates[index] for index in self.ways[self.chosen])
 
+    @property
+    def options(self) -> frozenset[str]:
+        return frozenset(option.text for option in (self.draft.right, *self.wrong))
+
 
 def can_be_asked(draft: QuestionDraft) -> bool:
     return next(_ways(draft.candidates[:_SHORTLIST]), None) is not None
@@ -61,6 +66,7 @@ def balance(drafts: Sequence[QuestionDraft]) -> list[tuple[QuestionDraft, tuple[
     while kept:
         for _ in range(_SWEEPS if len(kept) == len(drafts) else 1):
             _revise(kept)
+        kept = list({each.options: each for each in kept}.values())
         tilts = np.array([each.tilt[each.chosen] for each in kept])[:, :, [0, -1]]
         total, slack = tilts.sum(axis=0), max(_LEAST_SLACK, _SLACK_PER_QUESTION * len(kept))
         if np.abs(total).max() <= slack:
@@ -80,10 +86,21 @@ def _revise(questions: Sequence[_Choices]) -> None:
         surplus.subtract(option.text for option in each.wrong)
         reuse = np.array([surplus[option.text] for option in each.draft.candidates])[each.ways].sum(axis=1)
         costs = ((total + each.tilt) ** 2).sum(axis=(1, 2)) + _MISMATCH_WEIGHT * each.mismatch + _REUSE_WEIGHT * reuse
+        costs += _REPEAT_WEIGHT * _repeats(each, questions)
         # Rounding keeps the order of a float sum from deciding a tie differently on another machine.
         each.chosen = int(costs.round(6).argmin())
         total += each.tilt[each.chosen]
         surplus.update(option.text for option in each.wrong)
+
+
+def _repeats(question: _Choices, questions: Sequence[_Choices]) -> Array:
+    """For each way, whether another question has the same four options."""
+    texts, right = [option.text for option in question.draft.candidates], question.draft.right.text
+    repeats = np.zeros(len(question.ways))
+    for other in questions:
+        if other is not question and right in (options := other.options):
+            repeats += np.array([text in options for text in texts])[question.ways].all(axis=1)
+    return repeats
 
 
 def _shortlisted(draft: QuestionDraft, rights: Set[str]) -> QuestionDraft:

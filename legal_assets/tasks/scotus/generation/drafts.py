@@ -22,6 +22,9 @@ class Option:
     mismatch: float = 0.0
 
     def clashes_with(self, other: "Option") -> bool:
+        # Phrases with a word in common, such as "lower courts" and "appellate courts", often fit the same blank.
+        if self.category and other.category and self.meaning & other.meaning:
+            return True
         return self.meaning <= other.meaning or other.meaning <= self.meaning
 
 

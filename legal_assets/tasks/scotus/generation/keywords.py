@@ -24,6 +24,7 @@ _FEWEST_CLUES = 4
 _LONGEST_STATEMENT = 80
 # How often one phrase is asked about, and how many questions one statement gives.
 _MOST_USES = 2
+_COMPLEMENT = re.compile(r" (?:to|whether|between|against|over)\b")
 _COURTESY = re.compile(r"may it please|hear argument|case is submitted|welcome the Court's", re.IGNORECASE)
 
 
@@ -130,9 +131,16 @@ def _draft(
         and abs(len(term.option.text.split()) - len(right.text.split())) <= 1
         and not term.option.clashes_with(right)
         and not shown.holds(term.option.text)
+        and _takes_complement(argument, term.option.text, passage.text[phrase.end :])
     ]
     best = tuple(sorted(candidates, key=lambda option: option.mismatch))
     return QuestionDraft(passage, stem, shown, right, best, metadata={"word_class": phrase.word_class})
+
+
+def _takes_complement(argument: Argument, term: str, rest: str) -> bool:
+    """One has an intent "to use force", but no theory. The argument must show the term's last word so followed."""
+    complement = _COMPLEMENT.match(rest)
+    return not complement or squeezed(term.split()[-1] + complement[0]) in argument.spoken
 
 
 def _mismatch(right: Option, term: _Term, role: Role) -> float:
