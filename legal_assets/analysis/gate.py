@@ -1,11 +1,10 @@
 """The conditions that a model's stored results must meet to pass a gate."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from legal_assets.analysis.comparison import Gap, Side, compare
+from legal_assets.analysis.comparison import Gap, Side, compare_pairs
 from legal_assets.analysis.results import incomplete_results, results_of
-from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import TaskSplit
 from legal_assets.scoring.counts import HEADLINE, Protocol
 from legal_assets.scoring.intervals import NO_SPREAD
@@ -85,8 +84,12 @@ def check(
     if against:
         if alone := sorted(own.keys() - other.keys()):
             found.warnings.append(f"{against} has no result to compare with on {', '.join(map(str, alone))}.")
-        if own.keys() & other.keys():
-            found.conditions += _drops(store, model, against, selection, protocol)
+        (compared,) = compare_pairs(store, [Side(model), Side(against)], selection, protocol)
+        found.conditions += [_no_drop(gap.task, gap, against, compared.tasks) for gap in compared.tasks]
+        found.conditions += [_no_drop(f"total of {gap.benchmark}", gap, against, [gap]) for gap in compared.totals]
+        unpaired = (own.keys() & other.keys()) - {(gap.task, gap.split) for gap in compared.tasks}
+        cause = f"no scored item in common with {against}"
+        found.conditions += [Condition("against", *where, False, cause) for where in sorted(unpaired)]
     return found
 
 
@@ -114,21 +117,8 @@ def _floor(where: TaskSplit, score: float | None, floor: float) -> Condition:
     return Condition("min", *where, passed, f"{score_beside(score, floor)} is {relation} {floor:g}")
 
 
-def _drops(store: Store, model: str, against: str, selection: Selection, protocol: Protocol) -> Iterator[Condition]:
-    try:
-        compared = compare(store, Side(model), Side(against), selection, protocol)
-    except ConfigError as error:
-        yield Condition("against", "all", "all", False, str(error))
-        return
-    for gap in compared.tasks:
-        yield _no_drop(gap.task, gap, against, compared.tasks)
-    for gap in compared.totals:
-        yield _no_drop(f"total of {gap.benchmark}", gap, against, [gap])
-
-
 def _no_drop(name: str, gap: Gap, against: str, family: Sequence[Gap]) -> Condition:
-    p_value = gap.p_value if gap.p_adjusted is None else gap.p_adjusted
-    seen = f"{gap.difference_text} against {against}, p {p_value_text(p_value)}"
+    seen = f"{gap.difference_text} against {against}, p {p_value_text(gap.p_adjusted)}"
     lower = gap.difference < -NO_SPREAD
     if lower and gap.significant:
         return Condition("against", name, gap.split, False, f"a significant drop: {seen}")

@@ -1,6 +1,7 @@
 """The methods paragraph of a comparison."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
@@ -57,7 +58,7 @@ def _model_facts(result: Partition) -> str:
     identity, options = result.meta["identity"], _options(result)
     chosen = options.shaping() | ({"limit": options.limit} if result.meta["limited"] else {})
     chosen |= {"seed": options.seed} if options.samples > 1 else {}
-    revision = [f"revision {identity['revision']}"] if identity["revision"] else []
+    revision = [f"revision {_short(identity['revision'])}"] if identity["revision"] else []
     return ", ".join([*revision, *_settings((identity["settings"] or {}) | chosen)]) or "default settings"
 
 
@@ -77,4 +78,4 @@ def _settings(settings: Mapping[str, Any]) -> list[str]:
 
 
 def _short(value: str) -> str:
-    return value[:_HASH_DIGITS] if value.isalnum() else value
+    return value[:_HASH_DIGITS] if re.fullmatch("[0-9a-f]{32,}", value) else value

@@ -12,7 +12,7 @@ from legal_assets.scoring.wording import interval_text, p_value_text
 _MOST_PAIRS_SHOWN = 28
 # Names can be longer than a page is wide, so their columns wrap: a narrow one and a wide one.
 _WRAPPED = {"n": r"p{0.15\linewidth}", "w": r"p{0.5\linewidth}"}
-_SHORT_NAME = 20
+_SHORT_NAME = 12
 _LATEX = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
     "\\": r"\textbackslash{}",
@@ -113,7 +113,9 @@ def latex(ranking: Ranking) -> str:
         lines += [r"\begin{table}[!htbp]", r"\centering\footnotesize", rf"\caption{{{caption}}}"]
         lines += [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule"]
         lines += [*rows, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""]
-    lines += [rf"\paragraph{{{heading}.}} {_latex_text(text)}" + "\n" for heading, text in _paragraphs(ranking)]
+    lines += [
+        rf"{{\sloppy\paragraph{{{heading}.}} {_latex_text(text)}\par}}" + "\n" for heading, text in _paragraphs(ranking)
+    ]
     return "\n".join(lines)
 
 
