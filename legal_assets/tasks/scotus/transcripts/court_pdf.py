@@ -31,7 +31,7 @@ _LABEL = re.compile(
 )
 # Labels with a slip: half in small letters, or with no colon.
 _SLIPPED_LABEL = re.compile(
-    r"((?:M[Rr]|M[Ss]|M[Rr][Ss])[.,:]? ?[A-Z][A-Z'’-]{2,}|(?:Chief )?Justice [A-Z'’]{3,}"
+    r"((?:M[Rr]|M[Ss]|M[Rr][Ss])[.,:]? ?[A-Z][A-Z'’-]{2,}"
     r"|(?:M[RS]\.|JUSTICE) [A-Z][a-z]+) ?: *(.*)"
     r"|(QUESTION|(?:M[RS]\.|(?:CHIEF )?JUSTICE) [A-Z'’]{3,})[.,]? +((?:[A-Z][a-z']|I |--).*)"
 )
