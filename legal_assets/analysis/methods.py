@@ -12,6 +12,7 @@ from legal_assets.scoring.counts import Protocol
 from legal_assets.scoring.intervals import RESAMPLES
 from legal_assets.scoring.paired import SIGNIFICANCE
 from legal_assets.store.partitions import Partition
+from legal_assets.tasks.stored import GRADING
 
 _HASH_DIGITS = 12
 _LONGEST_VALUE = 200
@@ -58,6 +59,7 @@ def _model_facts(result: Partition) -> str:
     identity, options = result.meta["identity"], _options(result)
     chosen = options.shaping() | ({"limit": options.limit} if result.meta["limited"] else {})
     chosen |= {"seed": options.seed} if options.samples > 1 else {}
+    chosen |= {"judges": result.meta[GRADING]["judges"]} if GRADING in result.meta else {}
     revision = [f"revision {_short(identity['revision'])}"] if identity["revision"] else []
     return ", ".join([*revision, *_settings((identity["settings"] or {}) | chosen)]) or "default settings"
 
