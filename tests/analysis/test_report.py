@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from legal_assets.analysis import drawing
 from legal_assets.analysis.exports import exporter
 from legal_assets.analysis.report import canvas
 from legal_assets.analysis.report.document import build_report
@@ -108,7 +109,7 @@ def test_a_png_draws_chinese_or_knows_that_it_cannot(monkeypatch):
 
     if not chart("盗窃").characters_without_font():
         assert chart("盗窃").png() != chart("诈骗").png()
-    monkeypatch.setattr(canvas, "_fonts", lambda: ["DejaVu Sans"])
+    monkeypatch.setattr(drawing, "_fonts", lambda: ["DejaVu Sans"])
     assert chart("盗窃").characters_without_font() == set("盗窃")
     assert ">盗窃<" in chart("盗窃").svg()
 
