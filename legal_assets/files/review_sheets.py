@@ -1,20 +1,22 @@
 """The sheet that a reviewer fills in: written so that text stays text, and read back as a spreadsheet saves it."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from legal_assets.core.atomic import replacing
 from legal_assets.core.cells import printable, write_csv
 from legal_assets.core.errors import ConfigError, InputError, Problem
-from legal_assets.files.keys import find_key, lookup
-from legal_assets.files.tables import read_table
+from legal_assets.files.keys import find_key, has_keys, lookup
+from legal_assets.files.tables import find_columns, read_table
 
 SUFFIXES = (".csv", ".xlsx")
 # A spreadsheet's cell holds 32,767 units of UTF-16.
 _CELL_CHARACTERS = 16_000
-_GRADE = re.compile(r"(?P<number>[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+))\s*(?P<percent>%?)")
+_GRADE = re.compile(r"(?P<number>[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d{1,2})?)\s*(?P<percent>%?)")
 _NARROW = ("review_id", "item_id", "grade")
 
 
@@ -89,6 +91,13 @@ def _is_header(names: Sequence[str]) -> bool:
     return bool(find_key(names, "grade") and find_key(names, "review_id", "item_id"))
 
 
+def is_review_sheet(path: Path) -> bool:
+    with suppress(InputError):
+        columns = find_columns(path, _is_header) if path.suffix.lower() in SUFFIXES else []
+        return has_keys(columns, "review_id", "item_id", "answer", "grade")
+    return False
+
+
 def read_sheet(path: Path) -> Sheet:
     if not path.is_file():
         raise ConfigError(f"There is no file {path}.")
@@ -99,11 +108,11 @@ def read_sheet(path: Path) -> Sheet:
     for row in table.rows:
         names = ("review_id", "item_id", "answer", "grade", "comment", "reviewer")
         review_id, item_id, answer, text, comment, reviewer = (str(lookup(row.cells, n, default="")) for n in names)
-        if not (review_id or item_id or answer):
+        if not (re.search(r"\d", review_id) or item_id or answer):
             continue  # A note or a total below the table.
         if not text:
             blank += 1
-        elif found := _GRADE.fullmatch(text.lstrip("'").replace("−", "-")):
+        elif found := _GRADE.fullmatch(unicodedata.normalize("NFKC", text).lstrip("'").replace("−", "-")):
             grade = float(found["number"].replace(",", ".")) / (100 if found["percent"] else 1)
             filled.append(Filled(row.place, review_id.lower(), item_id, answer, grade, comment, reviewer))
         else:

@@ -29,6 +29,8 @@ _CONTEXT_PERHAPS = (
     *("contract", "document", "statute", "input", "kontext", "案情", "材料", "背景"),
 )
 _INSTRUCTION = ("instruction", "instructions", "anweisung", "指令")
+# Only a task of kind open reads the files that these name.
+ATTACHMENTS = ("attachments", "attachment", "attachment(s)", "anlagen", "anlage", "附件")
 _INPUT, _OUTPUT = "input", "output"
 # The options of a quiz, or else the accepted answers.
 _ANSWERS = "answers"
@@ -55,7 +57,7 @@ class Roles:
 
 
 def is_meant_to_be_shown(column: str) -> bool:
-    return bool(find_key([column], *_INSTRUCTION, *_CONTEXT))
+    return bool(find_key([column], *_INSTRUCTION, *_CONTEXT, *ATTACHMENTS))
 
 
 def is_plain_header(names: Sequence[str]) -> bool:

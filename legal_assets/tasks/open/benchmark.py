@@ -9,6 +9,7 @@ from typing import Any
 from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
+from legal_assets.files.review_sheets import is_review_sheet
 from legal_assets.files.tables import TABLE_SUFFIXES
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
 from legal_assets.tasks.custom.data_files import data_files
@@ -37,6 +38,9 @@ class OpenQuestions(Benchmark):
         return versions.READER.value
 
     def recognise(self, candidate: Candidate) -> Recognition | None:
+        # A sheet that is saved beside the questions has their columns, but is no task.
+        if is_review_sheet(candidate.path):
+            return Recognition("review_sheet")
         if (definition := _open_definition(candidate.path)) is None:
             return None
         if any(definition.name in (each.name, *each.task_names) for each in benchmarks().values() if each.levels):
@@ -102,7 +106,9 @@ def _is_open(definition: Definition) -> bool:
     settings, given = definition.settings, definition.settings.columns
     if any((settings.kind, given.reference, given.rubric, given.attachments, settings.documents, settings.authorities)):
         return settings.kind in (None, "open")
-    if given.answer or given.options or settings.labels or not (tables := _local_tables(definition)):
+    if given.answer or given.options or settings.labels or settings.prompt or settings.metric:
+        return False
+    if not (tables := _local_tables(definition)):
         return False
     names = _header(definition, tables[0])
     if columns.is_open_header(definition, names):

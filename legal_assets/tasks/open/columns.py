@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median
 
 from legal_assets.core.errors import InputError
 from legal_assets.files.keys import find_key, has_keys
 from legal_assets.files.tables import Table
 from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS
-from legal_assets.tasks.custom.columns import instruction_column, is_plain_header
+from legal_assets.tasks.custom.columns import ATTACHMENTS, instruction_column, is_plain_header
 from legal_assets.tasks.custom.definition import Definition, listed
 from legal_assets.tasks.open.attachments import names_files
 
@@ -17,11 +16,9 @@ _REFERENCE = ("reference", "model_answer", "ideal_answer", "musterlösung", "参
 # A table with one of these is a free-text task, unless it has attachments or its task file says `kind: open`.
 _ANSWER = ("reference_answer", "answer", "expected_answer", "gold_answer", "correct_answer", "antwort", "答案")
 _CONTEXT = ("context", "passage", "facts", "fact_pattern", "sachverhalt")
-_ATTACHMENTS = ("attachments", "attachment", "attachment(s)", "anlagen", "anlage", "附件")
 # These hold either the names of files or the text itself.
 _DOCUMENTS = ("document(s)", "documents", "document", "files", "file", "file_name", "contract", "dokument", "dokumente")
 _AUTHORITIES = ("authorities", "known_authorities")
-_LEAST_PROSE_CHARACTERS = 20
 
 
 @dataclass(frozen=True)
@@ -66,17 +63,18 @@ def is_open_header(definition: Definition, names: Sequence[str]) -> bool:
 
 
 def may_have_attachments(names: Sequence[str], *, surely_open: bool) -> bool:
-    return bool(find_key(names, *_ATTACHMENTS, *_CONTEXT, *(_DOCUMENTS if surely_open else ())))
+    return bool(find_key(names, *ATTACHMENTS, *_CONTEXT, *(_DOCUMENTS if surely_open else ())))
 
 
 def is_prose_about_attachments(table: Table, roles: Roles) -> bool:
     """A free-text task would ask these questions without their documents."""
-    if not (roles.attachments and roles.reference and find_key([roles.attachments], *_ATTACHMENTS, *_CONTEXT)):
+    if not (roles.attachments and roles.reference and find_key([roles.attachments], *ATTACHMENTS, *_CONTEXT)):
         return False
     has_options = is_plain_header([name for name in table.columns if name != roles.reference])
-    lengths = [len(str(row.cells[roles.reference])) for row in table.rows]
+    answers = {str(row.cells[roles.reference]).casefold().rstrip(".") for row in table.rows}
+    are_labels = answers <= {"yes", "no", "true", "false"} or len(table.rows) >= 2 * len(answers) > 2
     is_named = any(row.cells[roles.attachments] for row in table.rows)
-    return is_named and not has_options and median(lengths) >= _LEAST_PROSE_CHARACTERS
+    return is_named and not has_options and not are_labels
 
 
 def find_roles(definition: Definition, table: Table) -> Roles:
@@ -110,7 +108,7 @@ def find_roles(definition: Definition, table: Table) -> Roles:
     context = context or [name for name in free if find_key([name], *_CONTEXT)]
     texts = [*context, *(name for name in free if find_key([name], *_DOCUMENTS))]
     with_files = (name for name in texts if names_files([row.cells[name] for row in table.rows]))
-    attachments = column("attachments", *_ATTACHMENTS) or next(with_files, None)
+    attachments = column("attachments", *ATTACHMENTS) or next(with_files, None)
     return Roles(
         question,
         reference,

@@ -39,12 +39,18 @@ def read(path):
         ("question,reference_answer,rubric", False),
         ("question,reference,label", False),
         ("question,A,B,answer,reference", False),
-        ("question,answer,attachment", False),
     ],
 )
 def test_a_table_with_an_answer_column_stays_what_it_was(tmp_path, header, is_open):
     (tmp_path / "t.csv").write_text(f"{header}\n" + "".join(sign if sign in ",;" else "x" for sign in header)[-60:])
     assert bool(BENCHMARK.recognise(Candidate(tmp_path / "t.csv"))) is is_open
+
+
+def test_a_label_task_with_attachments_is_not_taken_for_open_questions(tmp_path):
+    path = table(
+        tmp_path / "t.csv", ("question", "answer", "attachment"), ("Void?", "Yes", "a.pdf"), ("Due?", "No", "")
+    )
+    assert BENCHMARK.recognise(Candidate(path)) is None
 
 
 def test_prbench_takes_only_the_weight_that_the_class_names(data):

@@ -84,6 +84,8 @@ def test_the_commands_take_a_workbook_there_and_back(firm, cli):
     assert "at least 15 reviews" in cli("review", "import", "r.xlsx").stderr
     assert firm.rows("SELECT DISTINCT value, ci_low FROM metrics WHERE metric = 'score_reviewed'") == [(50, None)]
 
+    assert la.evaluate(firm.folder / "r.xlsx", "a", dry_run=True, home=firm.home).forecasts["a"].requests == 0
+
     (firm.folder / "leases.csv").unlink()
     cli("forget", firm.folder / "leases.csv")
     assert firm.rows("SELECT count(*) FROM reviews") == [(4,)]
