@@ -30,7 +30,7 @@ def cache_keys(backend: Backend, requests: Sequence[Request]) -> list[str]:
 
 def _beyond_the_prompt(request: Request) -> list[object]:
     """Empty for a plain request, so that the keys of responses that homes already hold stay the same."""
-    parts = [request.system or None, request.temperature, request.seed]
+    parts: list[object] = [request.system or None, request.temperature, request.seed]
     return parts if any(part is not None for part in parts) else []
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from legal_assets.core.errors import LegalAssetsError
@@ -70,12 +71,13 @@ def stored_sources(store: Store) -> list[Source]:
     known = _last_sources.get(store)
     if known is None or known[0] is not partition:
         rows = (row for row in store.rows(partition, "source_files") if row["benchmark"] in benchmarks())
-        sources = [
-            Source(**row | {"path": Path(row["path"]), "feeds": tuple(TaskSplit(**fed) for fed in row["feeds"])})
-            for row in rows
-        ]
-        known = _last_sources[store] = partition, sources
+        known = _last_sources[store] = partition, list(map(_source, rows))
     return list(known[1])
+
+
+def _source(row: dict[str, Any]) -> Source:
+    row.update(path=Path(row["path"]), feeds=tuple(TaskSplit(**fed) for fed in row["feeds"]))
+    return Source(**row)
 
 
 def missing_plug_in(store: Store, key: Key) -> str | None:

@@ -11,7 +11,7 @@ from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.tasks.base import GENERATED_SPLIT, Benchmark, ItemSet, Recognition, Source, Task
 from legal_assets.tasks.hooks import Exporter, QuestionMaker
-from legal_assets.tasks.scotus import question_set_export, result_export, versions
+from legal_assets.tasks.scotus import versions
 from legal_assets.tasks.scotus.backgrounds import FOREIGN_BACKGROUND, cases_with_foreign_background
 from legal_assets.tasks.scotus.items import build_items
 from legal_assets.tasks.scotus.kinds import KINDS, PUBLISHED_SPLIT
@@ -89,6 +89,8 @@ class OralArguments(Benchmark):
         return {self.name: published, "oyez": Oyez()}
 
     def exporters(self) -> Mapping[str, Exporter]:
+        from legal_assets.tasks.scotus import question_set_export, result_export
+
         return {"scotus": result_export.export, "questions": question_set_export.export}
 
     def question_maker(self) -> QuestionMaker:

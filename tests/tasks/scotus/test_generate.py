@@ -7,9 +7,7 @@ import pytest
 
 import legal_assets as la
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.home import Home
 from legal_assets.core.records import TaskSplit
-from legal_assets.models.registry import resolve_model
 from legal_assets.tasks.base import Source
 from legal_assets.tasks.scotus.benchmark import BENCHMARK
 from legal_assets.tasks.scotus.kinds import ADVOCATE, KINDS
@@ -63,9 +61,9 @@ def test_questions_follow_their_transcripts_and_survive_an_export(data, cli, tmp
 
 
 def test_a_real_small_model_as_generator(cli):
-    model = resolve_model(f"hf:{SMALL_MODEL}", Home(cli.home))
+    model = f"hf:{SMALL_MODEL}"
     (summary,) = generate(cli, tasks=["scotus_intention"], generator=model, limit=1).tasks
-    assert summary.generators == [model.name]
+    assert summary.generators == [model]
     assert summary.kept + sum(summary.rejected.values()) == 1
     assert summary.kept_share == summary.questions == len(cli.rows(ITEMS))
 
@@ -79,9 +77,8 @@ def test_a_real_small_model_as_generator(cli):
     ],
 )
 def test_a_wrong_call_is_named(cli, plan, message):
-    model = {"generator": resolve_model(plan["generator"], Home(cli.home))} if "generator" in plan else {}
     with pytest.raises(ConfigError, match=message):
-        generate(cli, **plan | model)
+        generate(cli, **plan)
 
 
 def test_one_exported_published_task_keeps_the_context_that_other_files_gave_it(data, tmp_path):

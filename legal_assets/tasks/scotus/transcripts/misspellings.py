@@ -16,7 +16,7 @@ _RARER = 4
 def meant_speakers(labels: Sequence[tuple[str, Role]], argued: date | None, front_matter: str) -> dict[str, str]:
     """By each label as typed. Justices are checked against the bench of the day, and counsel against the cover."""
     counts = Counter(labels)
-    bench, meant = sitting_surnames(argued), {}
+    bench, meant = sitting_surnames(argued), dict[str, str]()
     for (label, role), count in counts.most_common():
         surname = _surname(label)
         known = {_surname(name): name for (typed, kind) in counts if kind == role and (name := meant.get(typed))}
