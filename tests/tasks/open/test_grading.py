@@ -1,8 +1,12 @@
 """Grading, from a table to the stored rows."""
 
+from types import SimpleNamespace
+
 import pytest
 
 import legal_assets as la
+from legal_assets.core.home import Home
+from tests.defs.test_sensor import settle
 from tests.mock_openai import completion, error
 from tests.tasks.open.conftest import reply
 
@@ -131,3 +135,20 @@ def test_the_audit_finds_a_judge_that_rewards_anything(firm):
         ("another question's answer", 100, False),
         ("the reference", 100, True),
     ]
+
+
+def test_automation_grades_again_only_with_auto_spend_and_a_lost_file_costs_nothing(firm):
+    study = SimpleNamespace(home=Home(firm.home))
+    firm.questions(3)
+    firm.run(judge="judge")
+    firm.questions(3, reference="No.")
+    firm.server.calls.clear()
+    assert "a" not in settle(study) and not firm.server.calls
+    firm.define(auto_spend=["judge"])
+    assert "a" in settle(study)
+    assert (firm.asked("a"), firm.asked("judge"), firm.metric()) == (0, 3, (25, 3, True))
+
+    for file in firm.home.glob("data/grades/*"):
+        file.unlink()
+    firm.run()
+    assert not firm.server.calls and firm.rows("SELECT count(grade) FROM grades") == [(3,)]
