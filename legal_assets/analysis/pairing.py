@@ -146,6 +146,8 @@ class Pairing:
         for asked in self.shared:
             (predicted_a, score_a, reply_a), (predicted_b, score_b, reply_b) = a[asked], b[asked]
             if abs(score_a - score_b) > NO_SPREAD:
-                said = predicted_a, predicted_b, score_a, score_b, reply_a, reply_b
-                flips.append(Flip(*asked, answers[asked[0]], *said))
+                item_id, mode = asked
+                flips.append(
+                    Flip(item_id, mode, answers[item_id], predicted_a, predicted_b, score_a, score_b, reply_a, reply_b)
+                )
         return sorted(flips, key=lambda flip: -abs(flip.score_a - flip.score_b))

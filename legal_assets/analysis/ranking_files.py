@@ -22,9 +22,9 @@ def check_path(path: Path) -> None:
 
 def write(ranking: Ranking, path: Path) -> list[str]:
     """Returns warnings."""
-    suffix = path.suffix.lower()
+    suffix, warnings = path.suffix.lower(), list[str]()
     if suffix in TEXTS:
-        content, warnings = TEXTS[suffix](ranking).encode(), []
+        content = TEXTS[suffix](ranking).encode()
     else:
         from legal_assets.analysis.ranking_plot import plot  # matplotlib is slow to import.
 
