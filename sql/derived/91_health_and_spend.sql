@@ -1,6 +1,6 @@
 COMMENT ON COLUMN results.cut_off IS 'Replies whose output budget ran out.';
 COMMENT ON COLUMN results.refused IS 'Requests that the model or its provider declined.';
-COMMENT ON COLUMN results.unreadable IS 'Replies in which no answer could be read.';
+COMMENT ON COLUMN results.unreadable_count IS 'Replies in which no answer could be read.';
 COMMENT ON COLUMN results.health IS 'What looks wrong with the set-up, and what to type; null if nothing does.';
 COMMENT ON COLUMN results.sound IS 'False if the score says too little about the model to count as complete.';
 

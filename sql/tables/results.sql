@@ -17,7 +17,7 @@ CREATE TABLE results (
     variant VARCHAR,
     cut_off INTEGER,
     refused INTEGER,
-    unreadable INTEGER,
+    unreadable_count INTEGER,
     health VARCHAR,
     sound BOOLEAN
 );
