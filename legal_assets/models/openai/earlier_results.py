@@ -24,5 +24,6 @@ def results_without_room(home: Home, model: str) -> Iterator[str]:
         if count:
             yield (
                 f"in its result on {outputs.key.task_split}, which an earlier release stored, {count} replies ran out "
-                "of tokens while reasoning and count as wrong. To ask again, raise --max-tokens or `reasoning_tokens`."
+                "of tokens while reasoning and count as wrong. They are asked again when the result is next made; "
+                "to make it now, raise --max-tokens or `reasoning_tokens`."
             )
