@@ -1,5 +1,6 @@
 """What the UI shows, read from the instance. test_webserver.py asks a real webserver."""
 
+import os
 import random
 from contextlib import suppress
 
@@ -7,8 +8,10 @@ import dagster as dg
 import pytest
 
 import legal_assets as la
+from legal_assets.core.errors import ConfigError
 from legal_assets.defs import evaluating
 from legal_assets.defs.reconciling import register_partitions
+from scripts.local_cluster import LocalCluster, find_program
 from tests.defs.shown import Shown, write_table
 from tests.mock_openai import completion, error
 from tests.study import reply
@@ -164,3 +167,21 @@ def test_the_colours_status_and_the_store_agree_after_random_events(shown, study
         assert retries <= shown.failed() and not shown.failed() & expected, where
         seen.add(frozenset(expected))
     assert len(seen) > 2
+
+
+def test_an_edit_takes_green_away_under_postgresql_too(study):
+    try:
+        find_program("redis-server"), find_program("postgres")
+    except ConfigError as missing:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(missing))
+    write_table(study, "leases", 4)
+    with LocalCluster(study.home) as cluster:
+        cluster.start_servers()
+        study.run("baseline:longest")
+        shown = Shown(study)
+        with shown.instance:
+            assert "Postgres" in type(shown.instance.run_storage).__name__
+            assert shown.green() == {"baseline:longest|leases/test"}
+            write_table(study, "leases", 4, edition=1)
+            shown.tick()
+            assert shown.green() == set() and not shown.check("leaderboard", "results_are_current").passed
