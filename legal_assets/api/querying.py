@@ -17,7 +17,13 @@ if TYPE_CHECKING:
 
 @contextmanager
 def executed(query: str, home: HomeArgument = None) -> Iterator[duckdb.DuckDBPyConnection]:
-    """The result of one read-only query, to fetch in any form."""
+    """The result of one read-only query, to fetch row by row."""
+    with _connection_for(query, home) as connection:
+        yield connection.execute(query)
+
+
+@contextmanager
+def _connection_for(query: str, home: HomeArgument) -> Iterator[duckdb.DuckDBPyConnection]:
     store = existing_store(Home.locate(home))
     try:
         with connect(store.home.database) as connection:
@@ -25,7 +31,7 @@ def executed(query: str, home: HomeArgument = None) -> Iterator[duckdb.DuckDBPyC
             readers = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
             if len(statements) != 1 or statements[0].type not in readers:
                 raise ConfigError("Give one read-only query, such as a SELECT.")
-            yield connection.execute(query)
+            yield connection
     except duckdb.Error as error:
         raise ConfigError(str(error)) from error
 
@@ -36,5 +42,5 @@ def sql(query: str, *, home: HomeArgument = None) -> "pl.DataFrame":
     Example:
         sql("SELECT model, score FROM leaderboard WHERE level = 'total'")
     """
-    with executed(query, home) as result:
-        return as_frame(result)
+    with _connection_for(query, home) as connection:
+        return as_frame(connection.sql(query))

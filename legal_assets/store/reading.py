@@ -55,7 +55,6 @@ def _with_catalog_elsewhere(store: Store, cause: Exception) -> Store:
         print(f"warning: showing the results as they were last published ({cause})", file=sys.stderr)
         return store
     return Store(_HomeWithCatalogElsewhere(store.home.root, folder))
-    return store
 
 
 @contextmanager
@@ -90,10 +89,15 @@ def fetch_rows(
 
 def frame(database: Path, sql: str, parameters: Sequence[object] = ()) -> "pl.DataFrame":
     with connect(database) as connection:
-        return as_frame(connection.execute(sql, parameters))
+        return as_frame(connection.sql(sql, params=parameters))
 
 
-def as_frame(result: duckdb.DuckDBPyConnection) -> "pl.DataFrame":
+def as_frame(result: duckdb.DuckDBPyRelation) -> "pl.DataFrame":
     import polars as pl
 
-    return pl.DataFrame(result.to_arrow_table())
+    try:
+        return result.pl()
+    except pl.exceptions.ComputeError as error:
+        types = ", ".join(dict.fromkeys(map(str, result.types)))
+        cause = f"Polars cannot hold one of this result's types ({types})"
+        raise ConfigError(f"{cause}. Cast that column, or use epoch() for an interval.") from error
