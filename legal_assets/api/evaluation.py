@@ -12,7 +12,7 @@ from legal_assets.api.records import Run
 from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
-from legal_assets.planning.call_checks import check_models, model_problems, replacements, result_problems
+from legal_assets.planning.call_checks import check_models, model_problems, overtaken, replacements, result_problems
 from legal_assets.planning.calls import Call, Model, build_call, by_run, study_calls
 from legal_assets.planning.dry_run import DryRun, forecast_call
 from legal_assets.planning.orders import place_order
@@ -103,11 +103,12 @@ def run_call(home: Home, *calls: Call, max_cost: float | None = None) -> Run:
             each for call, data in prepared for each in (*data.problems, *model_problems(store, models, call, data))
         ]
         runs = by_run([wish for call, data in prepared for wish in wishes_of(call.order, data.datasets)])
-        keys: list[Key] = []
         for position, wishes in enumerate(runs, 1):
             problems += replacements(session.evaluate(wishes, publish=position < len(runs)))
-            keys += session.result_keys(wishes)
         session.catch_up()
+        after = session.settle([wish for wishes in runs for wish in wishes])
+        keys = after.keys
+        problems += overtaken(after)
         problems += [replace(each, cause=_REBUILT) if each not in store.damage() else each for each in damage]
         named = list(dict.fromkeys(model for call in calls for model in call.order.models))
         tallies = {model: Counter[str]() for model in named}

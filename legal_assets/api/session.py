@@ -16,7 +16,7 @@ from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.sources import imported_results, observe_sources
 from legal_assets.store import locations
 from legal_assets.store.garbage import RUNS
-from legal_assets.store.partitions import Key
+from legal_assets.store.partitions import TRIAL, Key
 from legal_assets.store.presence import Presence
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import is_sealed, require, task_of
@@ -74,6 +74,14 @@ class Session:
         due = {key._replace(part="") for key in (*(work.key for work in planned.work), *sealed)}
         if due:
             self.launcher.evaluate("evaluate", [wish for wish in wishes if wish.key in due], publish=publish)
+        return planned
+
+    def settle(self, wishes: Sequence[Wish]) -> Plan:
+        """The plan once a call's runs are over. A limited result that another run has replaced is stored apart."""
+        planned = goals.plan_results(self.store, self.models, wishes)
+        apart = (work.key for work in planned.work if work.asks and work.key.part == TRIAL)
+        if displaced := {key._replace(part="") for key in apart if key not in self.models.tallies}:
+            self.evaluate([wish for wish in wishes if wish.key in displaced])
         return planned
 
     def result_keys(self, wishes: Sequence[Wish]) -> list[Key]:

@@ -119,6 +119,17 @@ def replacements(planned: Plan) -> Iterator[Problem]:
         yield Problem(model, cause, warning=True)
 
 
+def overtaken(after: Plan) -> Iterator[Problem]:
+    """Results that a call has made, and that another run with other options replaced before the call ended."""
+    for work in after.work:
+        if work.replaces:
+            cause = (
+                "another run with other options replaced this result meanwhile, so the scores shown are that run's. "
+                "This run's are in the history. To keep both, add --variant NAME"
+            )
+            yield Problem(f"{work.key.model} on {work.key.task_split}", cause)
+
+
 def result_problems(store: Store, key: Key) -> Iterator[Problem]:
     meta, where = require(store, "outputs", key).meta, f"{key.model} on {key.task_split}"
     task = task_of(result := require(store, "metrics", key))
