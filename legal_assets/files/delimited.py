@@ -4,6 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from legal_assets.core.errors import InputError
@@ -17,7 +18,7 @@ csv.field_size_limit(limits.MAX_LINE_CHARACTERS)
 
 
 def delimited_rows(
-    path: Path, encoding: str | None, delimiter: str, strict: bool = False, quoted: bool = True
+    path: Path, delimiter: str, *, strict: bool = False, quoted: bool = True, encoding: str | None = None
 ) -> Iterator[RawRow]:
     # The csv module skips spaces before an opening quotation mark, but refuses those after a closing one.
     padded = re.compile(f'(?<!")((?:"")*") +(?={re.escape(delimiter)}|$)')
@@ -41,14 +42,16 @@ def delimited_rows(
         raise InputError(path, cause, start) from error
 
 
-def delimited_body(path: Path, encoding: str | None, delimiter: str, header_line: int, width: int) -> Iterator[RawRow]:
+def delimited_body(
+    path: Path, delimiter: str, header_line: int, width: int, encoding: str | None = None
+) -> Iterator[RawRow]:
     """The rows below the header. A stray quotation mark is refused, because it would swallow the rows after it."""
-    quoted = True
+    rows, quoted = partial(delimited_rows, path, delimiter, encoding=encoding), True
     if delimiter == "\t":
         try:
-            deque(delimited_rows(path, encoding, delimiter, strict=True), maxlen=0)
+            deque(rows(strict=True), maxlen=0)
         except InputError:
             # Many programs write tabs with no quoting at all, so a cell may start with a quotation mark of its own.
-            bare = (row[1] for row in delimited_rows(path, encoding, delimiter, quoted=False) if row[0] > header_line)
+            bare = (row[1] for row in rows(quoted=False) if row[0] > header_line)
             quoted = any(len(cells) != width and "".join(cells).strip() for cells in bare)
-    yield from (row for row in delimited_rows(path, encoding, delimiter, True, quoted) if row[0] > header_line)
+    yield from (row for row in rows(strict=True, quoted=quoted) if row[0] > header_line)

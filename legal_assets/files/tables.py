@@ -140,12 +140,12 @@ def _header_among(rows: Iterable[RawRow], is_header: HeaderTest) -> RawRow | Non
 
 
 def _delimited_parts(path: Path, is_header: HeaderTest, encoding: str | None) -> list[_Part]:
-    found = {each: _header_among(delimited_rows(path, encoding, each), is_header) for each in DELIMITERS}
+    found = {each: _header_among(delimited_rows(path, each, encoding=encoding), is_header) for each in DELIMITERS}
     if not (headers := [(each, header, _names(header[1])) for each, header in found.items() if header]):
         return []
     # Commas in prose can make a wide row too, but only further down than the real header.
     delimiter, header, names = max(headers, key=lambda h: (is_header(h[2]), len(h[2]) > 1, -h[1][0], len(h[2])))
-    body = delimited_body(path, encoding, delimiter, header[0], len(header[1]))
+    body = delimited_body(path, delimiter, header[0], len(header[1]), encoding)
     return [_Part(list(names), _named_rows(path, header, body, "line", delimiter))]
 
 
