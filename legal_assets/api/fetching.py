@@ -1,5 +1,6 @@
 """`fetch`: download transcripts or a published set."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +29,7 @@ def fetch(
     docket: str | None = None,
     pause: float = 1.0,
     base_url: str | None = None,
+    show_terms: Callable[[str], object] | None = None,
 ) -> Fetched:
     """Download transcripts, or a benchmark's published set at its pinned commit. Call it again to resume.
 
@@ -37,6 +39,7 @@ def fetch(
         docket: One case, such as 24-362.
         pause: Seconds between requests.
         base_url: A mirror to ask instead of the usual server.
+        show_terms: Called with the terms of use before anything is downloaded.
 
     Example:
         fetch("oyez", term=2024, docket="24-362").folder
@@ -50,9 +53,11 @@ def fetch(
         raise ConfigError("--base-url must start with http:// or https://.")
     if folder.is_file():
         raise ConfigError(f"{folder} is a file. --output must be a folder.")
+    if show_terms:
+        show_terms(download.terms)
     with PoliteClient(pause) as client:
         try:
             done = download.fetch(client, mirror or None, folder, term, docket)
-        except Unreachable as error:  # Some files may be there already, so their terms are still told.
+        except Unreachable as error:
             return Fetched(folder, download.terms, 0, 0, [Problem(source, str(error))], None)
     return Fetched(folder, download.terms, done.saved, done.already_there, done.problems, download.next_command)

@@ -24,12 +24,15 @@ def fetch(
 
     Example: legal-assets fetch oyez --term 2024 --docket 24-362
     """
-    fetched = la.fetch(source, output, term=term, docket=docket, pause=pause, base_url=base_url)
-    say(f"Terms: {fetched.terms}")
+    fetched = la.fetch(source, output, term=term, docket=docket, pause=pause, base_url=base_url, show_terms=_say_terms)
     if fetched.next_command:
         say(f"{fetched.saved} files saved, {fetched.already_there} already there.")
         say(f"Next: legal-assets {fetched.next_command} --data {shlex.quote(str(fetched.folder))}")
     finish(fetched.problems)
+
+
+def _say_terms(terms: str) -> None:
+    say(f"Terms: {terms}")
 
 
 def register(app: typer.Typer) -> None:
