@@ -41,5 +41,8 @@ def export(
     if push and format != "hf":
         raise ConfigError("--push goes with --format hf only.")
     selection = Selection(texts("models", models), texts("tasks", tasks), split)
-    written = write(existing_store(Home.locate(home)), selection, path_or_none(output))
+    path = path_or_none(output)
+    if file := next((each for each in (path.parents if path else ()) if each.is_file()), None):
+        raise ConfigError(f"{file} is a file, and a folder is needed there.")
+    written = write(existing_store(Home.locate(home)), selection, path)
     return Exported(written, hf_format.push(written, push, public=public) if push else None)

@@ -19,6 +19,8 @@ from legal_assets.planning.settings import automation_settings
 
 def ui_command(port: int, home: Home) -> tuple[list[str], dict[str, str]]:
     """Get the home ready, and return the arguments and the environment of its `dagster dev`."""
+    if not 0 <= port < 2**16:
+        raise ConfigError(f"A port lies between 0 and 65535, unlike {port}.")
     try:
         socket.create_server(("127.0.0.1", port)).close()
     except OSError as error:

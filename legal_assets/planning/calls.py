@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import chdir
 from dataclasses import dataclass, field
 from itertools import groupby
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -71,6 +72,8 @@ def build_call(
 ) -> Call:
     if variant is not None and not (isinstance(variant, str) and re.fullmatch(r"[\w.-]+", variant)):
         raise ConfigError(f"A variant's name holds only letters, digits and the signs _ . -, unlike {variant!r}.")
+    if not isinstance(prompt, str | PathLike | None):
+        raise ConfigError(f"prompt takes a file, or a text with placeholders, not {prompt!r}.")
     options["prompt"] = None if prompt is None else prompt_template(prompt, Path())
     judge = options.get("judges") if judge is None else judge
     judges = [] if judge is None else resolve_judges(home, judge)
