@@ -36,7 +36,9 @@ def measure() -> Iterator[Figure]:
         by_length = sorted(range(len(requests)), key=lambda index: len(prompts[index]))
         trial = [requests[index] for index in by_length[len(requests) // 2 :][:_TRIAL_PROMPTS]]
         sizes = rival_batch_sizes((1, 2, _TRIAL_PROMPTS))
-        best = min(sizes, key=lambda size: timed(partial(rival_letters, rival, backend, trial, size))[1])
+        best = sizes[0]
+        if len(sizes) > 1:
+            best = min(sizes, key=lambda size: timed(partial(rival_letters, rival, backend, trial, size))[1])
         responses, ours = timed(lambda: responses_of(backend, requests))
         rate = _matrix_rate()
         scored, theirs = timed(lambda: rival_letters(rival, backend, requests, best))
