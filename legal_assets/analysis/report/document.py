@@ -18,7 +18,7 @@ from legal_assets.analysis.report.item_sample import ItemSample, sample_items
 from legal_assets.analysis.report.source import Source
 from legal_assets.scoring.intervals import RESAMPLES
 from legal_assets.scoring.wording import interval_text, p_value_text
-from legal_assets.tasks.base import CHECKS
+from legal_assets.tasks.registry import all_checks
 
 # Mail servers commonly refuse more than 20 MB.
 MOST_BYTES = 19_000_000
@@ -85,7 +85,7 @@ def _environment() -> jinja2.Environment:
         p_value_text=p_value_text,
         mode_names=MODE_NAMES,
         benchmark_names=benchmark_titles(),
-        check_descriptions=CHECKS,
+        check_descriptions=all_checks(),
         resamples=RESAMPLES,
         most_rows=_MOST_WARNING_ROWS,
         longest_prompt=item_sample.LONGEST_PROMPT,
