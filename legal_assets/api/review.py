@@ -14,7 +14,6 @@ from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError, InputError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
-from legal_assets.files.review_sheets import SUFFIXES, Filled, read_sheet, write_sheet
 from legal_assets.planning.wishes import Wish, is_baseline
 from legal_assets.scoring.judging.marking import Marking
 from legal_assets.stages.outputs import labels_of
@@ -22,6 +21,7 @@ from legal_assets.stages.reviewing import draw, record_reviews, shown
 from legal_assets.store.partitions import Key, Partition, Selection
 from legal_assets.store.reading import existing_store
 from legal_assets.store.store import Store
+from legal_assets.tasks.open.review_sheets import SUFFIXES, Filled, read_sheet, write_sheet
 from legal_assets.tasks.stored import task_of
 
 # The note that holds each answer that was put on a sheet, by its review id.

@@ -8,9 +8,9 @@ from pydantic import Field, JsonValue
 
 from legal_assets.core.errors import ConfigError, InputError, unknown_name
 from legal_assets.core.options import parse_options
-from legal_assets.files.prompt_files import prompt_template
 from legal_assets.files.yaml_files import YamlFile, read_yaml
 from legal_assets.models.base import Settings
+from legal_assets.models.prompt_files import prompt_template
 
 FILE_NAME = "models.yaml"
 # A model of this kind is nothing but its entry, so the entry is also found by the model's name.

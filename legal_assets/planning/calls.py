@@ -13,8 +13,8 @@ from legal_assets.core.arguments import Location, Names, several, texts
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions, parse_options
-from legal_assets.files.prompt_files import prompt_template
 from legal_assets.models.base import ModelSpec
+from legal_assets.models.prompt_files import prompt_template
 from legal_assets.models.registry import resolve_models
 from legal_assets.planning.orders import Order
 from legal_assets.planning.selection import Scope

@@ -6,7 +6,7 @@ from zoneinfo import available_timezones
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from legal_assets.core.home import Home
-from legal_assets.files.home_settings import read_settings
+from legal_assets.planning.home_settings import read_settings
 
 FILE_NAME = "automation.yaml"
 

@@ -12,8 +12,8 @@ from legal_assets.files.candidate import Candidate
 from legal_assets.files.columnar import read_columnar
 from legal_assets.files.json_files import read_json
 from legal_assets.files.keys import has_keys
-from legal_assets.files.split_names import SPLIT_OF_WORD
 from legal_assets.tasks.citations.conll import looks_like_conll
+from legal_assets.tasks.split_names import SPLIT_OF_WORD
 
 SPLITS = ("train", "validation", "test")
 DOCUMENTS, ANNOTATIONS = "citation_documents", "citation_annotations"

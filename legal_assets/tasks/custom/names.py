@@ -6,7 +6,7 @@ from pathlib import Path
 
 from legal_assets.core.hub import HUB_PREFIX
 from legal_assets.core.records import TaskSplit
-from legal_assets.files.split_names import SPLIT_OF_WORD
+from legal_assets.tasks.split_names import SPLIT_OF_WORD
 
 DEFAULT_SPLIT = "test"
 

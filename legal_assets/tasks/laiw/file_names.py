@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from legal_assets.files.split_names import SPLIT_OF_WORD
 from legal_assets.tasks.laiw.catalog import DEFINITIONS, TEST_SPLIT
+from legal_assets.tasks.split_names import SPLIT_OF_WORD
 
 # Longest first, so that legal_lc_tag is not taken for legal_lc.
 _SHORT_NAMES = sorted((task.removeprefix("legal_") for task in DEFINITIONS), key=len, reverse=True)

@@ -9,7 +9,6 @@ from typing import Any
 from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
-from legal_assets.files.review_sheets import is_review_sheet
 from legal_assets.files.tables import TABLE_SUFFIXES
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
 from legal_assets.tasks.custom.data_files import data_files
@@ -19,6 +18,7 @@ from legal_assets.tasks.custom.task_files import YAML_SUFFIXES, read_task_file, 
 from legal_assets.tasks.open import columns, versions
 from legal_assets.tasks.open.formats import oab_guidelines_file
 from legal_assets.tasks.open.items import attached_files, authorities_file, open_table, read_items
+from legal_assets.tasks.open.review_sheets import is_review_sheet
 from legal_assets.tasks.open.task import OpenTask
 from legal_assets.tasks.registry import benchmarks
 

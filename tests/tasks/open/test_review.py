@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 import legal_assets as la
-from legal_assets.files.review_sheets import read_sheet, write_sheet
 from legal_assets.scoring.ppi import corrected_mean
+from legal_assets.tasks.open.review_sheets import read_sheet, write_sheet
 from tests.tasks.open.conftest import reply
 
 
