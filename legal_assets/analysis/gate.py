@@ -59,6 +59,7 @@ def check(
     store: Store,
     model: str,
     stale: Mapping[Key, str],
+    unchecked: Mapping[Key, str],
     selection: Selection,
     protocol: Protocol,
     *,
@@ -66,7 +67,10 @@ def check(
     against: str | None,
     total: bool,
 ) -> Gate:
-    """`stale` holds each result that the planner would make or make again, with the reason."""
+    """`stale` holds each result that the planner would make or make again, with the reason.
+
+    `unchecked` holds those whose code could not be checked. They pass with a warning.
+    """
     stored, found = store.all("metrics"), Gate(model)
     own = results_of(store, stored, model, selection)
     other = results_of(store, stored, against, selection) if against else {}
@@ -77,7 +81,10 @@ def check(
         named = [model, *([against] if against and where in other else [])]
         said = [f"the result of {name} is {faults[Key(*where, name)]}" for name in named if Key(*where, name) in faults]
         said = said if where in own else [f"{model} has no result"]
-        found.conditions.append(Condition("complete", *where, not said, "; ".join(said) or "complete and current"))
+        sound = "complete, but not known to be current" if Key(*where, model) in unchecked else "complete and current"
+        found.conditions.append(Condition("complete", *where, not said, "; ".join(said) or sound))
+    # The other model often stands for earlier code, so a change to it needs no warning.
+    found.warnings += dict.fromkeys(unchecked[each.key] for each in own.values() if each.key in unchecked)
     if floor is not None:
         scores = _total_scores(store, model, own, protocol) if total else _task_scores(store, model, own, protocol)
         found.conditions += [_floor(where, score, floor) for where, score in scores.items()]

@@ -3,7 +3,7 @@
 from legal_assets.analysis.gate import Gate, check
 from legal_assets.api.arguments import HomeArgument, Names, texts
 from legal_assets.api.comparing import checked_protocol
-from legal_assets.api.staleness import status
+from legal_assets.api.staleness import Status, status
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
 from legal_assets.scoring.counts import Protocol
@@ -44,7 +44,9 @@ def gate(
         )
     store, selection = existing_store(Home.locate(home)), Selection((), texts("tasks", tasks), split)
     protocol = checked_protocol(protocol)
-    found = check(store, model, _stale(store), selection, protocol, floor=min, against=against, total=total)
+    now = status(home=store.home.root)
+    stale = _stale(store, now)
+    found = check(store, model, stale, now.unchecked, selection, protocol, floor=min, against=against, total=total)
     if min is not None and 0 < min <= 1:
         found.warnings.append(
             f"Scores run from 0 to 100, so --min {min:g} is a very low floor. Did you mean {100 * min:g}?"
@@ -63,8 +65,7 @@ def check_conditions(model: str, floor: object, against: str | None) -> None:
         )
 
 
-def _stale(store: Store) -> dict[Key, str]:
-    found = status(home=store.home.root)
+def _stale(store: Store, found: Status) -> dict[Key, str]:
     # A file that went bad keeps its earlier items, so the planner has no work, but nobody knows what it holds now.
     unreadable = {problem.path: problem for problem in found.problems if not problem.warning}
     stale = {

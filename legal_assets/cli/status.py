@@ -9,7 +9,7 @@ import typer
 
 import legal_assets as la
 from legal_assets.cli._options import HomeOption, JsonOption
-from legal_assets.cli._printing import print_json, print_problems, print_table
+from legal_assets.cli._printing import print_json, print_problems, print_table, say
 
 if TYPE_CHECKING:
     from legal_assets.api.staleness import Status
@@ -38,7 +38,13 @@ def status(
     if as_json:
         files = [{"path": path, "change": change} for path, change in found.files.items()]
         problems = [asdict(problem) for problem in found.problems]
-        print_json({"current": found.current, "stale": rows, "files": files, "problems": problems})
+        unchecked = [
+            {"model": key.model, "task": key.task, "split": key.split, "reason": reason}
+            for key, reason in found.unchecked.items()
+        ]
+        print_json(
+            {"current": found.current, "stale": rows, "unchecked": unchecked, "files": files, "problems": problems}
+        )
         return
     if found.files:
         print_table(("change", "file"), ((change, path) for path, change in found.files.items()), "Files not read yet")
@@ -47,6 +53,8 @@ def status(
     print(f"Results: {found.current} current, {len(rows)} stale.")
     if rows:
         print("Automation works while 'legal-assets ui' is running. 'legal-assets run' does the same work now.")
+    for doubt in dict.fromkeys(found.unchecked.values()):
+        say(f"warning: {doubt}")
     print_problems(found.problems)
 
 

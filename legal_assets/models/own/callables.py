@@ -38,6 +38,13 @@ def passed_function(version: str) -> Callable[[str], Any] | None:
     return _by_version.get(version)
 
 
+def has_changed(version: str) -> bool:
+    """Whether a function of this process now has another version. Running a notebook's cell again replaces it."""
+    function = _by_version[version]
+    now = getattr(function, "__globals__", {}).get(getattr(function, "__qualname__", None), function)
+    return version not in (code_version(now), code_version(inspect.unwrap(now)))
+
+
 def _check_arguments(name: str, function: Callable[[str], Any]) -> None:
     try:
         signature = inspect.signature(function, follow_wrapped=False)

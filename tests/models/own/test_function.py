@@ -58,10 +58,18 @@ def test_a_passed_function_is_scored_asked_once_and_held_where_it_is_absent(home
     assert (first.computed, first.failed, first.exit_status) == (3, 1, 1)
     assert "KeyError: 'no such clause'" in str(first.problems)
     assert (evaluate().computed, len(asked)) == (1, 5)
-    assert la.gate("python:always_a", min=50, home=home.root).passed
+    gate = la.gate("python:always_a", min=50, home=home.root)
+    assert (gate.passed, gate.warnings) == (True, [])
     assert not la.gate("python:always_a", min=51, home=home.root).passed
 
+    always_a.version = 2
+    assert "has changed since it was passed" in la.gate("python:always_a", home=home.root).warnings[0]
+
+    del always_a.version
     monkeypatch.setattr(callables, "_by_version", {})
+    gate = la.gate("python:always_a", home=home.root)
+    assert gate.conditions[0].detail == "complete, but not known to be current"
+    assert "in another process" in gate.warnings[0]
     quiz.write_text(quiz.read_text().replace("question 4", "question 5"))
     (work,) = la.status(home=home.root).stale
     assert "passed to evaluate() in another process" in work.held
