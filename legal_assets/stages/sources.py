@@ -1,5 +1,6 @@
 """Observe the remembered locations by content, and recognise their files."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -93,9 +94,17 @@ class _Survey:
                     self.problems.append(Problem(location, "; ".join([cause, *map(str, reasons)])))
                 else:
                     self.problems += reasons
-            elif skipped := [path.name for path in passed_over if path.suffix.lower() in _DATA_SUFFIXES]:
-                names = ", ".join(skipped[:5]) + (f" and {len(skipped) - 5} more" if len(skipped) > 5 else "")
-                self.problems.append(Problem(location, f"not recognised, so skipped: {names}", warning=True))
+            elif skipped := [path for path in passed_over if path.suffix.lower() in _DATA_SUFFIXES]:
+                names = ", ".join(path.name for path in skipped[:5])
+                names += f" and {len(skipped) - 5} more" if len(skipped) > 5 else ""
+                cause = ". ".join([f"not recognised, so skipped: {names}", *self._commonest_reasons(skipped)])
+                self.problems.append(Problem(location, cause, warning=True))
+
+    def _commonest_reasons(self, skipped: Sequence[Path]) -> list[str]:
+        """Each with the name of one file that it applies to."""
+        causes = {path: self.near_misses[path].cause for path in skipped if path in self.near_misses}
+        example = {cause: path.name for path, cause in reversed(causes.items())}
+        return [f"{example[cause]} {cause}" for cause, _ in Counter(causes.values()).most_common(2)]
 
     def dedicate(self, wanted: TaskSplit, files: Sequence[str], displaced: Sequence[str]) -> None:
         for path, source in self.sources.items():

@@ -36,6 +36,8 @@ _INPUT, _OUTPUT = "input", "output"
 _ANSWERS = "answers"
 _ID = ("id", "item_id", "question_id")
 _CLUSTER = ("cluster", "cluster_id", "case_id")
+# The layouts of public benchmarks, whose files hold a few rows that have no key.
+_PUBLISHED_LAYOUTS = (("passage", "question", "options", "label", "answer"), ("instruction", "input", "answer"))
 _OPTION_COLUMN = re.compile(r"(?:(option|opt|choice|answer|antwort|选项)_?)?\(?([a-z]|\d{1,2})[.):]?")
 
 
@@ -58,6 +60,11 @@ class Roles:
 
 def is_meant_to_be_shown(column: str) -> bool:
     return bool(find_key([column], *_INSTRUCTION, *_CONTEXT, *ATTACHMENTS))
+
+
+def is_published_layout(table: Table) -> bool:
+    is_json = table.path.suffix.lower() in (".json", ".jsonl")
+    return is_json and any(has_keys(table.columns, *names) for names in _PUBLISHED_LAYOUTS)
 
 
 def is_plain_header(names: Sequence[str]) -> bool:

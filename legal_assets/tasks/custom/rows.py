@@ -12,7 +12,7 @@ from legal_assets.files.tables import Row, Table
 from legal_assets.files.workbooks import FORMULA_ERRORS
 from legal_assets.tasks.choice import letters
 from legal_assets.tasks.custom.answers import AmbiguousAnswerError, Given, marks_of, right_options, written_answer
-from legal_assets.tasks.custom.columns import Roles
+from legal_assets.tasks.custom.columns import Roles, is_published_layout
 from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.custom.options import RowError, common_separator, marked_options, row_options
 from legal_assets.tasks.custom.stems import split_question
@@ -53,6 +53,7 @@ class Entries:
             raise InputError(table.path, f"has no column {lacking[0]!r}, which the prompt shows")
         extras = {name: find_key(table.columns, column) for name, column in shown.items()}
         extras |= {"instruction": roles.instruction}
+        skips_unanswered = _skips_unanswered(definition, table, roles)
         self.problems += table.problems
         self.context_columns = self.context_columns if examples else roles.context
         for row in table.rows:
@@ -66,7 +67,7 @@ class Entries:
                     )
                 item = _item(row, roles, options, {name: column for name, column in extras.items() if column})
             except RowError as error:
-                skipped = isinstance(error, _UnansweredError) and definition.settings.unanswered == "skip"
+                skipped = isinstance(error, _UnansweredError) and skips_unanswered
                 advice = f", or {definition.advice(error.setting)}" if error.setting else ""
                 cause = f"{error.args[0]}, so the row is skipped" if skipped else f"{error}{advice}"
                 self.problems.append(Problem(str(table.path), f"{row.place}: {cause}", warning=skipped))
@@ -116,6 +117,13 @@ class Entries:
             else:
                 answer = written_answer(right, len(entry.item.options))
                 self.kept.append(replace(entry, item=replace(entry.item, answer=answer), right=right))
+
+
+def _skips_unanswered(definition: Definition, table: Table, roles: Roles) -> bool:
+    """A user can fill in a row of their own, but not one of a published file."""
+    if "unanswered" in definition.settings.model_fields_set or not is_published_layout(table):
+        return definition.settings.unanswered == "skip"
+    return _most([bool(roles.answer and row.cells[roles.answer]) for row in table.rows])
 
 
 def _most(verdicts: list[bool]) -> bool:

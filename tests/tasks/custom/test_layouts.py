@@ -36,8 +36,25 @@ def test_agieval_shows_the_passage_and_each_letter_once(desk, layouts):
 def test_agieval_with_a_list_of_letters_has_several_right_options(desk, layouts):
     loaded = desk.load(layouts / "agieval_jec.jsonl")
     assert (loaded.task.form, answers(loaded)) == ("multi", ["B", "ABD", "BCD"])
-    (error,) = loaded.errors
-    assert "line 4: 'label' is empty" in error
+    (warning,) = loaded.warnings
+    assert "line 4: 'label' is empty, so the row is skipped" in warning
+    assert (loaded.errors, loaded.complete) == ([], True)
+
+
+def test_a_published_layout_with_no_key_in_most_rows_is_an_error(desk):
+    rows = [
+        {"instruction": "选择。", "input": f"第{n}题？A: 甲 B: 乙", "answer": key}
+        for n, key in enumerate(["A", "", ""])
+    ]
+    loaded = desk.load(desk.write("1_1.json", lines(*rows)))
+    assert (len(loaded.errors), loaded.complete) == (2, False)
+
+
+def test_a_skipped_file_of_predictions_is_sent_to_import(desk, data, layouts):
+    shutil.copy(layouts / "quiz_nested.json", desk.folder)
+    shutil.copy(data / "lawbench/predictions/zero_shot/GPT4/3-4.json", desk.folder)
+    (warning,) = desk.load().warnings
+    assert "3-4.json holds LawBench predictions; score them with 'legal-assets import'" in warning
 
 
 def test_lexeval_takes_options_from_the_input_and_shows_the_instruction(desk, layouts):
@@ -52,7 +69,8 @@ def test_lexeval_with_several_letters(desk, layouts):
     loaded = desk.load(layouts / "lexeval_multi.json")
     assert (loaded.task.form, answers(loaded)) == ("multi", ["AC", "D", "ABCD"])
     assert loaded.only[2].options == ("鸣笛", "焚烧", "占道", "夜间施工")
-    assert "line 4: 'answer' is empty" in loaded.errors[0]
+    assert "line 4: 'answer' is empty" in loaded.warnings[0]
+    assert (loaded.errors, loaded.complete) == ([], True)
 
 
 @pytest.mark.parametrize("column", ["answer", "output"])
