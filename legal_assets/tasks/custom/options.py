@@ -20,6 +20,7 @@ _LISTED = re.compile(rf"\s*({_QUOTED}|-?\d+(?:\.\d+)?)\s*,?", re.DOTALL)
 _MARK = r"[(（]?{}\s?[.):：、．）]\s*"
 _TEXT_KEYS = ("text", "answer_text", "option_text", "answer", "option", "choice", "content", "value", "title", "label")
 _MARK_KEYS = ("correct", "is_correct", "right", "is_right", "is_answer", "richtig")
+_BLANK = "—"
 _RIGHT, _WRONG = ("true", "1", "yes", "y", "x"), ("false", "0", "no", "n", "")
 
 
@@ -153,9 +154,14 @@ def _lettered(cell: str) -> list[str]:
 
 def _without_letters(options: list[str]) -> tuple[str, ...]:
     marks = [
-        re.match(_MARK.format(letter) + "(?=.)", option, re.IGNORECASE)
+        re.match(_MARK.format(letter), option, re.IGNORECASE)
         for letter, option in zip(option_letters(len(options)), options, strict=True)
     ]
-    if all(marks):
-        return tuple(option[mark.end() :] for mark, option in zip(marks, options, strict=True) if mark)
-    return tuple(options)
+    texts = [option[mark.end() :] for mark, option in zip(marks, options, strict=True) if mark]
+    return (all(marks) and with_blank_shown(texts)) or tuple(options)
+
+
+def with_blank_shown(options: Sequence[str]) -> tuple[str, ...]:
+    """Published files have a letter with no text now and then, and it keeps its place. Nothing if more are blank."""
+    blanks = list(options).count("")
+    return tuple(option or _BLANK for option in options) if blanks <= (len(options) > 2) else ()

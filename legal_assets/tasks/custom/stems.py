@@ -3,6 +3,8 @@
 import re
 from string import ascii_uppercase
 
+from legal_assets.tasks.custom.options import with_blank_shown
+
 # What may stand before an option's letter, strictest first.
 _BOUNDARIES = (r"(?:^|(?<=\n))[ \t\u3000]*", r"(?<![^\s,;，；。？?：:])", r"(?<![A-Za-z0-9])")
 _CLOSING = re.compile(r"\s(?:answer|antwort|答案)\s*[:：]?\s*$", re.IGNORECASE)
@@ -22,7 +24,18 @@ def split_question(text: str) -> tuple[str, list[str]]:
     )
     # Within a line, `A、B` more often names two parties than it opens an option.
     found = [run for run in runs if run[2]]
-    return max(found, key=lambda run: (run[0], len(run[2])))[1:] if found else (text, [])
+    return max(found, key=lambda run: (run[0], len(run[2])))[1:] if found else _unsigned_lines(text)
+
+
+def _unsigned_lines(text: str) -> tuple[str, list[str]]:
+    """Three or more last lines that open with A, B, C and only a space."""
+    lines = text.strip().split("\n")
+    marks = [re.fullmatch(r"([A-Z])[ \u3000]+(\S.*)", line.strip()) for line in lines]
+    count = ascii_uppercase.index(marks[-1][1]) + 1 if marks[-1] else 0
+    last = list(filter(None, marks[-count:]))
+    if 2 < count < len(lines) and "".join(mark[1] for mark in last) == ascii_uppercase[:count]:
+        return "\n".join(lines[:-count]).strip(), [mark[2] for mark in last]
+    return text, []
 
 
 def _mark(boundary: str, letter: str, signs: str) -> str:
@@ -42,6 +55,9 @@ def _run_from(text: str, first: re.Match[str], boundary: str) -> tuple[str, list
     while options and not options[-1]:
         options.pop()
     stem = text[: first.start()].strip()
+    # Only on lines of their own is a letter with no text surely an option.
+    if boundary == _BOUNDARIES[0]:
+        options = list(with_blank_shown(options))
     return (stem, options) if stem and len(options) > 1 and all(options) else (text, [])
 
 

@@ -41,6 +41,13 @@ def test_agieval_with_a_list_of_letters_has_several_right_options(desk, layouts)
     assert (loaded.errors, loaded.complete) == ([], True)
 
 
+def test_a_lettered_option_with_no_text_keeps_its_place_and_no_letter_is_doubled(desk):
+    loaded = desk.load(
+        desk.write("q.jsonl", lines({"question": "谁？", "options": ["(A)甲", "(B)", "(C)丙"], "label": "C"}))
+    )
+    assert (loaded.only[0].options, answers(loaded)) == (("甲", "—", "丙"), ["C"])
+
+
 def test_a_published_layout_with_no_key_in_most_rows_is_an_error(desk):
     rows = [
         {"instruction": "选择。", "input": f"第{n}题？A: 甲 B: 乙", "answer": key}
@@ -89,6 +96,8 @@ def test_an_instruction_and_an_input_without_options_are_free_text(desk, column)
         ("谁？A:甲B:乙C:丙", "谁？", "甲|乙|丙"),
         ("谁？A、甲 B、乙 C、丙", "谁？", "甲|乙|丙"),
         ("谁？\nＡ．甲\nＢ．乙\n答案：", "谁？", "甲|乙"),
+        ("谁？\nA: 甲\nB: \nC: 丙\nD: 丁", "谁？", "甲|—|丙|丁"),
+        ("A 公司起诉。\n谁？\nA 甲\nB 乙\nC 丙", "A 公司起诉。\n谁？", "甲|乙|丙"),
         ("Who? (A) Ann (B) Bo", "Who?", "Ann|Bo"),
         ("A、B、C、D、E五人。谁？\nA: A、B\nB: 丁和C、D", "A、B、C、D、E五人。谁？", "A、B|丁和C、D"),
         ("A: Hello.\nB: Go.\nWho left?\nA: Ann\nB: Bo", "A: Hello.\nB: Go.\nWho left?", "Ann|Bo"),
