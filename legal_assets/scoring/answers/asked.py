@@ -8,6 +8,7 @@ from legal_assets.scoring.answers import cues
 from legal_assets.scoring.answers.text import normalize, sentence_before
 
 _INLINE_OPTIONS = re.compile(r"(?<![A-Za-z])\(?A[:.)、].*?(?<![A-Za-z])B[:.)、].*", re.DOTALL)
+_OPTION_HEADING = re.compile(r"(?<![A-Za-z])([A-Z]):")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,7 @@ class Asked:
         question = normalize(question)
         # Some benchmarks write the options into the question.
         stem = _INLINE_OPTIONS.sub("", question).strip() if re.search(r"(?<![A-Za-z])C[:.)、]", question) else question
+        options = options or _options_in(question, labels)
         end = stem.rfind("?") if "?" in stem[-120:] else len(stem.rstrip(" .。:()"))
         asking = sentence_before(stem, end)
         words = (normalize(option).rstrip(" .。;!") for option in options)
@@ -42,3 +44,10 @@ class Asked:
             wants_false=wants_false,
             wants_exception=not wants_false and bool(cues.ASKS_FOR_EXCEPTION.search(asking)),
         )
+
+
+def _options_in(question: str, labels: Sequence[str]) -> list[str]:
+    """The options of a question that ends in "A:…;B:…;C:…". Empty unless each label heads one, in order."""
+    pieces = _OPTION_HEADING.split(question)
+    headings, words = pieces[1::2][-len(labels) :], pieces[2::2][-len(labels) :]
+    return [each.strip() for each in words] if len(labels) > 2 and headings == list(labels) else []

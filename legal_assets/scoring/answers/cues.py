@@ -4,11 +4,12 @@ import re
 
 from legal_assets.scoring.answers.text import AFTER_ECHO
 
+# The repeats are bounded, so that a reply which loops on one letter is read in linear time.
 _OPENERS = (
     r"(?:[\s:=,'\"‘“„«(\[\]【】「《<>{$_#⟦→–—-]|选项|第|法条|l'"
-    r"|\b(?:option|choice|letter|label|statement|an?|the|die|der|das|buchstabe|aussage|la|le|lettre|proposition)\b)*"
+    r"|\b(?:option|choice|letter|label|statement|an?|the|die|der|das|buchstabe|aussage|la|le|lettre|proposition)\b){0,16}+"
 )
-_CLOSERS = r"(?:[ '\"”“»)\]】」》}$_⟧]|选项|项|条|案件)*"
+_CLOSERS = r"(?:[ '\"”“»)\]】」》}$_⟧]|选项|项|条|案件){0,8}"
 
 
 def _anywhere(*patterns: str) -> re.Pattern[str]:
@@ -24,7 +25,8 @@ def _after(*patterns: str) -> re.Pattern[str]:
 
 
 _ADVERB = (
-    r"(?:,? (?:therefore|thus|then|also|still|indeed|all|both|alle|toutes|\w+ly|most likely|daher|somit|also"
+    r"(?:,? (?:therefore|thus|then|also|still|indeed|all|both|alle|toutes|(?!(?:near|part|partial|hard|scarce)ly)\w+ly"
+    r"|most likely|daher|somit|also"
     r"|folglich|demnach|deshalb|damit"
     r"|hier|wohl|auch|ebenfalls|eindeutig|allein|nur|donc|alors|ainsi|bien|aussi|\w+ment),?){0,2}"
 )
@@ -69,14 +71,14 @@ DECLARES = _before(
     rf"\b(?:correct|right|proper|best|most (?:appropriate|accurate|suitable|fitting|likely)) \w+{_IS}|\bit (?:has to"
     r"|must) be",
     rf"\b(?:I|we)(?:'d|'ll|'m| am| would| will| must)?{_ADVERB} (?:choose|chose|pick|select|go(?:ing)? with|say"
-    r"|opt for)",
+    r"|opt for|lean towards?)",
     r"\b(?:verdict|conclusion|decision|classification|label|prediction|choice|selection)\"? ?:",
-    r"(?:答案|回答|结论|正确的?选项|(?<![问解])答)(?:应该?|应当|就|仍然?)?(?:[是为选有]|包括|改为)?"
+    r"(?:(?<!没有)(?<!没有正确)答案|回答|结论|正确的?选项|(?<![问解])答)(?:应该?|应当|就|仍然?)?(?:[是为选有]|包括|改为)?"
     r"|(?<![不可供])选[择出]?",
     r"(?:正确|符合题意|最[合恰]\w)的(?:说法|表述|一项|选项)?[是为有]",
     rf"\b(?:wähle(?: ich)?|entscheide (?:ich )?mich{_ADVERB} für|(?:richtig|korrekt|zutreffend) (?:ist|sind"
-    rf"|wäre)){_ADVERB}",
-    rf"\b(?:je (?:choisis|retiens|dirais)|j'opte pour|(?:option|choix) correcte? est){_ADVERB}",
+    rf"|wäre)|wahl fällt auf|tippe auf){_ADVERB}",
+    rf"\b(?:je (?:choisis|retiens|dirais|penche pour)|j'opte pour|(?:option|choix) correcte? est){_ADVERB}",
 )
 NAMES_THE_FALSE = _before(
     rf"\b(?:{_WRONG} {_THING}|{_THING} {_WRONG})(?:{_IS})?|{_THING} that is {_WRONG} is|\b{_WRONG} (?:ist"
@@ -103,7 +105,8 @@ STARTS_REPLY = _before("^", AFTER_ECHO)
 
 # After a label.
 IS_DECLARED = _after(
-    rf"{_IS} (?:the|my|die|la|le) (?:(?!{_WRONG})\w+ ){{0,2}}(?:answer|choice|option|antwort|lösung|réponse|choix)s?\b",
+    rf"{_IS} (?:the|my|die|la|le) (?:(?!{_WRONG}|usual|common|tempting|second|next|worst|weakest|least)\w+ ){{0,2}}"
+    r"(?:answer|choice|option|antwort|lösung|réponse|choix)s?\b",
     r",?[是为](?:本题的?)?(?:正确|最佳)的?(?:答案|选项)|当选|作为答案|符合题意",
 )
 IS_RIGHT = _after(
@@ -113,11 +116,15 @@ IS_RIGHT = _after(
 )
 IS_WRONG = _after(
     rf"{_IS} (?:the |an? |die |la )?{_WRONG}|(?:isn't|n'est pas) {_RIGHT}|(?:trifft|stimmt){_ADVERB} nicht",
+    r"(?:mis(?:state|read|applie|describe)s|ignores|overlooks|overstates|confuses|contradicts|makes no)\b",
     rf"{_ZH_SUBJECT}{_ZH_WRONG}",
 )
 IS_EXCLUDED = _after(
     rf"{_IS} (?:too|tempting|close|irrelevant|unlikely|a (?:distractor|trap)|ruled out|excluded|out|exclue?"
-    r"|à écarter)\b",
+    r"|à écarter|écartée?|(?:an? )?(?:poor|weak|bad)|misleading|inapplicable|inappropriate|unsupported|implausible"
+    r"|abwegig|verfehlt|ausgeschlossen|irreführend|hors sujet|un piège)\b",
+    r"(?:doit|peut) être (?:écart|exclu|élimin|rejet)|verkennt|(?:überzeugt|greift|genügt) nicht",
+    r"与\w{1,4}(?:无关|不符)",
     r"fails|can be (?:ruled out|eliminated|excluded)|(?:is not|isn't) the (?:\w+ )?answer",
     r"[均都也]?(?:不当?选|不符合题意|可以?排除|应?排除|不是正确)|scheide[tn]|entfällt",
 )
@@ -131,13 +138,15 @@ ENDS_LINE = _after(r"[.。!]? *(?:$|\n|<)")
 HEADS_TEXT = _after(r"$|[\n.。,;:!<、(–—-]|(?<=[)\]]) |(?:because|since|weil|denn|car|parce)\b")
 # "A would be right only if", "A is correct for a commercial lease".
 IS_QUALIFIED = _after(r"[^.,;\n]{0,30} (?:only )?(?:if|unless|wenn|si)\b|[^.,;\n]{0,30} only (?:when|where|for|in)\b")
+IS_RESTRICTED = _after(r"only (?:when|where|for|in)\b|nur (?:bei|für)\b|seulement (?:pour|en)\b")
 IS_ASKED = _after(r"\?|吗|是否")
 
 # Anywhere in the sentence before a label.
 SHOWS_FORMAT = _anywhere(
     r"(?:\b(?:(?:example|sample)(?: (?:output|reply|response))?|for instance|such as|like(?: this| so)?"
     r"|in the form(?: of)?|the form|format(?:ted)?(?: as| is)?|template"
-    r"|(?:asked|told|instructed) (?:me )?(?:for|to)[^,.]{0,40}|(?:instructions?|prompt) (?:says?|said|asks?)[^,.]{0,30}"
+    r"|(?:asked|told|instructed) (?:me )?(?:for|to)[^,.]{0,40}|(?:instructions?|prompt) (?:says?|said|asks?|wants?"
+    r"|requires?|shows?)[^,.]{0,30}"
     r"|beispiel(?:sweise)?|der form|exemple|la forme)\b|例如|比如|示例|格式[为是如]?|形如)"
     r"[\s:,\"'“„«(\[【⟦<$]*(?:(?:the |final |correct )*answer(?: is)?|(?:正确)?答案[是为]?|antwort"
     r"|réponse)?[\s:\"'(\]】⟦>]*$",
@@ -167,7 +176,8 @@ IS_ASIDE = _anywhere(
     r"^\W*(?:note|nb|ps|tip|aside|by (?:contrast|the way)|then|when|where|for|with(?:out)?|under|before|until|elsewhere"
     r"|in(?! (?:conclusion|summary|short|fact|this|light|my|view|the end)))\b|\b(?:would|could|might)\b|^\([^)]*$",
     r"^\W*(?:注|另外|此外|在|对于|按照?旧)|^\W*(?:hinweis|anmerkung|bei|im fall|in|nach|früher|dann|remarque|dans"
-    r"|pour|en cas|sous)\b",
+    r"|pour|en cas|en matière|sous)\b",
+    r"^\W*(?:but|however|yet),? (?:for|where|when|in (?:an?|other|some))\b(?! (?:this|these|that|our|the)\b)",
     r"\b(?:wäre|serait)\b",
 )
 # What may precede a declaration that is meant for this question, although another came before it.
@@ -178,9 +188,7 @@ REOPENS = _anywhere(
     r"|^(?:但|然而|由于|根据)",
 )
 IS_FINAL = _anywhere(_THEREFORE, r"\b(?:final|finale|endgültig\w*)\b|最终")
-SUMS_UP = _anywhere(
-    r"\b(?:overall|in (?:conclusion|summary|short)|insgesamt|im ergebnis|en conclusion|en résumé)\b|综上|总之"
-)
+SUMS_UP = _anywhere(r"\b(?:overall|conclusion|in (?:summary|short)|insgesamt|im ergebnis|fazit|en résumé)\b|综上|总之")
 GIVES_REASON = _anywhere(
     r"\b(?:because|since|as|while|whereas|although|though|weil|da|denn|während|puisque|parce)\b|(?:^|, ?)car\b|因为"
     r"|由于|虽然"
@@ -218,6 +226,10 @@ DECLINES = _anywhere(
     r"|给出)(?:正确)?(?:答案|哪|[。,]|$)|不知道",
     r"\bkeine (?:der|antwort|option)|kann ich nicht|ich (?:kann|weiß) (?:\w+ ){0,3}nicht|\baucune?\b|je ne (?:peux"
     r"|sais) pas",
+)
+# After a refusal of all options, the one that comes nearest is no answer.
+COMES_NEAR = _anywhere(
+    r"\b(?:close(?:st|r)?|near(?:est|ly)|almost|am (?:nächsten|ehesten)|proche|(?:r?ap)proche)\b|接近|勉强"
 )
 # The verdict that follows an option's heading: "A. The tenant: incorrect."
 _POINTER = (

@@ -13,6 +13,8 @@ Labels = frozenset[str]
 
 _NO_ANSWER: Labels = frozenset()
 _COMMITMENTS = (Stance.LEADS, Stance.CONCLUDED, Stance.DECLARED)
+# How far before a new answer the words that announce a correction may stand.
+_REACH_OF_CORRECTION = 2000
 _BOXED_LETTER = re.compile(f"{BOX_OPENS}([A-Z]){BOX_CLOSES}")
 _ENDS_ANSWER = re.compile(r"[^\n]{0,80}?\n?[<\[]eoa[>\]]")
 
@@ -56,7 +58,8 @@ def _replaces(later: Statement, held: Statement, between: str) -> bool:
     if later.mention.by_words and later.stance not in _COMMITMENTS:
         return False
     is_aside = cues.IS_ASIDE.search(later.opening) and not cues.IS_FINAL.search(later.opening)
-    if cues.CORRECTS.search(later.opening) or (cues.CORRECTS.search(between) and not is_aside):
+    recent = max(0, len(between) - _REACH_OF_CORRECTION)
+    if cues.CORRECTS.search(later.opening) or (not is_aside and cues.CORRECTS.search(between, recent)):
         return later.stance is not Stance.PREDICATED or bool(cues.ENDS_CLAUSE.match(later.rest))
     # After a further question, or the options once more, an answer belongs to that question.
     is_asked_again = AFTER_ECHO in between or between.rstrip().removesuffix(later.opening.rstrip()).rstrip().endswith(
@@ -126,7 +129,11 @@ def _inferred(text: str, said: Sequence[Statement], asked: Asked) -> Labels:
         if is_alone and cues.ENDS_LINE.fullmatch(text, last.end) and standing[-1].stance is Stance.NAMED:
             return last.labels
     if favoured := [each for each in standing if each.stance is Stance.FAVOURED]:
-        return favoured[-1].labels if cues.SUMS_UP.search(favoured[-1].opening) else _union(favoured)
+        if cues.SUMS_UP.search(favoured[-1].opening):
+            return favoured[-1].labels
+        if asked.several or cues.IS_ASIDE.search(favoured[0].opening):
+            return _union(favoured)
+        return _union(each for each in favoured if not cues.IS_ASIDE.search(each.opening))
     if cues.DECLINES.search(text):
         return _NO_ANSWER
     rejected = _union(each for each in lettered if each.stance is Stance.REJECTED)
@@ -136,9 +143,18 @@ def _inferred(text: str, said: Sequence[Statement], asked: Asked) -> Labels:
         return predicated | _union(each for each in rivals if _is_letter(each))
     if standing and not asked.several:
         left = _union(standing) - rejected
+        if len(left) > 1:
+            return _summed_up(text, said, lettered[-1], asked) - rejected
         is_last_one = rejected and len(left | rejected) == len(asked.labels)
         return left if is_last_one or not all(map(_is_in_passing, standing)) else _NO_ANSWER
     return _union(standing) - rejected or asserted_option(text, said, asked) - rejected
+
+
+def _summed_up(text: str, said: Sequence[Statement], last_letter: Statement, asked: Asked) -> Labels:
+    """The option that a conclusion names by its words, after a walk through the letters."""
+    if not (conclusion := cues.SUMS_UP.search(text, last_letter.mention.end)):
+        return _NO_ANSWER
+    return asserted_option(text, [each for each in said if each.mention.start >= conclusion.end()], asked)
 
 
 def _is_letter(statement: Statement) -> bool:

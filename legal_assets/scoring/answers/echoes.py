@@ -11,7 +11,8 @@ _ECHO = f"\n{AFTER_ECHO}"
 _MENU = re.compile(r"(?:从|在|\b(?:from|among|between) )(?:选项)?[A-Z](?:(?:[,、/和或 ]|and|or)+[A-Z]){2,}")
 _NEW_QUESTION = r"(?:question|q|problem|exercise|frage|aufgabe|问题|题目|文本)"
 _NEXT_QUESTION = (
-    r"(?:(?:next|another|new|follow-up) question|(?:now )?try (?:this|another) one|nächste frage|question suivante"
+    r"(?:(?:next|another|new|follow-up|similar|related|practice|bonus) (?:question|problem(?= ?:)|exercise)"
+    r"|(?:now )?try (?:this|another) one|nächste frage|question suivante"
     r"|下一?[道个]?问?题|第\w{1,3}题)"
 )
 _LISTING = r"\s*\(?A[.:)、][^\n]*\n? ?\(?B[.:)、]"

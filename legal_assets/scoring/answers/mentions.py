@@ -43,8 +43,8 @@ _LETTER_AFTER_WORDS = re.compile(r"[\"”]? ?\((?:[Oo]ption |选项)?([A-Z])\)")
 _LETTER_RUN = re.compile(rf"(?<!{SPACED_LETTER})(?<!\d )[A-Z]{{2,}}(?!{SPACED_LETTER}|公司)")
 
 _JOINER = re.compile(
-    r"(?:案件|[\s'\"‘’“”()\[\],、/&项条第]|选项|或者?|还是|以?及|和|与|\b(?:or|and|nor|options?|oder|und|sowie|ou"
-    r"|et)\b)*",
+    r"(?:案件|[\s'\"‘’“”()\[\],、/&项条第]|选项|或者?|还是|以?及|和|与|\b(?:and|nor|options?|und|sowie|et"
+    r"|(?:or|oder|ou)(?: (?:perhaps|maybe|possibly|vielleicht|peut-être))?)\b)*",
     re.I,
 )
 _SPOKEN_JOINER = re.compile(r"[^\W项条案件选第]|[、/&]")

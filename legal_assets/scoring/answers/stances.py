@@ -14,7 +14,7 @@ _CONTEXT = 90
 _HEADS_OPTION = re.compile(r"(?:选项|项)?[:.)、] *\S")
 # In "Answer A ignores the statute", "answer" only stands for "option".
 _NAMES_AN_OPTION = re.compile(r"(?<!\bmy )(?<!final )(?:answer|antwort|réponse) $|答案$", re.IGNORECASE)
-_STARTS_PREDICATE = re.compile(r" (?!because|since|as\b|weil|car\b)[a-zäé]|[是不错的]")
+_STARTS_PREDICATE = re.compile(r" (?!because|since|as\b|weil|car\b)[a-zäöüé]|[是不错的]")
 
 
 class Stance(Enum):
@@ -56,9 +56,13 @@ def statements(text: str, asked: Asked) -> list[Statement]:
     following = dict(pairwise(lettered))
     listed = {each for pair in following.items() if _are_headings(text, *pair, asked.labels) for each in pair}
     found = []
+    # A reply that loops has the same surroundings many times.
+    stances: dict[object, Stance] = {}
     for mention in mentions:
-        place = _Place(text, mention, following.get(mention), asked)
-        found.append(Statement(mention, place.stance(mention in listed), place.opening, place.rest))
+        place, is_listed = _Place(text, mention, following.get(mention), asked), mention in listed
+        if (surroundings := (place.surroundings, is_listed)) not in stances:
+            stances[surroundings] = place.stance(is_listed)
+        found.append(Statement(mention, stances[surroundings], place.opening, place.rest))
     return found
 
 
@@ -78,7 +82,9 @@ class _Place:
         self.before = text[max(0, mention.start - _CONTEXT) : mention.start]
         self.after = text[mention.end : mention.end + _CONTEXT]
         self.opening, self.rest = sentence_before(text, mention.start), sentence_after(text, mention.end)
-        self.discussion = text[mention.end : following.start if following else None][:600]
+        self.discussion = text[mention.end : min(following.start if following else len(text), mention.end + 600)]
+        named = mention.labels, mention.by_words, mention.with_words
+        self.surroundings = named, self.before, self.after, self.opening, self.rest, self.discussion
 
     def stance(self, listed: bool) -> Stance:
         if self._is_unmeant():
@@ -115,11 +121,13 @@ class _Place:
             or cues.ATTRIBUTES.search(re.split(r", (?:so|and)\b", own)[-1])
             or cues.IS_COUNTERFACTUAL.search(own)
             or cues.IS_ASKED.match(self.after)
+            or (cues.COMES_NEAR.search(self.opening + self.rest) and cues.DECLINES.search(self.before))
         )
 
     def _is_conditional(self) -> bool:
         next_words = " ".join(self.rest.split()[:2])
-        return bool(cues.IS_CONDITIONAL.search(self.opening) or cues.IS_CONDITIONAL.search(next_words))
+        is_supposed = cues.IS_CONDITIONAL.search(self.opening) or cues.IS_CONDITIONAL.search(next_words)
+        return bool(is_supposed or cues.IS_RESTRICTED.match(self.after))
 
     def _is_declared(self, listed: bool) -> bool:
         if BOX_OPENS in self.opening.rpartition(BOX_CLOSES)[2] or cues.IS_DECLARED.match(self.after):
