@@ -15,7 +15,7 @@ from legal_assets.models.openai.dialect import Dialect
 from legal_assets.models.openai.endpoint import Endpoint
 from legal_assets.models.openai.faults import Fault
 from legal_assets.models.openai.metering import MeteredChat
-from legal_assets.models.openai.replies import as_reasoning, read_completion, refusal, written_reply
+from legal_assets.models.openai.replies import as_reasoning, opens_with_answer, read_completion, refusal, written_reply
 from legal_assets.models.openai.room import ROOM, Room, has_reasoned
 from legal_assets.models.openai.settings import ServerSettings
 
@@ -63,7 +63,7 @@ class ChatClient:
         response = self._ask(question, step)
         assert response is not None  # Only a second try can lack room.
         while response.cut_off:
-            if response.output and not has_reasoned(response):
+            if response.output and not has_reasoned(response) and not opens_with_answer(response, question.asked):
                 longer = room.probe(question.asked, response, lambda larger: self._ask(question, larger))
                 if longer and (has_reasoned(longer) or longer.status is Status.FAILED):
                     response, step = longer, room.steps[1]

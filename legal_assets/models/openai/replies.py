@@ -17,6 +17,7 @@ from legal_assets.scoring.reasoning import split_reasoning
 
 # With less than this on all letters together, the model is about to write something else, such as `**` or `Answer`.
 _LEAST_PROBABILITY_OF_LETTERS = 0.05
+_OPENING = re.compile(r"(?i)[\s*#]*(?:(?:answer|antwort|réponse|(?:正确)?答案)[* ]*[:：][\s*]*)?([^\n.,:;)。，：；]*)")
 _REFUSED = "refused"
 _STILL_REASONING = (
     "the output budget ran out before any answer; raise reasoning_tokens in models.yaml or --max-tokens, "
@@ -50,6 +51,12 @@ def written_reply(text: str, request: Request, *, cut_off: bool = False, thought
         return Response(answer, reasoning=reasoning, cut_off=cut_off and answer.strip() not in request.labels)
     error = _STILL_REASONING if cut_off else "the reply was empty"
     return Response("", Status.UNANSWERED, error=error, reasoning=reasoning, cut_off=cut_off)
+
+
+def opens_with_answer(response: Response, request: Request) -> bool:
+    """A reply that opens with "C." or "Answer: C" is no reasoning, even from a model that reasons at other times."""
+    opening = _OPENING.match(response.output)
+    return bool(opening and opening[1].strip("*( ") in request.labels)
 
 
 def as_reasoning(response: Response) -> Response:
@@ -127,7 +134,9 @@ def _by_first_token(response: Response, logprobs: Mapping[str, float], request: 
     if sum(map(math.exp, logprobs.values())) < _LEAST_PROBABILITY_OF_LETTERS:
         return response
     text, likeliest = response.output, max(logprobs, key=logprobs.__getitem__)
-    written = extract_label(text, request.labels, options=request.options, cut_off=response.cut_off)
+    written = extract_label(
+        text, request.labels, question=request.question, options=request.options, cut_off=response.cut_off
+    )
     # In "A tenant may not" and "I cannot say", the first token is a word.
     opens_sentence = re.match(rf"\s*{re.escape(likeliest)}\b", text)
     if written != likeliest and (written or opens_sentence or sampled or response.cut_off):
