@@ -10,11 +10,13 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, TaskSplit
 from legal_assets.models.base import Backend
+from legal_assets.models.openai.earlier_results import replies_without_room
 from legal_assets.models.registry import is_defined_by_files
 from legal_assets.planning.planner import Goal, Plan, ResultGoal, plan
 from legal_assets.planning.wishes import Wish
 from legal_assets.stages.checks import checks_fingerprint
 from legal_assets.stages.grading import judge_backend, judges_version
+from legal_assets.stages.health import FEW
 from legal_assets.stages.items import items_fingerprint
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.outputs import can_take, outputs_fingerprint
@@ -74,12 +76,20 @@ def _result_goals(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> It
             options = options.shaped_like(outputs.options)
         if outputs or backend is None or can_take(backend, items):
             goal = _result_goal(key, items, options, backend, unusable.get(key.model))
+            if outputs and backend and backend.paid:
+                goal = replace(goal, spoilt=_lack_of_room(store, outputs))
             if judges := _judges(store, wish, items):
                 goal = replace(goal, judges=judges, judges_version=version_of(judges))
             # A remote model may just be out of reach. A user's files that no longer load have changed.
             is_broken = outputs and not backend and is_defined_by_files(outputs.meta["identity"])
             is_changed = is_broken and task_of(items).form is not Form.SPANS
             yield replace(goal, parts={**goal.parts, "model": ""}) if is_changed else goal
+
+
+def _lack_of_room(store: Store, outputs: Partition) -> str | None:
+    count = replies_without_room(store, outputs)
+    is_many = count > FEW * outputs.meta["tally"]["requests"]
+    return f"{count} of its replies had no room to finish thinking" if is_many else None
 
 
 def _judges(store: Store, wish: Wish, items: Partition) -> tuple[str, ...]:

@@ -49,6 +49,8 @@ class ResultGoal(Goal):
     rotates: bool = False
     # Why the model cannot be asked, if it cannot.
     unusable: str | None = None
+    # Why the stored outputs give a wrong score, although nothing that went into them has changed.
+    spoilt: str | None = None
     # True where the outputs come from a copy in the home, and no model is asked.
     imported: bool = False
     # The models that are to grade the answers, and their `judges_version`, which is None while one is out of reach.
@@ -182,6 +184,8 @@ def _why_ask(goal: ResultGoal, outputs: Partition) -> str | None:
         changed.append("options")
     if changed or goal.fingerprint not in (None, outputs.fingerprint):
         return f"the {' and the '.join(changed or ['way of asking'])} changed"
+    if goal.spoilt:
+        return goal.spoilt
     if meta["limited"] and before.asks_less_than(options):
         return "the stored result has fewer items"
     if options.rotations and goal.rotates and not before.rotations:

@@ -149,6 +149,7 @@ def build(home: Home, folder: Path, current: Sequence[Partition], archived: Sequ
         results = [each for each in current if each.asset == history.RESULT_ASSET]
         _add_history(connection, home, results, archived)
         _add_outdated_scorers(connection, results)
+        _add_unchecked_outputs(connection, home, results)
         # A derived script defines `scores` anew over this, with a column that only the catalog can know.
         connection.execute(f"CREATE VIEW archive.current_scores AS {_rows_of(tables()['scores'], files['scores'])}")
         for script in sql_files("derived"):
@@ -224,6 +225,18 @@ def _add_outdated_scorers(connection: duckdb.DuckDBPyConnection, results: Sequen
     latest = {each.key.task: each.scorer_version for each in sorted(results, key=lambda each: each.scored_at)}
     rows = [each.key._asdict() for each in results if each.scorer_version != latest[each.key.task]]
     connection.from_arrow(pa.Table.from_pylist(rows, _RESULT_NAMES)).create("archive.outdated_scorers")
+
+
+def _add_unchecked_outputs(connection: duckdb.DuckDBPyConnection, home: Home, results: Sequence[Partition]) -> None:
+    """The models' replies that were stored by a release which did not note whether they were cut off."""
+    files = (
+        str(home.root / each.files["outputs"])
+        for each in results
+        if "cut_off" not in each.meta["tally"]
+        and each.meta["identity"]["backend"] not in ("baseline", "imported")
+        and "outputs" in each.files
+    )
+    connection.execute(f"CREATE TEMP VIEW unchecked_outputs AS {_rows_of(tables()['outputs'], files)}")
 
 
 def _logged_rows(table: TableDefinition, logs: Iterable[Path]) -> str:

@@ -18,6 +18,20 @@ WHERE o.model = results.model AND o.task = results.task AND o.split = results.sp
 
 UPDATE results SET base_model = model WHERE base_model IS NULL;
 
+-- An earlier release scored a reply that ran out of tokens while thinking as wrong, and noted nothing.
+UPDATE results
+SET sound = false,
+    health = format('{} of {} replies used up their tokens while thinking, and gave no answer. ', u.unfinished, u.replies)
+        || 'Run it again. If that does not help, raise --max-tokens.'
+FROM (
+    SELECT model, task, split, count(*) AS replies, count(*) FILTER (
+        (trim(output) = '' AND (detail ->> 'finish_reason') = 'length')
+        OR (regexp_matches(output, '(?i)^\s*[<\[]think(ing)?[>\]]') AND NOT regexp_matches(output, '(?i)[<\[]/think'))
+    ) AS unfinished
+    FROM unchecked_outputs GROUP BY ALL
+) u
+WHERE u.model = results.model AND u.task = results.task AND u.split = results.split AND u.unfinished > 0.05 * u.replies;
+
 UPDATE results SET sound = true WHERE sound IS NULL;
 
 UPDATE results SET complete = sound AND NOT stale AND NOT limited AND failed = 0 AND EXISTS (

@@ -1,9 +1,15 @@
 """The cap on a run's cost, the table `spend`, and what a result says about its own set-up."""
 
+import csv
+import json
+import re
+from dataclasses import replace
+
 import pytest
 import yaml
 
 import legal_assets as la
+from legal_assets.store.store import Store
 from tests.mock_openai import completion
 from tests.support import Cli
 
@@ -96,3 +102,37 @@ def test_a_large_share_names_its_likely_cause(study, server, define, reply, shar
         f"SELECT message, h.{share or 'sound'}, complete FROM health h JOIN results USING (model)"
     )
     assert advice in message and value == 1 and is_complete is complete
+
+
+def test_each_known_reply_is_read_right_when_one_server_gives_them_all(study, server, define, data):
+    define(concurrency=1)
+    known = list(map(json.loads, (data / "faults/replies.jsonl").read_text(encoding="utf-8").splitlines()))
+    with (study.data / "exam.csv").open("w", encoding="utf-8", newline="") as file:
+        rows = ([number, f"[{number}] {each['question']}", *each["options"], "A"] for number, each in enumerate(known))
+        csv.writer(file).writerows([["id", "question", *"ABCD", "answer"], *rows])
+
+    def reply(call):
+        each = known[int(re.search(r"\[(\d+)\]", call.prompt)[1])]
+        ending = each.get("finish_reason", "stop")
+        return completion(each["reply"], finish_reason=ending, logprobs=each.get("first_token"))
+
+    server.reply = reply
+    run(study)
+    read = study.rows("SELECT predicted FROM scores WHERE protocol = 'official' ORDER BY item_id::INTEGER")
+    assert read == [(each["expected"],) for each in known]
+
+
+def test_an_earlier_result_whose_replies_had_no_room_is_incomplete_and_is_made_again(study, server, define):
+    define()
+    server.reply = lambda call: completion(None, finish_reason="length")
+    run(study)
+    store = Store(study.home)
+    for each in store.all():
+        if each.key.model == "m":  # As an earlier release stored it, with no count of such replies.
+            tally = {name: count for name, count in each.meta["tally"].items() if name != "cut_off"}
+            store.confirm(replace(each, meta={**each.meta, "tally": tally}))
+    study.home.database.unlink()
+    ((health,),) = la.sql("SELECT health FROM results WHERE NOT complete", home=study.home.root).rows()
+    assert "Run it again" in health
+    run(study)
+    assert study.rows("SELECT complete, health LIKE '%reasoning_tokens%' FROM results") == [(False, True)]
