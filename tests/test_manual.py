@@ -1,51 +1,60 @@
-"""The README and docs/ stay true: their commands run or parse, and their links lead somewhere."""
+"""The manual stays true: its commands parse, its links lead somewhere, and its reference pages match the code."""
 
 import re
-import shlex
 
 import pytest
 import typer.main
 
 from legal_assets.cli import build_app
-from tests.support import ROOT
+from scripts import write_reference
+from tests.manual import DOCS, README, blocks, commands_in, read
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def commands_in(text):
-    for block in re.findall(r"^```(?:sh|bash|shell)?\n(.*?)^```", text, flags=re.DOTALL | re.MULTILINE):
-        for line in block.replace("\\\n", " ").splitlines():
-            found = re.match(r"(?:\$ )?(?:[A-Z_]+=\S+ )*legal-assets (.*?)(?: [|>&].*)?$", line)
-            if found and "[--" not in line:  # Brackets mark a synopsis.
-                yield shlex.split(found.group(1), comments=True)
+PAGES = [README, *sorted(DOCS.rglob("*.md"))]
+WRITTEN_BY_HAND = [page for page in PAGES if page.parent != write_reference.FOLDER]
 
 
-def test_the_readmes_tour_runs(cli, tmp_path):
-    tour = (ROOT / "README.md").read_text(encoding="utf-8").partition("## A tour")[2].partition("For real work")[0]
-    printed = {arguments[0]: cli(*arguments, cwd=tmp_path).stdout for arguments in commands_in(tour)}
-    assert all("baseline:central" in printed[command] for command in ("run", "sql", "compare"))
-    assert (tmp_path / "report.html").is_file() and (tmp_path / "results-copy.duckdb").is_file()
+def documented_commands():
+    for page in WRITTEN_BY_HAND:
+        for block in blocks(page):
+            if block.language in ("", "sh", "console"):
+                yield from (each[1:] for each in commands_in(block.text) if each[0] == "legal-assets")
 
 
-@pytest.mark.parametrize(
-    "arguments",
-    [arguments for page in PAGES for arguments in commands_in(page.read_text(encoding="utf-8"))],
-    ids=" ".join,
-)
+@pytest.mark.parametrize("arguments", list(documented_commands()), ids=" ".join)
 def test_every_documented_command_is_a_valid_call(arguments):
-    """Most of them name a large model or a user's files, so they are parsed and not run."""
+    """The look-up pages name large models and users' files, so only the README and the guides are also run."""
     command, rest = typer.main.get_command(build_app()), list(arguments)
     while hasattr(command, "commands"):
         command = command.commands[rest.pop(0)]
     assert command.make_context(command.name, rest).args == []
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", read(page), flags=re.MULTILINE)
+    return {"", *(re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings)}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    broken = []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
+        target = page.parent / path if path else page
+        if not target.exists() or (target.suffix == ".md" and anchor not in anchors(target)):
+            broken.append(f"{path}#{anchor}")
+    assert broken == []
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+def test_the_readme_links_to_every_page():
+    assert [page.name for page in PAGES[1:] if f"]({page.relative_to(README.parent)}" not in read(README)] == []
+
+
+def test_the_readmes_figures_are_those_of_the_performance_page():
+    figures = re.findall(r"\*\*([\d.]+[×%])\*\*", read(README))
+    measured = re.findall(r"[\d.]+[×%]", read(DOCS / "performance.md"))
+    assert figures and set(figures) <= set(measured)
+
+
+@pytest.mark.parametrize("name", write_reference.PAGES)
+def test_a_reference_page_is_up_to_date(name):
+    written = write_reference.PAGES[name]()
+    assert read(write_reference.FOLDER / name) == written, "Run: python -m scripts.write_reference"

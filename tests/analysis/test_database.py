@@ -40,10 +40,9 @@ def test_every_table_and_column_has_a_comment(stored):
     assert not bare, "add these to sql/derived/90_comments.sql"
 
 
-def test_the_manual_names_every_table_and_example(stored):
-    named = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "tables.md").read_text(encoding="utf-8")))
-    names = {row["table_name"] for row in stored.rows("FROM dictionary")} | {path.stem for path in EXAMPLES}
-    assert not names - named
+def test_the_sql_guide_names_every_example():
+    named = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "sql.md").read_text(encoding="utf-8")))
+    assert {path.stem for path in EXAMPLES} <= named
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)

@@ -14,6 +14,7 @@ import httpx
 import pytest
 
 from tests.dagster_server import Server
+from tests.manual import first_example
 from tests.support import ROOT, free_port, wait_for
 
 ENVIRONMENT = {
@@ -78,9 +79,11 @@ def test_only_the_package_is_installed(installed):
     assert tops == {"legal_assets", record.parent.name, ".."}
 
 
-def test_the_main_job_scores_the_sample(installed):
-    counts = json.loads(installed("run", "--model", "baseline:random", "--no-baselines", "--json"))
-    assert counts["computed"] == counts["requests"] > 0
+def test_the_readmes_first_example_scores_the_sample_and_writes_the_report(installed):
+    for arguments in first_example():
+        installed(*arguments)
+    report = (installed.folder / "report.html").read_text(encoding="utf-8")
+    assert "baseline:longest" in report and "Invented Ferry" in report
     totals = "SELECT count(*) AS n FROM leaderboard WHERE level = 'total' AND NOT published AND score IS NOT NULL"
     assert json.loads(installed("sql", totals, "--format", "json"))[0]["n"] > 0
 
@@ -93,7 +96,7 @@ def test_the_ui_serves_its_page_and_the_graph(installed):
     with log.open("w") as output:
         process = subprocess.Popen(command, cwd=installed.folder, env=ENVIRONMENT, stdout=output, stderr=output)
     try:
-        server = Server(f"http://127.0.0.1:{port}")
+        server = Server(f"http://127.0.0.1:{port}", process)
         wait_for(lambda: process.poll() is not None or server.partitions_by_asset(), "the UI")
         assert process.poll() is None, log.read_text()
         assert {"items", "outputs", "scores", "metrics"} <= server.partitions_by_asset().keys()
