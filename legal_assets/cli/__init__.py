@@ -34,7 +34,7 @@ def build_app() -> typer.Typer:
 def _use_utf8() -> None:
     """Legal text must come in and go out whole under any locale."""
     if sys.getfilesystemencoding() == "ascii":
-        # File names and arguments are decoded as Python starts, so only a new start can mend them.
+        # File names and arguments are decoded as Python starts, so Python must be started again.
         os.execve(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]], os.environ | {"PYTHONUTF8": "1"})
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from legal_assets.stages.stopping import Outcome, Question
 
 StopEarlyOption = Annotated[
-    bool, typer.Option("--stop-early", help="Ask items in random order, and stop once the verdict is safe.")
+    bool, typer.Option("--stop-early", help="Ask items in random order, and stop at a significant verdict.")
 ]
 SeedOption = Annotated[int, typer.Option("--seed", help="With --stop-early: the seed of the items' order.")]
 MaxCostOption = Annotated[

@@ -118,7 +118,7 @@ def diagnose(
 
 
 def validate(data: Data = None, split: TestSplit = None, as_json: JsonOption = False, home: HomeOption = None) -> None:
-    """Check a dataset. The exit status is 0 only if every check passes. It does not count as a use of test.
+    """Check a dataset. The exit status is 0 only if every check passes. This is not a use of the test split.
 
     Example: legal-assets citations validate -d benchmark/ -s validation
     """
@@ -144,7 +144,7 @@ def _remark(text: str | None) -> None:
 
 
 def _check_writable(*paths: Path | None) -> None:
-    """Before any work, and before a use of the test split is spent."""
+    """Before any work, and before a use of the test split is recorded."""
     for path in filter(None, paths):
         if path.is_dir():
             raise ConfigError(f"{path} is a folder. Name a file to write.")

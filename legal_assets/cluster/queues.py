@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # The one Celery task. Its argument is the name of a hand-over.
 ANSWER_BATCHES = "legal_assets.answer_batches"
 
-# A batch that kills every worker it reaches must not kill them all.
+# A batch that crashes each worker that takes it must not be passed to all of them.
 _MOST_DEATHS = 3
 _SECONDS_BETWEEN_LOOKS = 0.2
 

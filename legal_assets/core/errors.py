@@ -1,4 +1,4 @@
-"""Errors that are the user's to mend. The command line shows them without a traceback."""
+"""Errors that the user can correct. The command line shows them without a traceback."""
 
 import difflib
 from collections.abc import Iterable

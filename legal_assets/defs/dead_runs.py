@@ -26,7 +26,7 @@ def living_run(home: Home) -> Iterator[str]:
 
 def watched_executor(home: Home) -> dg.ExecutorDefinition:
     """Dagster's in-process executor, for the runs that the UI and the daemon launch in a process each."""
-    # The presence is held until the process ends, because Dagster records the run's end after the executor's.
+    # The lock is held until the process ends, because Dagster records the run's end after the executor's.
     return in_process_executor(Presence(home, RUNS).enter)
 
 

@@ -72,7 +72,7 @@ def shown_colours(instance: dg.DagsterInstance, spec: dg.AssetSpec) -> Colours:
 def set_colours(instance: dg.DagsterInstance, spec: dg.AssetSpec, colours: Colours) -> None:
     """Write the record from which the UI takes an asset's colours. Dagster adds later events to it.
 
-    No event takes green away from a partition, and `wipe_asset_partitions` is not implemented for SQL storage.
+    No event marks a green partition as missing, and `wipe_asset_partitions` is not implemented for SQL storage.
     """
     partitions = spec.partitions_def
     if not partitions or not (cached := get_and_update_asset_status_cache_value(instance, spec.key, partitions)):
