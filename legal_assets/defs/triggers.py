@@ -38,9 +38,9 @@ _MOST_SECONDS_OF_OLD_COLOURS = 10
 _PARTITION_TAGS = ("dagster/partition", "dagster/asset_partition_range_start")
 _STAMP_TAG = "legal-assets/stamp"
 _SOURCES, _BASELINES = "sources:", "baselines:"
-# A run that is killed is launched again, but one that the machine kills every time must come to an end.
+# A run that is killed is launched again, but only a few times, as the machine may kill it every time.
 _MOST_TRIES = 3
-# Looking at a model can mean asking the Hub. While nothing else changes, that is done this seldom.
+# Checking a model can take a request to the Hub, so this is the pause between checks while nothing else changes.
 _SECONDS_BETWEEN_MODEL_CHECKS = 300
 
 
@@ -73,7 +73,7 @@ def build_triggers(home: Home) -> dg.Definitions:
         minimum_interval_seconds=min(settings.sensor_seconds, _MOST_SECONDS_OF_OLD_COLOURS),
     )
     def partitions_in_step(context: dg.SensorEvaluationContext, store: dg.ResourceParam[Store]) -> dg.SensorResult:
-        """Keeps the partitions, their colours and the checks true. It starts no run, so leave it on."""
+        """Updates the partitions, their colours and the checks. It starts no run, so leave it on."""
         return keep_colours_true(context.instance, store, context.cursor)
 
     @dg.schedule(
@@ -105,7 +105,7 @@ def keep_colours_true(instance: dg.DagsterInstance, store: Store, cursor: str | 
 
 
 def decide(instance: dg.DagsterInstance, store: Store, cursor: str | None = None) -> dg.SensorResult:
-    """One tick. The cursor only spares a survey whose answer is known: it holds the last state with nothing to do."""
+    """One tick. The cursor holds the last state that had no work, so that this state is not planned again."""
     at_work = {run.tags.get(GROUP_TAG) for run in unfinished_runs(instance)}
     if _SOURCES in at_work:
         return dg.SensorResult(skip_reason="Changed files are being read.")

@@ -1,4 +1,4 @@
-"""Baselines: what a score is worth without reading or reasoning."""
+"""Baselines: the scores that fixed rules reach without a model."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

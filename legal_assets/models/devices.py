@@ -156,6 +156,6 @@ class Gpus:
     def _lock(self, device: Device) -> BaseFileLock:
         with suppress(FileExistsError):
             self._lock_folder.mkdir(parents=True)
-            self._lock_folder.chmod(0o777)  # The runs of every user meet here.
+            self._lock_folder.chmod(0o777)  # All users' runs keep their locks here.
         path = self._lock_folder / f"{device.uuid.replace('/', '-')}.lock"
         return FileLock(path, mode=0o666, thread_local=False, is_singleton=True)

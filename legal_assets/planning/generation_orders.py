@@ -48,7 +48,7 @@ def place_generation_order(store: Store, data: Sequence[str], config: Mapping[st
 
 
 def due_regenerations(store: Store) -> Iterator[Regeneration]:
-    """Oldest first, so that of two orders for one case the later has the last word."""
+    """Oldest first, so that of two orders for one case the later one applies."""
     if (dialogues := store.get("dialogues")) is None:
         return
     orders = store.home.recall(_NOTE)

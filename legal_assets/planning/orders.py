@@ -37,7 +37,7 @@ class Order(BaseModel):
 
 
 def place_order(home: Home, order: Order) -> None:
-    """A call without data is tied to the data of today, so that a try on the sample never spreads to real data."""
+    """A call without data is tied to the data of today, so that a run on the sample is not extended to real data."""
     data = [locations.normalized(each) for each in order.data or locations.remembered(home)]
     order = order.model_copy(update={"data": data, "options": order.options.model_copy(update={"use_cache": True})})
     with home.editing(_NOTE) as note:

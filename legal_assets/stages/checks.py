@@ -1,4 +1,4 @@
-"""A task's checks on its stored items. The verdicts are kept, so that every model's run can honour them for free."""
+"""A task's checks on its stored items. The verdicts are kept, so that no model's run computes them again."""
 
 from legal_assets.core import versions
 from legal_assets.core.hashing import fingerprint

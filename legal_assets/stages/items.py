@@ -58,7 +58,7 @@ def items_fingerprint(sources: Sequence[Source], wanted: TaskSplit) -> str:
 
 @dataclass
 class _Written:
-    """Items on their way to disk, and the little that must be known of them all."""
+    """Items that are being written to disk, with the few facts that are kept about the whole set."""
 
     table: Spool
     ids: Counter[str]
@@ -117,7 +117,7 @@ def build_items(store: Store, sources: Sequence[Source], wanted: TaskSplit) -> D
     found, written, all_read = _read(store, benchmark, wanted, inputs)
     feeding = [source for source in inputs if wanted in source.feeds]
     if any(each.readable and not (each.path.is_file() and file_sha256(each.path) == each.sha256) for each in feeding):
-        # Were the edit undone, the observed hashes would otherwise vouch for these items for good.
+        # Otherwise, if the edit were undone, the matching hashes would keep these items current for ever.
         state = "changed while it was read"
     if repeated := [name for name, count in written.ids.items() if count > 1]:
         raise LegalAssetsError(f"The benchmark {benchmark.name} gave {wanted} the item id {repeated[0]!r} twice.")

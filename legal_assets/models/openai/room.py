@@ -12,7 +12,7 @@ AUTOMATIC_STEPS = (0, 2048, 16384)
 # The key in a response's detail for the step at which it was asked.
 ROOM = "reasoning_room"
 _MOST_PROBES = 3
-# A smaller budget is a wish for a short reply, so a reply that fills it is no sign of reasoning.
+# A smaller budget asks for a short reply, so a reply that fills it is no sign of reasoning.
 _LEAST_PROBED_BUDGET = 64
 _CLAUSE_END = re.compile(r"[\n.,:;)。，：；]")
 
