@@ -14,7 +14,7 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.store.partitions import Partition
 
-# Where none of the five causes applies: failed requests were asked again, or the cache was passed over.
+# Where none of the five causes applies: failed requests were asked again, or the cache was not used.
 RERUN = "rerun"
 
 # A task's settings are hashed into the dataset's version, but these say how it is asked or scored.

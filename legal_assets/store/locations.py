@@ -21,7 +21,7 @@ def normalized(location: str | Path) -> str:
 
 
 def remembered(home: Home) -> list[str]:
-    """Oldest first: of two files with the same content's place, the later one wins."""
+    """Oldest first: of two files that give the same items, the later one is used."""
     return list(home.recall("locations"))
 
 

@@ -1,6 +1,6 @@
 """Who is at work in a home: one locked file for each run or worker.
 
-The system frees a lock however its process dies, so a file that is there but not locked marks a death. Unlike a process
+The system frees a lock however its process dies, so a file that is not locked shows a dead process. Unlike a process
 id, that also holds across machines and restarts.
 """
 
@@ -30,7 +30,7 @@ class Presence:
 
     @contextmanager
     def holding(self, name: str) -> Iterator[None]:
-        """After an exception the file stays, so that whoever cleans up after a death has a look."""
+        """After an exception the file stays, so that the clean-up of dead runs finds it."""
         descriptor = self.enter(name)
         try:
             yield

@@ -1,4 +1,4 @@
-"""What a set of choice questions is worth to someone who does not understand them."""
+"""The scores that rules reach on a set of choice questions without understanding them."""
 
 import math
 from collections import Counter

@@ -15,7 +15,7 @@ from legal_assets.tasks.citations.task import TASK, CitationTask
 if TYPE_CHECKING:
     from legal_assets.core.downloads import Downloadable
 
-# Data that names no split can be tuned on, so it is never taken for the sealed one unasked.
+# Data that names no split can be tuned on, so it becomes the sealed split only on request.
 _UNNAMED_SPLIT = "validation"
 
 

@@ -107,7 +107,7 @@ def _is_question_table(candidate: Candidate) -> bool:
     except InputError as error:
         if not claims_table:
             return False
-        # A damaged workbook may have held questions. Text that does not even mention any is someone else's.
+        # A damaged workbook may have held questions. Text that mentions none is not a task's file.
         is_packed = candidate.head.startswith(ZIP_START) or is_columnar(candidate.head)
         if candidate.head.startswith(OLD_OFFICE_START) or not (is_packed or mentions_question(candidate.head)):
             raise NearMissError(path, error.problem.cause) from error

@@ -41,7 +41,7 @@ class IntentionWriter:
                 rejected[draft] += 1
             else:
                 drafts.append(draft)
-        # The label must survive a second look, now at the finished wording.
+        # The generator must pick the same aim again, now among the finished sentences.
         again = self._pick({each.passage: [o.text for o in (each.right, *each.candidates)] for each in drafts})
         rejected.update("label_not_confirmed" for each in drafts if again[each.passage] != each.right.text)
         return [each for each in drafts if again[each.passage] == each.right.text]

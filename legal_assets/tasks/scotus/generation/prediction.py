@@ -17,7 +17,7 @@ _LENGTH_IN_WORDS = range(7, 76)
 _LARGEST_LENGTH_RATIO = 3.0
 _AUXILIARY = r"(?:am|is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|may|might|must)(?:n't)?"
 _SUBJECT = r"(?:I|you|we|he|she|it|they|there|that|this|these|those|the|an?|any\w*|your|our|his|her|their)"
-# What makes a sentence a question in its own right, where a rising voice alone makes a fragment.
+# The words that make a sentence a full question. With only a question mark, it is a fragment.
 _INTERROGATIVE = re.compile(
     rf"""\b(?:what|why|how|whether)\b | \b(?:when|where|who|which)\s{_AUXILIARY}\s{_SUBJECT}\b
     | (?:^|^\w+,?\s|--\s?)(?:when|where|who|which)\b | \b(?:{_AUXILIARY}|can't|won't)\s{_SUBJECT}\b
@@ -30,7 +30,7 @@ _COURTESY = re.compile(
     | say\sthat\sagain|your\stime|all\sright\?|okay\?|(?:can|could|may)\sI\s(?:just\s)?(?:ask|follow|go\sback|take))""",
     re.IGNORECASE | re.VERBOSE,
 )
-# A name tells who stands at the lectern, which places a question without reading it.
+# Counsel's name shows when a question was asked, which would give the answer away.
 _NAME = r"(?:Mr\.|Ms\.|Mrs\.|General)(?: [A-Z][\w'-]+)?"
 _ADDRESS = re.compile(rf"(?:^|, |\. ){_NAME}[,?]")
 _OPENING_ADDRESS = re.compile(rf"(?:\w+,? ){{0,3}}{_NAME}, (?=[A-Za-z])")
