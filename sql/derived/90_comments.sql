@@ -177,8 +177,8 @@ COMMENT ON COLUMN lineage.input_files IS 'The files behind the items, with their
 COMMENT ON COLUMN lineage.dataset_version IS 'A hash of the items'' content.';
 COMMENT ON COLUMN lineage.model_revision IS 'The model''s revision or weight hash.';
 COMMENT ON COLUMN lineage.settings IS 'The model''s settings and the run''s options.';
-COMMENT ON COLUMN lineage.prompt_version IS 'A hash of the prompt''s wording and code.';
-COMMENT ON COLUMN lineage.scorer_version IS 'A hash of the scoring code.';
+COMMENT ON COLUMN lineage.prompt_version IS 'The declared version of the prompt, with any wording that the user wrote.';
+COMMENT ON COLUMN lineage.scorer_version IS 'The declared version of the scorer.';
 COMMENT ON COLUMN lineage.code_version IS 'The package''s version and a hash of its source.';
 COMMENT ON COLUMN lineage.dagster_run_id IS 'The Dagster run that made the outputs.';
 COMMENT ON COLUMN lineage.created_at IS 'When the result was stored, in UTC.';

@@ -42,8 +42,8 @@ COMMENT ON COLUMN lineage_history.input_files IS 'The files behind the items, wi
 COMMENT ON COLUMN lineage_history.dataset_version IS 'A hash of the items'' content.';
 COMMENT ON COLUMN lineage_history.model_revision IS 'The model''s revision or weight hash.';
 COMMENT ON COLUMN lineage_history.settings IS 'The model''s settings and the run''s options.';
-COMMENT ON COLUMN lineage_history.prompt_version IS 'A hash of the prompt''s wording and code.';
-COMMENT ON COLUMN lineage_history.scorer_version IS 'A hash of the scoring code.';
+COMMENT ON COLUMN lineage_history.prompt_version IS 'The declared version of the prompt, with any wording that the user wrote.';
+COMMENT ON COLUMN lineage_history.scorer_version IS 'The declared version of the scorer.';
 COMMENT ON COLUMN lineage_history.code_version IS 'The package''s version and a hash of its source.';
 COMMENT ON COLUMN lineage_history.dagster_run_id IS 'The Dagster run that made the outputs.';
 COMMENT ON COLUMN lineage_history.created_at IS 'When the result was stored, in UTC.';

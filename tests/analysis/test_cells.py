@@ -27,6 +27,6 @@ def test_everything_else_is_left_alone():
 
 
 @given(st.text("'=-+@ \t\r\n\",1a"))
-def test_the_text_can_be_had_back(text):
+def test_removing_the_apostrophe_restores_the_text(text):
     (cell,) = through_csv(text)
     assert re.sub(r"^'(?='*([\t\r]|\s*[=+@]|\s*-))", "", cell) == text

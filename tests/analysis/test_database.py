@@ -91,7 +91,7 @@ def test_answers_and_cost_count_each_reply_once(stored):
     assert stored.value("SELECT count(*) FROM answers") == stored.value("SELECT sum(requests) FROM cost") == replies
 
 
-def test_views_show_where_the_protocols_part(stored):
+def test_views_show_where_the_protocols_differ(stored):
     (answer,) = stored.rows("FROM answers WHERE output = 'Answer: C'")
     assert (answer["score"], answer["corrected_predicted"], answer["corrected_score"]) == (0, "C", 100)
     (both,) = stored.rows("FROM official_vs_corrected WHERE model = ? AND task = 'legal_lc'", ODD_MODEL)

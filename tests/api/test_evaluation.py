@@ -107,7 +107,7 @@ def test_files_that_go_bad_are_named_and_lose_nothing(run, cli, argument):
     assert cli.value(f"SELECT complete {TOTAL}", LONGEST)
 
 
-def test_the_sample_gives_way_to_real_data_but_not_to_a_bad_file(run, cli, argument, tmp_path):
+def test_real_data_replaces_the_sample_and_a_bad_file_does_not(run, cli, argument, tmp_path):
     assert run().sample
     (tmp_path / "bad.pdf").write_text("no PDF")
     assert run(tmp_path / "bad.pdf", tasks=()).exit_status == 1

@@ -93,7 +93,7 @@ def test_each_edit_costs_one_request_also_when_it_is_made_during_a_run(watched):
     assert study.rows("SELECT count(*) FROM result_history WHERE task = 'legal_ctp'") == [(1,)]
 
 
-def test_a_new_model_runs_only_itself_and_outlives_a_kill(watched):
+def test_only_the_new_model_runs_and_a_killed_run_is_launched_again(watched):
     study, asking, killed = watched.study, threading.Event(), threading.Event()
 
     def hold_back(call):

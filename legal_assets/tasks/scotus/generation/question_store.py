@@ -152,7 +152,7 @@ def _write_case(
 
 
 def _stats(path: Path) -> Mapping[str, Any]:
-    """Each file says what it was made from, so a call that is killed loses only the case in hand."""
+    """Each file says what it was made from, so a call that is killed loses only the current case."""
     try:
         document = read_json(path) if path.exists() else None
     except InputError:

@@ -1,4 +1,4 @@
-"""The lines of a PDF with their size and place. pypdfium2 is the fast reader and pdfplumber the second opinion."""
+"""The lines of a PDF with their size and place. pypdfium2 is the fast reader and pdfplumber the fallback."""
 
 import math
 import re
