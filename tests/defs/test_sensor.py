@@ -43,7 +43,7 @@ def reasons(study):
     return {(each.key.model, each.key.task): each.reason for each in la.status(home=study.home.root).stale}
 
 
-def test_an_edit_is_followed_only_where_spending_is_allowed_or_needless(study, server):
+def test_automation_follows_an_edit_only_if_it_may_spend_or_needs_no_request(study, server):
     study.write("legal_ptp", 4)
     study.write("legal_ctp", 4)
     study.define(server, allowed=True, guarded=False)
@@ -136,7 +136,7 @@ def test_a_sealed_split_is_never_touched(study, server, monkeypatch):
     assert len(server.calls) == 3 and study.rows("FROM sealed_uses") == []
 
 
-def test_a_deleted_source_leaves_for_the_history_and_comes_back_for_free(study, server, tmp_path):
+def test_a_deleted_sources_results_are_archived_and_restored_from_the_cache(study, server, tmp_path):
     kept, _ = shutil.copy(study.write("legal_ptp", 3), tmp_path), study.write("legal_ctp", 3)
     study.define(server, model=False)
     study.run("model")
@@ -169,7 +169,7 @@ def test_the_history_shows_which_items_moved_a_score(study, server):
     ) == [(4, False, "Invented question 1 of legal_ptp"), (5, True, "Reworded")]
 
 
-def test_a_new_hub_revision_is_fetched_at_night_only(study, server, monkeypatch, tmp_path):
+def test_a_new_hub_revision_is_fetched_by_the_nightly_schedule_only(study, server, monkeypatch, tmp_path):
     from legal_assets.api.evaluation import Call, run_call
     from legal_assets.store import locations
 

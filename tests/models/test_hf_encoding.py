@@ -74,7 +74,7 @@ def test_only_the_option_is_scored(encoder, prefix, scored):
     assert encoder.tokenizer.decode(job.continuations[0]) == scored
 
 
-def test_options_are_compared_by_character_so_that_a_short_one_has_no_edge(encoder):
+def test_options_are_compared_by_character_so_that_a_short_one_is_not_favoured(encoder):
     exchange = Exchange(encoder, request(method=Method.OPTION_TEXT), ())
     assert exchange.take(Outcome(logprobs=[-5.0, -3.0])).output == "A"
     assert exchange.take(Outcome(logprobs=[-5.0, float("nan")])).status is Status.FAILED

@@ -85,7 +85,7 @@ def test_ctrl_c_does_not_wait_for_slow_replies_and_keeps_those_that_came(cli, se
     assert answered.isdisjoint(call.prompt for call in server.calls[asked:])
 
 
-def test_a_dry_run_foretells_the_run_and_changes_nothing(cli, server, argument, capsys):
+def test_a_dry_run_gives_the_runs_counts_and_changes_nothing(cli, server, argument, capsys):
     home = Home.locate(cli.home)
     server.reply = lambda call: completion("A", usage=(len(call.prompt) // 4, 2))
     run_call(home, plan(home, limit=1))

@@ -149,7 +149,7 @@ def test_reasoning_never_changes_the_answer(thought, labels, data):
 @seed(3)
 @settings(deadline=None, database=None)
 @given(label_sets, st.sampled_from(["{} or {}", "答案：{}、{}", "{}/{}", "Answer: {} and {}"]), st.data())
-def test_two_labels_in_one_breath_are_no_answer(labels, form, data):
+def test_two_labels_named_together_are_no_answer(labels, form, data):
     first, second = data.draw(st.permutations(labels))[:2]
     assert extract_label(form.format(first, second), labels) is None
 

@@ -110,7 +110,7 @@ def test_rate_limits_are_retried_a_bounded_number_of_times(server, ask):
 
 
 @pytest.mark.parametrize("reply", [error(429, code="insufficient_quota"), error(402), error(429, retry_after=86400)])
-def test_an_empty_account_or_a_day_of_waiting_fails_the_rest_unsent(server, ask, reply):
+def test_no_credit_or_a_long_retry_after_fails_the_other_requests_unsent(server, ask, reply):
     server.reply = lambda call: "A" if call.number == 1 else reply
     statuses = [response.status for response in ask(many(5), concurrency=1)]
     assert (statuses, len(server.calls)) == ([Status.OK] + [Status.FAILED] * 4, 2)
@@ -181,7 +181,7 @@ def test_with_a_fifth_of_replies_failing_all_are_answered_and_none_twice(server,
         (error(400, "The prompt was filtered.", code="content_filter"), "refused"),
     ],
 )
-def test_silence_or_refusal_is_stored_as_unanswered_with_no_retry(server, ask, reply, cause):
+def test_an_empty_reply_or_refusal_is_stored_as_unanswered_with_no_retry(server, ask, reply, cause):
     server.reply = lambda call: reply
     for _ in range(2):
         (response,) = ask([choice()])

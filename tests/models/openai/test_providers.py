@@ -159,7 +159,7 @@ def test_with_eight_in_flight_the_bill_stays_under_the_cap_and_is_what_was_recor
     assert sum("--max-cost" in (each.error or "") for each in responses) == 100 - answered
 
 
-def test_a_reply_that_is_lost_counts_against_the_cap_at_its_most(server, metered):
+def test_a_lost_reply_counts_against_the_cap_at_its_highest_cost(server, metered):
     server.reply = lambda call: Reply(None)
     (response,), bills = metered([writing(max_tokens=400)], cap=1, price={"input": 0, "output": 1000})
     assert [bill.cost_usd for bill in bills] == [None, None]

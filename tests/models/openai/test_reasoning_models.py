@@ -57,7 +57,7 @@ def budgets(server):
 
 
 @pytest.mark.parametrize("name", SHOWN | HIDDEN)
-def test_it_gets_room_which_later_requests_start_with(server, ask, name):
+def test_a_reasoning_model_gets_more_tokens_and_later_requests_start_with_them(server, ask, name):
     server.reply = thinker(900, (SHOWN | HIDDEN)[name])
     for _ in range(2):
         responses = ask([choice("one"), choice("two")], concurrency=1)
@@ -68,7 +68,7 @@ def test_it_gets_room_which_later_requests_start_with(server, ask, name):
 
 
 @pytest.mark.parametrize("style", [SHOWN["Qwen3"], HIDDEN["Azure"]])
-def test_one_that_never_finishes_is_cut_off_until_the_setting_is_raised(server, ask, backend, style):
+def test_endless_reasoning_is_cut_off_until_the_setting_is_raised(server, ask, backend, style):
     server.reply = thinker(20_000, style)
     for _ in range(2):
         (response,) = ask([choice()])
@@ -96,7 +96,7 @@ def test_a_budget_that_the_user_set_is_not_raised(server, ask, backend, settings
     ],
 )
 @pytest.mark.parametrize(("needs", "output"), [(5000, "C"), (9000, "")])
-def test_the_room_shrinks_to_the_models_limit_and_the_prompt_stays_whole(server, ask, rejection, needs, output):
+def test_reasoning_tokens_shrink_to_the_models_limit_and_the_prompt_stays_whole(server, ask, rejection, needs, output):
     server.reply = lambda call: error(400, rejection) if call.budget > 8192 else thinker(needs)(call)
     for _ in range(2):
         (response,) = ask([choice()])
@@ -133,7 +133,7 @@ def test_a_response_that_an_earlier_release_cached_is_read_by_todays_rules(serve
     assert (response.output, response.cost_usd) == (output, None)
 
 
-def test_a_stored_result_whose_replies_had_no_room_comes_with_a_warning(backend):
+def test_a_stored_result_whose_reasoning_was_cut_off_comes_with_a_warning(backend):
     opened = backend()
     rows = [{"output": text, "detail": '{"finish_reason": "length"}'} for text in ("", "<think>So", "B, because")]
     opened.home.database.symlink_to("absent")
