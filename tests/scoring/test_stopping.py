@@ -65,7 +65,7 @@ def test_a_score_at_the_floor_is_always_decided_and_seldom_wrongly(right, truth)
 
 
 @pytest.mark.parametrize(("floor", "score", "verdict"), [(0, 0, 1), (100, 100, 1), (100, 99, -1), (50, 90, 1)])
-def test_the_ends_of_the_scale(floor, score, verdict):
+def test_a_floor_at_either_end_of_the_scale(floor, score, verdict):
     assert floor_run([score] * 50, floor)[0] == verdict
 
 

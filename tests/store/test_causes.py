@@ -96,7 +96,7 @@ def test_changes_since_a_time(changed):
         la.changes_since("01/02/2026", home=cli.home)
 
 
-def test_a_damaged_file_costs_the_counts_and_not_the_cause(changed, tmp_path):
+def test_with_a_damaged_file_the_cause_is_given_without_counts(changed, tmp_path):
     home = Home(shutil.copytree(changed[0].home, tmp_path / "home", ignore=shutil.ignore_patterns("counts", "dagster")))
     first, second, *_ = sorted(
         (history.load(record)[0] for record in history.records(home)), key=lambda each: each.created_at

@@ -23,7 +23,7 @@ def filled(study, server):
     return study
 
 
-def test_a_home_with_odd_characters_in_its_path_works_and_keeps_to_itself(tmp_path, server, monkeypatch):
+def test_a_home_with_odd_characters_in_its_path_works_and_writes_nothing_beside_it(tmp_path, server, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     study = Study(tmp_path / "outer" / 'what? #1 a%20b *[x] it\'s "so"')
     study.write("legal_ptp", 3)

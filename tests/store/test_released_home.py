@@ -78,7 +78,7 @@ def assert_same_rows(study, before):
         assert now[name] == before[name], name
 
 
-def test_it_has_the_same_rows_and_nothing_is_stale(released):
+def test_a_released_home_has_the_same_rows_and_nothing_is_stale(released):
     study, server, before = released
     assert len(before["result_history"][1]) > len(before["results"][1]) > 20
     shown = Cli(study.home.root).json("status", cwd=study.folder)

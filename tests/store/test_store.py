@@ -68,7 +68,7 @@ def test_outputs_are_published_only_with_their_metrics(store):
     assert count(store.home, "outputs") == 1
 
 
-def test_reading_mends_a_missed_publishing_and_a_moved_home(store, tmp_path):
+def test_reading_rebuilds_the_catalog_after_a_kill_or_a_move(store, tmp_path):
     store.publish()
     store_turns(store, 3)
     assert count(existing_store(store.home).home) == 3

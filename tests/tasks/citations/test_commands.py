@@ -60,7 +60,7 @@ def test_a_limited_second_use_is_counted_and_keeps_the_full_result(first_run, ca
     assert board == [{"complete": True, "note": "sealed split used 2 times"}]
 
 
-def test_the_sample_is_no_use_of_the_test_split_and_can_gate(first_run, call, cli, tmp_path):
+def test_a_run_on_the_sample_records_no_sealed_use_and_can_gate(first_run, call, cli, tmp_path):
     uses, result = cli.value("SELECT count(*) FROM sealed_uses"), tmp_path / "out" / "result.json"
     done = call("run", "-d", SAMPLE / "citations", "--json", "-o", result, "--fail-under", "0.99", status=1)
     figures = json.loads(result.read_bytes())

@@ -163,7 +163,7 @@ def test_the_validation_split_is_found_under_either_name(tmp_path, name):
         choose_in_folder(tmp_path, "train", "test")
 
 
-def test_the_test_split_cannot_be_had_under_another_name(tmp_path):
+def test_the_test_split_is_not_read_under_another_name(tmp_path):
     write_dataset(tmp_path / "test")
     with pytest.raises(ConfigError, match="Available: test"):
         choose_in_folder(tmp_path / "test", "validation", "validation")

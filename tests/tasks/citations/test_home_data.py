@@ -9,7 +9,7 @@ from legal_assets.tasks.stored import stored_sources
 from tests.tasks.citations.builders import write_dataset
 
 
-def test_a_named_folder_stands_alone_until_another_is_named_or_it_is_forgotten(tmp_path):
+def test_only_the_named_folder_is_read_until_another_is_named_or_it_is_forgotten(tmp_path):
     store = Store(home := Home(tmp_path / "home"))
     older, newer = (write_dataset(tmp_path / name) for name in ("older", "newer"))
 
