@@ -55,7 +55,7 @@ def test_every_edge_case_gives_its_expected_figures(edge_cases):
         ("missing_field_not_penalised", "/field_accuracy/book/accuracy", 1, 0.5),
     ],
 )
-def test_the_corrected_protocol_mends_the_official_one(edge_cases, case, figure, official, corrected):
+def test_the_corrected_protocol_avoids_the_official_ones_faults(edge_cases, case, figure, official, corrected):
     found = [flat(figures(edge_cases[case]["comparisons"], each))[figure] for each in ("official", "corrected")]
     assert found == [official, corrected]
 

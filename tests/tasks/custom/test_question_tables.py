@@ -155,7 +155,7 @@ def test_a_benchmarks_name_is_not_taken_over(desk):
     assert "which is a benchmark's name" in desk.load().errors[0]
 
 
-def test_of_two_files_with_one_name_the_later_wins_aloud(desk):
+def test_of_two_files_with_one_name_the_later_is_used_with_a_warning(desk):
     loaded = desk.load(desk.write("old/exam.csv", with_answers("A")), desk.write("new/exam.csv", with_answers("B")))
     assert loaded.only[0].answer == "B"
     assert re.search("old/exam.csv: .*new/exam.csv replaces it", loaded.warnings[0])

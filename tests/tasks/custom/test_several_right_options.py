@@ -40,13 +40,13 @@ def test_an_option_that_reads_like_several_letters_is_one_option(desk):
     assert (loaded.task.form, loaded.only[0].answer) == ("choice", "C")
 
 
-def test_past_z_commas_part_the_letters(desk):
+def test_with_over_26_options_commas_separate_the_letters(desk):
     loaded = desk.table(quiz("AB", "A, B", options=[f"Clause {n}" for n in range(30)]))
     assert [item.answer for item in loaded.only] == ["AB", "A,B"]
     assert [loaded.task.score(item, Response("A, B"), "official").counts["correct"] for item in loaded.only] == [0, 1]
 
 
-def test_one_such_row_among_many_is_pointed_out(desk):
+def test_a_lone_row_with_several_answers_gets_a_warning(desk):
     loaded = desk.table(quiz(*"ABCD" * 3, "AB"))
     assert "line 13: has several right options, so all 13 rows are asked that way" in loaded.warnings[0]
 
@@ -70,7 +70,7 @@ def test_exact_and_partial_credit(desk, reply, predicted, exact, partial, f1):
     )
 
 
-def test_they_are_always_asked_by_generation(desk):
+def test_questions_with_several_answers_are_always_asked_by_generation(desk):
     loaded = desk.table(quiz("AC", "B"))
     request, _ = loaded.task.requests(loaded.only, RunOptions(method=Method.LETTER, fewshot=1), loaded.only)
     assert request.method is Method.GENERATE

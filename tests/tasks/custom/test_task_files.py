@@ -49,7 +49,7 @@ def test_a_change_to_either_file_is_noticed(desk, fairness):
     assert "Ann drafted" in desk.load(fairness).prompts()[0].text
 
 
-def test_described_data_is_no_second_task_until_its_task_file_goes(desk):
+def test_a_table_is_a_task_of_its_own_only_after_its_task_file_is_deleted(desk):
     desk.write("exam.csv", EXAM)
     desk.write("one.yaml", "data: exam.csv")
     desk.write("two.yaml", "data: exam.csv\ninstruction: Think.")
@@ -99,7 +99,7 @@ def test_a_fault_in_a_task_file_names_its_line(desk, settings, message):
     assert re.search(f"exam.yaml: .*{message}", "\n".join(desk.table(EXAM, settings).errors))
 
 
-def test_a_long_prompt_gives_up_its_passage_first(desk):
+def test_a_long_prompts_passage_is_cut_first(desk):
     (prompt,) = desk.table("context,question,A,B,answer\nFacts.,A rather longer question?,x,y,A").prompts()
     assert (prompt.context, prompt.tail) == ("Facts.", "\n\nQuestion: A rather longer question?\nA. x\nB. y\nAnswer:")
 

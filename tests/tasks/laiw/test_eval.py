@@ -105,7 +105,7 @@ def test_an_api_model_is_written_out_only_once_every_row_is_answered(evaluate, t
         ("--model dummy --output_path .", "is a folder"),
     ],
 )
-def test_what_cannot_be_honoured_is_an_error(evaluate, arguments, cause):
+def test_an_unsupported_argument_is_an_error(evaluate, arguments, cause):
     with pytest.raises(ConfigError, match=cause):
         evaluate(*arguments.split(), "--data", SAMPLE / "laiw")
 

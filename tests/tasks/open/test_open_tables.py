@@ -41,7 +41,7 @@ def read(path):
         ("question,A,B,answer,reference", False),
     ],
 )
-def test_a_table_with_an_answer_column_stays_what_it_was(tmp_path, header, is_open):
+def test_a_table_with_an_answer_column_is_not_an_open_task(tmp_path, header, is_open):
     (tmp_path / "t.csv").write_text(f"{header}\n" + "".join(sign if sign in ",;" else "x" for sign in header)[-60:])
     assert bool(BENCHMARK.recognise(Candidate(tmp_path / "t.csv"))) is is_open
 

@@ -88,5 +88,5 @@ def test_chance_follows_the_number_of_options():
         ("We think that --", "-- but why?", True),
     ],
 )
-def test_a_name_taken_for_a_label_leaves_the_speech_with_counsel(before, text, by_justice):
+def test_speech_after_a_justices_name_in_mid_sentence_is_still_counsels(before, text, by_justice):
     assert spoken_by_justice([Speech("Counsel", before), Speech("Justice Birch", text)], 1) is by_justice

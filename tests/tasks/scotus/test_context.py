@@ -55,7 +55,7 @@ def test_modes_grow_from_background_to_three_earlier_conversations(write):
     assert item.options[1] == "plain text"
 
 
-def test_a_gap_is_filled_from_a_fuller_file_and_never_bridged(write):
+def test_missing_conversations_come_from_a_fuller_file_or_end_the_context(write):
     gappy = write({1: talk(1), 4: talk(4), 5: CURRENT}, [KEYWORD])
     assert only_item(gappy).context["earlier"] == ["Justice Cedar: Remark number 4."]
     fuller = write({n + 1: talk(n) for n in range(5)} | {6: "## " + CURRENT}, name="fuller.json")
