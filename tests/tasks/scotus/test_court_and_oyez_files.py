@@ -87,7 +87,7 @@ def test_a_print_joins_its_json_and_keeps_the_name_of_the_published_questions(da
     assert case.case == print_.stem and "Simon Soto" in case.background
 
 
-def test_a_background_comes_from_beside_the_pdf_and_is_never_borrowed(court, tmp_path):
+def test_a_background_comes_from_beside_the_pdf_and_never_from_another_case(court, tmp_path):
     folder = tmp_path / "arguments"
     folder.mkdir()
     for name, pattern in (("one", "2000*"), ("two", "2005*")):

@@ -37,6 +37,6 @@ def test_invented_captions(rows, case):
 @pytest.mark.parametrize(
     "row", ["Mr. LONG: Yes.", "MR. Long: Yes.", "MR, LONG: Yes.", "MR. LONG Yes.", "MR. LONG; Yes."]
 )
-def test_a_label_with_a_slip_still_opens_a_turn(row):
+def test_a_mistyped_label_still_opens_a_turn(row):
     assert _label(row) == ("Mr. Long", "advocate", "Yes.")
     assert _label("Mr. Long: is that so?") is None
