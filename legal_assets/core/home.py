@@ -60,7 +60,7 @@ class Home:
 
     @contextmanager
     def lock(self, name: str, waiting: str | None = None) -> Iterator[None]:
-        """An OS lock, so it is released when its process ends for any reason. `waiting` is shown if it takes long to get."""
+        """An OS lock, released even if its process is killed. `waiting` is shown if it takes long to get."""
         folder = self.root / "locks"
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / f"{name}.lock")

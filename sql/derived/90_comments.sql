@@ -179,7 +179,7 @@ COMMENT ON COLUMN lineage.model_revision IS 'The model''s revision or weight has
 COMMENT ON COLUMN lineage.settings IS 'The model''s settings and the run''s options.';
 COMMENT ON COLUMN lineage.prompt_version IS 'The declared version of the prompt, with any wording that the user wrote.';
 COMMENT ON COLUMN lineage.scorer_version IS 'The declared version of the scorer.';
-COMMENT ON COLUMN lineage.code_version IS 'The package''s version and a hash of its source.';
+COMMENT ON COLUMN lineage.code_version IS 'The package''s version and a hash of its declared versions.';
 COMMENT ON COLUMN lineage.dagster_run_id IS 'The Dagster run that made the outputs.';
 COMMENT ON COLUMN lineage.created_at IS 'When the result was stored, in UTC.';
 
@@ -319,8 +319,8 @@ COMMENT ON COLUMN result_history.model IS 'The model, as it was named on the com
 COMMENT ON COLUMN result_history.task IS 'The task.';
 COMMENT ON COLUMN result_history.split IS 'The split of the task.';
 COMMENT ON COLUMN result_history.dataset_version IS 'A hash of the items'' content.';
-COMMENT ON COLUMN result_history.prompt_version IS 'A hash of the prompt''s wording and code.';
-COMMENT ON COLUMN result_history.scorer_version IS 'A hash of the scoring code.';
+COMMENT ON COLUMN result_history.prompt_version IS 'The declared version of the prompt, with any wording that the user wrote.';
+COMMENT ON COLUMN result_history.scorer_version IS 'The declared version of the scorer.';
 COMMENT ON COLUMN result_history.model_revision IS 'The model''s revision or weight hash.';
 COMMENT ON COLUMN result_history.settings IS 'The model''s settings and the run''s options.';
 COMMENT ON COLUMN result_history.requests IS 'Requests, one for each item and mode.';

@@ -44,7 +44,7 @@ COMMENT ON COLUMN lineage_history.model_revision IS 'The model''s revision or we
 COMMENT ON COLUMN lineage_history.settings IS 'The model''s settings and the run''s options.';
 COMMENT ON COLUMN lineage_history.prompt_version IS 'The declared version of the prompt, with any wording that the user wrote.';
 COMMENT ON COLUMN lineage_history.scorer_version IS 'The declared version of the scorer.';
-COMMENT ON COLUMN lineage_history.code_version IS 'The package''s version and a hash of its source.';
+COMMENT ON COLUMN lineage_history.code_version IS 'The package''s version and a hash of its declared versions.';
 COMMENT ON COLUMN lineage_history.dagster_run_id IS 'The Dagster run that made the outputs.';
 COMMENT ON COLUMN lineage_history.created_at IS 'When the result was stored, in UTC.';
 
