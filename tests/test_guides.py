@@ -167,5 +167,7 @@ def test_a_command_in_the_table_of_benchmarks(user, data, tmp_path, row, task):
             elif "--task" in arguments:
                 env = {"HF_ENDPOINT": hub.url, "HF_HUB_OFFLINE": "0", "HF_HOME": str(tmp_path / "hub")}
                 env["HF_HUB_CACHE"] = str(tmp_path / "hub" / "cache")
+            if command == "run":
+                arguments.append("--no-baselines")  # They would double the time, and the guides run them.
             user(command, *arguments, env=env)
     assert task in {each["task"] for each in user.rows(SCORED, MODEL)}
