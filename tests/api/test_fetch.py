@@ -1,37 +1,17 @@
 """`fetch`, against a loopback server that serves the real files as Oyez and GitHub do."""
 
 import json
-import subprocess
-import threading
-import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
 import pytest
 
 from legal_assets.tasks.registry import benchmarks
-
-
-class Mirror(BaseHTTPRequestHandler):
-    def do_GET(self):
-        path = unquote(self.path)
-        self.server.asked.append((path, time.monotonic()))
-        faults = self.server.faults.get(path)
-        status = faults.pop(0) if faults else 200 if path in self.server.files else 404
-        self.send_response(status)
-        if status == 429:
-            self.send_header("Retry-After", "1")
-        self.end_headers()
-        self.wfile.write(self.server.files.get(path, b""))
-
-    def log_message(self, *_):
-        pass
+from tests.mirror import Mirror
 
 
 @pytest.fixture
 def mirror(data, cli, tmp_path):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as server:
-        server.files, server.faults, server.asked = {}, {}, []
+    with Mirror() as server:
         terms = {}
         for path in [*(data / "court_transcripts/oyez").iterdir(), *(data / "scotus_truth/oyez").glob("2024.24-[37]*")]:
             document = json.loads(path.read_bytes())
@@ -45,11 +25,9 @@ def mirror(data, cli, tmp_path):
         server.files |= {
             f"/cases?per_page=0&filter=term:{term}": json.dumps(cases).encode() for term, cases in terms.items()
         }
-        options = ("--base-url", f"http://127.0.0.1:{server.server_port}", "-o", tmp_path / "out", "--pause", 0.01)
+        options = ("--base-url", server.url, "-o", tmp_path / "out", "--pause", 0.01)
         server.fetch = lambda *arguments, **expected: cli("fetch", *arguments, *options, **expected)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
-        server.shutdown()
 
 
 def test_a_term_resumes_after_an_outage_and_waits_when_asked(mirror, data, tmp_path):
@@ -96,19 +74,7 @@ def test_single_dockets(mirror, tmp_path):
 )
 def test_a_published_set_is_checked_against_its_commit(mirror, data, tmp_path, name, published, folder, pattern):
     originals = {path.relative_to(data / folder): path for path in (data / folder).glob(pattern)}
-    blob_ids = subprocess.check_output(["git", "hash-object", "--no-filters", *originals.values()], text=True).split()
-    tree = [
-        {"path": f"{published.folder}/{path}", "type": "blob", "sha": sha}
-        for path, sha in zip(originals, blob_ids, strict=True)
-    ]
-    listing = {"tree": [*tree, {"path": "setup.py", "type": "blob", "sha": "0"}]}
-    mirror.files[f"/repos/{published.repository}/git/trees/{published.commit}?recursive=1"] = json.dumps(
-        listing
-    ).encode()
-    served = {
-        f"/{published.repository}/{published.commit}/{published.folder}/{path}": file.read_bytes()
-        for path, file in originals.items()
-    }
+    served = mirror.publish(published, originals)
     mirror.files |= served | {next(iter(served)): b"changed"}
     assert "other content" in mirror.fetch(name, status=1).stderr
 
