@@ -34,6 +34,8 @@ ATTACHMENTS = ("attachments", "attachment", "attachment(s)", "anlagen", "anlage"
 _INPUT, _OUTPUT = "input", "output"
 # The options of a quiz, or else the accepted answers.
 _ANSWERS = "answers"
+# Beside `answers`, these hold the question.
+_QUIZ_QUESTION = ("text", "prompt")
 _ID = ("id", "item_id", "question_id")
 _CLUSTER = ("cluster", "cluster_id", "case_id")
 # The layouts of public benchmarks, whose files hold a few rows that have no key.
@@ -67,10 +69,14 @@ def is_published_layout(table: Table) -> bool:
     return is_json and any(has_keys(table.columns, *names) for names in _PUBLISHED_LAYOUTS)
 
 
+def _quiz_question(names: Sequence[str]) -> str | None:
+    return find_key(names, *_QUIZ_QUESTION) if has_keys(names, _ANSWERS) else None
+
+
 def is_plain_header(names: Sequence[str]) -> bool:
     """Whether a table with these columns holds questions, even if it then turns out to lack something."""
     has_rest = find_key(names, *_ANSWER, *_ANSWER_PERHAPS, *_OPTIONS, _ANSWERS) or len(_option_columns(names)) > 1
-    if find_key(names, *_QUESTION):
+    if find_key(names, *_QUESTION) or _quiz_question(names):
         return bool(has_rest)
     # Without an instruction, `input` beside `output` is more likely the record of a model's replies.
     return has_keys(names, _INPUT) and bool(find_key(names, *_INSTRUCTION) if has_keys(names, _OUTPUT) else has_rest)
@@ -86,7 +92,8 @@ def mentions_question(head: bytes) -> bool:
 def is_header(definition: Definition, names: Sequence[str]) -> bool:
     given = definition.settings.columns
     shown = placeholders(definition.settings.prompt or "")
-    if not find_key(names, *([given.question] if given.question else [*_QUESTION, *shown, _INPUT])):
+    usual = [*_QUESTION, *shown, _INPUT, *filter(None, [_quiz_question(names)])]
+    if not find_key(names, *([given.question] if given.question else usual)):
         return False
     rest = (given.answer or "answer", *listed(given.options), *_ANSWER, *_ANSWER_PERHAPS, _ANSWERS)
     return is_plain_header(names) or bool(find_key(names, *rest))
@@ -120,7 +127,7 @@ def find_roles(definition: Definition, table: Table, *, examples: bool = False) 
         raise definition.error(f"the prompt would show the answer: {answer}", "columns", "context")
     free = [name for name in free if name != answer]
     shown = reversed(placeholders(definition.settings.prompt or ""))
-    question = named("question", given.question) or find_key(free, *_QUESTION, *shown, _INPUT)
+    question = named("question", given.question) or find_key(free, *_QUESTION, *shown, _INPUT) or _quiz_question(names)
     if question is None:
         raise _lacks(definition, table, "question")
     id_column = named("id", given.id) or find_key([name for name in free if name != question], *_ID)

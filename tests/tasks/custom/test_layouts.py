@@ -48,6 +48,12 @@ def test_a_lettered_option_with_no_text_keeps_its_place_and_no_letter_is_doubled
     assert (loaded.only[0].options, answers(loaded)) == (("甲", "—", "丙"), ["C"])
 
 
+def test_a_nested_quiz_may_call_its_question_text(desk):
+    options = [{"text": "The tenant", "isCorrect": False}, {"text": "The landlord", "isCorrect": True}]
+    loaded = desk.load(desk.write("quiz.json", lines({"questions": [{"text": "Who pays?", "answers": options}]})))
+    assert (loaded.errors, loaded.only[0].question, answers(loaded)) == ([], "Who pays?", ["B"])
+
+
 def test_a_published_layout_with_no_key_in_most_rows_is_an_error(desk):
     rows = [
         {"instruction": "选择。", "input": f"第{n}题？A: 甲 B: 乙", "answer": key}
