@@ -8,7 +8,7 @@ from legal_assets.core.errors import ConfigError, InputError, unknown_name
 from legal_assets.core.home import Home
 from legal_assets.core.hub import HUB_PREFIX
 from legal_assets.core.records import TaskSplit
-from legal_assets.files.odd_names import is_storable, storable_path
+from legal_assets.store.odd_names import is_storable, storable_path
 
 
 def is_remote(location: str) -> bool:

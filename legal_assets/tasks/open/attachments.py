@@ -10,7 +10,7 @@ from typing import Any
 
 from legal_assets.core.errors import InputError
 from legal_assets.files.cells import cell_text
-from legal_assets.files.documents import DOCUMENT_SUFFIXES, document_text
+from legal_assets.tasks.open.documents import DOCUMENT_SUFFIXES, document_text
 
 _SUFFIX = "|".join(suffix[1:] for suffix in (*DOCUMENT_SUFFIXES, ".doc", ".rtf", ".odt", ".xlsx", ".pptx", ".zip"))
 _FILE_NAME = re.compile(rf"(?!https?:).{{1,250}}\.(?:{_SUFFIX})", re.IGNORECASE)

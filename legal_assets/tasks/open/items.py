@@ -11,7 +11,6 @@ from typing import Any
 from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import Item
-from legal_assets.files.documents import document_text
 from legal_assets.files.tables import Row, Table, read_table
 from legal_assets.scoring.judging.rubrics import RubricError, read_rubric
 from legal_assets.tasks.base import ItemSet
@@ -20,6 +19,7 @@ from legal_assets.tasks.custom.doubts import report_unshown
 from legal_assets.tasks.open import formats
 from legal_assets.tasks.open.attachments import Attachments, file_names
 from legal_assets.tasks.open.columns import find_roles, is_header, is_oab, is_prbench
+from legal_assets.tasks.open.documents import document_text
 from legal_assets.tasks.open.formats import Question, RowError
 
 _OTHER_KINDS_KEYS = ("answer_format", "option_separator", "labels", "prompt", "examples", "fewshot", "metric")

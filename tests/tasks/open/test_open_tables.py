@@ -10,9 +10,9 @@ from reportlab.pdfgen.canvas import Canvas
 
 from legal_assets.core.options import RunOptions
 from legal_assets.files.candidate import Candidate
-from legal_assets.files.documents import document_text
 from legal_assets.tasks.base import Source
 from legal_assets.tasks.open.benchmark import BENCHMARK
+from legal_assets.tasks.open.documents import document_text
 
 
 def table(path, *rows):
