@@ -8,7 +8,7 @@ from legal_assets.core.home import Home
 from legal_assets.planning.generation_orders import due_regenerations
 from legal_assets.planning.planner import Work
 from legal_assets.planning.preparation import file_problems, rehearse
-from legal_assets.planning.staleness import changed_files, stale_work
+from legal_assets.planning.staleness import changed_files, stale_work, unreadable_results
 from legal_assets.planning.unchecked import unchecked_results
 from legal_assets.planning.wishes import wanted_task_splits
 from legal_assets.store.partitions import Key
@@ -28,7 +28,7 @@ class Status:
     problems: list[Problem]
     # For each orphaned result whose plug-in is no longer installed, which that is. These stay in the tables.
     missing_plug_ins: dict[Key, str]
-    # Among the current results, those of a user's own system whose code could not be checked, and why.
+    # Among the current results, those whose data or own system could not be checked, and why.
     unchecked: dict[Key, str]
 
 
@@ -58,4 +58,9 @@ def status(*, remote: bool = False, home: HomeArgument = None) -> Status:
     stale = [work for work in stale if work.key not in plug_ins]
     current = set(results) - set(orphaned) - {each.key for each in stale}
     files, unchecked = changed_files(stored, store), unchecked_results(store, current)
+    unchecked |= {
+        key: f"The result of {key.model} on {key.task_split} may be out of date: {why}."
+        for key, why in unreadable_results(store).items()
+        if key in current
+    }
     return Status(files, stale, orphaned, len(current), list(dict.fromkeys(problems)), plug_ins, unchecked)

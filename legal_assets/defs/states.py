@@ -5,10 +5,11 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from legal_assets.planning.planner import Action, Work
+from legal_assets.planning.staleness import unreadable_results
 from legal_assets.store.partitions import Key
 from legal_assets.store.reading import query
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import blocking_failure, require
+from legal_assets.tasks.stored import blocking_failure, missing_plug_in, require
 
 _RESULTS = "SELECT task, split, model, complete, stale, limited, sound, health FROM results"
 
@@ -34,7 +35,17 @@ def result_states(store: Store, keys: Iterable[Key], work: Iterable[Work], faile
     rows = query(store.home, _RESULTS) if store.home.database.exists() else []
     published = {Key(row["task"], row["split"], row["model"]): row for row in rows}
     due = {each.key: _with_work(store, each, each.key in failed) for each in work}
-    return {key: _without_work(published.get(key)) for key in keys} | due
+    unreadable, states = unreadable_results(store), {}
+    for key in keys:
+        states[key] = _without_work(published.get(key))
+        if states[key].kind is Kind.CURRENT and (why := unreadable.get(key) or _orphaned(store, key)):
+            states[key] = State(Kind.STALE, why)
+    return states | due
+
+
+def _orphaned(store: Store, key: Key) -> str | None:
+    missing = missing_plug_in(store, key)
+    return missing and f"the plug-in with {missing} is gone"
 
 
 def _with_work(store: Store, work: Work, failed: bool) -> State:

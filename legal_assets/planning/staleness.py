@@ -6,6 +6,7 @@ from legal_assets.planning.planner import Action, Work
 from legal_assets.planning.unattended import standing_work
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.rescoring import store_metrics, store_scores
+from legal_assets.store.partitions import Key
 from legal_assets.store.rehearsal import Rehearsal
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import require, stored_sources
@@ -21,6 +22,17 @@ def changed_files(stored: Store, store: Rehearsal) -> dict[str, str]:
         path: "new" if path not in before else "gone" if path not in after else "changed"
         for path in before | after
         if before.get(path) != after.get(path)
+    }
+
+
+def unreadable_results(store: Store) -> dict[Key, str]:
+    """A file that went bad keeps its earlier items, so the planner has no work, but nobody knows what it holds now."""
+    unreadable = {str(source.path) for source in stored_sources(store) if not source.readable}
+    return {
+        result.key: f"its file {file['path']} can no longer be read"
+        for result in (store.all("metrics") if unreadable else ())
+        for file in result.meta["input_files"]
+        if file["path"] in unreadable
     }
 
 

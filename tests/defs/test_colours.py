@@ -53,6 +53,17 @@ def test_a_stale_result_stays_grey_when_a_key_is_added_and_is_green_again_when_t
     assert shown.green() == {LEASES, WILLS} and shown.check("leaderboard", "results_are_current").passed
 
 
+def test_a_result_is_not_green_while_its_file_cannot_be_read(shown, study):
+    study.run("m")
+    (study.data / "leases.csv").write_bytes(b"\0\1\2")
+    shown.tick()
+    assert shown.green() == {WILLS}
+    assert [key.task for key in la.status(home=study.home.root).unchecked] == ["leases"]
+    write_table(study, "leases", 4)
+    shown.tick()
+    assert shown.green() == {LEASES, WILLS}
+
+
 def test_a_history_with_false_and_missing_events_is_corrected(shown, study):
     study.run("m")
     shown.instance.wipe_assets([dg.AssetKey("outputs")])
