@@ -40,7 +40,7 @@ def _totals(result: "DryRun") -> dict[str, Any]:
     from legal_assets.planning.forecast import Forecast
 
     columns = {each.name: [getattr(row, each.name) for row in result.forecasts.values()] for each in fields(Forecast)}
-    for cost in ("prompt_cost_usd", "max_cost_usd"):
+    for cost in ("prompt_cost_usd", "max_cost_usd", "max_cost_without_reasoning_usd"):
         columns[cost] = [getattr(row, cost) for row in _rows(result).values()]
     # One unknown price makes the total unknown.
     totals = {name: None if None in values else sum(values) for name, values in columns.items()}
@@ -71,6 +71,11 @@ def _row(name: str, forecast: "Forecast") -> list[str]:
 def _print_notes(result: "DryRun") -> None:
     if any(forecast.tokens_estimated for forecast in _rows(result).values()):
         print("~ is estimated from the text, since the model's tokenizer is not at hand.")
+    if wide := {name: forecast for name, forecast in _rows(result).items() if forecast.most_is_for_reasoning}:
+        print("The higher cost is for a model that reasons at length before each answer. If it does not reason:")
+        for name, forecast in wide.items():
+            print(f"  {printable(name)} costs at most {forecast.max_cost_without_reasoning_usd:,.4f} USD.")
+        print("To lower the bound, give the model the setting reasoning_tokens: 0 in models.yaml, or use --max-cost.")
     if any(forecast.max_cost_usd is None for forecast in _rows(result).values()):
         print("To see a cost, give the model a price in models.yaml.")
     if result.sample:

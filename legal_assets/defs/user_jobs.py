@@ -95,7 +95,10 @@ def _estimate(
 def _cost(found: Forecast) -> str:
     if found.prompt_cost_usd is None or found.max_cost_usd is None:
         return "unknown, as the model has no price"
-    return f"${found.prompt_cost_usd:.4f} to ${found.max_cost_usd:.4f}" if found.max_cost_usd else "none"
+    cost = f"${found.prompt_cost_usd:.4f} to ${found.max_cost_usd:.4f}" if found.max_cost_usd else "none"
+    if found.most_is_for_reasoning:
+        cost += f", and at most ${found.max_cost_without_reasoning_usd:.4f} if the model does not reason"
+    return cost
 
 
 def _log(context: dg.OpExecutionContext, problems: Sequence[Problem]) -> None:

@@ -152,6 +152,10 @@ class Backend(ABC):
         """The most tokens that the answer can take."""
         return request.max_tokens if request.method is Method.GENERATE else 1
 
+    def budgets_without_reasoning(self, requests: Sequence[Request]) -> tuple[list[int], list[int]]:
+        """For a model that never reasons: the output budget of each request, and of each further one it may get."""
+        return [self.output_budget(request) for request in requests], []
+
     def tokenize(self, requests: Sequence[Request]) -> Sequence[Sequence[int]] | None:
         """Each prompt's tokens, for a dry run, so with no weights loaded. None where there is no tokenizer."""
         return None

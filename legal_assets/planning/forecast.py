@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import islice, pairwise
 
 from legal_assets.core.hashing import fingerprint
@@ -39,6 +40,12 @@ class Forecast:
     prompt_cost_usd: float | None = 0.0
     max_cost_usd: float | None = 0.0
     tokens_estimated: bool = False
+    # The most for a model that does not reason, and so needs no further tries.
+    max_cost_without_reasoning_usd: float | None = 0.0
+
+    @property
+    def most_is_for_reasoning(self) -> bool:
+        return (self.max_cost_without_reasoning_usd or 0.0) < (self.max_cost_usd or 0.0)
 
 
 def forecast(
@@ -76,8 +83,10 @@ def forecast_judges(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> 
         backend = judge_backend(models, judge)
         _add_requests(each, backend, planned[judge].requests, use_cache, None)
         each.cached = each.requests - each.computed
-        if each.max_cost_usd is not None:
-            each.max_cost_usd += backend.price(planned[judge].unwritten_tokens, 0) or 0.0
+        if each.max_cost_usd is not None and each.max_cost_without_reasoning_usd is not None:
+            answers = backend.price(planned[judge].unwritten_tokens, 0) or 0.0
+            each.max_cost_usd += answers * backend.most_replies
+            each.max_cost_without_reasoning_usd += answers
     return found
 
 
@@ -134,4 +143,7 @@ def _count(backend: Backend, requests: Sequence[Request], forecast: Forecast) ->
     # Whether a provider's prefix cache will hit cannot be known, so every prompt token is priced in full.
     forecast.prompt_cost_usd = backend.price(sum(lengths), 0)
     forecast.max_cost_usd = backend.price(sum(lengths) * backend.most_replies, forecast.max_output_tokens)
+    first, further = backend.budgets_without_reasoning(requests)
+    prompts_sent = sum(lengths) + sum(nlargest(len(further), lengths))
+    forecast.max_cost_without_reasoning_usd = backend.price(prompts_sent, sum(first) + sum(further))
     return lengths

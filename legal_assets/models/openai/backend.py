@@ -74,6 +74,10 @@ class OpenAICompatible(Backend):
     def output_budget(self, request: Request) -> int:
         return sum(self._room.budget(request, step) for step in self._room.steps)
 
+    def budgets_without_reasoning(self, requests: Sequence[Request]) -> tuple[list[int], list[int]]:
+        first = [self._room.budget(request, self._room.steps[0]) for request in requests]
+        return first, self._room.probe_budgets(requests)
+
     def price(self, prompt_tokens: int, output_tokens: int) -> float | None:
         return self.settings.price.most(prompt_tokens, output_tokens) if self.settings.price else None
 

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from legal_assets.core.records import Request, Response
 from legal_assets.models.openai.settings import ServerSettings
@@ -36,6 +36,11 @@ class Room:
 
     def budget(self, request: Request, step: int) -> int:
         return self._fixed_budget or request.max_tokens + step
+
+    def probe_budgets(self, requests: Sequence[Request]) -> list[int]:
+        """The largest budgets that the probes of these requests can have."""
+        probed = [each for each in requests if len(self.steps) > 1 and each.max_tokens >= _LEAST_PROBED_BUDGET]
+        return sorted(self.budget(each, self.steps[1]) for each in probed)[-_MOST_PROBES:]
 
     def would_help(self, request: Request, response: Response) -> bool:
         """Whether reasoning took tokens that the answer needed, and a larger step is left."""
