@@ -25,7 +25,7 @@ from legal_assets.store.store import Store
 from legal_assets.tasks.stored import GRADING, require, stored_items, task_of
 
 _BUDGET = 512
-# For a judge that ran out while it was still thinking. One that rambles would only ramble for longer.
+# For a judge that ran out of tokens while reasoning. More tokens do not help one that is only verbose.
 _BUDGET_FOR_THINKING = 4096
 # Each prompt may hold a long document, so only so many are built at a time.
 _PARTS_AT_ONCE = 2000

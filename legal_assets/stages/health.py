@@ -36,7 +36,7 @@ def health_of(store: Store, scores: Partition, task: Task) -> dict[str, Any]:
     """`counts` and `shares` by kind, a `message` or None, and whether the result is `sound` or `fails` its run."""
     counts, letters = _count(store, scores)
     total = counts["replies"] or 1
-    # A baseline has no set-up to mend, and imported outputs cannot be asked again.
+    # A baseline has no settings to correct, and imported outputs cannot be asked again.
     is_model = scores.meta["identity"]["backend"] not in ("baseline", "imported")
     findings = [*_findings(counts, total, task, scores), *_one_letter(letters, task)] if is_model else []
     findings += _grading(scores, task)

@@ -200,7 +200,7 @@ def observe_sources(store: Store, *, refresh_remote: bool = True) -> Observation
     survey.add(str(home.imported), home.imported, may_be_empty=True)
     survey.follow_references(refresh_remote)
 
-    # The sample gives way to the first real file that can be used, so the two never share the tables.
+    # The first real file that can be used replaces the sample, so the two never share the tables.
     wants_sample = shows_sample(store) or all(Path(location).is_relative_to(SAMPLE) for location in remembered)
     sample = wants_sample and not any(map(_is_usable, survey.sources.values()))
     if sample:
