@@ -1,4 +1,4 @@
-"""`audit_judge`: what a judge gives answers whose worth is known."""
+"""`audit_judge`: what a judge gives answers whose right grade is known."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""One call's hold on a home. It asks the planner, and loads Dagster only if there is work."""
+"""One call's access to a home. It asks the planner, and loads Dagster only if there is work."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -85,7 +85,7 @@ class Session:
         return planned
 
     def result_keys(self, wishes: Sequence[Wish]) -> list[Key]:
-        """Where each wish is met. A limited run's result may lie apart, beside a fuller one."""
+        """The key of each wanted result. A limited run's result may have its own, beside a fuller one."""
         return goals.plan_results(self.store, self.models, wishes).keys
 
     def catch_up(self) -> None:
