@@ -22,7 +22,7 @@ def audit(
     task: TaskOption = None,
     split: SplitOption = None,
     judge: Annotated[
-        list[str] | None, typer.Option(help="Audit this judge on open questions, which asks it. Repeatable.")
+        list[str] | None, typer.Option(help="Send this judge test answers to open questions. Repeatable.")
     ] = None,
     limit: Annotated[int, typer.Option(min=1, help="With --judge: at most this many questions of each task.")] = 20,
     max_cost: Annotated[float | None, typer.Option(min=0, help="With --judge: a cap in US dollars.")] = None,
@@ -30,7 +30,7 @@ def audit(
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
-    """Find the shortcuts and the flawed items of multiple-choice sets, which asks no model. Or audit a judge.
+    """Find the shortcuts and the flawed items of multiple-choice sets, with no model. Or audit a judge.
 
     Example: legal-assets audit --data questions/ --task 'scotus_*'
     """

@@ -83,7 +83,7 @@ class Describer:
         own, key = self._headline(result), result.key
         names = () if is_baseline(key.model) else task_of(result).baselines
         stored = filter(None, (self._store.get("metrics", key._replace(model=name)) for name in names))
-        # A baseline on other items is no yardstick.
+        # A baseline on other items cannot be compared.
         same = [each for each in stored if each.meta["dataset_version"] == result.meta["dataset_version"]]
         official = [row for row in own if row["protocol"] == "official" and row["value"] is not None]
         found: Metadata = {"score": round(fmean(row["value"] for row in official), 2)} if official else {}
