@@ -1,4 +1,4 @@
-"""What the planner is to compare the store with. Finding that reads files and asks models who they are."""
+"""What the planner is to compare the store with. That takes reading files and models' revisions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -51,7 +51,7 @@ def plan_results(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> Pla
 
 def _result_goals(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> Iterator[ResultGoal]:
     """A pair that makes no sense, such as a citation extractor on a choice task, is no goal."""
-    # Finding that a model is out of reach can take a timeout, which is spent once.
+    # Finding that a model is out of reach can take a timeout, so it is tried once.
     unusable: dict[str, str] = {}
     askable = askable_task_splits(stored_sources(store))
     version_of = cache(partial(_judges_version, models))

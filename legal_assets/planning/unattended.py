@@ -68,7 +68,7 @@ def _obstacle(store: Store, models: ModelPool, work: Work) -> str | None:
         return obstacle
     backend = models.backend(work.key.model, goal.options)
     if backend.uses_gpu and work.key.split == SAMPLE_SPLIT and store.get("outputs", work.key) is None:
-        return "the sample is no reason to download or load a local model"
+        return "automation does not start a local model on the sample"
     if backend.may_run_unattended:
         return None
     try:
