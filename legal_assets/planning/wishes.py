@@ -37,7 +37,7 @@ def wishes_of(order: Order, datasets: Sequence[Partition]) -> list[Wish]:
     wishes = [
         Wish(Key(*items.key.task_split, baseline), plain, beside=True)
         for items in datasets
-        # A baseline that merely runs beside a model must not use up a sealed split.
+        # A baseline that merely runs beside a model must not add a use of a sealed split.
         if order.baselines and not (order.models and is_sealed(items))
         for baseline in task_of(items).baselines
         if baseline not in order.models

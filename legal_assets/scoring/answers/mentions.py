@@ -53,7 +53,7 @@ _ENDS_A_LIST = re.compile(r"['\"’”)\]]*[ .。]*(?:$|[\n,、/<]|(?:or|and|ode
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """One label, or several named in one breath ("A or B")."""
+    """One label, or several named together ("A or B")."""
 
     labels: frozenset[str]
     start: int
