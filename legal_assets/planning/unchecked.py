@@ -10,7 +10,7 @@ from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import require
 
-_OWN_BACKENDS = ("python", "predictions")
+_OWN_BACKENDS = ("python", "predictions", "http")
 
 
 def unchecked_results(store: Store, current: Iterable[Key]) -> dict[Key, str]:
@@ -28,6 +28,8 @@ def _doubt(models: ModelPool, outputs: Partition) -> str | None:
     model = outputs.key.model
     try:
         backend = models.backend(model, outputs.options)
+        if backend.spec.backend == "http" and backend.spec.settings.get("revision") is None:
+            return f"A change behind the address of {model} cannot be seen. Give it a `revision` in models.yaml."
         if not (version := backend.spec.settings.get(PASSED)):
             backend.identity()
             return None

@@ -44,6 +44,7 @@ def test_an_endpoint_is_scored_and_asked_again_for_a_new_revision(home, quiz, se
     assert la.sql("SELECT count(*), count(cost_usd) FROM spend", home=home.root).row(0) == (4, 0)
     again = evaluate()
     assert again.computed == 0 and "Give it a `revision`" in str(again.problems)
+    assert "Give it a `revision`" in la.gate("http:search", home=home.root).warnings[0]
     define(revision=2)
     assert {work.key.model: work.reason for work in la.status(home=home.root).stale}[
         "http:search"
