@@ -16,6 +16,7 @@ from legal_assets.core.errors import LegalAssetsError as LegalAssetsError
 
 if TYPE_CHECKING:
     from legal_assets.api.auditing import audit as audit
+    from legal_assets.api.breakdowns import breakdown as breakdown
     from legal_assets.api.changes import changes_since as changes_since
     from legal_assets.api.citations import citations_diagnose as citations_diagnose
     from legal_assets.api.citations import citations_run as citations_run
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
 # Each function, with its module in `legal_assets.api`.
 _MODULES = {
     "audit": "auditing",
+    "breakdown": "breakdowns",
     "changes_since": "changes",
     "audit_judge": "judge_audit",
     "citations_diagnose": "citations",

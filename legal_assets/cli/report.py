@@ -18,7 +18,7 @@ def report(
     items: Annotated[bool, typer.Option(help="Include questions, prompts and replies.")] = True,
     home: HomeOption = None,
 ) -> None:
-    """Write one HTML file that works offline, with the leaderboard, charts, warnings and answers.
+    """Write one HTML file that works offline, with findings, leaderboards, paired tests and answers.
 
     Example: legal-assets report -o report.html --charts charts/
     """

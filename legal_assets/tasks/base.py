@@ -1,5 +1,6 @@
 """What a benchmark and its tasks provide to the pipeline."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,6 +16,7 @@ from legal_assets.core.records import Form, Item, Request, Response, TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.scoring.counts import Array, Protocol, Score, Totals
 from legal_assets.scoring.judging.marking import Marking
+from legal_assets.tasks.presentation import MarkedAnswer, ReportText, read_report_text
 
 if TYPE_CHECKING:
     from legal_assets.core.downloads import Downloadable
@@ -151,6 +153,10 @@ class Task(ABC):
         """What a judge grades an answer against."""
         return Marking(item.question, item.answer)
 
+    def marked(self, item: Item, response: Response) -> MarkedAnswer | None:
+        """For a task of the form SPANS: the item's text with the answer marked in it, for the report."""
+        return None
+
     def checks(self, items: Sequence[Item]) -> list[Check]:
         return []
 
@@ -198,6 +204,14 @@ class Benchmark(ABC):
     def published_scores(self) -> list[dict[str, Any]]:
         """Other people's leaderboard rows, with `model`, `split`, `protocol`, `level` and `score`."""
         return []
+
+    def published_size(self, task: str) -> int | None:
+        """The task's full number of items, against which the report counts imported outputs."""
+        return None
+
+    def report_text(self) -> ReportText:
+        """What the report says about this benchmark: by default, `report.yaml` beside its module."""
+        return read_report_text(Path(inspect.getfile(type(self))).with_name("report.yaml"))
 
     def downloads(self) -> "Mapping[str, Downloadable]":
         """What `legal-assets fetch` can download, by name."""

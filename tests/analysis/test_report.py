@@ -52,7 +52,7 @@ def test_the_leaderboard_shows_the_stored_scores(page, stored):
 
 def test_the_report_has_every_part(page, stored):
     f1 = stored.value("SELECT value FROM metrics WHERE metric = 'overlap_f1' AND protocol = 'official'")
-    expect(page.locator("#citations tbody tr").first).to_contain_text(f"{100 * f1:.1f}")
+    expect(page.locator("#metrics tbody tr").first).to_contain_text(f"{100 * f1:.1f}")
     summary = stored.value("SELECT summary FROM checks WHERE NOT passed LIMIT 1")
     expect(page.locator("#warnings")).to_contain_text(summary)
     expect(page.locator("#modes svg")).to_contain_text("scotus_prediction")
@@ -81,6 +81,21 @@ def test_filtering_and_opening_an_item(page, stored):
     page.keyboard.press("Escape")
     page.fill("#search", "no such words anywhere")
     expect(page.locator("#count")).to_have_text("No answer matches.")
+
+
+def test_a_citation_item_is_marked_text(page, stored):
+    page.select_option("#task", "citations_de/validation")
+    page.locator("#answers tbody tr").first.click()
+    where = "FROM citation_errors WHERE item_id = ? AND cause = 'not_found'"
+    missed = [row["text"] for row in stored.rows(where, page.text_content("#item-title"))]
+    marked = "".join(page.locator("#item pre mark.miss").all_text_contents())
+    assert missed and all(text in marked for text in missed)
+    assert '"citations"' not in page.text_content("#item")
+
+
+def test_the_audit_says_what_is_wrong(page):
+    expect(page.locator("#warnings")).to_contain_text("A simple rule with no model scores far from chance")
+    expect(page.locator("#warnings")).not_to_contain_text("Not met")
 
 
 def test_hostile_replies_stay_text(page):
@@ -149,7 +164,7 @@ def test_twenty_models_at_full_size_stay_under_20_mb(stored, tmp_path):
     path = exporter("duckdb")(Store(Home(stored.home)), Selection(tasks=["citations_de"]), tmp_path)
     with duckdb.connect(path) as connection:
         connection.execute(FULL_SIZE)
-        report = build_report(Source(connection), {})
+        report = build_report(Store(Home(stored.home)), Source(connection))
     assert 15e6 < len(report.html.encode()) < 20e6
     items = item_data(report.html)["items"]
     assert f"leaves out {14905 - len(items):,} of 14,905 items" in " ".join(report.html.split())

@@ -15,6 +15,16 @@ _LEVELS = """
     SELECT DISTINCT ON (benchmark) benchmark, list_transform(benchmark_levels, lambda pair: pair.level) AS levels
     FROM datasets
 """
+# Each result, with the items that were scored and all that the task has.
+_RESULTS = """
+    FROM results JOIN (
+        SELECT model, task, split, coalesce(max(n), 0) AS scored,
+               greatest(max(n), max(coalesce(published_size, items) - excluded), 0) AS size
+        FROM results LEFT JOIN (FROM metrics WHERE metric = 'score') USING (model, task, split)
+        LEFT JOIN datasets USING (task, split) GROUP BY ALL
+    ) USING (model, task, split)
+    ORDER BY task
+"""
 _TASK_SCORES = """
     SELECT r.benchmark, m.* FROM metrics m JOIN results r USING (model, task, split) WHERE metric = 'score'
     ORDER BY task, mode
@@ -48,6 +58,26 @@ class Entry:
     levels: dict[tuple[str, str], Figure] = field(default_factory=dict)
     # By protocol, task and mode.
     tasks: dict[tuple[str, str, int | None], Figure] = field(default_factory=dict)
+    # By task, the items that were scored and all that it has.
+    sizes: dict[str, tuple[int, int]] = field(default_factory=dict)
+    # The tasks of which only some items were asked.
+    limited: list[str] = field(default_factory=list)
+    # None where a price is not known.
+    cost_usd: float | None = 0.0
+    base_model: str = ""
+    variant: str | None = None
+
+    @property
+    def scored(self) -> int:
+        return sum(scored for scored, _ in self.sizes.values())
+
+    @property
+    def size(self) -> int:
+        return sum(size for _, size in self.sizes.values())
+
+    @property
+    def cost_per_thousand(self) -> float | None:
+        return None if self.cost_usd is None or not self.scored else 1000 * self.cost_usd / self.scored
 
     def official(self, level: str = TOTAL) -> Figure | None:
         return self.levels.get(("official", level))
@@ -75,6 +105,20 @@ class Board:
     def lacks_totals(self) -> bool:
         models = [entry for entry in self.entries if entry.kind == "model"]
         return any(entry.official() is None for entry in models or self.measured)
+
+    @property
+    def priced(self) -> list[Entry]:
+        """The models from the best down, if any of them cost money."""
+        models = [entry for _, entry in self.standings() if entry.kind == "model"]
+        return models if any(entry.cost_usd for entry in models) else []
+
+    def variants(self) -> dict[str, dict[str | None, Entry]]:
+        """The models that were run in several ways."""
+        found: dict[str, dict[str | None, Entry]] = defaultdict(dict)
+        for entry in self.measured:
+            if entry.kind == "model":
+                found[entry.base_model][entry.variant] = entry
+        return {name: its for name, its in found.items() if len(its) > 1}
 
     def tasks(self, *, with_modes: bool) -> list[str]:
         keys = (key for entry in self.entries for key in entry.tasks)
@@ -106,6 +150,15 @@ def read_boards(source: Source) -> list[Board]:
         entry = Entry(row["model"], kind_of(row["model"]))
         entry = measured[row["benchmark"], row["split"]].setdefault(entry.model, entry)
         entry.tasks[row["protocol"], row["task"], row["mode"]] = Figure.of_metric(row)
+    for row in source.rows(_RESULTS):
+        if own := measured.get((row["benchmark"], row["split"]), {}).get(row["model"]):
+            benchmark = benchmarks().get(row["benchmark"]) if row["imported"] else None
+            size = (benchmark and benchmark.published_size(row["task"])) or row["size"]
+            own.sizes[row["task"]] = row["scored"], size
+            own.limited += [row["task"]] if row["limited"] else []
+            own.base_model, own.variant = row["base_model"], row["variant"]
+            unknown = own.cost_usd is None or row["cost_usd"] is None or row["imported"]
+            own.cost_usd = None if unknown else own.cost_usd + row["cost_usd"]
     for row in source.rows("FROM leaderboard ORDER BY model"):
         if row["published"]:
             entry = published[row["benchmark"]].setdefault(row["model"], Entry(row["model"], "published"))

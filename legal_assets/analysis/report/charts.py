@@ -1,4 +1,4 @@
-"""Ranked bars for a level, and the context modes side by side."""
+"""Ranked bars for a level, the context modes side by side, and score against cost."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,8 +7,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import StrMethodFormatter
 
-from legal_assets.analysis.drawing import INK
+from legal_assets.analysis.drawing import INK, chart_style
 from legal_assets.analysis.report.boards import TOTAL, Board, Entry, Figure
 from legal_assets.analysis.report.canvas import Canvas
 
@@ -21,7 +22,7 @@ _HATCH = "////"
 
 @dataclass(frozen=True)
 class Chart:
-    # The level, or `modes`.
+    # The level, `modes` or `cost`.
     subject: str
     title: str
     canvas: Canvas
@@ -36,6 +37,38 @@ def board_charts(board: Board) -> Iterator[Chart]:
         title = f"{board.title}: context modes"
         entries = [entry for _, entry in board.standings() if entry.tasks]
         yield Chart("modes", title, _modes(title, entries, tasks))
+    points = [
+        (entry.model, cost, figure)
+        for entry in board.priced
+        if (cost := entry.cost_per_thousand) is not None and (figure := entry.official())
+    ]
+    if len(points) > 1:
+        title = f"{board.title}: score against cost"
+        yield Chart("cost", title, _score_against_cost(title, points))
+
+
+def _score_against_cost(title: str, points: Sequence[tuple[str, float, Figure]]) -> Canvas:
+    """Points are numbered, as their names would overlap. The names stand at the left, in the canvas's rows."""
+    labels = [f"{number}. {model}" for number, (model, _, _) in enumerate(points, 1)]
+    canvas = Canvas(title, labels, width=4.6, row_height=max(0.2, 2.6 / len(points)))
+    costs = [cost for _, cost, _ in points]
+    with chart_style():
+        (names,) = canvas.panels
+        names.set_xticks([])
+        axes = names.inset_axes((0.13, 0.02, 0.92, 0.98), ylim=(0, 100))
+        if max(costs) > 30 * (least := min(filter(None, costs), default=1.0)):
+            axes.set_xscale("symlog", linthresh=least)
+        axes.set(xlim=(0, 1.15 * max(costs) or 1), xlabel="US dollars for 1,000 items", ylabel="official score")
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+        axes.spines[["top", "right"]].set_visible(False)
+        for number, (_, cost, figure) in enumerate(points, 1):
+            colour = _MODE_STYLES[3][0]
+            if figure.low is not None and figure.high is not None:
+                axes.vlines(cost, figure.low, figure.high, color=_KIND_COLOURS["model"], linewidth=1)
+            fill = colour if figure.complete else "white"
+            axes.plot(cost, figure.value, "o", color=colour, markerfacecolor=fill, markersize=5, clip_on=False)
+            axes.annotate(str(number), (cost, figure.value), (5, 2), textcoords="offset points")
+    return canvas
 
 
 def _ranked_bars(title: str, board: Board, level: str) -> Canvas:

@@ -1,76 +1,126 @@
-"""The report's smaller tables: further metrics, warnings and provenance."""
+"""The opening sentences: who leads, whether that is significant, and how far above the baselines."""
 
-from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from legal_assets.analysis.report.boards import Figure
-from legal_assets.analysis.report.source import Source
-
-_QUERIES = {
-    "failed_checks": """
-        SELECT task, split, name, summary, offenders[1] AS example FROM checks
-        WHERE NOT passed ORDER BY name, task, split
-    """,
-    "passed_checks": "SELECT name FROM checks GROUP BY name HAVING bool_and(passed) ORDER BY name",
-    "flags": """
-        SELECT task, split, flag, count(*) AS items, count(*) FILTER (excluded) AS excluded
-        FROM (SELECT task, split, excluded, unnest(flags) AS flag FROM items) GROUP BY ALL ORDER BY task, split, flag
-    """,
-    # The report goes to other people, so it names a file without its folders.
-    "problems": """
-        SELECT DISTINCT parse_filename(path) AS file, warning,
-               regexp_replace(cause, '(^|\\s)/\\S*/', '\\1', 'g') AS cause
-        FROM problems ORDER BY warning, file, cause
-    """,
-    "troubled_results": """
-        SELECT r.model, r.task, r.split, requests, failed, truncated, coalesce(unread, 0)::INTEGER AS unreadable
-        FROM results r
-        LEFT JOIN (
-            SELECT model, task, split, sum(unreadable) AS unread FROM scores
-            WHERE protocol = 'corrected' GROUP BY ALL
-        ) USING (model, task, split)
-        WHERE NOT starts_with(r.model, 'baseline:') AND (failed > 0 OR truncated > 0 OR unread > 0)
-        ORDER BY r.model, r.task, r.split
-    """,
-    "option_order": "FROM option_order_by_task ORDER BY task, split, model",
-    "datasets": """
-        SELECT d.*, count(DISTINCT cluster_id) AS clusters
-        FROM datasets d JOIN items USING (task, split) SEMI JOIN results USING (task, split)
-        GROUP BY ALL ORDER BY benchmark, task, split
-    """,
-    "lineage": """
-        SELECT model, model_revision, settings::VARCHAR AS settings, code_version,
-               list_sort(list(task || '/' || split)) AS results, max(created_at) AS created_at
-        FROM lineage GROUP BY model, model_revision, lineage.settings, code_version
-        ORDER BY starts_with(model, 'baseline:'), model, created_at
-    """,
-}
-_CITATIONS = """
-    SELECT m.* REPLACE (100 * value AS value, 100 * ci_low AS ci_low, 100 * ci_high AS ci_high)
-    FROM metrics m JOIN results r USING (model, task, split)
-    WHERE benchmark = 'citations' AND metric <> 'score' ORDER BY task, split, metric, model
-"""
+from legal_assets.analysis.comparison import Comparison, Gap
+from legal_assets.analysis.report.boards import Entry, Figure
+from legal_assets.analysis.report.contests import Contest, duel
+from legal_assets.scoring.wording import interval_text, p_value_text
+from legal_assets.store.partitions import Selection
+from legal_assets.store.store import Store
 
 
 @dataclass(frozen=True)
-class MetricTable:
+class Finding:
     title: str
-    models: list[str]
-    # By metric, then by model and protocol.
-    figures: dict[str, dict[tuple[str, str], Figure]]
+    text: str
 
 
-def read_findings(source: Source) -> dict[str, list[dict[str, Any]]]:
-    return {name: source.rows(sql) for name, sql in _QUERIES.items()}
+def board_finding(contest: Contest) -> Finding:
+    return Finding(contest.board.title, " ".join(_sentences(contest)))
 
 
-def citation_tables(source: Source) -> list[MetricTable]:
-    found: dict[str, dict[str, dict[tuple[str, str], Figure]]] = defaultdict(lambda: defaultdict(dict))
-    for row in source.rows(_CITATIONS):
-        title = f"{row['task']}, split {row['split']}"
-        found[title][row["metric"]][row["model"], row["protocol"]] = Figure.of_metric(row)
-    return [
-        MetricTable(title, sorted({model for by_model in figures.values() for model, _ in by_model}), figures)
-        for title, figures in found.items()
-    ]
+def folder_finding(store: Store, title: str, rows: Sequence[dict[str, Any]]) -> Iterator[Finding]:
+    """`rows` are the folder's totals, from the best down."""
+    scored = [row for row in rows if row["score"] is not None]
+    models, baselines = ([row for row in scored if row["is_baseline"] == kind] for kind in (False, True))
+    if not models:
+        return
+    first, tasks = models[0], models[0]["tasks"]
+    figure = Figure(first["score"], first["ci_low"], first["ci_high"], first["complete"])
+    said = [f"{first['model']} has the highest mean of the {len(tasks)} tasks, {_score(figure)}."]
+    said += [] if figure.complete else ["That result is incomplete."]
+    for other in (*models[1:2], *baselines[:1]):
+        found = duel(store, [first["model"], other["model"]], Selection(tasks=tasks, split=first["split"]))
+        who = "The best baseline, " if other["is_baseline"] else "The next model, "
+        said += [f"{who}{other['model']}, has {other['score']:.1f}.", *([_by_task(found)] if found else [])]
+    yield Finding(title, " ".join(said))
+
+
+def _sentences(contest: Contest) -> Iterator[str]:
+    models, baselines = contest.models, contest.baselines
+    first = (models or baselines)[0]
+    if not models:
+        yield "Only baselines were run."
+    if not (total := first.official()):
+        yield f"There is no total, as {first.model} has results for only {len(first.sizes)} of the tasks."
+    else:
+        others = [figure for entry in (models or baselines)[1:] if (figure := entry.official())]
+        tied = any(abs(figure.value - total.value) < 1e-9 for figure in others[:1])
+        verb = "shares the lead with a score of" if tied else "leads with" if others else "scores"
+        yield f"{first.model} {verb} {_score(total)}{_on_items(first, total)}."
+        for entry in models[1:]:
+            if (other := entry.official()) and other.value > total.value + 1e-9:
+                yield f"{entry.model} has {other.value:.1f}{_on_items(entry, other)}, and has no rank."
+                break
+    if contest.lead:
+        yield from _lead(contest, contest.lead)
+    if found := contest.over_baseline:
+        floor = baselines[0].official()
+        if floor and (gap := _overall(found, first, baselines[0])):
+            side = "above" if gap.difference >= 0 else "below"
+            yield (
+                f"{first.model} is {abs(gap.difference):.1f} points {side} the best baseline, {found.b} at "
+                f"{floor.value:.1f}{_test(gap)}."
+            )
+        else:
+            yield _by_task(found)
+    elif models:
+        yield "No model-free baseline is on this leaderboard."
+
+
+def _lead(contest: Contest, found: Comparison) -> Iterator[str]:
+    if not (gap := _overall(found, *contest.models[:2])):
+        yield _by_task(found)
+        return
+    if gap.significant:
+        winner, loser = (found.a, found.b) if gap.difference > 0 else (found.b, found.a)
+        verdict = f"{winner} is better than {loser}"
+    elif gap.p_value is None:
+        verdict = f"{found.a} cannot be tested against {found.b}"
+    else:
+        verdict = f"There is no clear difference between {found.a} and {found.b}"
+    yield f"{verdict}: the paired difference is {gap.difference_text}{_test(gap)}."
+    among_all = contest.matrices[0].pairs.get((found.a.model, found.b.model)) if contest.matrices else None
+    if gap.significant and among_all and not among_all.significant:
+        yield f"It is no longer significant once corrected for all {len(contest.matrices[0].pairs)} pairs."
+
+
+def _overall(found: Comparison, a: Entry, b: Entry) -> Gap | None:
+    """The test of the total, which on a leaderboard of one task is that task's."""
+    if not (a.official() and b.official()):
+        return None
+    return next(iter(found.totals or (found.tasks if len(a.sizes) == 1 else ())), None)
+
+
+def _test(gap: Gap) -> str:
+    part = "" if gap.complete else f" on the {gap.n:,} items that both answered, an incomplete test"
+    if gap.p_value is None:
+        return ", and one cluster allows no test"
+    p_value = p_value_text(gap.p_value)
+    p_value = p_value if p_value.startswith("<") else f"= {p_value}"
+    return f", which is {'' if gap.significant else 'not '}significant (p {p_value}){part}"
+
+
+def _by_task(found: Comparison) -> str:
+    if not found.tasks:
+        return f"{found.a} and {found.b} have no scored item in common."
+    wins, losses = (sum(gap.significant and sign * gap.difference > 0 for gap in found.tasks) for sign in (1, -1))
+    partial = sum(not gap.complete for gap in found.tasks)
+    return (
+        f"In paired tests against {found.b}, {found.a} is significantly better on {wins} and worse on {losses} "
+        f"of {len(found.tasks)} shared tasks" + (f"; {partial} of the tests are incomplete." if partial else ".")
+    )
+
+
+def _score(figure: Figure) -> str:
+    return f"{figure.value:.1f} {interval_text(figure.low, figure.high)}".strip()
+
+
+def _on_items(entry: Entry, figure: Figure) -> str:
+    if figure.complete:
+        return ""
+    part = f" on only {entry.scored:,} of {entry.size:,} items" if entry.scored < entry.size else ""
+    return f"{part}, an incomplete result"

@@ -2,10 +2,13 @@
 
 import json
 from collections import Counter
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from typing import Any
 
 from legal_assets.analysis.report.source import Source
+from legal_assets.core.records import Item, Response, Status
+from legal_assets.tasks.base import Task
 
 LONGEST_PROMPT = 20_000
 LONGEST_REPLY = 2_000
@@ -30,16 +33,48 @@ _ITEMS = """
         )
         GROUP BY ALL
     ),
+    -- Alone, a right answer can score under 100 on a metric such as balanced accuracy.
+    verdicts AS (
+        SELECT model, task, split, item_id, coalesce(mode, 0) AS m, coalesce(sample, 0) AS s, bool_or(stale) AS stale,
+               list((protocol, predicted, if(correct = 1, 100, score), unreadable > 0)) AS verdicts
+        FROM scores SEMI JOIN chosen USING (task, split, item_id) GROUP BY ALL
+    ),
+    graded AS (
+        SELECT model, task, split, item_id, coalesce(sample, 0) AS s, reason, reviewed_score, review_comment
+        FROM graded_answers
+    ),
     replies AS (
-        SELECT task, split, item_id, any_value(question) AS question, any_value(options) AS options,
-               any_value(answer) AS answer, any_value(flags) AS flags,
-               list((model, mode, output, status, predicted, score, corrected_predicted, corrected_score)) AS replies
-        FROM answers SEMI JOIN chosen USING (task, split, item_id) GROUP BY task, split, item_id
+        SELECT task, split, item_id,
+               list({model: model, mode: mode, sample: sample, output: output, status: status, stale: stale,
+                     refused: refused, cut_off: cut_off, truncated: truncated, reasoning: reasoning,
+                     error: regexp_replace(error, '(^|\\s)/\\S*/', '\\1', 'g'),
+                     detail: if(list_contains($2::VARCHAR[], task), detail, NULL), verdicts: verdicts,
+                     reason: reason, reviewed_score: reviewed_score, review_comment: review_comment}) AS replies
+        FROM (
+            SELECT *, coalesce(mode, 0) AS m, coalesce(sample, 0) AS s
+            FROM outputs SEMI JOIN chosen USING (task, split, item_id)
+        )
+        LEFT JOIN verdicts USING (model, task, split, item_id, m, s)
+        LEFT JOIN graded USING (model, task, split, item_id, s)
+        GROUP BY ALL
     )
+    SELECT task, split, item_id, question, options, answer, flags, metadata, prompts, replies
     FROM chosen JOIN prompts USING (task, split, item_id) JOIN replies USING (task, split, item_id)
+    LEFT JOIN items USING (task, split, item_id)
     ORDER BY turn, task, split
 """
+_Notes = Mapping[str, Mapping[tuple[str, ...], str]]
 _ASKED = "SELECT task, split, count(DISTINCT item_id) AS items FROM outputs GROUP BY ALL ORDER BY ALL"
+
+
+@dataclass(frozen=True)
+class Extras:
+    # By name, the tasks whose answers are marked in their text.
+    span_tasks: Mapping[str, Task]
+    # `ReportText.answer_notes` of all benchmarks.
+    note_queries: Mapping[str, str]
+    # Each task/split and column by which items can be filtered.
+    columns: Set[tuple[str, str]]
 
 
 @dataclass
@@ -86,12 +121,17 @@ class _TextPool:
         self.bytes += len(target[-1].encode()) + 1
 
 
-def sample_items(source: Source, most_bytes: int) -> ItemSample:
+def sample_items(source: Source, most_bytes: int, extras: Extras) -> ItemSample:
     sample = ItemSample(asked={(row["task"], row["split"]): row["items"] for row in source.rows(_ASKED)})
     pool, items = _TextPool(), []
     item_bytes = lines = texts = 0
-    for row in source.stream(_ITEMS, [MOST_ANSWERS]) if most_bytes else ():
-        item = _encoded(_item(row, pool))
+    notes: _Notes = {
+        heading: {(row["model"], row["task"], row["split"], row["item_id"]): row["note"] for row in source.rows(sql)}
+        for heading, sql in extras.note_queries.items()
+        if most_bytes
+    }
+    for row in source.stream(_ITEMS, [MOST_ANSWERS, list(extras.span_tasks)]) if most_bytes else ():
+        item = _encoded(_item(row, pool, extras, notes))
         item_bytes += len(item.encode()) + 1
         if item_bytes + pool.bytes > most_bytes:
             break
@@ -103,24 +143,57 @@ def sample_items(source: Source, most_bytes: int) -> ItemSample:
     return sample
 
 
-def _item(row: dict[str, Any], pool: _TextPool) -> list[object]:
+def _item(row: dict[str, Any], pool: _TextPool, extras: Extras, notes: _Notes) -> list[object]:
     prompts: dict[tuple[str, int | None], int | None] = {}
     for each in sorted(row["prompts"], key=lambda each: each["prompt"] or ""):
         prompts |= dict.fromkeys(each["askers"], pool.add(each["prompt"], LONGEST_PROMPT))
-    replies = [
-        [
-            pool.add(model),
-            mode,
-            prompts[model, mode],
-            *map(pool.add, (output, status, predicted, corrected_predicted)),
-            *map(_rounded, (score, corrected_score)),
-        ]
-        for model, mode, output, status, predicted, score, corrected_predicted, corrected_score in sorted(
-            row["replies"], key=lambda reply: (reply[0], reply[1] or 0)
+    where, answer, replies = f"{row['task']}/{row['split']}", row["answer"], []
+    for reply in sorted(row["replies"], key=lambda reply: (reply["model"], reply["mode"] or 0, reply["sample"] or 0)):
+        output, key = reply["output"], (reply["model"], row["task"], row["split"], row["item_id"])
+        blocks = _blocks(reply) | {heading: found.get(key) for heading, found in notes.items()}
+        more: dict[str, object] = {
+            "sample": None if reply["sample"] is None else reply["sample"] + 1,
+            "tags": [name.replace("_", " ") for name in ("cut_off", "truncated", "stale") if reply[name]],
+            "blocks": [[pool.add(heading), pool.add(text)] for heading, text in blocks.items() if text],
+        }
+        # A stale reply may point into another text than the item now has.
+        if (task := extras.span_tasks.get(row["task"])) and row["question"] is not None and not reply["stale"]:
+            response = Response(output, Status(reply["status"]), detail=json.loads(reply["detail"] or "{}"))
+            if marked := task.marked(Item(row["item_id"], "", row["question"], row["answer"]), response):
+                more["pieces"] = [[pool.add(piece.text), piece.marks, pool.add(piece.title)] for piece in marked.pieces]
+                answer, output = marked.answer, marked.reply
+        verdicts = {
+            protocol: [pool.add(read), _rounded(score), int(bool(unreadable))]
+            for protocol, read, score, unreadable in reply["verdicts"] or ()
+        }
+        replies.append(
+            [
+                pool.add(reply["model"]),
+                reply["mode"],
+                prompts[reply["model"], reply["mode"]],
+                pool.add(output),
+                pool.add("refused" if reply["refused"] else reply["status"]),
+                *(verdicts.get(protocol, 0) for protocol in ("official", "corrected")),
+                {name: value for name, value in more.items() if value} or 0,
+            ]
         )
+    facts = [
+        pool.add(f"{name}: {value if isinstance(value, str) else json.dumps(value)}")
+        for name, value in json.loads(row["metadata"] or "{}").items()
+        if (where, name) in extras.columns and value is not None
     ]
-    texts = f"{row['task']}/{row['split']}", row["item_id"], row["question"], row["answer"]
-    return [*map(pool.add, texts), [*map(pool.add, row["options"] or ())], row["flags"] or [], replies]
+    texts = where, row["item_id"], row["question"], answer
+    return [*map(pool.add, texts), [*map(pool.add, row["options"] or ())], row["flags"] or [], facts, replies]
+
+
+def _blocks(reply: dict[str, Any]) -> dict[str, str | None]:
+    reviewed = reply["reviewed_score"]
+    return {
+        "Error": reply["error"],
+        "The judge's reason": reply["reason"],
+        "Review": None if reviewed is None else f"{reviewed:.0f} of 100\n{reply['review_comment'] or ''}".strip(),
+        "Reasoning": reply["reasoning"],
+    }
 
 
 def _rounded(score: float | None) -> float | None:

@@ -1,27 +1,17 @@
 """Writes the report and its charts."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from legal_assets.analysis.comparison import Side, compare
-from legal_assets.analysis.report.boards import Figure
-from legal_assets.analysis.report.document import ModeGain, Report, build_report
+from legal_assets.analysis.report.document import Report, build_report
 from legal_assets.analysis.report.source import Source
 from legal_assets.core.atomic import replacing
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.file_names import safe_file_name
-from legal_assets.store.partitions import Selection
 from legal_assets.store.reading import connect
 from legal_assets.store.store import Store
 
 _FILE_NAME = "report.html"
-_MODELS_WITH_MODES = """
-    SELECT model, list(DISTINCT task) AS tasks
-    FROM (SELECT model, task FROM scores WHERE mode IN (1, 3) AND protocol = 'official'
-          GROUP BY model, task, split, item_id HAVING count(*) = 2)
-    GROUP BY model
-"""
 
 
 @dataclass(frozen=True)
@@ -44,17 +34,9 @@ def write_report(store: Store, output: Path | None, charts: Path | None, *, item
         source = Source(connection)
         if not source.rows("FROM metrics LIMIT 1"):
             raise ConfigError("There are no scores to report yet. Start with 'legal-assets run'.")
-        report = build_report(source, dict(_mode_gains(store, source)), items=items)
+        report = build_report(store, source, items=items)
     _save(path, report.html.encode())
     return WrittenReport(path, report, _save_charts(report, charts) if charts else [])
-
-
-def _mode_gains(store: Store, source: Source) -> Iterator[tuple[tuple[str, str, str], ModeGain]]:
-    for row in source.rows(_MODELS_WITH_MODES):
-        model = row["model"]
-        for gap in compare(store, Side(model, 3), Side(model, 1), Selection(tasks=row["tasks"])).tasks:
-            figure = Figure(gap.difference, gap.ci_low, gap.ci_high, gap.complete)
-            yield (model, gap.task, gap.split), ModeGain(figure, gap.p_adjusted, gap.significant)
 
 
 def _save_charts(report: Report, folder: Path) -> list[str]:

@@ -20,9 +20,11 @@ from legal_assets.scoring.spans.records import Annotation, Citation, parse_annot
 from legal_assets.tasks.base import Task
 from legal_assets.tasks.citations import versions
 from legal_assets.tasks.citations.alignment import align
+from legal_assets.tasks.citations.marks import marked_pieces
 from legal_assets.tasks.citations.scoring.counts import VERDICTS, Counts, count_document
 from legal_assets.tasks.citations.scoring.metrics import citation_metrics
 from legal_assets.tasks.citations.scoring.mistakes import Mistake, find_mistakes, is_invented
+from legal_assets.tasks.presentation import MarkedAnswer, Piece
 
 TASK = "citations_de"
 SEALED_SPLIT = "test"
@@ -67,6 +69,12 @@ class Comparison:
     @cached_property
     def mistakes(self) -> list[Mistake]:
         return find_mistakes(self.gold.citations, self.predicted.citations, failed=self.failed)
+
+    def pieces(self) -> list[Piece]:
+        return marked_pieces(self.item.question, self.gold.citations, self.mistakes)
+
+    def listed(self, annotation: Annotation) -> str:
+        return "\n".join(f"{each.type}: {self.words(each)}" for each in annotation.citations) or "No citation"
 
     def words(self, citation: Citation) -> str:
         return (citation.quote or "") if citation.start < 0 else self.item.question[citation.start : citation.end]
@@ -144,6 +152,11 @@ class CitationTask(Task):
     def details(self, item: Item, response: Response) -> Iterator[tuple[str, dict[str, Any]]]:
         comparison = self._compare(item, response)
         return ((ERRORS_TABLE, comparison.row(mistake)) for mistake in comparison.mistakes)
+
+    def marked(self, item: Item, response: Response) -> MarkedAnswer:
+        found = Comparison(item, response)
+        reply = found.listed(found.predicted) if response.detail.get("offsets") else response.output
+        return MarkedAnswer(found.pieces(), found.listed(found.gold), reply)
 
     def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:
         return citation_metrics(totals, protocol)

@@ -44,6 +44,9 @@ class Laiw(Benchmark):
     def reader_version(self) -> str:
         return fingerprint(file_sha256(catalog.PUBLISHED_LEADERBOARD), versions.READER.value)
 
+    def published_size(self, task: str) -> int | None:
+        return DEFINITIONS[task].rows
+
     def recognise(self, candidate: Candidate) -> Recognition | None:
         path, record = candidate.path, candidate.first_record
         if (task := record.get(HEADER_KEY)) in tuple(DEFINITIONS):

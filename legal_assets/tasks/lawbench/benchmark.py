@@ -36,6 +36,9 @@ class LawBench(Benchmark):
     def reader_version(self) -> str:
         return versions.READER.value
 
+    def published_size(self, task: str) -> int | None:
+        return catalog.PUBLISHED_ROWS
+
     def recognise(self, candidate: Candidate) -> Recognition | None:
         record = candidate.first_record
         if (task := record.get(HEADER_KEY)) in tuple(DEFINITIONS):

@@ -17,7 +17,7 @@ from legal_assets.tasks.citations.alignment import align
 from legal_assets.tasks.citations.choosing import BUNDLED
 from legal_assets.tasks.citations.diagnosis import Diagnosis
 from legal_assets.tasks.citations.inputs import choose_engine
-from legal_assets.tasks.citations.page import Page, marked_pieces
+from legal_assets.tasks.citations.page import Page
 from legal_assets.tasks.citations.task import CitationTask, Comparison
 from tests.support import SMALL_MODEL
 from tests.tasks.citations.builders import TEXT, cite, compare, figures, gold, write_dataset, write_lines
@@ -155,7 +155,7 @@ def test_diagnose_shows_three_citations_that_refex_misses_or_cuts(tmp_path):
 def test_the_page_marks_crossing_spans_and_keeps_markup_inert():
     text = f"<script>x</script> {TEXT}"
     comparison = Comparison(item(text, gold(text)), Response("law: 823 BGB haftet\ncase: VI ZR 1/20\nlaw: <img 1>"))
-    pieces = marked_pieces(comparison)
+    pieces = comparison.pieces()
     assert "".join(piece.text for piece in pieces) == text
     assert [(piece.text, piece.marks) for piece in pieces if piece.marks] == [
         ("§ ", "miss"),

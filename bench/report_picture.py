@@ -1,0 +1,34 @@
+"""Makes docs/report.png from the baselines on the published oral-argument questions."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+import legal_assets as la
+from bench.harness import DATA
+
+PICTURE = Path(__file__).resolve().parents[1] / "docs" / "report.png"
+
+
+@contextmanager
+def browser_page() -> Iterator[Page]:
+    chromium = shutil.which("chromium")
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as browser:
+        yield browser.new_page(viewport={"width": 1240, "height": 1060})
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as home:
+        la.evaluate(DATA / "scotus", split="published", home=home)
+        report = la.report(items=False, home=home)
+        with browser_page() as page:
+            page.goto(report.path.as_uri())
+            page.screenshot(path=PICTURE)
+
+
+if __name__ == "__main__":
+    main()
