@@ -19,6 +19,10 @@ _COMMON = frozenset(
 )
 # eyecite would read "§ 823 Abs. 1" as a case in the Ohio Law Abstract.
 _GERMAN_WORDS = ("Abs.", "Abs", "S.", "Alt.", "Var.")
+# Pin cites and parallel citations, which end before another case's name or a word of prose, and then the year.
+_AFTER_CASE = re.compile(
+    r"(?:(?:(?! vs?\.? | re |\b[a-z]{3,}\b(?!\.))[^(\[;])*[\d_])?(?:,? ?[(\[][^()\[\]]*?(?P<year>\d{4})[)\]])?"
+)
 
 
 class Finding(StrEnum):
@@ -114,13 +118,16 @@ def _american(text: str) -> Iterator[Authority]:
         fulls: list[Any] = [each for each in mentions if isinstance(each, FullCitation)]
         for position, full in enumerate(fulls):
             is_case, (start, end) = isinstance(full, FullCaseCitation), full.full_span()
+            year = None
+            if is_case:
+                end, year = _end_and_year(text, full)
             names = (getattr(full.metadata, side, None) for side in ("plaintiff", "defendant"))
             found = Authority(
                 text[start:end].strip(" ,;"),
                 "case" if is_case else "law" if isinstance(full, FullLawCitation) else "article",
                 () if is_case and not full.groups.get("page") else (_american_key(full),),
                 tuple(filter(None, names)),
-                full.year if is_case else None,
+                year,
                 1 if position else len(mentions) - len(fulls) + 1,
             )
             # Parallel citations share their place in the text.
@@ -137,6 +144,15 @@ def _american(text: str) -> Iterator[Authority]:
     yield from distinct.values()
     joined = {id(each) for mentions in resolved for each in mentions}
     yield from (Authority(each.matched_text(), "short form", ()) for each in citations if id(each) not in joined)
+
+
+def _end_and_year(text: str, case: Any) -> tuple[int, int | None]:
+    """eyecite can run on into the next citation and take its year, as it does from "(1973)" to "(2d Cir. 2020)"."""
+    after = _AFTER_CASE.match(text, case.span()[1])
+    assert after is not None
+    before = re.search(r"\((\d{4})\),? $", text[case.full_span()[0] : case.span()[0]])
+    year = after["year"] or (before and before[1])
+    return after.end(), int(year) if year else None
 
 
 def _american_key(citation: Any) -> str:
