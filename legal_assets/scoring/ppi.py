@@ -13,7 +13,7 @@ from legal_assets.scoring.intervals import NO_SPREAD
 
 # With fewer reviews there is no interval.
 FEWEST_REVIEWS = 15
-# With fewer, the normal interval misses too often, so Student's t widens it.
+# With fewer, the interval misses too often, and comes with a warning.
 ENOUGH_REVIEWS = 50
 
 
@@ -31,14 +31,12 @@ def corrected_mean(human: Array, judged: Array, others: Array, clusters: Sequenc
 
     `clusters` names each answer's cluster, first for the reviewed answers and then for the rest.
     """
-    from scipy.special import ndtri, stdtrit
+    from scipy.special import ndtri
 
     reviewed, rest = len(human), len(others)
     trust = float(_trust(human, judged, others, np.array(reviewed)))
     residuals = human - trust * judged
     value, influences = residuals.mean(), (residuals - residuals.mean()) / reviewed
-    if reviewed < ENOUGH_REVIEWS:
-        influences *= np.sqrt(reviewed / max(reviewed - 2, 1))
     if rest:
         value += trust * others.mean()
         influences = np.concatenate([influences, trust * (others - others.mean()) / rest])
@@ -50,8 +48,7 @@ def corrected_mean(human: Array, judged: Array, others: Array, clusters: Sequenc
         sums = np.bincount(np.unique(np.array(clusters), return_inverse=True)[1], influences)
         # A few clusters can agree by chance, so they only ever widen the interval.
         variance = max(variance, np.sum(sums**2))
-    critical = stdtrit(reviewed - 2, 0.975) if reviewed < ENOUGH_REVIEWS else ndtri(0.975)
-    return Corrected(float(value), float(critical * np.sqrt(variance)), trust)
+    return Corrected(float(value), float(ndtri(0.975) * np.sqrt(variance)), trust)
 
 
 def reviews_to_halve(human: Array, judged: Array, others: Array) -> int | None:

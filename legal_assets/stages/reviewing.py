@@ -157,7 +157,10 @@ def _summary(
     elif margin is None:
         notes.append("All reviews give the same grade, so there is no interval.")
     elif count < ENOUGH_REVIEWS:
-        notes.append(f"With fewer than {ENOUGH_REVIEWS} reviews, the interval misses more often than 1 time in 20.")
+        notes.append(
+            f"With fewer than {ENOUGH_REVIEWS} reviews, the interval is too narrow: "
+            f"at {FEWEST_REVIEWS} it misses about 1 time in 7, not 1 in 20."
+        )
     low, high = (None, None) if margin is None else (_score(found.value - margin), _score(found.value + margin))
     return ReviewSummary(
         count,

@@ -11,7 +11,7 @@ def grades(data, name, reviewed):
     return table["human"][:reviewed], table["judge"][:reviewed], table["judge"][reviewed:]
 
 
-@pytest.mark.parametrize("reviewed", [50, 100, 700])
+@pytest.mark.parametrize("reviewed", [15, 30, 50, 100, 700])
 def test_the_estimate_and_interval_are_those_of_ppi_python(data, reviewed):
     from ppi_py import ppi_mean_ci, ppi_mean_pointestimate
 
@@ -21,11 +21,11 @@ def test_the_estimate_and_interval_are_those_of_ppi_python(data, reviewed):
     assert [found.value, found.value - found.margin, found.value + found.margin] == pytest.approx(wanted, abs=1e-6)
 
 
-def test_a_generous_judge_is_corrected_and_few_reviews_widen_the_interval(data):
+def test_a_generous_judge_is_corrected_by_fifteen_reviews(data):
     wanted = json.loads((data / "judging" / "expected.json").read_text())["graded-legal.csv"]["first_15"]
     found = corrected_mean(*grades(data, "graded-legal.csv", 15))
     assert (found.value, found.trust) == pytest.approx((wanted["ppi_estimate"], wanted["ppi_lambda"]), abs=1e-6)
-    assert 1.1 < found.margin / (wanted["ppi_interval"][1] - found.value) < 1.2
+    assert [found.value - found.margin, found.value + found.margin] == pytest.approx(wanted["ppi_interval"], abs=1e-6)
 
 
 def test_a_constant_judge_or_no_other_answers_leave_the_reviews_alone():
