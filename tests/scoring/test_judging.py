@@ -31,6 +31,9 @@ TOP = '{"reason": "perfect", "grade": 1}'
         (f'{TOP} {{"reason": "ten", "grade": 7}}', None),
         (f'{TOP} {{"reason": "broken, "grade": high}}', None),
         (f'{TOP} {{"reason": "no verdict field"}}', None),
+        (f'{TOP} {{"score": 7}}', None),
+        (f'{TOP} On reflection: {{"reason": "it is', None),
+        ('{"reason": "x", "grade": 0.', None),
         ('{"reason": "x", "grade": -0.1}', None),
         ('{"reason": "x", "grade": NaN}', None),
         ('{"reason": "x", "grade": true}', None),
@@ -107,6 +110,8 @@ def test_a_prompt_asks_for_the_reason_first_and_is_no_verdict_itself(scale):
         "Says void (8 points)\nCites s. 21(1) (4.5 pts)\nIs rude (-6 points)",
         "1. Says void (8)\n2. Cites s. 21(1) (4,5)\n3. Is rude (−6)",
         "Says void [8]; Cites s. 21(1) [4.5]; Is rude [-6]",
+        "Says void (8 points) | Cites s. 21(1) (4.5 points) | Is rude (-6 points)",
+        "Says void = 8\nCites s. 21(1) = 4.5\nIs rude = -6",
         "- Says void | 8\n- Cites s. 21(1) | 4.5\n- Is rude | -6",
         "Affirmative Points\n8 points: Says void\n\n4.5 points: Cites s. 21(1)\nNegative Points\nIs rude (6 points)",
     ],
@@ -128,6 +133,11 @@ def test_a_subsection_or_year_is_not_taken_for_points():
 def test_a_rubric_that_cannot_be_used_is_refused(cell):
     with pytest.raises(RubricError):
         read_rubric(cell)
+
+
+def test_several_points_in_one_sentence_are_refused():
+    with pytest.raises(RubricError, match="several points"):
+        read_rubric("Says void (2 points) and cites clause 9 (3 points)")
 
 
 def test_a_fault_counts_for_each_occurrence_where_the_rubric_says_so():

@@ -32,7 +32,10 @@ _CLEAR = [
     )
 ]
 # "Cites section 21 (1)" has no points, so these count only where every criterion has them.
-_BARE = [re.compile(pattern) for pattern in (rf"\s+[(\[]{_NUMBER}[)\]]\.?$", rf":\s+{_NUMBER}$", rf"^{_SIGNED}\s+")]
+_BARE = [
+    re.compile(pattern)
+    for pattern in (rf"\s+[(\[]{_NUMBER}[)\]]\.?$", rf"(?::| [=\-–])\s+{_NUMBER}$", rf"^{_SIGNED}\s+")
+]
 _PER_OCCURRENCE = re.compile(r"^(?:for )?(?:each|every|per)\b|\b(?:for (?:each|every)|per occurrence)\b", re.IGNORECASE)
 _HEADING = re.compile(
     r"(?:(?:affirmative|positive|(?P<faults>negative)) (?:points|criteria)|(?P<also>penalties|deductions)"
@@ -115,13 +118,12 @@ def _points(value: Any, criterion: str) -> float:
 
 
 def _split_line(line: str) -> list[str]:
-    """One line holds several criteria where each part between semicolons has its own points."""
-    parts = [part.strip() for part in re.split("[;；]", line) if part.strip()]
-    if all(_first_match([*_CLEAR, *_BARE], part) for part in parts):
-        return parts
-    if len(_CLEAR[0].findall(line)) > 1:
+    """One line holds several criteria where each part between semicolons or bars has its own points."""
+    splits = ([part.strip() for part in re.split(marks, line) if part.strip()] for marks in ("[;；|]", "[;；]"))
+    parts = next((its for its in splits if all(_first_match([*_CLEAR, *_BARE], part) for part in its)), [line])
+    if any(len(_CLEAR[0].findall(part)) > 1 for part in parts):
         raise RubricError("has several points on one line; put each criterion on a line of its own")
-    return [line]
+    return parts
 
 
 def _first_match(patterns: list[re.Pattern[str]], line: str) -> re.Match[str] | None:

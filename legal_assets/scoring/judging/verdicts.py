@@ -15,6 +15,8 @@ from legal_assets.scoring.reasoning import without_reasoning
 _DECORATION = re.compile("[\ufeff\u200b-\u200f\u2060\xad]|\\*\\*")
 _FIELDS = ("grade", "met", "criteria_met")
 _OBJECT_START = re.compile(r'\{\s*"')
+# Not every server reports a cut, and a reply that ends in "0." may have meant 0.9.
+_UNCLOSED = re.compile(r'\{\s*"[^{}]*\Z')
 # A verdict outside valid JSON. Its value runs to the end of the field, so "1/10" or "0 or 1" is not read as 1 or 0.
 _LOOSE = re.compile(
     rf"""(?<![\w-])(?:(?P<quote>["'])|(?=\w+\s*[:=]\s*["']?(?:[-+.\d]|(?:true|false|yes|no)\b)))"""
@@ -48,6 +50,8 @@ def read_verdict(response: Response, scale: Scale | None, answer: str = "") -> V
     if fault := _fault(response):
         return Verdict(None, fault)
     reply, quotable = _DECORATION.sub("", without_reasoning(response.output)).strip(), _squeezed(answer)
+    if _UNCLOSED.search(reply):
+        return Verdict(None, f"the judge's reply breaks off: {response.output[-200:]!r}")
     own = [each for each in _statements(reply) if _squeezed(each.text) not in quotable]
     if not own:
         return Verdict(None, f"the judge's reply holds no verdict of its own: {response.output[-200:]!r}")
@@ -81,8 +85,7 @@ def _statements(reply: str) -> Iterator[_Stated]:
             record, end = _DECODER.raw_decode(reply, start.start())
             yield from _loose_statements(reply[position : start.start()])
             fields, position = {fold_key(key): value for key, value in record.items()}, end
-            if fields.keys() & {"reason", *_FIELDS}:
-                yield _Stated(reply[start.start() : end], fields)
+            yield _Stated(reply[start.start() : end], fields)
     yield from _loose_statements(reply[position:])
 
 
