@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,7 +20,7 @@ from legal_assets.stages.reviewing import draw, record_reviews, shown
 from legal_assets.store.partitions import Key, Partition, Selection
 from legal_assets.store.reading import existing_store
 from legal_assets.store.store import Store
-from legal_assets.tasks.open.review_sheets import SUFFIXES, Filled, read_sheet, write_sheet
+from legal_assets.tasks.open.review_sheets import SUFFIXES, Filled, is_review_sheet, read_sheet, write_sheet
 from legal_assets.tasks.stored import task_of
 
 # The note that holds each answer that was put on a sheet, by its review id.
@@ -65,7 +64,7 @@ def review_export(
     """Write a random sample of a model's answers to a sheet. It shows neither the model's name nor the judge's grade.
 
     Args:
-        output: A `.csv` or `.xlsx` file. One that holds grades is not overwritten.
+        output: A `.csv` or `.xlsx` file. Only a review sheet without grades is overwritten.
         task: The task. With `model` and `split`, it can be left out where the home has only one.
         n: How many answers. Those that have a review already are not drawn again.
         seed: Another seed draws other answers.
@@ -78,7 +77,7 @@ def review_export(
         raise ConfigError(f"A review sheet's name ends in {' or '.join(SUFFIXES)}, unlike {path.name}.")
     if not (isinstance(n, int) and n >= 1):
         raise ConfigError(f"The number of answers to draw is 1 or more, not {n!r}.")
-    _refuse_to_lose_grades(path)
+    _refuse_to_lose_work(path)
     result = _one_result(store, task, model, split)
     if not (answers := draw(store, result, n, seed)):
         raise ConfigError(f"No answer of {result.key.model} on {result.key.task_split} is left to review.")
@@ -141,10 +140,13 @@ def review_import(file: Location, *, reviewer: str | None = None, home: HomeArgu
     return ReviewImport(new, changed, sheet.blank, summaries, problems)
 
 
-def _refuse_to_lose_grades(path: Path) -> None:
-    with suppress(InputError):
-        if path.is_file() and ((sheet := read_sheet(path)).filled or not all(each.warning for each in sheet.problems)):
-            raise ConfigError(f"{path} holds grades. Choose another file.")
+def _refuse_to_lose_work(path: Path) -> None:
+    if not (path.is_file() and path.stat().st_size):
+        return
+    if not is_review_sheet(path):
+        raise ConfigError(f"{path} exists, and is not a review sheet as it was exported. Choose another file.")
+    if (sheet := read_sheet(path)).filled or not all(each.warning for each in sheet.problems):
+        raise ConfigError(f"{path} holds grades. Choose another file.")
 
 
 def _one_result(store: Store, task: str | None, model: str | None, split: str | None) -> Partition:

@@ -61,6 +61,11 @@ def test_a_reviewed_sample_corrects_the_judge_and_stays_with_its_answers(firm):
 
     with pytest.raises(la.LegalAssetsError, match="holds grades"):
         la.review_export(sheet, home=firm.home)
+    questions = (firm.folder / "leases.csv").read_bytes()
+    with pytest.raises(la.LegalAssetsError, match="not a review sheet"):
+        la.review_export(firm.folder / "leases.csv", home=firm.home)
+    assert (firm.folder / "leases.csv").read_bytes() == questions
+    la.review_export(firm.folder / "next.csv", n=1, home=firm.home)
     following = rows_of(la.review_export(firm.folder / "next.csv", n=10, home=firm.home).path)
     assert [row["item_id"] for row in following] == [row["item_id"] for row in rows[50:]]
 
@@ -74,6 +79,8 @@ def test_a_reviewed_sample_corrects_the_judge_and_stays_with_its_answers(firm):
 
 def test_the_commands_take_a_workbook_there_and_back(firm, cli):
     firm.questions(6)
+    forecast = cli("run", "--data", "leases.csv", "--model", "a", "--judge", "judge", "--dry-run")
+    assert "--no-baselines" in forecast.stdout
     assert "judged by judge" in cli("run", "--data", "leases.csv", "--model", "a", "--judge", "judge").stdout
     cli("review", "export", "--task", "leases", "--model", "a", "-n", 4, "-o", "r.xlsx")
     book = openpyxl.load_workbook(firm.folder / "r.xlsx")
