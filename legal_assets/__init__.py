@@ -85,7 +85,10 @@ __all__ = ["LegalAssetsError", *_MODULES]
 def __getattr__(name: str) -> object:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.api.{_MODULES[name]}"), name)
+    from legal_assets.api.arguments import checking_calls
+
+    function = getattr(importlib.import_module(f"{__name__}.api.{_MODULES[name]}"), name)
+    return globals().setdefault(name, checking_calls(function))
 
 
 def __dir__() -> list[str]:

@@ -133,7 +133,7 @@ def leave_out_of_backfill(
     if not (backfill and (data := backfill.asset_backfill_data)):
         return
     with partition_loading_context(dynamic_partitions_store=instance):
-        left_out = AssetGraphSubset(
+        left_out = AssetGraphSubset(  # type: ignore[call-arg]  # mypy misreads its serialization decorator.
             {spec.key: spec.partitions_def.subset_with_partition_keys(keys) for spec in specs if spec.partitions_def},
             set(),
         ).filter_asset_keys(data.target_subset.asset_keys)

@@ -96,7 +96,7 @@ def as_frame(result: duckdb.DuckDBPyRelation) -> "pl.DataFrame":
     import polars as pl
 
     try:
-        return result.pl()
+        return pl.DataFrame(result.pl())
     except pl.exceptions.ComputeError as error:
         types = ", ".join(dict.fromkeys(map(str, result.types)))
         cause = f"Polars cannot hold one of this result's types ({types})"

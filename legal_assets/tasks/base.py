@@ -77,14 +77,14 @@ class ItemSet:
     settings: dict[str, Any] = field(default_factory=dict)
     # Set where the benchmark has a fixed size. Results on a set of another size are not complete.
     published_size: int | None = None
-    # True where the prompts may lack something that the questions need. Results are then not complete.
-    in_doubt: bool = False
     # Further items, too many to hold in memory. They are read once, and may add to `problems` and `checks` meanwhile.
     streamed: Iterable[Item] = ()
     # Verdicts that were reached while reading. They take the place of `Task.checks`.
     checks: "list[Check]" = field(default_factory=list)
     # Set where the official scorer is only approximated. It stands beside the official scores.
     official_note: str | None = None
+    # True where the prompts may lack something that the questions need. Results are then not complete.
+    in_doubt: bool = False
 
 
 @dataclass(frozen=True, slots=True)
