@@ -1,4 +1,4 @@
-"""Makes docs/report.png from the baselines on the published oral-argument questions."""
+"""Makes docs/report.png from the baselines on the multiple-choice questions of LEXam."""
 
 import shutil
 import tempfile
@@ -23,7 +23,7 @@ def browser_page() -> Iterator[Page]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
-        la.evaluate(DATA / "scotus", split="published", home=home)
+        la.evaluate(DATA / "own_tasks" / "lexam_mcq.xlsx", home=home)
         report = la.report(items=False, home=home)
         with browser_page() as page:
             page.goto(report.path.as_uri())
