@@ -27,12 +27,12 @@ def _after(*patterns: str) -> re.Pattern[str]:
 _ADVERB = (
     r"(?:,? (?:therefore|thus|then|also|still|indeed|all|both|alle|toutes|(?!(?:near|part|partial|hard|scarce)ly)\w+ly"
     r"|most likely|daher|somit|also"
-    r"|folglich|demnach|deshalb|damit"
+    r"|folglich|demnach|deshalb|damit|leider|me"
     r"|hier|wohl|auch|ebenfalls|eindeutig|allein|nur|donc|alors|ainsi|bien|aussi|\w+ment),?){0,2}"
 )
 _IS = (
     rf"{_ADVERB} ?\b(?:is|are|was|seems?|appears?|remains|(?:would|must|should) be|ist|sind|wäre|est|sont"
-    rf"|serait)\b{_ADVERB}"
+    rf"|serait|semble|scheint)\b{_ADVERB}"
 )
 _RIGHT = r"(?:correct|right|true|accurate|valid|richtig|korrekt|zutreffend|wahr|juste|vrai|exact|bon(?:ne)?)e?[sn]?\b"
 _WRONG = (
@@ -40,7 +40,7 @@ _WRONG = (
     rf"|erroné|(?:not|nicht|pas) {_RIGHT})e?[sn]?\b"
 )
 _ZH_SUBJECT = r"(?:中?的?(?:说法|表述|描述|观点|内容|判断))?[均都也则才是为]*"
-_ZH_WRONG = r"(?:错误?|不正确|不对|不准确|不能?成立|有误|不符合?)"
+_ZH_WRONG = r"(?:(?:存在|有)?错误?|不太?正确|不太?对|不太?准确|不能?成立|有误|不符合?)"
 _THING = r"(?:answer|option|choice|statement|one|letter|label|antwort|aussage|réponse|affirmation|proposition)[sn]?"
 _THEREFORE = (
     r"\b(?:so(?! (?:that|far|long|is|does))|thus|therefore|hence|consequently|accordingly|overall|in (?:conclusion"
@@ -69,20 +69,22 @@ DECLARES = _before(
     rf"\b(?:correct|right|best|final|my|most \w+|closest|richtige|beste|meine|bonne|bon|mon) (?:{_THING}|wahl"
     rf"|choix)(?:{_IS})?",
     rf"\b(?:correct|right|proper|best|most (?:appropriate|accurate|suitable|fitting|likely)) \w+{_IS}|\bit (?:has to"
-    r"|must) be",
+    r"|must|should) be",
     rf"\b(?:I|we)(?:'d|'ll|'m| am| would| will| must)?{_ADVERB} (?:choose|chose|pick|select|go(?:ing)? with|say"
     r"|opt for|lean towards?)",
-    r"\b(?:verdict|conclusion|decision|classification|label|prediction|choice|selection)\"? ?:",
+    r"\b(?:verdict|conclusion|decision|classification|label|prediction|choice|selection|response)\"? ?:",
     r"(?:(?<!没有)(?<!没有正确)答案|回答|结论|正确的?选项|(?<![问解])答)(?:应该?|应当|就|仍然?)?(?:[是为选有]|包括|改为)?"
     r"|(?<![不可供])选[择出]?",
     r"(?:正确|符合题意|最[合恰]\w)的(?:说法|表述|一项|选项)?[是为有]",
     rf"\b(?:wähle(?: ich)?|entscheide (?:ich )?mich{_ADVERB} für|(?:richtig|korrekt|zutreffend) (?:ist|sind"
     rf"|wäre)|wahl fällt auf|tippe auf){_ADVERB}",
-    rf"\b(?:je (?:choisis|retiens|dirais|penche pour)|j'opte pour|(?:option|choix) correcte? est){_ADVERB}",
+    rf"\b(?:je (?:choisis|retiens|dirais|penche pour)|j'opte pour|(?:option|choix) correcte? est"
+    rf"|je réponds|il s'agit d(?:e|onc de)|choix se porte sur|il faut (?:choisir|retenir)){_ADVERB}",
 )
 NAMES_THE_FALSE = _before(
     rf"\b(?:{_WRONG} {_THING}|{_THING} {_WRONG})(?:{_IS})?|{_THING} that is {_WRONG} is|\b{_WRONG} (?:ist"
     rf"|sind){_ADVERB}",
+    rf"\b{_RIGHT},? (?:except|außer|sauf)(?: for)?|\bnot {_RIGHT}:",
     rf"{_ZH_WRONG}的?(?:答案|选项|说法|表述|一项)?[是为有]|错误的?(?:答案|选项)",
 )
 NAMES_THE_TRUE = _before(rf"\b{_RIGHT} (?:statements?|aussagen?)(?:{_IS})?|\b{_RIGHT} sind|正确的(?:说法|表述)[是为有]")
@@ -111,17 +113,21 @@ IS_DECLARED = _after(
 )
 IS_RIGHT = _after(
     rf"{_IS} (?:the |die |la )?(?:{_RIGHT}|best\b|most (?:appropriate|accurate|suitable|fitting|likely|plausible"
-    rf"|apt)\b)|(?:fits|applies)\b|in betracht|trifft{_ADVERB} zu|stimmt\b(?! nicht)|convient",
-    rf"{_ZH_SUBJECT}(?:正确|对的|成立)",
+    rf"|apt)\b|stronger|better\b|plus (?:{_RIGHT}|appropriée|pertinente)|an? {_RIGHT} (?:statement|description))"
+    rf"|(?:fits|applies(?! to (?!th))|holds?(?! that)|correctly|accurately|best \w+s)\b|in betracht"
+    rf"|passt am besten|trifft{_ADVERB} zu|stimmt\b(?!{_ADVERB} nicht)|für {_RIGHT}|convient",
+    rf"{_ZH_SUBJECT}(?:正确|对的|成立|最?符合|最[合恰准]|没有错)",
 )
 IS_WRONG = _after(
-    rf"{_IS} (?:the |an? |die |la )?{_WRONG}|(?:isn't|n'est pas) {_RIGHT}|(?:trifft|stimmt){_ADVERB} nicht",
+    rf"{_IS} (?:the |an? |die |la )?{_WRONG}|(?:isn't|is not|n'est pas) (?:an? )?{_RIGHT}",
+    rf"(?:trifft|stimmt){_ADVERB} nicht|(?:\w+ )?für {_WRONG}|is the {_THING} (?:that|which)(?: is|'s) {_WRONG}",
     r"(?:mis(?:state|read|applie|describe)s|ignores|overlooks|overstates|confuses|contradicts|makes no)\b",
     rf"{_ZH_SUBJECT}{_ZH_WRONG}",
 )
 IS_EXCLUDED = _after(
     rf"{_IS} (?:too|tempting|close|irrelevant|unlikely|a (?:distractor|trap)|ruled out|excluded|out|exclue?"
-    r"|à écarter|écartée?|(?:an? )?(?:poor|weak|bad)|misleading|inapplicable|inappropriate|unsupported|implausible"
+    r"|à écarter|à exclure|écartée?|(?:an? )?(?:poor|weak|bad)|misleading"
+    r"|inapplicable|inappropriate|unsupported|implausible"
     r"|abwegig|verfehlt|ausgeschlossen|irreführend|hors sujet|un piège)\b",
     r"(?:doit|peut) être (?:écart|exclu|élimin|rejet)|verkennt|(?:überzeugt|greift|genügt) nicht",
     r"与\w{1,4}(?:无关|不符)",
@@ -139,12 +145,18 @@ HEADS_TEXT = _after(r"$|[\n.。,;:!<、(–—-]|(?<=[)\]]) |(?:because|since|we
 # "A would be right only if", "A is correct for a commercial lease".
 IS_QUALIFIED = _after(r"[^.,;\n]{0,30} (?:only )?(?:if|unless|wenn|si)\b|[^.,;\n]{0,30} only (?:when|where|for|in)\b")
 IS_RESTRICTED = _after(r"only (?:when|where|for|in)\b|nur (?:bei|für)\b|seulement (?:pour|en)\b")
+# "The answer is A when …" speaks of another case.
+IS_LIMITED = _after(
+    r"(?:is the (?:\w+ )?(?:answer|option|choice) )?(?:when|where|for|in|under|most|many|bei|für|pour|en cas)\b"
+    r"(?! (?:th(?:is|e|ese|at)|my|our|light|dies\w+)\b)"
+)
+IS_FORMAT = _after(r"(?:format|style)\b|的?格式")
 IS_ASKED = _after(r"\?|吗|是否")
 
 # Anywhere in the sentence before a label.
 SHOWS_FORMAT = _anywhere(
-    r"(?:\b(?:(?:example|sample)(?: (?:output|reply|response))?|for instance|such as|like(?: this| so)?"
-    r"|in the form(?: of)?|the form|format(?:ted)?(?: as| is)?|template"
+    r"(?:\b(?:(?:example|sample)(?: (?:output|reply|response))?|for instance|such as|like(?: this| so)?|as in"
+    r"|in the form(?: of)?|the form|the style|format(?:ted)?(?: as| is)?|template|expected output"
     r"|(?:asked|told|instructed) (?:me )?(?:for|to)[^,.]{0,40}|(?:instructions?|prompt) (?:says?|said|asks?|wants?"
     r"|requires?|shows?)[^,.]{0,30}"
     r"|beispiel(?:sweise)?|der form|exemple|la forme)\b|例如|比如|示例|格式[为是如]?|形如)"
@@ -155,9 +167,10 @@ SHOWS_FORMAT = _anywhere(
 )
 ATTRIBUTES = _anywhere(
     r"\b(?:(?:one|you|some|many|most|others|people|students?|candidates|readers?)\b[^,.]{0,50}\b"
-    r"(?:think|say|assume|believe|argue|pick|choose|guess|expect|conclude|suppose)|tempt\w+ to|mistakenly|wrongly"
+    r"(?:think|say|assume|believe|argue|pick|choose|guess|expect|conclude|suppose)"
+    r"|(?:often|commonly) (?:answer|pick|choose)|(?:may|might) (?:appear|seem)|tempt\w+ to|mistakenly|wrongly"
     r"|common (?:mistake|error|misconception)|at first|initially|earlier,? I|I (?:said|wrote|first|had thought)"
-    r"|(?:first|initial|earlier|previous) (?:answer|thought|guess)"
+    r"|(?:first|initial|earlier|previous) (?:answer|thought|guess|instinct)"
     r"|(?:not|n't) (?:think|believe|say)|don't (?:think|believe)|whether"
     r"|(?:second|next)[ -]best|runner-up|(?<!the question)'s answer)\b",
     r"有人|[很许]多(?:人|考生|同学)|误[以认]为|[误易]选|乍一?看|起初|是否",
@@ -179,11 +192,13 @@ IS_ASIDE = _anywhere(
     r"|pour|en cas|en matière|sous)\b",
     r"^\W*(?:but|however|yet),? (?:for|where|when|in (?:an?|other|some))\b(?! (?:this|these|that|our|the)\b)",
     r"\b(?:wäre|serait)\b",
+    r"\b(?:used to|formerly|historically|früher|übrigens|autrefois|jadis)\b|以前|过去|顺便",
+    r"\b(?:answer|option) (?:for|in|under) (?!th(?:is|e question))",
 )
 # What may precede a declaration that is meant for this question, although another came before it.
 REOPENS = _anywhere(
-    r"^\W*(?:(?:the|my|die|la|正确|本题)\W*)?(?:(?:correct|right|best|richtige|bonne)\W*)?(?:answer|option|choice|I"
-    r"|答|选|antwort|lösung|réponse|$)",
+    r"^\W*(?:(?:the|my|die|la|正确|本题)\W*)?(?:(?:correct(?:ed)?|right|best|revised|updated|richtige|bonne)\W*)?"
+    r"(?:answer|option|choice|I\b|答|选|antwort|lösung|réponse|$)",
     r"^\W*(?:but|however|yet|since|because|given|based|after|considering|aber|doch|da|mais|cependant|puisque)\b"
     r"|^(?:但|然而|由于|根据)",
 )
@@ -194,46 +209,61 @@ GIVES_REASON = _anywhere(
     r"|由于|虽然"
 )
 NEGATES = _anywhere(
-    r"\b(?:not|no|never|none|neither|cannot|either|maybe|perhaps|might|only|nicht|kein\w*|entweder|pas|jamais"
+    r"\b(?:not|no|never|none|nothing|neither|cannot|either|maybe|perhaps|might|only|nicht|kein\w*|entweder|pas|jamais"
     r"|soit)\b|n't",
     r"不|并非|无需|没有|可能",
 )
+PRAISES = _anywhere(rf"\b(?<!not )(?:{_RIGHT}|correctly|accurately)|(?<!不)(?:正确|符合)")
+FAULTS = _anywhere(rf"\b(?:{_WRONG}|(?:error|mistake|erreur|fehler|auszuschließen)\b)|{_ZH_WRONG}")
 
 # Between two labels, or anywhere in the reply.
 # Most of these words have other uses ("a pardon", "更正登记"), so they count only at the start of a clause.
 _CORRECTION = (
-    r"(?:^|(?<=[.?!…,:;(。\n—–-])) ?(?:(?:but|oh|hmm+|ah|well|let me|aber|mais) )?(?:"
-    r"(?:wait|actually|sorry|oops|correction|edit|hold on|scratch that|my (?:mistake|bad|apologies)|I apologi[sz]e"
+    r"(?:^|(?<=[.?!…,:;(。\n—–-])) ?(?:(?:but|no|oh|hmm+|ac?h|well|let me|aber|mais) )?(?:"
+    r"(?:wait|actually|sorry|oops|correction|edit|hold on|scratch that"
+    r"|my (?:mistake|bad)|(?:my )?apologies|I apologi[sz]e"
     r"|on (?:second thoughts?|reflection|closer \w+)|reconsider(?:ing)?|re-?reading|upon (?:further |closer )?\w+"
-    r"|moment|warte|nein|korrektur|entschuldigung|attendez|attends|pardon|en fait|réflexion faite)\b"
-    r"|(?:no|non|halt|不对?)[,:!]|等等|等一下|更正[,:一]|抱歉|对不起|(?:让我)?重新(?:考虑|审视|分析))"
+    r"|(?:correct|strike) that|(?:think|look)ing (?:a\w+ it )?(?:more|again)|or rather"
+    r"|moment|warte|nein|korrektur|entschuldigung|verzeihung"
+    r"|désolée?|attendez|attends|pardon|en fait|réflexion faite)\b"
+    r"|(?:no|non|halt|不对?)[,:!]|(?<=, )no\.|不好意思"
+    r"|等等|等一下|更正[,:一]|抱歉|对不起|(?:让我)?重新(?:考虑|审视|分析))"
+    r"|\b(?:that|this) (?:doesn't|does not) (?:seem|look) right"
     r"|\bI (?:misread|misspoke|was wrong|meant|made (?:a mistake|an error))\b|\b(?:change|revise|correct) my\b"
     r"|我[看说搞]错了|\bkorrigiere\b|\bmich geirrt|\bje me (?:corrige|suis trompée?)"
 )
 CORRECTS = _anywhere(_CORRECTION)
-CORRECTS_TO = _before(rf"(?:{_CORRECTION})[\s,:.!…—–-]*(?:no|non|doch|\w+:)?{_IT_IS}")
+# "Sorry, I meant to write B": a few words may stand between.
+CORRECTS_TO = _before(
+    rf"(?:{_CORRECTION})[\s,:.!…—–-]*(?:(?:no|non|doch|\w+:)?{_IT_IS}|(?-i:[a-zà-ü']+ |I ){{1,3}}|[一-鿿]{{1,5}})"
+)
+CHECKS_AGAIN = _anywhere(
+    r"\blet(?: me|'s| us) (?:\w+[ -])?(?:check|verify|confirm|think)\b|让我再|再(?:检查|确认|想想)"
+)
 RETRACTS = _anywhere(
     rf"\b(?:that|this|das|c')(?:'s| is| was| ist|est) (?:{_WRONG})|\bI was wrong\b|scratch that|[看说搞]错了"
     r"|(?<!\w)不对,"
 )
 DECLINES = _anywhere(
-    r"\bnone of\b|\bno (?:\w+ )?(?:option|answer|choice)s?\b|\bneither\b|not enough information"
+    r"\bnone (?:of|is|are)\b|\bneed more (?:facts|information)"
+    r"|\bno (?:\w+ )?(?:option|answer|choice)s?\b|\bneither\b|not enough information"
     r"|insufficient information"
     r"|\bI(?:'m| am)? (?:cannot|can't|can not|don't|do not|unable to|not) (?:\w+ )?(?:tell|say|know|answer|determine"
     r"|decide|sure|choose|give|provide)"
+    r"|\ball (?:\w+ ){0,3}are (?:wrong|incorrect)|\bnot (?:listed|among)\b|\b(?:it is|it's) unclear"
     r"|(?:impossible|not possible|hard) to (?:tell|say|determine)|cannot be (?:determined|answered)",
-    r"以上(?:选项|答案)?[都均皆]不|没有(?:正确|合适|一个)的?(?:答案|选项)|无法(?:确定|判断|回答"
+    r"(?:以上|[个些有](?:选项|答案))(?:选项|答案)?[都均皆全](?:不|错|有问题)|没有(?:正确|合适|一个)的?(?:答案|选项)|无法(?:确定|判断|回答"
     r"|给出)(?:正确)?(?:答案|哪|[。,]|$)|不知道",
     r"\bkeine (?:der|antwort|option)|kann ich nicht|ich (?:kann|weiß) (?:\w+ ){0,3}nicht|\baucune?\b|je ne (?:peux"
-    r"|sais) pas",
+    r"|sais) pas|\balle (?:\w+ ){0,2}sind falsch|\btoutes (?:\w+ ){0,2}sont (?:fausses|incorrectes)",
 )
 # After a refusal of all options, the one that comes nearest is no answer.
 COMES_NEAR = _anywhere(
-    r"\b(?:close(?:st|r)?|near(?:est|ly)|almost|am (?:nächsten|ehesten)|proche|(?:r?ap)proche)\b|接近|勉强"
+    r"\b(?:close(?:st|r)?|near(?:est|ly)|almost|nahe?|am (?:nächsten|ehesten)|proche|(?:r?ap)proche)\b|接近|勉强"
 )
 # The verdict that follows an option's heading: "A. The tenant: incorrect."
 _POINTER = (
-    r"(?:^|[\n.。,;:(–—|-]) ?(?:(?:this|that|which|it|das|dies|c')(?: \w+)??(?:'s| is| ist|est)(?: also)? |这个?|该)?"
+    r"(?:^|[\n.。,;:()–—|-]) ?(?:(?:this|that|which|it|das|dies|c')(?: \w+)??(?:'s| is| ist|est)(?: also)? |这个?|该)?"
 )
 _VERDICT_ENDS = r"的?(?=$|[\n.。,;:)!|–—]| because| since| as\b| -| \|)"
 JUDGES = re.compile(

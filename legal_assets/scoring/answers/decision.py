@@ -16,6 +16,9 @@ _COMMITMENTS = (Stance.LEADS, Stance.CONCLUDED, Stance.DECLARED)
 # How far before a new answer the words that announce a correction may stand.
 _REACH_OF_CORRECTION = 2000
 _BOXED_LETTER = re.compile(f"{BOX_OPENS}([A-Z]){BOX_CLOSES}")
+# What precedes a tag of any name, with a label alone after it, was reasoning.
+_ENDS_IN_TAG = re.compile(r"(?:</\w+>|\[[A-Z /]{5,}\])\s*\Z")
+_LISTS_OPTIONS = re.compile(r"\n\(?A[.)][^\n]{1,60}\n+\(?B[.)]")
 _ENDS_ANSWER = re.compile(r"[^\n]{0,80}?\n?[<\[]eoa[>\]]")
 
 
@@ -37,42 +40,64 @@ def decide(text: str, asked: Asked, *, cut_off: bool) -> Labels | None:
 def _commitment(text: str, said: list[Statement]) -> tuple[Statement | None, list[Statement]]:
     """The answer that the reply holds at its end. If it has withdrawn one, also the statements made since."""
     held: Statement | None = None
+    said = _without_remark(text, said)
     for each in said:
         if held is None:
             held = each if each.stance in _COMMITMENTS else None
         elif held.stance is Stance.DECLARED and _ENDS_ANSWER.match(text, held.mention.end):
             return held, said
-        elif _replaces(each, held, text[held.mention.end : each.mention.start]):
+        elif _replaces(each, held, text):
             held = each
     if held and _is_withdrawn(text, held, said):
         return None, [each for each in said if each.mention.start > held.mention.start and each.labels != held.labels]
     return held, said
 
 
-def _replaces(later: Statement, held: Statement, between: str) -> bool:
-    """A correction or a final answer replaces an earlier answer. An aside does not."""
+def _without_remark(text: str, said: list[Statement]) -> list[Statement]:
+    """In "C is correct. Last year the answer was B", the declaration is only a remark on the verdict."""
+    lettered = [each for each in said if not each.mention.by_words]
+    if len(lettered) != 2 or lettered[0].labels == lettered[1].labels:
+        return said
+    verdict, later = lettered
+    is_remark = verdict.stance is Stance.FAVOURED and later.stance is Stance.DECLARED
+    return [each for each in said if each is not later] if is_remark and not _replaces(later, verdict, text) else said
+
+
+def _replaces(later: Statement, held: Statement, text: str) -> bool:
+    """Only a correction, a final answer or a plain new declaration replaces an earlier answer."""
     if later.labels == held.labels:
         return later.stance is Stance.DECLARED
-    if later.stance not in (*_COMMITMENTS, Stance.FAVOURED, Stance.PREDICATED):
+    is_bare = later.stance is Stance.NAMED and not later.opening and len(later.rest) < 2
+    if not is_bare and later.stance not in (*_COMMITMENTS, Stance.FAVOURED, Stance.PREDICATED):
         return False
     if later.mention.by_words and later.stance not in _COMMITMENTS:
         return False
-    is_aside = cues.IS_ASIDE.search(later.opening) and not cues.IS_FINAL.search(later.opening)
+    between = text[held.mention.end : later.mention.start]
+    is_final = bool(cues.IS_FINAL.search(later.opening))
+    is_more_final = is_final and not cues.IS_FINAL.search(held.opening)
+    is_aside = (cues.IS_ASIDE.search(later.opening) and not is_more_final) or cues.IS_LIMITED.match(later.rest)
     recent = max(0, len(between) - _REACH_OF_CORRECTION)
     if cues.CORRECTS.search(later.opening) or (not is_aside and cues.CORRECTS.search(between, recent)):
         return later.stance is not Stance.PREDICATED or bool(cues.ENDS_CLAUSE.match(later.rest))
-    # After a further question, or the options once more, an answer belongs to that question.
-    is_asked_again = AFTER_ECHO in between or between.rstrip().removesuffix(later.opening.rstrip()).rstrip().endswith(
-        "?"
+    if is_bare:
+        return bool(_ENDS_IN_TAG.search(between, recent))
+    # After a further question, or a list of options, an answer belongs to that question.
+    is_asked_again = (
+        AFTER_ECHO in between
+        or between.rstrip().removesuffix(later.opening.rstrip()).rstrip().endswith("?")
+        or (not is_final and _LISTS_OPTIONS.search(between, recent))
     )
     if is_aside or is_asked_again or (later.mention.by_words and not held.mention.by_words):
         return False
     if later.stance is Stance.CONCLUDED:
         return held.stance is not Stance.DECLARED
-    is_meant = (
-        held.stance is not Stance.DECLARED or cues.REOPENS.match(later.opening) or cues.IS_FINAL.search(later.opening)
-    )
-    return later.stance is Stance.DECLARED and bool(is_meant)
+    # An opening label may turn out to head a walk through the options.
+    was_heading = held.stance is Stance.LEADS and (held.mention.by_words or _is_first_of_walk(held, between))
+    return later.stance is Stance.DECLARED and bool(is_final or was_heading or cues.REOPENS.match(later.opening))
+
+
+def _is_first_of_walk(held: Statement, after: str) -> bool:
+    return held.labels == {"A"} and bool(re.search(r"(?<![A-Za-z])B(?![A-Za-z])", after))
 
 
 def _is_withdrawn(text: str, held: Statement, said: Sequence[Statement]) -> bool:
@@ -87,7 +112,9 @@ def _is_withdrawn(text: str, held: Statement, said: Sequence[Statement]) -> bool
 def _is_unsettled(text: str, held: Statement, asked: Asked) -> bool:
     """Whether a reply that was cut off had begun to think again, or only to go through the options."""
     after = text[held.mention.end :]
-    if cues.CORRECTS.search(after) or (after.endswith(held.rest) and cues.CONTRASTS.search(held.rest)):
+    if cues.CORRECTS.search(after) or cues.CHECKS_AGAIN.search(after):
+        return True
+    if after.endswith(held.rest) and cues.CONTRASTS.search(held.rest):
         return True
     opens_walk = held.stance is Stance.LEADS and held.labels == {"A"}
     return opens_walk and not (cues.ENDS_LINE.match(after) or (held.mention.with_words and after[:1] in ".。"))
@@ -142,11 +169,14 @@ def _inferred(text: str, said: Sequence[Statement], asked: Asked) -> Labels:
         rivals = (each for each in standing if each.stance is Stance.NAMED and each.rest in ("", ".", "。"))
         return predicated | _union(each for each in rivals if _is_letter(each))
     if standing and not asked.several:
+        # In "I vote for C, since B is about sales", B only serves the reason.
+        if cues.ENDS_CLAUSE.match(standing[0].rest) and not cues.GIVES_REASON.search(standing[0].opening):
+            standing = [each for each in standing if not cues.GIVES_REASON.search(each.opening)]
         left = _union(standing) - rejected
         if len(left) > 1:
             return _summed_up(text, said, lettered[-1], asked) - rejected
         is_last_one = rejected and len(left | rejected) == len(asked.labels)
-        return left if is_last_one or not all(map(_is_in_passing, standing)) else _NO_ANSWER
+        return left if is_last_one or not all(_is_in_passing(each, asked) for each in standing) else _NO_ANSWER
     return _union(standing) - rejected or asserted_option(text, said, asked) - rejected
 
 
@@ -161,7 +191,7 @@ def _is_letter(statement: Statement) -> bool:
     return all(len(label) == 1 and label.isascii() for label in statement.labels)
 
 
-def _is_in_passing(statement: Statement) -> bool:
+def _is_in_passing(statement: Statement, asked: Asked) -> bool:
     """A letter in a doubting sentence, or as the subject of a later one: "I cannot help. B mentions a fee"."""
     if not _is_letter(statement):
         return False
@@ -169,6 +199,10 @@ def _is_in_passing(statement: Statement) -> bool:
     if statement.mention.with_words or statement.rest.startswith(":"):
         return False
     if cues.GIVES_REASON.search(clause) or cues.NEGATES.search(re.sub("(?i)only", "", clause)):
+        return True
+    if (cues.PRAISES if asked.wants_false else cues.FAULTS).search(clause) and not asked.wants_exception:
+        return True
+    if "," in statement.opening and cues.COMES_NEAR.search(statement.rest):
         return True
     is_later = statement.mention.start > len(statement.opening)
     return is_later and not cues.HEADS_TEXT.match(statement.rest)

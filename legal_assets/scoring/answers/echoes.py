@@ -15,7 +15,7 @@ _NEXT_QUESTION = (
     r"|(?:now )?try (?:this|another) one|nächste frage|question suivante"
     r"|下一?[道个]?问?题|第\w{1,3}题)"
 )
-_LISTING = r"\s*\(?A[.:)、][^\n]*\n? ?\(?B[.:)、]"
+_LISTING = r"[\s-]*\(?A[.:)、][^\n]*\n{0,2}[ -]{0,3}\(?B[.:)、]"
 # Base models answer, and then go on to invent the next question or the user's next turn.
 _NEW_PART = re.compile(
     rf"</answer>|<\|im_end\|>|<\|endoftext\|>|(?=\n[ #【\[]*(?:(?:{_NEW_QUESTION}|human|user) ?\d* ?[:】\]]"

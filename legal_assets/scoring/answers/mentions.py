@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from string import ascii_uppercase
 
 from legal_assets.scoring.answers.asked import Asked
 from legal_assets.scoring.answers.text import normalize
@@ -42,6 +43,17 @@ _LETTER_BEFORE_WORDS = re.compile(rf"(?<!{SPACED_LETTER})([A-Z])(?:选项|项)?(
 _LETTER_AFTER_WORDS = re.compile(r"[\"”]? ?\((?:[Oo]ption |选项)?([A-Z])\)")
 _LETTER_RUN = re.compile(rf"(?<!{SPACED_LETTER})(?<!\d )[A-Z]{{2,}}(?!{SPACED_LETTER}|公司)")
 
+_ORDINALS = (
+    "first|erste|première|一",
+    "second|zweite|deuxième|seconde|二",
+    "third|dritte|troisième|三",
+    "fourth|vierte|quatrième|四",
+    "fifth|fünfte|cinquième|五",
+)
+_LAST = "last|letzte|dernière|最后一"
+_OPTION = "option|choice|answer|one(?! to)|antwort|möglichkeit|réponse|proposition|选项|答案"
+_STATEMENT = "statement|aussage|affirmation|说法|表述"
+
 _JOINER = re.compile(
     r"(?:案件|[\s'\"‘’“”()\[\],、/&项条第]|选项|或者?|还是|以?及|和|与|\b(?:and|nor|options?|und|sowie|et"
     r"|(?:or|oder|ou)(?: (?:perhaps|maybe|possibly|vielleicht|peut-être))?)\b)*",
@@ -58,7 +70,7 @@ class Mention:
     labels: frozenset[str]
     start: int
     end: int
-    # Named only by an option's words, which a reply also uses in passing.
+    # Named only by an option's words or its place, which a reply also uses in passing.
     by_words: bool = False
     # A label that is followed by its option's words.
     with_words: bool = False
@@ -118,11 +130,15 @@ def _is_inside_word(text: str, position: int) -> bool:
     return position > 0 and bool(re.fullmatch(f"{SPACED_LETTER}{{2}}", text[position - 1 : position + 1]))
 
 
+def without_article(words: str) -> str:
+    return _ARTICLE.sub("", words)
+
+
 def _option_mentions(text: str, asked: Asked) -> Iterator[Mention]:
     """The longest options come first. A letter beside the words is part of the mention, and outranks them."""
     lowered = text.lower() if len(text.lower()) == len(text) else text
     whole = [(words.lower(), label) for label, words in asked.options if words.upper() not in asked.labels]
-    spellings = {*whole, *((_ARTICLE.sub("", words), label) for words, label in whole)}
+    spellings = {*whole, *((without_article(words), label) for words, label in whole)}
     for words in sorted({words for words, _ in spellings if words}, key=lambda words: (-len(words), words)):
         meant = frozenset(label for spelling, label in spellings if spelling == words)
         start = -1
@@ -143,6 +159,16 @@ def _option_mentions(text: str, asked: Asked) -> Iterator[Mention]:
                 yield Mention(meant, start, end, by_words=True)
 
 
+def _ordinal_mentions(text: str, asked: Asked) -> Iterator[Mention]:
+    """ "The second option". "The second statement" may be one in the question, unless the false one is asked for."""
+    if not asked.labels or "".join(asked.labels) != ascii_uppercase[: len(asked.labels)]:
+        return
+    noun = f"{_OPTION}|{_STATEMENT}" if asked.wants_false else _OPTION
+    for label, ordinal in (*zip(asked.labels, _ORDINALS, strict=False), (asked.labels[-1], _LAST)):
+        for found in re.finditer(rf"(?i)(?:\b(?:the|die|la) |第|(?=最))(?:{ordinal})[ 个种]?(?:{noun})(?![a-z])", text):
+            yield Mention(frozenset({label}), *found.span(), by_words=True)
+
+
 def _continues_list(text: str, previous: Mention, following: Mention) -> bool:
     between = text[previous.end : following.start]
     if previous.by_words != following.by_words:
@@ -152,8 +178,8 @@ def _continues_list(text: str, previous: Mention, following: Mention) -> bool:
     if not _JOINER.fullmatch(between):
         return False
     # After a mere comma or line break a new clause may begin: "B, A is too broad".
-    ends_list = _ENDS_A_LIST.match(text, following.end) and "\n\n" not in between
-    return bool(_SPOKEN_JOINER.search(between) or ends_list)
+    ends_list = _ENDS_A_LIST.match(text, following.end) and not re.search(r'\n\n|"\)\n', between)
+    return bool(_SPOKEN_JOINER.search(re.sub("(?i)options?", "", between)) or ends_list)
 
 
 def find_mentions(text: str, asked: Asked) -> list[Mention]:
@@ -163,6 +189,7 @@ def find_mentions(text: str, asked: Asked) -> list[Mention]:
         *_option_mentions(text, asked),
         *_single_mentions(text, asked.labels),
         *_letter_runs(text, asked.labels),
+        *_ordinal_mentions(text, asked),
     ):
         if not any(taken[each.start : each.end]):
             taken[each.start : each.end] = b"\1" * (each.end - each.start)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from legal_assets.scoring.answers import cues
 from legal_assets.scoring.answers.asked import Asked
+from legal_assets.scoring.answers.mentions import without_article
 from legal_assets.scoring.answers.stances import Stance, Statement
 from legal_assets.scoring.characters import SPACED_LETTER, UNSPACED_LETTER
 
@@ -32,15 +33,27 @@ def asserted_option(text: str, said: Sequence[Statement], asked: Asked) -> froze
     """A reply names options in passing too. So a sentence counts only if it speaks of what the question asks."""
     asserted = [each for each in said if each.mention.by_words and _is_asserted(each)]
     wanted = _topics(asked.asking).difference(*(_topics(words) for _, words in asked.options), _NO_TOPIC)
-    to_the_point = [each for each in asserted if _speaks_of(each, wanted)]
-    # A reply of one sentence that ends in the option needs no other sign.
-    whole = [each for each in asserted if each.mention.start <= len(each.opening) and cues.ENDS_CLAUSE.match(each.rest)]
+    to_the_point = [each for each in asserted if _shares_topic(f"{each.opening} {each.rest}", wanted)]
+    # An option that the question itself names may only be part of the facts.
+    known = {label for label, words in asked.options if without_article(words.lower()) in asked.question.lower()}
+    unknown = [each for each in to_the_point if not each.labels & known]
+    # The only option named needs no other sign if it opens the reply or ends a clause of the first sentence.
+    whole = [
+        each
+        for each in asserted
+        if each.mention.start <= len(each.opening)
+        and (cues.ENDS_CLAUSE.match(each.rest) or (len(each.opening) < 2 and not each.labels & known))
+    ]
     tiers = (
         [each for each in asserted if each.stance is Stance.FAVOURED],
         [each for each in asserted if not each.opening and len(each.rest) < 2],
         [each for each in to_the_point if cues.IS_FINAL.search(each.opening)],
+        [each for each in unknown if _shares_topic(_clause(each), wanted)],
+        unknown,
         to_the_point,
         whole if len(asserted) == 1 and not asked.wants_false else [],
+        # "It amounts to an invitation rather than an offer."
+        [each for each in asserted if len(asserted) == 1 and re.match(r",? (?:rather than|(?:and )?not) ", each.rest)],
         [
             each
             for each in asserted
@@ -59,8 +72,12 @@ def _is_asserted(statement: Statement) -> bool:
     return not (is_doubted or cues.GIVES_REASON.search(opening) or cues.IS_CONDITIONAL.search(opening))
 
 
-def _speaks_of(statement: Statement, wanted: set[str]) -> bool:
-    shared = wanted & _topics(f"{statement.opening} {statement.rest}")
+def _clause(statement: Statement) -> str:
+    return f"{statement.opening.rpartition(',')[2]} {statement.rest.partition(',')[0]}"
+
+
+def _shares_topic(text: str, wanted: set[str]) -> bool:
+    shared = wanted & _topics(text)
     return sum(1 if topic.isascii() or len(topic) > 2 else 0.5 for topic in shared) >= 1
 
 

@@ -11,9 +11,9 @@ from legal_assets.scoring.answers.mentions import Mention, find_mentions
 from legal_assets.scoring.answers.text import BOX_CLOSES, BOX_OPENS, sentence_after, sentence_before
 
 _CONTEXT = 90
-_HEADS_OPTION = re.compile(r"(?:选项|项)?[:.)、] *\S")
+_HEADS_OPTION = re.compile(r"(?:(?:选项|项)?[:.)、]|选?项,) *\S")
 # In "Answer A ignores the statute", "answer" only stands for "option".
-_NAMES_AN_OPTION = re.compile(r"(?<!\bmy )(?<!final )(?:answer|antwort|réponse) $|答案$", re.IGNORECASE)
+_NAMES_AN_OPTION = re.compile(r"(?<!\bmy )(?<!final )(?:answers?|antwort(?:en)?|réponses?) $|答案$", re.IGNORECASE)
 _STARTS_PREDICATE = re.compile(r" (?!because|since|as\b|weil|car\b)[a-zäöüé]|[是不错的]")
 
 
@@ -121,6 +121,7 @@ class _Place:
             or cues.ATTRIBUTES.search(re.split(r", (?:so|and)\b", own)[-1])
             or cues.IS_COUNTERFACTUAL.search(own)
             or cues.IS_ASKED.match(self.after)
+            or cues.IS_FORMAT.match(self.after)
             or (cues.COMES_NEAR.search(self.opening + self.rest) and cues.DECLINES.search(self.before))
         )
 
@@ -147,7 +148,7 @@ class _Place:
             return self._judged(right=False)
         if cues.IS_NEGATED.match(after):
             # "A and B are true, while C is not."
-            is_elliptic = self.asked.wants_false and self.rest.rstrip(".").endswith(("is not", "isn't"))
+            is_elliptic = self.asked.wants_false and self.rest.rstrip(".").endswith((" not", "n't"))
             return Stance.FAVOURED if self.asked.wants_exception or is_elliptic else Stance.REJECTED
         if not cues.IS_RIGHT.match(after):
             return None

@@ -12,10 +12,12 @@ _DIGITS = dict(zip("〇一二三四五六七八九", range(10), strict=True)) | 
 _PLACES = {"十": 10, "百": 100, "千": 1000}
 
 _BOX = re.compile(r"\\(?:boxed|fbox|framebox)\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}?")
-_STYLED = re.compile(r"\\(?:text|math|bold|bm|emph|underline|mbox|operatorname)[a-z]*\s*\{([^{}]*)\}")
+_STYLED = re.compile(
+    r"\\(?:(?:text)?color\{\w+\}|(?:text|math|bold|bm|emph|underline|mbox|operatorname)[a-z]*)\s*\{([^{}]*)\}"
+)
 _LATEX_SPACE = re.compile(r"\\[ ,;:!]|\\q?quad\b")
 _MARKUP = re.compile(
-    r"[*`\r\f\u200b\ufeff]|\$\$|\\[()\[\]]|\\(?:left|right|displaystyle|bf|rm)\b|</?(?:b|i|u|em|strong|p)>"
+    r"~~[^~\n]{1,80}~~|[*`\r\f\u200b\ufeff]|\$\$|\\[()\[\]]|\\(?:left|right|displaystyle|bf|rm)\b|</?(?:b|i|u|em|strong|p)>"
 )
 _UNDERSCORED = re.compile(r"(?<!\w)_{1,2}([^_\n]{1,80})_{1,2}(?!\w)")
 # Their full stops end no sentence, and "z. B." names no option.
@@ -28,6 +30,7 @@ def normalize(text: str) -> str:
     """Full-width forms as ASCII, no Markdown or LaTeX, each box as ⟦…⟧, and 第二百六十四条 as 第264条."""
     text = unicodedata.normalize("NFKC", text).replace("’", "'")
     if "\\" in text:
+        text = re.sub(r"\\boxed (\w)\b", r"\\boxed{\1}", text)
         text = _BOX.sub(lambda box: BOX_OPENS + re.sub(r"[{}$]", "", _unstyled(box[1])).strip() + BOX_CLOSES, text)
         text = _unstyled(text)
     text = _UNDERSCORED.sub(r"\1", _MARKUP.sub("", text))
