@@ -77,7 +77,7 @@ def test_a_reviewed_sample_corrects_the_judge_and_stays_with_its_answers(firm):
     assert firm.metric("score_reviewed")[0] == pytest.approx(100 * people.mean())
 
 
-def test_the_commands_take_a_workbook_there_and_back(firm, cli):
+def test_the_commands_export_and_import_a_workbook(firm, cli):
     firm.questions(6)
     forecast = cli("run", "--data", "leases.csv", "--model", "a", "--judge", "judge", "--dry-run")
     assert "--no-baselines" in forecast.stdout
