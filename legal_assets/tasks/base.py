@@ -1,6 +1,7 @@
 """What a benchmark and its tasks provide to the pipeline."""
 
 import inspect
+import pkgutil
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -33,12 +34,33 @@ REFERRED = "referred"
 IMPORTED = "imported outputs"
 
 # The asset checks on items that any task can give a verdict on. A benchmark adds its own in `Benchmark.checks`.
-CHECKS = {
+COMMON_CHECKS = {
     "no_answer_leaks": "No finished prompt shows its answer before the question.",
     "no_shortcuts": "No model-free way of answering scores further from chance than 5 points or three standard errors.",
     "no_flawed_items": "No item is flagged, as for an answer in its stem, a repeated option or junk text.",
 }
 BLOCKING_CHECKS = ("no_answer_leaks",)
+
+
+class _EveryCheck(Mapping[str, str]):
+    """Looked up on use, because the benchmarks that add checks import this module."""
+
+    def _all(self) -> dict[str, str]:
+        checks: dict[str, str] = pkgutil.resolve_name("legal_assets.tasks.registry:all_checks")()
+        return checks
+
+    def __getitem__(self, name: str) -> str:
+        return self._all()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._all())
+
+    def __len__(self) -> int:
+        return len(self._all())
+
+
+# The common checks and those of every benchmark.
+CHECKS: Mapping[str, str] = _EveryCheck()
 
 
 @dataclass(frozen=True, slots=True)

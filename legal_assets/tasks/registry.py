@@ -8,7 +8,7 @@ from pathlib import Path
 from legal_assets.core import versions
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.versions import Version
-from legal_assets.tasks.base import CHECKS, Benchmark
+from legal_assets.tasks.base import COMMON_CHECKS, Benchmark
 from legal_assets.tasks.hooks import Importer, QuestionMaker
 
 ENTRY_POINT_GROUP = "legal_assets.benchmarks"
@@ -57,7 +57,9 @@ def importer_of(name: str) -> Importer:
 
 
 def all_checks() -> dict[str, str]:
-    return CHECKS | {name: text for benchmark in benchmarks().values() for name, text in benchmark.checks.items()}
+    return COMMON_CHECKS | {
+        name: text for benchmark in benchmarks().values() for name, text in benchmark.checks.items()
+    }
 
 
 def declared_versions() -> list[Version]:
