@@ -1060,3 +1060,31 @@
     - "What's incorrect is A."
   null:
     - "Statement D is certainly true."
+- question: Who administers the estate of a person who left a valid will?
+  options: [The executor, The eldest child, The probate judge, The creditor]
+  A: ["The answer is A. B: too broad.", "Answer: A\n\nOption B is wrong because age is irrelevant.", "Answer: A\nOption B is for intestacy.", "The answer is A. B would be the answer if the will were void.", "A. Option C would be the correct answer for a dispute.", "The answer is A\n\nOptions B, C and D are wrong.", "Antwort: A\nAntwort B ist falsch.", "答案：A\n选项B错误。", "Answer: A\nB and C are wrong.", "答案：A\nB、C、D均错误。"]
+- question: Who administers the estate of a person who left a valid will?
+  options: [The executor, The eldest child, The probate judge, The creditor]
+  cut_off: true
+  A: ["Answer: A\n\nOption B is wrong because"]
+- question: Who administers the estate of a person who left a valid will?
+  options: [The executor, The eldest child, The probate judge, The creditor]
+  C: ["The answer is C. D: too broad.", "It is not A - C is right.", "C is the correct answer. A would be the answer if she had named one.", "Following the pattern \"Answer: A\":\n\nAnswer: C"]
+- question: 关于正当防卫，下列哪一选项是错误的?
+  options: [必须存在不法侵害, 可以针对已经结束的侵害, 可以为他人利益实施, 防卫过当应负刑事责任]
+  B: ["选项B与法律规定不符，其他选项均无误。", "综上，错误选项为B。"]
+- question: Which court hears an appeal from a federal district court?
+  options: [The state supreme court, The tax court, The magistrate, The circuit court]
+  D:
+    - "The answer is D, though for state matters the answer is A."
+    - "Answer: D\n\nI kept to the layout of \"Answer: A\" from your instructions."
+    - "Ruling out $A$, $B$ and $C$, we get $D$."
+  null: ["An example reply would be: Answer: A"]
+- question: 劳动合同的试用期最长不得超过多久?
+  options: [一个月, 六个月, 一年, 二年]
+  B: ["根据我国法律规定，劳动合同的试用期最长不得超过六个月。"]
+  null: ["试用期最长不是一年。"]
+- question: Who may waive the privilege?
+  options: [The attorney, The opposing party, The client, The court clerk]
+  cut_off: true
+  null: ["Option A: the attorney holds the information, and"]

@@ -7,7 +7,8 @@ from legal_assets.scoring.answers.text import AFTER_ECHO
 # The repeats are bounded, so that a reply which loops on one letter is read in linear time.
 _OPENERS = (
     r"(?:[\s:=,'\"‘“„«(\[\]【】「《<>{$_#⟦→–—-]|选项|第|法条|l'"
-    r"|\b(?:option|choice|letter|label|statement|an?|the|die|der|das|buchstabe|aussage|la|le|lettre|proposition)\b){0,16}+"
+    r"|\b(?:option|choice|letter|label|statement|(?-i:a)|an|the|die|der|das|buchstabe|aussage"
+    r"|la|le|lettre|proposition)\b){0,16}+"
 )
 _CLOSERS = r"(?:[ '\"”“»)\]】」》}$_⟧]|选项|项|条|案件){0,8}"
 
@@ -114,7 +115,7 @@ IS_DECLARED = _after(
 IS_RIGHT = _after(
     rf"{_IS} (?:the |die |la )?(?:{_RIGHT}|best\b|most (?:appropriate|accurate|suitable|fitting|likely|plausible"
     rf"|apt)\b|stronger|better\b|plus (?:{_RIGHT}|appropriée|pertinente)|an? {_RIGHT} (?:statement|description))"
-    rf"|(?:fits|applies(?! to (?!th))|holds?(?! that)|correctly|accurately|best \w+s)\b|in betracht"
+    rf"|(?:fits|applies(?! to (?!th))|holds?(?! \w)|correctly|accurately|best \w+s)\b|in betracht"
     rf"|passt am besten|trifft{_ADVERB} zu|stimmt\b(?!{_ADVERB} nicht)|für {_RIGHT}|convient",
     rf"{_ZH_SUBJECT}(?:正确|对的|成立|最?符合|最[合恰准]|没有错)",
 )
@@ -122,7 +123,7 @@ IS_WRONG = _after(
     rf"{_IS} (?:the |an? |die |la )?{_WRONG}|(?:isn't|is not|n'est pas) (?:an? )?{_RIGHT}",
     rf"(?:trifft|stimmt){_ADVERB} nicht|(?:\w+ )?für {_WRONG}|is the {_THING} (?:that|which)(?: is|'s) {_WRONG}",
     r"(?:mis(?:state|read|applie|describe)s|ignores|overlooks|overstates|confuses|contradicts|makes no)\b",
-    rf"{_ZH_SUBJECT}{_ZH_WRONG}",
+    rf"{_ZH_SUBJECT}{_ZH_WRONG}|与\w{{0,6}}(?:规定|法律?)不符",
 )
 IS_EXCLUDED = _after(
     rf"{_IS} (?:too|tempting|close|irrelevant|unlikely|a (?:distractor|trap)|ruled out|excluded|out|exclue?"
@@ -130,7 +131,7 @@ IS_EXCLUDED = _after(
     r"|inapplicable|inappropriate|unsupported|implausible"
     r"|abwegig|verfehlt|ausgeschlossen|irreführend|hors sujet|un piège)\b",
     r"(?:doit|peut) être (?:écart|exclu|élimin|rejet)|verkennt|(?:überzeugt|greift|genügt) nicht",
-    r"与\w{1,4}(?:无关|不符)",
+    r"与(?:\w{1,4}无关|题\w不符)",
     r"fails|can be (?:ruled out|eliminated|excluded)|(?:is not|isn't) the (?:\w+ )?answer",
     r"[均都也]?(?:不当?选|不符合题意|可以?排除|应?排除|不是正确)|scheide[tn]|entfällt",
 )
@@ -147,16 +148,18 @@ IS_QUALIFIED = _after(r"[^.,;\n]{0,30} (?:only )?(?:if|unless|wenn|si)\b|[^.,;\n
 IS_RESTRICTED = _after(r"only (?:when|where|for|in)\b|nur (?:bei|für)\b|seulement (?:pour|en)\b")
 # "The answer is A when …" speaks of another case.
 IS_LIMITED = _after(
-    r"(?:is the (?:\w+ )?(?:answer|option|choice) )?(?:when|where|for|in|under|most|many|bei|für|pour|en cas)\b"
-    r"(?! (?:th(?:is|e|ese|at)|my|our|light|dies\w+)\b)"
+    r"(?:(?:is|would be) (?:the (?:\w+ )?(?:answer|option|choice)|correct|right) )?(?:only )?"
+    r"(?:if|had|when|where|for|in|under|most|many|bei|für|wenn|pour|si|en cas)\b"
+    r"(?! (?:th(?:is|e|ese|at)|my|our|light|dies\w+)\b)|would be [^,.]{0,30}\bif\b"
 )
 IS_FORMAT = _after(r"(?:format|style)\b|的?格式")
 IS_ASKED = _after(r"\?|吗|是否")
 
 # Anywhere in the sentence before a label.
 SHOWS_FORMAT = _anywhere(
-    r"(?:\b(?:(?:example|sample)(?: (?:output|reply|response))?|for instance|such as|like(?: this| so)?|as in"
-    r"|in the form(?: of)?|the form|the style|format(?:ted)?(?: as| is)?|template|expected output"
+    r"(?:\b(?:(?:example|sample)(?: (?:output|reply|response|answer)(?: (?:would be|is))?)?"
+    r"|for instance|such as|like(?: this| so)?|as in"
+    r"|in the form(?: of)?|the (?:form|style|pattern)|format(?:ted)?(?: as| is)?|template|expected output"
     r"|(?:asked|told|instructed) (?:me )?(?:for|to)[^,.]{0,40}|(?:instructions?|prompt) (?:says?|said|asks?|wants?"
     r"|requires?|shows?)[^,.]{0,30}"
     r"|beispiel(?:sweise)?|der form|exemple|la forme)\b|例如|比如|示例|格式[为是如]?|形如)"
@@ -173,7 +176,7 @@ ATTRIBUTES = _anywhere(
     r"|(?:first|initial|earlier|previous) (?:answer|thought|guess|instinct)"
     r"|(?:not|n't) (?:think|believe|say)|don't (?:think|believe)|whether"
     r"|(?:second|next)[ -]best|runner-up|(?<!the question)'s answer)\b",
-    r"有人|[很许]多(?:人|考生|同学)|误[以认]为|[误易]选|乍一?看|起初|是否",
+    r"有人|[很许]多(?:人|考生|同学)|误[以认]为|(?<!错)误选|易选|乍一?看|起初|是否",
     r"\b(?:man könnte|viele\b[^.]{0,40}(?:denken|meinen|glauben|wählen)|ersten blick|on pourrait|(?:beaucoup"
     r"|certains)\b|première vue)",
 )
@@ -198,7 +201,7 @@ IS_ASIDE = _anywhere(
 # What may precede a declaration that is meant for this question, although another came before it.
 REOPENS = _anywhere(
     r"^\W*(?:(?:the|my|die|la|正确|本题)\W*)?(?:(?:correct(?:ed)?|right|best|revised|updated|richtige|bonne)\W*)?"
-    r"(?:answer|option|choice|I\b|答|选|antwort|lösung|réponse|$)",
+    r"(?:answer|option|choice|I\b[^\"“]*$|答|选|antwort|lösung|réponse|$)",
     r"^\W*(?:but|however|yet|since|because|given|based|after|considering|aber|doch|da|mais|cependant|puisque)\b"
     r"|^(?:但|然而|由于|根据)",
 )

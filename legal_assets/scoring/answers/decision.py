@@ -91,9 +91,10 @@ def _replaces(later: Statement, held: Statement, text: str) -> bool:
         return False
     if later.stance is Stance.CONCLUDED:
         return held.stance is not Stance.DECLARED
+    preface = min(later.opening, between, key=len)
     # An opening label may turn out to head a walk through the options.
     was_heading = held.stance is Stance.LEADS and (held.mention.by_words or _is_first_of_walk(held, between))
-    return later.stance is Stance.DECLARED and bool(is_final or was_heading or cues.REOPENS.match(later.opening))
+    return later.stance is Stance.DECLARED and bool(is_final or was_heading or cues.REOPENS.match(preface))
 
 
 def _is_first_of_walk(held: Statement, after: str) -> bool:

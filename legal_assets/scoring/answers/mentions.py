@@ -60,6 +60,7 @@ _JOINER = re.compile(
     re.I,
 )
 _SPOKEN_JOINER = re.compile(r"[^\W项条案件选第]|[、/&]")
+_ENDS_A_LINE = re.compile(r"['\"’”)\] .。,、]*(?:$|[\n<⟧])")
 _ENDS_A_LIST = re.compile(r"['\"’”)\]]*[ .。]*(?:$|[\n,、/<]|(?:or|and|oder|und|ou|et|are|sind|sont)\b|[或和与⟧])")
 
 
@@ -176,6 +177,9 @@ def _continues_list(text: str, previous: Mention, following: Mention) -> bool:
     if previous.with_words and following.with_words and re.fullmatch(r"[;,。. ]*\n?[ -]*", between):
         return bool(_ENDS_A_LIST.match(text, following.end) or text.startswith(";", following.end))
     if not _JOINER.fullmatch(between):
+        return False
+    # In a list of one label for each line, nothing follows on the line.
+    if "\n" in between and not _ENDS_A_LINE.match(text, following.end):
         return False
     # After a mere comma or line break a new clause may begin: "B, A is too broad".
     ends_list = _ENDS_A_LIST.match(text, following.end) and not re.search(r'\n\n|"\)\n', between)

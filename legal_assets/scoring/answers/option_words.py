@@ -31,7 +31,7 @@ _NO_TOPIC = {
 
 def asserted_option(text: str, said: Sequence[Statement], asked: Asked) -> frozenset[str]:
     """A reply names options in passing too. So a sentence counts only if it speaks of what the question asks."""
-    asserted = [each for each in said if each.mention.by_words and _is_asserted(each)]
+    asserted = [each for each in said if each.mention.by_words and _is_asserted(each, asked)]
     wanted = _topics(asked.asking).difference(*(_topics(words) for _, words in asked.options), _NO_TOPIC)
     to_the_point = [each for each in asserted if _shares_topic(f"{each.opening} {each.rest}", wanted)]
     # An option that the question itself names may only be part of the facts.
@@ -63,12 +63,15 @@ def asserted_option(text: str, said: Sequence[Statement], asked: Asked) -> froze
     return frozenset().union(*(each.labels for each in next(filter(None, tiers), [])))
 
 
-def _is_asserted(statement: Statement) -> bool:
+def _is_asserted(statement: Statement, asked: Asked) -> bool:
     if statement.stance in (Stance.REJECTED, Stance.FAVOURED):
         return statement.stance is Stance.FAVOURED
     opening = cues.CONTRASTS.split(statement.opening.rpartition(",")[2])[-1]
     clause = opening + " " + statement.rest.partition(",")[0]
-    is_doubted = cues.NEGATES.search(cues.GIVES_REASON.split(clause)[0]) or statement.rest.endswith("?")
+    # A negation that repeats the question's own words ("最长不得超过") denies nothing.
+    main = cues.GIVES_REASON.split(clause)[0]
+    denials = [each for each in cues.NEGATES.finditer(main) if main[each.start() : each.end() + 3] not in asked.asking]
+    is_doubted = denials or statement.rest.endswith("?")
     return not (is_doubted or cues.GIVES_REASON.search(opening) or cues.IS_CONDITIONAL.search(opening))
 
 

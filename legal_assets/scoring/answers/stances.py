@@ -72,6 +72,9 @@ def _are_headings(text: str, first: Mention, second: Mention, labels: tuple[str,
         return False
     if not all(each.with_words or _HEADS_OPTION.match(text, each.end) for each in (first, second)):
         return False
+    # In "The answer is A. B: too broad", A heads nothing.
+    if not first.with_words and text[first.end : second.start] in (". ", ". ("):
+        return False
     opens_clause = cues.STARTS_CLAUSE.search(text[max(0, second.start - _CONTEXT) : second.start])
     return len(min(first.labels)) == 1 and bool(opens_clause)
 

@@ -33,7 +33,7 @@ def normalize(text: str) -> str:
         text = re.sub(r"\\boxed (\w)\b", r"\\boxed{\1}", text)
         text = _BOX.sub(lambda box: BOX_OPENS + re.sub(r"[{}$]", "", _unstyled(box[1])).strip() + BOX_CLOSES, text)
         text = _unstyled(text)
-    text = _UNDERSCORED.sub(r"\1", _MARKUP.sub("", text))
+    text = _UNDERSCORED.sub(r"\1", _MARKUP.sub("", re.sub(r"\$([A-Z])\$", r"\1", text)))
     for abbreviation, words in _ABBREVIATIONS.items():
         text = re.sub(abbreviation, words, text)
     text = re.sub(r"[ \t]+", " ", text)
