@@ -10,20 +10,16 @@ WITH keyed AS (
 counted AS (
     -- Older clients give a list for counts['name'], as map_extract does in all of them.
     SELECT *, map_extract(counts, 'points')[1] AS graded, map_extract(counts, 'size')[1] AS weight,
-           2 * coalesce(map_extract(counts, 'exact_tp')[1], 0) AS spans_right,
-           coalesce(map_extract(counts, 'exact_fp')[1], 0) + coalesce(map_extract(counts, 'exact_fn')[1], 0) AS spans_wrong,
            CASE WHEN graded IS NOT NULL AND weight IS NOT NULL THEN 'judge''s grade'
                 WHEN correct IS NOT NULL THEN 'accuracy'
-                WHEN spans_right + spans_wrong > 0 THEN 'exact F1'
-                WHEN weight IS NULL THEN 'mean item score' END AS metric
+                WHEN map_extract(counts, 'rouge1')[1] IS NOT NULL THEN 'word overlap' END AS metric
     FROM scores
 ),
 -- An item earns `points` of `size`. Its samples are averaged.
 scored AS (
     SELECT model, task, split, mode, protocol, metric, cluster_id, item_id,
-           avg(CASE metric WHEN 'judge''s grade' THEN graded WHEN 'accuracy' THEN correct
-                           WHEN 'exact F1' THEN spans_right ELSE score / 100 END) AS points,
-           avg(CASE metric WHEN 'judge''s grade' THEN weight WHEN 'exact F1' THEN spans_right + spans_wrong ELSE 1 END) AS size
+           avg(CASE metric WHEN 'judge''s grade' THEN graded WHEN 'accuracy' THEN correct ELSE score / 100 END) AS points,
+           avg(CASE metric WHEN 'judge''s grade' THEN weight ELSE 1 END) AS size
     FROM counted WHERE metric IS NOT NULL GROUP BY ALL
 ),
 clusters AS (
