@@ -1,7 +1,10 @@
 """What the measurements share."""
 
+import os
+import subprocess
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -37,3 +40,26 @@ def timed(work: Callable[[], Result]) -> tuple[Result, float]:
     started = time.perf_counter()
     result = work()
     return result, time.perf_counter() - started
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    # The peak of the largest process.
+    megabytes: float
+
+
+def command_cost(*arguments: object, folder: Path | None = None, environment: Mapping[str, str] | None = None) -> Cost:
+    """Of one `legal-assets` command, which must succeed."""
+    command = [sys.executable, "-m", "legal_assets", *map(str, arguments)]
+    started = time.perf_counter()
+    with subprocess.Popen(
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as process:
+        printed = process.stdout.read() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"{' '.join(command)} failed:\n{printed}")
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes)

@@ -2,29 +2,18 @@
 
 import json
 import logging
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from refex.orchestrator import CitationExtractor
 
-from bench.harness import DATA, Figure
+from bench.harness import DATA, Cost, Figure, command_cost
 from legal_assets.files.json_files import read_records
 
 FIXTURES = DATA / "citations" / "fixtures"
 SMALL, LARGE = 1_000, 10_000
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
 
 
 def write_copies(folder: Path, count: int) -> Path:
@@ -55,16 +44,11 @@ def _refex_alone(folder: Path) -> tuple[float, float]:
 def _run(folder: Path, count: int) -> Cost:
     result = folder.with_suffix(".json")
     options = ["-d", folder, "-s", "validation", "--json", "-o", result, "--home", folder.with_suffix(".home")]
-    started = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-m", "legal_assets", "citations", "run", *options]) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
+    cost = command_cost("citations", "run", *options)
     figures, expected = json.loads(result.read_bytes()), json.loads((FIXTURES / "expected.json").read_bytes())
-    if status or figures["computed"] != count or abs(figures["span_exact"]["f1"] - expected["span_exact"]["f1"]) > 1e-9:
+    if figures["computed"] != count or abs(figures["span_exact"]["f1"] - expected["span_exact"]["f1"]) > 1e-9:
         raise RuntimeError(f"the run on {count} documents did not give the expected result")
-    return Cost(
-        seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    )
+    return cost
 
 
 def measure() -> Iterator[Figure]:

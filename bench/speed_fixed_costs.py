@@ -1,15 +1,13 @@
 """Whole commands on small tasks against release 6a989a3, with a model on a loopback server. In CPU seconds."""
 
 import os
-import resource
 import subprocess
-import sys
 import tarfile
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench.harness import Figure
+from bench.harness import Figure, command_cost
 from tests.mock_openai import MockOpenAI
 
 RELEASE = "6a989a3"
@@ -38,11 +36,7 @@ class _Code:
         for number in range(tasks):
             _write_task(data, number, edited and not number)
         arguments = ["run", "--data", data, "--home", f"home-{tasks}", "--model", "openai:invented", "--no-baselines"]
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        command = [sys.executable, "-m", "legal_assets", *map(str, arguments)]
-        subprocess.run(command, cwd=self._folder, env=self._environment, check=True, capture_output=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        return command_cost(*arguments, folder=self._folder, environment=self._environment).cpu_seconds
 
 
 def measure() -> Iterator[Figure]:

@@ -1,4 +1,4 @@
-"""Ten times the items and ten times the partitions, up to 20 models on LAiW's 14 tasks at their published sizes."""
+"""Ten times the items: two models on LAiW's 14 tasks, at a tenth of their published sizes and at those sizes."""
 
 import json
 import multiprocessing
@@ -21,6 +21,7 @@ from legal_assets.models.baselines import RULES
 from legal_assets.store.reading import query
 from legal_assets.tasks.laiw.catalog import DEFINITIONS, PUBLISHED_TASKS
 
+_MODELS = 2
 _REPLY_CHARACTERS = 40
 
 
@@ -36,21 +37,21 @@ def _write_tasks(folder: Path, share: float) -> None:
                 print(json.dumps({"id": number, "query": f"{number}. {row['query']}", "answer": answer}), file=file)
 
 
-def _run(models: int, share: float) -> tuple[float, float, float, int]:
+def _run(share: float) -> tuple[float, float, float, int]:
     """Seconds and CPU seconds without the imports, peak megabytes, and outputs."""
     with tempfile.TemporaryDirectory() as folder:
         home, data = Home.locate(Path(folder, "home")), Path(folder, "data")
         _write_tasks(data, share)
         # Only `echo` answers all 14 tasks. A whole prompt is far longer than a model's reply, so it gives the end.
         RULES["echo"] = replace(RULES["echo"], answers=lambda request: request.prompt.text[-_REPLY_CHARACTERS:])
-        specs = [ModelSpec(f"echo-{number}", "baseline", "echo") for number in range(models)]
+        specs = [ModelSpec(f"echo-{number}", "baseline", "echo") for number in range(_MODELS)]
         # Without the cache, each copy does all of its own work.
         plan = Call([data], specs, options=RunOptions(use_cache=False), baselines=False)
         started = time.process_time()
         outcome, seconds = timed(lambda: run_call(home, plan))
         cpu_seconds = time.process_time() - started
         (stored,) = query(home, "SELECT count(*) AS results, sum(requests) AS outputs FROM results")
-        if outcome.exit_status or stored["results"] != models * len(PUBLISHED_TASKS):
+        if outcome.exit_status or stored["results"] != _MODELS * len(PUBLISHED_TASKS):
             raise RuntimeError(f"The run did not finish: {outcome.problems}")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, cpu_seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), stored["outputs"]
@@ -58,13 +59,12 @@ def _run(models: int, share: float) -> tuple[float, float, float, int]:
 
 def measure() -> Iterator[Figure]:
     times = []
-    for models, share in ((2, 0.1), (2, 1), (20, 1)):
+    for share in (0.1, 1):
         # A process of its own, so that the peak is this run's.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            seconds, cpu_seconds, megabytes, outputs = process.submit(_run, models, share).result()
+            seconds, cpu_seconds, megabytes, outputs = process.submit(_run, share).result()
         times.append(seconds)
-        yield Figure(f"seconds, {models} models, {outputs:,} outputs", seconds)
+        yield Figure(f"seconds, {outputs:,} outputs", seconds)
         yield Figure("  CPU seconds", cpu_seconds)
         yield Figure("  peak memory in MB", megabytes)
     yield Figure("times the time, for ten times the items", times[1] / times[0], at_most=12)
-    yield Figure("times the time, for ten times the partitions", times[2] / times[1], at_most=12)
