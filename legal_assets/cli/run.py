@@ -103,6 +103,16 @@ def run(
             done.counts | details | {"sample": done.sample, "database": done.database, "trials": done.trial_metrics}
         )
     else:
+        _print_tables(done, rotations=rotations)
+        _print_footer(done)
+    finish(done.problems)
+
+
+def _print_tables(done: "Run", *, rotations: bool) -> None:
+    from legal_assets.store.reading import connect
+
+    # While one connection is open, the others reuse its database and do not load the file again.
+    with connect(done.database):
         print_leaderboards(done.home, done.task_splits)
         print_trials(done.trial_metrics)
         if rotations:
@@ -110,8 +120,6 @@ def run(
         print_votes(done.home, done.task_splits)
         print_grading(done)
         print_health(done.health)
-        _print_footer(done)
-    finish(done.problems)
 
 
 def _print_footer(done: "Run") -> None:
