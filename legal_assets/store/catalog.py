@@ -232,7 +232,8 @@ def _add_unchecked_outputs(connection: duckdb.DuckDBPyConnection, home: Home, re
     files = (
         str(home.root / each.files["outputs"])
         for each in results
-        if "cut_off" not in each.meta["tally"]
+        if "tally" in each.meta
+        and "cut_off" not in each.meta["tally"]
         and each.meta["identity"]["backend"] not in ("baseline", "imported")
         and "outputs" in each.files
     )

@@ -122,7 +122,7 @@ def test_two_task_files_on_one_table_are_two_tasks(study, first):
         ({"variant": "a+b"}, "variant's name"),
         ({"fewshots": 1}, "Did you mean 'fewshot'"),
         ({"limit": 0}, "Bad option limit"),
-        ({"tasks": [3]}, "takes texts"),
+        ({"tasks": [3]}, "The argument tasks of evaluate takes"),
     ],
 )
 def test_a_wrong_call_raises_the_packages_error(run, arguments, message):
