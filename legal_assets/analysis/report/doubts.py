@@ -69,5 +69,5 @@ def read_doubts(source: Source, boards: Sequence[Board]) -> Iterator[str]:
     for sentence, rows in found.items():
         if rows:
             first = min(rows, key=lambda row: str(row.get("model")).startswith("baseline:"))
-            more = f" The same applies in {len(rows) - 1:,} more {'case' if len(rows) == 2 else 'cases'}."
+            more = f" This is one of {len(rows):,} such warnings."
             yield sentence.format_map(first) + (more if len(rows) > 1 else "")
