@@ -8,6 +8,7 @@ import dagster as dg
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.defs import checks
+from legal_assets.defs.dead_runs import unfinished_runs
 from legal_assets.defs.events import DATA_VERSION, Entry, Event, materializations, unjudged
 from legal_assets.defs.graph import SPECS
 from legal_assets.defs.internals import Colours, latest_events, set_colours, shown_colours
@@ -181,9 +182,13 @@ def _news(
     for asset, its_entries in by_asset.items():
         yield from materializations(instance, asset, its_entries, only_new=True)
     yield from observations(_untold(instance, results))
+    unfinished = {run.run_id for run in unfinished_runs(instance)}
     for found in (*checks.evaluations(now, *checks.CHECKED_ASSETS), *checks.standing_evaluations(results)):
         record = instance.get_latest_asset_check_evaluation_record(found.asset_check_key)
         last = record and record.evaluation
+        # A run's check takes its place in the history when the run is launched, so a later report would hide it.
+        if record and record.run_id in unfinished:
+            continue
         if not (isinstance(last, dg.AssetCheckEvaluation) and last.description == found.description):
             yield found
 

@@ -75,6 +75,17 @@ def test_a_history_with_false_and_missing_events_is_corrected(shown, study):
     assert shown.metadata("outputs", WILLS)["requests"] == 4
 
 
+def test_the_sensor_leaves_a_check_to_the_run_that_is_about_to_make_it(shown, study):
+    study.run("m")
+    run = shown.instance.create_run_for_job(shown.definitions.resolve_job_def("generate"))
+    shown.tick()
+    key = dg.AssetCheckKey(dg.AssetKey("generated_questions"), "nothing_is_skipped")
+    assert shown.instance.get_latest_asset_check_evaluation_record(key).run_id == run.run_id
+    shown.instance.report_run_canceled(run)
+    shown.tick()
+    assert shown.check("generated_questions", "nothing_is_skipped").passed
+
+
 def test_a_result_shows_its_score_beside_the_baselines_with_a_query_that_runs(shown, study):
     study.run("m", baselines=True)
     found = shown.metadata("metrics", LEASES)

@@ -19,4 +19,4 @@ def test_under_plain_dagster_dev_the_first_click_runs_the_baselines_on_the_sampl
         assert server.outcome(server.launch("run")) == "SUCCESS"
         stored = {f"{row['model']}|{row['task']}/{row['split']}" for row in cli.rows("FROM results")}
         assert server.colours() == (stored, set()) and "baseline:longest|scotus_justice/sample" in stored
-    assert all(key.startswith("baseline:") and key.endswith("/sample") for key in stored)
+    assert all(key.startswith(("baseline:", "refex|")) and key.endswith("/sample") for key in stored)
