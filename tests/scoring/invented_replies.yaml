@@ -1088,3 +1088,33 @@
   options: [The attorney, The opposing party, The client, The court clerk]
   cut_off: true
   null: ["Option A: the attorney holds the information, and"]
+- question: Which remedy compels a party to perform a contract for the sale of land?
+  options: [Damages, Rescission, Restitution, Specific performance]
+  cut_off: true
+  D: ["Specific performance (D), because land is", "Specific performance (D)\n\nEach parcel of land is"]
+  null:
+    - "Rescission (B) unwinds the deal and restitution (C) returns benefits. Therefore the answer is"
+    - "Option C (restitution) returns a benefit, whereas"
+- question: What is the limitation period for a simple contract claim in England?
+  options: [One year, Three years, Six years, Twelve years]
+  C: ["It is six years from the date of the breach.", "Not three years but six years from the breach."]
+  null: ["It is three years only for personal injury."]
+- question: 甲趁乙不备，夺走乙手中的手机后逃跑。甲的行为构成何罪?
+  options: [盗窃罪, 抢夺罪, 抢劫罪, 侵占罪]
+  B: ["甲并非秘密窃取，不构成盗窃罪，应当以抢夺罪论处。"]
+  null: ["甲没有使用暴力，不应以抢劫罪论处。"]
+- question: A neighbour has a right to cross another's field. What is this right called?
+  options: [A mortgage, A lease, A licence, An easement]
+  D:
+    - "The neighbour holds an easement over the field."
+    - "A right of this kind is known as an easement."
+    - "On peut éliminer A, B et C. Il reste D."
+  null: ["The neighbour has no lease of the field.", "好的，我会按照“[正确答案]A<eoa>”的格式作答，请提供题目。"]
+- question: A neighbour has a right to cross another's field. What is this right called?
+  options: [A mortgage, A lease, A licence, An easement]
+  cut_off: true
+  D: ["D, an easement, because the right binds"]
+  null: ["Option C, a licence, is a personal permission that can be"]
+- question: Which statement about partnerships is not true?
+  options: [Partners share profits, Partners are agents of the firm, A written deed is mandatory, Partners owe good faith]
+  C: ["Everything is right apart from C.", "A and B are fine, and so is D. The error is in C."]

@@ -48,7 +48,7 @@ _THEREFORE = (
     r"|summary|short)|leaves|leaving)\b"
     r"|因此|所以|综上(?:所述)?|故(?!意)|可见|总之|即"
     r"|\b(?:also(?= (?:ist|lautet|[A-Z]\b)|,? ?$)|daher|somit|folglich|deshalb|demnach|bleibt|donc|ainsi"
-    r"|par conséquent)\b"
+    r"|par conséquent|il reste)\b"
 )
 
 # The question.
@@ -85,7 +85,8 @@ DECLARES = _before(
 NAMES_THE_FALSE = _before(
     rf"\b(?:{_WRONG} {_THING}|{_THING} {_WRONG})(?:{_IS})?|{_THING} that is {_WRONG} is|\b{_WRONG} (?:ist"
     rf"|sind){_ADVERB}",
-    rf"\b{_RIGHT},? (?:except|außer|sauf)(?: for)?|\bnot {_RIGHT}:",
+    rf"\b{_RIGHT},? (?:except(?: for)?|a(?:part|side) from|other than|außer|bis auf|sauf|à part)|\bnot {_RIGHT}:",
+    r"\b(?:error|mistake|fehler|erreur) (?:is|lies|liegt|steckt|est|se trouve) (?:in|bei|dans)",
     rf"{_ZH_WRONG}的?(?:答案|选项|说法|表述|一项)?[是为有]|错误的?(?:答案|选项)",
 )
 NAMES_THE_TRUE = _before(rf"\b{_RIGHT} (?:statements?|aussagen?)(?:{_IS})?|\b{_RIGHT} sind|正确的(?:说法|表述)[是为有]")
@@ -94,13 +95,18 @@ _IT_IS = (
 )
 CONCLUDES = _before(rf"(?:{_THEREFORE}){_IT_IS}")
 PREDICATES = _before(r"属于|[是为]|构成|适用|\b(?:is|it's|ist|est)")
+# "It is six years from the breach", "not theft but robbery of the bag".
+PRESENTS = _before(
+    r"^(?:it(?:'s| is)|es (?:ist|sind)|c'est)",
+    r"\bnot [^,]{1,40},? but|\bsondern|\bpas [^,]{1,40},? mais|而是|,而?应[当该]?[以按]",
+)
 DENIES = _before(
     r"(?:\b(?:not|never|neither|nor|cannot|rather than|instead of|rul(?:e|es|ing) out|eliminat\w+|exclud\w+|unlike)"
     r"|n't)"
     r"(?: (?:be|choose|pick|select))?",
     r"不(?:可能|应该?|能|会)?(?:是|选择?|属于|构成|适用|为)|[并而绝]非|排除",
-    r"\b(?:nicht|weder|noch|(?:an)?statt|keine?|non(?= )|pas(?: de)?|ni|plutôt que|exclu\w*|écart\w+)(?: (?:antwort"
-    r"|(?:la )?réponse))?",
+    r"\b(?:nicht|weder|noch|(?:an)?statt|keine?|non(?= )|pas(?: de)?|ni|plutôt que|exclu\w*|écart\w+|élimin\w+)"
+    r"(?: (?:antwort|(?:la )?réponse))?",
 )
 STARTS_CLAUSE = _before(r"^|[\n;。.?!]|<eoa>")
 STARTS_LINE = _before(r"\n")
@@ -152,7 +158,7 @@ IS_LIMITED = _after(
     r"(?:if|had|when|where|for|in|under|most|many|bei|für|wenn|pour|si|en cas)\b"
     r"(?! (?:th(?:is|e|ese|at)|my|our|light|dies\w+)\b)|would be [^,.]{0,30}\bif\b"
 )
-IS_FORMAT = _after(r"(?:format|style)\b|的?格式")
+IS_FORMAT = _after(r"(?:<eoa>[\"” ]*)?(?:(?:format|style)\b|(?:这[个种样])?的?格式)")
 IS_ASKED = _after(r"\?|吗|是否")
 
 # Anywhere in the sentence before a label.
@@ -208,8 +214,10 @@ REOPENS = _anywhere(
 IS_FINAL = _anywhere(_THEREFORE, r"\b(?:final|finale|endgültig\w*)\b|最终")
 SUMS_UP = _anywhere(r"\b(?:overall|conclusion|in (?:summary|short)|insgesamt|im ergebnis|fazit|en résumé)\b|综上|总之")
 GIVES_REASON = _anywhere(
-    r"\b(?:because|since|as|while|whereas|although|though|weil|da|denn|während|puisque|parce)\b|(?:^|, ?)car\b|因为"
-    r"|由于|虽然"
+    r"\b(?:because|since|while|whereas|although|though|weil|da|denn|während|puisque|parce)\b|(?:^|, ?)car\b|因为"
+    r"|由于|虽然",
+    # "Known as" and "referred to as" give a name.
+    r"(?<!known )(?<!referred to )(?<!described )(?<!classified )\bas\b",
 )
 NEGATES = _anywhere(
     r"\b(?:not|no|never|none|nothing|neither|cannot|either|maybe|perhaps|might|only|nicht|kein\w*|entweder|pas|jamais"

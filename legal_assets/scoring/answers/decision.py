@@ -19,6 +19,8 @@ _BOXED_LETTER = re.compile(f"{BOX_OPENS}([A-Z]){BOX_CLOSES}")
 # What precedes a tag of any name, with a label alone after it, was reasoning.
 _ENDS_IN_TAG = re.compile(r"(?:</\w+>|\[[A-Z /]{5,}\])\s*\Z")
 _LISTS_OPTIONS = re.compile(r"\n\(?A[.)][^\n]{1,60}\n+\(?B[.)]")
+_HEADING = re.compile(r"[A-Z][.:)、]")
+_GOES_ON = re.compile(r"[),]{0,2} (?!(?:because|since|as|weil|denn|da|car|parce)\b)[a-zäöüé]")
 _ENDS_ANSWER = re.compile(r"[^\n]{0,80}?\n?[<\[]eoa[>\]]")
 
 
@@ -117,8 +119,13 @@ def _is_unsettled(text: str, held: Statement, asked: Asked) -> bool:
         return True
     if after.endswith(held.rest) and cues.CONTRASTS.search(held.rest):
         return True
-    opens_walk = held.stance is Stance.LEADS and held.labels == {"A"}
-    return opens_walk and not (cues.ENDS_LINE.match(after) or (held.mention.with_words and after[:1] in ".。"))
+    if held.stance is not Stance.LEADS:
+        return False
+    if held.labels == {"A"}:
+        return not (cues.ENDS_LINE.match(after) or (held.mention.with_words and after[:1] in ".。"))
+    # In "Rescission (B) unwinds the deal" or "Option C, a licence, is …", the option is only a sentence's subject.
+    is_heading = _HEADING.match(text, held.mention.start)
+    return held.mention.with_words and not is_heading and bool(_GOES_ON.match(after))
 
 
 def _with_siblings(held: Statement, said: Sequence[Statement], asked: Asked) -> Labels:

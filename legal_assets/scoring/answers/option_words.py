@@ -37,12 +37,22 @@ def asserted_option(text: str, said: Sequence[Statement], asked: Asked) -> froze
     # An option that the question itself names may only be part of the facts.
     known = {label for label, words in asked.options if without_article(words.lower()) in asked.question.lower()}
     unknown = [each for each in to_the_point if not each.labels & known]
-    # The only option named needs no other sign if it opens the reply or ends a clause of the first sentence.
+    # The only option named needs no other sign if it opens the reply, or ends or heads a clause of the first sentence.
     whole = [
         each
         for each in asserted
         if each.mention.start <= len(each.opening)
-        and (cues.ENDS_CLAUSE.match(each.rest) or (len(each.opening) < 2 and not each.labels & known))
+        and (
+            cues.ENDS_CLAUSE.match(each.rest)
+            or ((len(each.opening) < 2 or cues.PRESENTS.search(each.opening)) and not each.labels & known)
+        )
+    ]
+    # A first sentence may also take up the question's facts: "The neighbour holds an easement over the field."
+    facts = _topics(asked.question) - _NO_TOPIC
+    restating = [
+        each
+        for each in asserted
+        if each.mention.start <= len(each.opening) and not each.labels & known and _shares_topic(_clause(each), facts)
     ]
     tiers = (
         [each for each in asserted if each.stance is Stance.FAVOURED],
@@ -52,6 +62,7 @@ def asserted_option(text: str, said: Sequence[Statement], asked: Asked) -> froze
         unknown,
         to_the_point,
         whole if len(asserted) == 1 and not asked.wants_false else [],
+        restating if len(asserted) == 1 and not asked.wants_false else [],
         # "It amounts to an invitation rather than an offer."
         [each for each in asserted if len(asserted) == 1 and re.match(r",? (?:rather than|(?:and )?not) ", each.rest)],
         [
