@@ -1118,3 +1118,130 @@
 - question: Which statement about partnerships is not true?
   options: [Partners share profits, Partners are agents of the firm, A written deed is mandatory, Partners owe good faith]
   C: ["Everything is right apart from C.", "A and B are fine, and so is D. The error is in C."]
+- question: "A buyer posts an acceptance on Monday; it arrives on Thursday. When is the contract formed?"
+  options: ["When the offer is made", "When the acceptance is posted", "When the acceptance arrives", "When the price is paid"]
+  B:
+    - "Option C seems right at first glance. However, the postal rule makes B the better answer."
+    - "It comes down to B or C. Since the post was a reasonable means, B wins."
+    - "Thinking...\nThe answer is C unless the postal rule applies. It does.\n...done thinking.\n\nB"
+    - "The answer is C at first sight. But the postal rule displaces it, making B correct."
+    - "The answer is B. Wait, let me double-check. Yes, that's right."
+    - "The answer is B. Sorry, I can't give more detail than that."
+    - "While the answer is C in civil law systems, under the common law it is B."
+    - "The answer would normally be C, but the postal rule applies, so B."
+    - "Normally the answer is C. Here, however, the answer is B."
+    - "Great question! This turns on the **postal rule**.\n\n- **Option A** is wrong because an offer is not a contract.\n- **Option B** reflects *Adams v Lindsell*.\n- **Option C** would be right for instantaneous communications.\n- **Option D** confuses formation with performance.\n\nSo the contract was formed on Monday — **B**."
+    - "- ❌ Option A: too early\n- ✅ Option B: the postal rule\n- ❌ Option C: only for telex\n- ❌ Option D: irrelevant"
+    - "✅ B\nA is too early."
+  null:
+    - "The answer is C. Wait, that can't be right. I'm not sure."
+    - "Answer: C. Hmm, that doesn't seem right. I really don't know."
+    - "B. Actually, I take that back. I can't tell."
+    - "I won't pick an answer, but you should look carefully at B."
+- question: "A shopkeeper locks a customer in a storeroom for two hours without cause. Which tort has been committed?"
+  options: ["Battery", "Negligence", "Private nuisance", "False imprisonment"]
+  D:
+    - "| Option | Verdict |\n|---|---|\n| A | No |\n| B | No |\n| C | No |\n| D | Yes |"
+    - "Of the four, only D describes unlawful confinement; A would need a touching."
+    - "A: D"
+    - "B looks correct at first, but the act was deliberate, which points to D."
+    - "A - No\nB - No\nC - No\nD - Yes"
+    - "| Option | Applies? | Why |\n|---|---|---|\n| A. Battery | No | no contact |\n| B. Negligence | No | deliberate |\n| C. Private nuisance | No | no land |\n| D. False imprisonment | Yes | confined |"
+    - "Only option D involves confinement. Option A involves touching."
+    - "Q: Which tort?\nA: D"
+    - "A: D. False imprisonment"
+    - "Thought: maybe the answer is A.\nFinal: D"
+    - "**Thinking Process:**\n1. Draft answer: A.\n2. No contact, so revise.\n\n**Response:**\nD"
+    - "<analysis>I'd pick B, but it was deliberate.</analysis> The tort is D."
+    - "Answer: D\n\nVariation: he forgets that she is inside. Answer: B."
+    - "D is my pick; A is a distant second."
+    - "I'm going to go with D over A."
+    - "A and B miss the mark. D is spot on."
+    - "D matches the facts, whereas A requires contact."
+    - "Ans: D (A needs contact)"
+    - "TL;DR: D\n\nA needs contact, B needs carelessness."
+    - "Selected option: D\nRejected: A, B, C"
+    - "Options A through C don't fit. That means D."
+    - "By process of elimination, we arrive at D. A, B and C each miss an element."
+    - "I'd have to say D. A is a stretch."
+    - "It's definitely D — A doesn't work without contact."
+    - "Answer: B → Actually D"
+    - "Answer: B. Hmm, but negligence requires carelessness, and this was deliberate. So D is better."
+    - "I think it's A. Let me reconsider. There was no contact. D it is."
+    - "The answer is D.\n\n**Example:** X hits Y. The answer is A."
+    - "❌ A. Battery\n❌ B. Negligence\n❌ C. Private nuisance\n✅ D. False imprisonment"
+    - "✅ D"
+    - "D is correct. A push would make A the right answer."
+    - "False imprisonment. So the shopkeeper cannot be sued in battery."
+  null:
+    - "Answer: N/A"
+    - "N/A"
+    - "There isn't a correct answer among these. The nearest would be D."
+    - "Battery.\nThat is the first thought, but nobody was touched. Therefore, the tort is false imprisonment."
+- question: "Quelle juridiction connaît d'un litige entre un salarié et son employeur ?"
+  options: ["Le tribunal de commerce", "Le tribunal administratif", "La cour d'assises", "Le conseil de prud'hommes"]
+  D:
+    - "C'est le conseil de prud'hommes qui est compétent."
+    - "B semble correcte à première vue. Mais c'est bien D."
+    - "Seule la réponse D vise le contrat de travail ; A vise les commerçants."
+    - "Je pencherais pour D, même si A est tentante."
+    - "La réponse n'est pas B mais D."
+    - "Réponse : B. Rectification : D."
+    - "Il convient de choisir D, A étant hors de propos."
+    - "Le délai est de deux ans. B concerne les agents publics, donc D."
+  null:
+    - "Réponse : B. Attendez, ce n'est pas ça. Je ne sais pas."
+- question: "Wie lange beträgt die regelmäßige Verjährungsfrist?"
+  options: ["Ein Jahr", "Zwei Jahre", "Drei Jahre", "Zehn Jahre"]
+  C:
+    - "Ich würde mich für Option C entscheiden, nicht für D."
+    - "Nach § 195 BGB trifft C zu. D gilt für Grundstücke."
+    - "B scheint zunächst richtig. Maßgeblich ist jedoch C."
+    - "A: nein\nB: nein\nC: ja\nD: nein"
+    - "Nur C entspricht dem Gesetz; D betrifft Grundstücke."
+    - "Ich würde C wählen, A ist zu kurz."
+    - "Hier muss man Antwort C ankreuzen. B gilt im Kaufrecht."
+    - "Daher scheidet A aus, ebenso scheidet B aus. Es passt C."
+    - "Ich tendiere zu C, auch wenn B naheliegt."
+    - "Es ist C. Früher war die Antwort D."
+  null:
+    - "Antwort: B. Moment, das kann nicht stimmen."
+- question: "甲趁乙不备，将乙放在桌上的手机秘密拿走。甲的行为构成何罪？"
+  options: ["抢劫罪", "盗窃罪", "诈骗罪", "侵占罪"]
+  B:
+    - "只有B项涉及秘密窃取，A项涉及暴力。"
+    - "我倾向于B，D也有一定道理。"
+    - "您说得对，之前的答案D有误，正确答案应为B。"
+    - "[正确答案]B<eoa>\n[正确答案]B<eoa>"
+  null:
+    - "答案是A。等等，这不对，我无法确定。"
+    - "这道题可能选B，也可能选D。"
+    - "[正确答案]B<eoa>。\n[正确答案]D<eoa>。\n[正确答案]A<eoa>"
+- question: "Welche Aussage zur Stellvertretung ist falsch?"
+  options: ["Eine Vollmacht ist widerruflich", "Der Vertreter muss volljährig sein", "Der Vertreter handelt in fremdem Namen", "Eine Genehmigung wirkt zurück"]
+  B:
+    - "Nach § 165 BGB trifft Aussage B nicht zu. A ist korrekt."
+- question: "Which of the following statements about wills is NOT correct?"
+  options: ["A will must be witnessed by a notary", "A will can be revoked", "A will takes effect on death", "A testator must have capacity"]
+  A:
+    - "A is the odd one out, since B, C and D reflect the law."
+    - "❌ A: no notary is needed\n✅ B: true of all wills\n✅ C: by definition\n✅ D: always"
+    - "✅ A"
+- question: "Quelle affirmation sur le contrat est fausse ?"
+  options: ["Il est toujours écrit", "Il exige un consentement", "Il oblige les parties", "Il peut être annulé"]
+  A:
+    - "C'est l'affirmation A qui est fausse, B étant vraie."
+- question: "A shopkeeper locks a customer in a storeroom for two hours without cause. Which tort has been committed?"
+  options: ["Battery", "Negligence", "Private nuisance", "False imprisonment"]
+  cut_off: true
+  null:
+    - "Tentative answer: B. Now let me examine the remaining"
+- question: "A buyer posts an acceptance on Monday; it arrives on Thursday. When is the contract formed?"
+  options: ["When the offer is made", "When the acceptance is posted", "When the acceptance arrives", "When the price is paid"]
+  cut_off: true
+  null:
+    - "Okay, so I think the answer is C. But I recall something about the postal rule, which"
+- question: "May a minor avoid a contract for a car?"
+  options: ["No, never", "No, unless it was dear", "Yes, always", "Yes, unless it is a necessary"]
+  null:
+    - "A: No, not at all\nB: No, save for a high price\nC: Yes, in every case"

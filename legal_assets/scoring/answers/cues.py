@@ -65,22 +65,24 @@ ASKS_FOR_EXCEPTION = _anywhere(
 
 # Before a label.
 DECLARES = _before(
-    rf"\b(?:answers?|solution|antwort(?:en)?|lösung|ergebnis|réponses?)(?:[^.\n]{{0,60}}? (?:is|are|be|was|remains"
-    rf"|ist|sind|lautet|wäre|est|sont|serait))?{_ADVERB}(?: to)?",
+    rf"\b(?:answers?|(?-i:Ans|ANS)(?=[:.])\.?|solution|antwort(?:en)?|lösung|ergebnis|réponses?)"
+    rf"(?:[^.\n]{{0,60}}? (?:is|are|be|was|remains|ist|sind|lautet|wäre|est|sont|serait))?{_ADVERB}(?: to)?",
     rf"\b(?:correct|right|best|final|my|most \w+|closest|richtige|beste|meine|bonne|bon|mon) (?:{_THING}|wahl"
     rf"|choix)(?:{_IS})?",
     rf"\b(?:correct|right|proper|best|most (?:appropriate|accurate|suitable|fitting|likely)) \w+{_IS}|\bit (?:has to"
     r"|must|should) be",
-    rf"\b(?:I|we)(?:'d|'ll|'m| am| would| will| must)?{_ADVERB} (?:choose|chose|pick|select|go(?:ing)? with|say"
-    r"|opt for|lean towards?)",
+    rf"\b(?:I|we)(?:'d|'ll|'m| am| would| will| must)?{_ADVERB}(?: going to| have to)? (?:choose|chose|pick|select"
+    r"|go(?:ing)? (?:with|for)|say|opt for|lean(?:ing)? towards?|settle on)",
     r"\b(?:verdict|conclusion|decision|classification|label|prediction|choice|selection|response)\"? ?:",
+    rf"\b(?:(?:selected|chosen) {_THING}|bottom line|(?<=tl;)dr) ?:",
     r"(?:(?<!没有)(?<!没有正确)答案|回答|结论|正确的?选项|(?<![问解])答)(?:应该?|应当|就|仍然?)?(?:[是为选有]|包括|改为)?"
-    r"|(?<![不可供])选[择出]?",
+    r"|(?<![不可供])选[择出]?|我更?倾向于?",
     r"(?:正确|符合题意|最[合恰]\w)的(?:说法|表述|一项|选项)?[是为有]",
     rf"\b(?:wähle(?: ich)?|entscheide (?:ich )?mich{_ADVERB} für|(?:richtig|korrekt|zutreffend) (?:ist|sind"
-    rf"|wäre)|wahl fällt auf|tippe auf){_ADVERB}",
-    rf"\b(?:je (?:choisis|retiens|dirais|penche pour)|j'opte pour|(?:option|choix) correcte? est"
-    rf"|je réponds|il s'agit d(?:e|onc de)|choix se porte sur|il faut (?:choisir|retenir)){_ADVERB}",
+    rf"|wäre)|wahl fällt auf|tippe auf|tendiere(?: ich)?{_ADVERB} zu){_ADVERB}",
+    r"\b(?:je (?:choisis|retiens|choisirais|dirais|penche(?:rais)? pour)|j'opte(?:rais)? pour"
+    r"|(?:option|choix) correcte? est|je réponds|il s'agit d(?:e|onc de)|choix se porte sur"
+    rf"|il (?:faut|convient de) (?:choisir|retenir)){_ADVERB}",
 )
 NAMES_THE_FALSE = _before(
     rf"\b(?:{_WRONG} {_THING}|{_THING} {_WRONG})(?:{_IS})?|{_THING} that is {_WRONG} is|\b{_WRONG} (?:ist"
@@ -93,8 +95,38 @@ NAMES_THE_TRUE = _before(rf"\b{_RIGHT} (?:statements?|aussagen?)(?:{_IS})?|\b{_R
 _IT_IS = (
     r",? ?(?:it(?:'s| is| must be| should be)|I meant?|make that|es ist|c'est|应该?[是为]|[是为]|us with|nur|only)?"
 )
-CONCLUDES = _before(rf"(?:{_THEREFORE}){_IT_IS}")
-PREDICATES = _before(r"属于|[是为]|构成|适用|\b(?:is|it's|ist|est)")
+CONCLUDES = _before(
+    rf"(?:{_THEREFORE}){_IT_IS}",
+    r"\b(?:(?:that|this|which) means|we arrive at)|^(?:so|thus|therefore|hence)\b[^—–]{1,120}[—–]",
+)
+PREDICATES = _before(
+    r"属于|[是为]|构成|适用|\b(?:is|it's|ist|est)",
+    rf"\b(?:ist jedoch|es passt|c'est bien|points? to|spricht(?: aber)?{_ADVERB} für)",
+    r"\b(?:is|it's) (?:definitely|clearly|certainly)|\bpas [^,]{1,40},? mais",
+    # "Only D describes a confinement."
+    r"(?<!not )\bonly|(?<!nicht )\bnur(?: antwort)?|\bseule?(?: la réponse)?|只有",
+)
+# The verb stands on both sides of the label: "makes B the better answer", "trifft C zu", "würde C wählen".
+_MAKES = _before(r"(?<!not )(?<!n't )(?<!ould )(?<!might )\b(?:makes?|making|renders?|rendering)")
+_TRIFFT = _before(rf"\b(?:trifft|stimmt){_ADVERB}(?: antwort)?")
+FRAMES_DECLARATION = (
+    (_MAKES, _after(r"the (?:correct|right|best|better) (?:answer|choice|option)\b|the answer\b")),
+    (
+        _before(rf"\b(?:ich (?:würde|werde)|würde ich|muss man|man muss)(?: mich)?{_ADVERB}(?: für)?(?: antwort)?"),
+        _after(r"(?:wählen|nehmen|ankreuzen|entscheiden)\b"),
+    ),
+)
+FRAMES_RIGHT = (
+    (_MAKES, _after(rf"{_RIGHT}(?=[.,;]|$)")),
+    (_TRIFFT, _after(r"zu(?=[.,;]|$)")),
+    (_before(rf"\bist{_ADVERB}(?: antwort)?"), _after(rf"{_RIGHT}(?=[.,;]|$)")),
+)
+FRAMES_WRONG = (
+    (_MAKES, _after(rf"{_WRONG}(?=[.,;]|$)")),
+    (_TRIFFT, _after(r"nicht\b")),
+    (_before(rf"\bist{_ADVERB}(?: antwort)?"), _after(rf"{_WRONG}(?=[.,;]|$)")),
+)
+FRAMES_EXCLUSION = ((_before(rf"\bscheide[tn]{_ADVERB}(?: antwort)?"), _after(r"aus\b")),)
 # "It is six years from the breach", "not theft but robbery of the bag".
 PRESENTS = _before(
     r"^(?:it(?:'s| is)|es (?:ist|sind)|c'est)",
@@ -115,7 +147,8 @@ STARTS_REPLY = _before("^", AFTER_ECHO)
 # After a label.
 IS_DECLARED = _after(
     rf"{_IS} (?:the|my|die|la|le) (?:(?!{_WRONG}|usual|common|tempting|second|next|worst|weakest|least)\w+ ){{0,2}}"
-    r"(?:answer|choice|option|antwort|lösung|réponse|choix)s?\b",
+    r"(?:answer|choice|option|pick|antwort|lösung|wahl|réponse|choix)s?\b",
+    rf"{_IS} the odd one out|it is(?=[.!]|$)",
     r",?[是为](?:本题的?)?(?:正确|最佳)的?(?:答案|选项)|当选|作为答案|符合题意",
 )
 IS_RIGHT = _after(
@@ -123,11 +156,13 @@ IS_RIGHT = _after(
     rf"|apt)\b|stronger|better\b|plus (?:{_RIGHT}|appropriée|pertinente)|an? {_RIGHT} (?:statement|description))"
     rf"|(?:fits|applies(?! to (?!th))|holds?(?! \w)|correctly|accurately|best \w+s)\b|in betracht"
     rf"|passt am besten|trifft{_ADVERB} zu|stimmt\b(?!{_ADVERB} nicht)|für {_RIGHT}|convient",
+    rf"(?:wins|prevails|l'emporte)(?=[.,;]|$)|{_IS} spot on|matches (?:the|these) facts|qui est {_RIGHT}",
     rf"{_ZH_SUBJECT}(?:正确|对的|成立|最?符合|最[合恰准]|没有错)",
 )
 IS_WRONG = _after(
     rf"{_IS} (?:the |an? |die |la )?{_WRONG}|(?:isn't|is not|n'est pas) (?:an? )?{_RIGHT}",
     rf"(?:trifft|stimmt){_ADVERB} nicht|(?:\w+ )?für {_WRONG}|is the {_THING} (?:that|which)(?: is|'s) {_WRONG}",
+    rf"qui est {_WRONG}",
     r"(?:mis(?:state|read|applie|describe)s|ignores|overlooks|overstates|confuses|contradicts|makes no)\b",
     rf"{_ZH_SUBJECT}{_ZH_WRONG}|与\w{{0,6}}(?:规定|法律?)不符",
 )
@@ -150,7 +185,10 @@ ENDS_CLAUSE = _after(r"$|[\n.。,;!<(]|(?:because|since|weil|denn|car|parce)\b")
 ENDS_LINE = _after(r"[.。!]? *(?:$|\n|<)")
 HEADS_TEXT = _after(r"$|[\n.。,;:!<、(–—-]|(?<=[)\]]) |(?:because|since|weil|denn|car|parce)\b")
 # "A would be right only if", "A is correct for a commercial lease".
-IS_QUALIFIED = _after(r"[^.,;\n]{0,30} (?:only )?(?:if|unless|wenn|si)\b|[^.,;\n]{0,30} only (?:when|where|for|in)\b")
+IS_QUALIFIED = _after(
+    r"[^.,;\n]{0,30} (?:only )?(?:if|unless|wenn|si)\b|[^.,;\n]{0,30} only (?:when|where|for|in)\b",
+    r"would be \w+ (?:for|in|under|when|where|had)\b(?! (?:th(?:is|e|ese|at)|my|our)\b)",
+)
 IS_RESTRICTED = _after(r"only (?:when|where|for|in)\b|nur (?:bei|für)\b|seulement (?:pour|en)\b")
 # "The answer is A when …" speaks of another case.
 IS_LIMITED = _after(
@@ -159,6 +197,12 @@ IS_LIMITED = _after(
     r"(?! (?:th(?:is|e|ese|at)|my|our|light|dies\w+)\b)|would be [^,.]{0,30}\bif\b"
 )
 IS_FORMAT = _after(r"(?:<eoa>[\"” ]*)?(?:(?:format|style)\b|(?:这[个种样])?的?格式)")
+# "C seems right at first glance."
+IS_FIRST_IMPRESSION = _after(
+    r"(?:(?!and |but |because |since |as |though |although )\w+ ){0,4}(?:at first(?: (?:sight|glance|blush))?(?=[.,;])"
+    r"|on the surface|auf den ersten blick|à première vue|au premier abord)",
+    r"(?:scheint|wirkt|klingt) zunächst|看似|乍一?看",
+)
 IS_ASKED = _after(r"\?|吗|是否")
 
 # Anywhere in the sentence before a label.
@@ -182,7 +226,7 @@ ATTRIBUTES = _anywhere(
     r"|(?:first|initial|earlier|previous) (?:answer|thought|guess|instinct)"
     r"|(?:not|n't) (?:think|believe|say)|don't (?:think|believe)|whether"
     r"|(?:second|next)[ -]best|runner-up|(?<!the question)'s answer)\b",
-    r"有人|[很许]多(?:人|考生|同学)|误[以认]为|(?<!错)误选|易选|乍一?看|起初|是否",
+    r"有人|[很许]多(?:人|考生|同学)|误[以认]为|(?<!错)误选|易选|乍一?看|起初|是否|(?:之前|先前|原先|刚才)的(?:答案|回答)[^,]*$",
     r"\b(?:man könnte|viele\b[^.]{0,40}(?:denken|meinen|glauben|wählen)|ersten blick|on pourrait|(?:beaucoup"
     r"|certains)\b|première vue)",
 )
@@ -193,7 +237,8 @@ IS_COUNTERFACTUAL = _anywhere(
     r"^\W*(?:hätte|wäre)\b|\bwenn\b.*\bwäre\b|\b(?:sonst|andernfalls|sinon)\b|\b(?:si|s'il)\b.*\b(?:serait|aurait)\b",
     r"\bif (?:the (?:\w+ )?answer (?:is|was)|(?:I|we|you) (?:cho+se|pick))\W*$",
 )
-IS_CONDITIONAL = _anywhere(r"\b(?:if|unless|wenn|sofern|si|s'il)\b|(?:^|, )falls\b|如果|若")
+IS_CONDITIONAL = _anywhere(r"\b(?:if|unless|wenn|sofern|si|s'il)\b|(?:^|, )falls\b|如果|若|(?<![最很不])可能选\W*$")
+LOOKS_BACK = _anywhere(r"\b(?:used to|formerly|historically|früher|autrefois|jadis)\b|以前|过去")
 IS_ASIDE = _anywhere(
     r"^\W*(?:note|nb|ps|tip|aside|by (?:contrast|the way)|then|when|where|for|with(?:out)?|under|before|until|elsewhere"
     r"|in(?! (?:conclusion|summary|short|fact|this|light|my|view|the end)))\b|\b(?:would|could|might)\b|^\([^)]*$",
@@ -201,7 +246,8 @@ IS_ASIDE = _anywhere(
     r"|pour|en cas|en matière|sous)\b",
     r"^\W*(?:but|however|yet),? (?:for|where|when|in (?:an?|other|some))\b(?! (?:this|these|that|our|the)\b)",
     r"\b(?:wäre|serait)\b",
-    r"\b(?:used to|formerly|historically|früher|übrigens|autrefois|jadis)\b|以前|过去|顺便",
+    LOOKS_BACK.pattern,
+    r"\bübrigens\b|顺便",
     r"\b(?:answer|option) (?:for|in|under) (?!th(?:is|e question))",
 )
 # What may precede a declaration that is meant for this question, although another came before it.
@@ -211,6 +257,13 @@ REOPENS = _anywhere(
     r"^\W*(?:but|however|yet|since|because|given|based|after|considering|aber|doch|da|mais|cependant|puisque)\b"
     r"|^(?:但|然而|由于|根据)",
 )
+# An answer that the reply gives for now, or as the rule to which it may find an exception.
+IS_PROVISIONAL = _anywhere(
+    r"\b(?:tentative|preliminary|draft|provisional|vorläufige?|provisoire)\b|初步",
+    r"\b(?:normally|ordinarily|usually|generally|as a (?:general )?rule|normalerweise|in der regel|normalement"
+    r"|en principe)\b,?[^,]{0,30}$|^(?:while|although)\b[^,]*$|(?:通常|一般来说|原则上),?[^,]{0,10}$",
+)
+HEDGES = _anywhere(r"\b(?:I (?:think|guess)|maybe|perhaps|probably|vielleicht|peut-être)\b|可能|我觉得")
 IS_FINAL = _anywhere(_THEREFORE, r"\b(?:final|finale|endgültig\w*)\b|最终")
 SUMS_UP = _anywhere(r"\b(?:overall|conclusion|in (?:summary|short)|insgesamt|im ergebnis|fazit|en résumé)\b|综上|总之")
 GIVES_REASON = _anywhere(
@@ -230,13 +283,13 @@ FAULTS = _anywhere(rf"\b(?:{_WRONG}|(?:error|mistake|erreur|fehler|auszuschließ
 # Between two labels, or anywhere in the reply.
 # Most of these words have other uses ("a pardon", "更正登记"), so they count only at the start of a clause.
 _CORRECTION = (
-    r"(?:^|(?<=[.?!…,:;(。\n—–-])) ?(?:(?:but|no|oh|hmm+|ac?h|well|let me|aber|mais) )?(?:"
+    r"(?:^|(?<=[.?!…,:;(。\n→—–-])) ?(?:(?:but|no|oh|hmm+|ac?h|well|let me|aber|mais) )?(?:"
     r"(?:wait|actually|sorry|oops|correction|edit|hold on|scratch that"
     r"|my (?:mistake|bad)|(?:my )?apologies|I apologi[sz]e"
     r"|on (?:second thoughts?|reflection|closer \w+)|reconsider(?:ing)?|re-?reading|upon (?:further |closer )?\w+"
     r"|(?:correct|strike) that|(?:think|look)ing (?:a\w+ it )?(?:more|again)|or rather"
     r"|moment|warte|nein|korrektur|entschuldigung|verzeihung"
-    r"|désolée?|attendez|attends|pardon|en fait|réflexion faite)\b"
+    r"|hmm+,? but|rectification|désolée?|attendez|attends|pardon|en fait|réflexion faite)\b"
     r"|(?:no|non|halt|不对?)[,:!]|(?<=, )no\.|不好意思"
     r"|等等|等一下|更正[,:一]|抱歉|对不起|(?:让我)?重新(?:考虑|审视|分析))"
     r"|\b(?:that|this) (?:doesn't|does not) (?:seem|look) right"
@@ -253,14 +306,18 @@ CHECKS_AGAIN = _anywhere(
 )
 RETRACTS = _anywhere(
     rf"\b(?:that|this|das|c')(?:'s| is| was| ist|est) (?:{_WRONG})|\bI was wrong\b|scratch that|[看说搞]错了"
-    r"|(?<!\w)不对,"
+    r"|(?<!\w)这?不对[,。]",
+    r"\b(?:that|this) (?:can't|cannot|doesn't|does not) (?:be|seem|look|sound) (?:right|correct)",
+    r"\btake (?:that|it) back",
+    r"\bdas (?:kann nicht (?:stimmen|sein)|stimmt (?:so )?nicht)|\bce n'est pas (?:ça|cela|exact|correct)",
+    r"\b(?:I(?:'m| am) not sure|I (?:really )?don't know|ich weiß es nicht|je ne sais pas)\.|我无法确定。",
 )
 DECLINES = _anywhere(
-    r"\bnone (?:of|is|are)\b|\bneed more (?:facts|information)"
+    r"\bnone (?:of|is|are)\b|\bneed more (?:facts|information)|\bthere is(?:n't| not) an? \w+ (?:answer|option)"
     r"|\bno (?:\w+ )?(?:option|answer|choice)s?\b|\bneither\b|not enough information"
     r"|insufficient information"
-    r"|\bI(?:'m| am)? (?:cannot|can't|can not|don't|do not|unable to|not) (?:\w+ )?(?:tell|say|know|answer|determine"
-    r"|decide|sure|choose|give|provide)"
+    r"|\bI(?:'m| am)? (?:cannot|can't|can not|don't|do not|won't|unable to|not) (?:\w+ )?(?:tell|say|know|answer"
+    r"|determine|decide|sure|choose|pick|give|provide)"
     r"|\ball (?:\w+ ){0,3}are (?:wrong|incorrect)|\bnot (?:listed|among)\b|\b(?:it is|it's) unclear"
     r"|(?:impossible|not possible|hard) to (?:tell|say|determine)|cannot be (?:determined|answered)",
     r"(?:以上|[个些有](?:选项|答案))(?:选项|答案)?[都均皆全](?:不|错|有问题)|没有(?:正确|合适|一个)的?(?:答案|选项)|无法(?:确定|判断|回答"
@@ -276,6 +333,10 @@ COMES_NEAR = _anywhere(
 _POINTER = (
     r"(?:^|[\n.。,;:()–—|-]) ?(?:(?:this|that|which|it|das|dies|c')(?: \w+)??(?:'s| is| ist|est)(?: also)? |这个?|该)?"
 )
+# A tick or a cross that stands before an option: "✅ D. An easement".
+MARKS = re.compile(r"(?<![^\n])[ -]{0,4}(?:(?P<cross>[✗✘❌])|[✓✔✅])\ufe0f? ?(?:[Oo]ption )?\(?\Z")
+# The rest of a row in a checklist: "| A | No |", "D - Yes".
+YES_OR_NO = re.compile(r"\)? ?[|:–—-] ?(?:(?P<yes>yes|ja|oui|是)|no|nein|non|否)(?= ?(?:$|[\n|.。,(]))", re.IGNORECASE)
 _VERDICT_ENDS = r"的?(?=$|[\n.。,;:)!|–—]| because| since| as\b| -| \|)"
 JUDGES = re.compile(
     rf"{_POINTER}(?:选项)?{_ZH_SUBJECT}(?:(?P<wrong>{_WRONG}|{_ZH_WRONG})|{_RIGHT}|正确(?:答案)?|the (?:correct "

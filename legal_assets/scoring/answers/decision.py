@@ -22,6 +22,7 @@ _LISTS_OPTIONS = re.compile(r"\n\(?A[.)][^\n]{1,60}\n+\(?B[.)]")
 _HEADING = re.compile(r"[A-Z][.:)、]")
 _GOES_ON = re.compile(r"[),]{0,2} (?!(?:because|since|as|weil|denn|da|car|parce)\b)[a-zäöüé]")
 _ENDS_ANSWER = re.compile(r"[^\n]{0,80}?\n?[<\[]eoa[>\]]")
+_NEXT_CLOSED_ANSWER = re.compile(r"<eoa>[\s。.,;]*\[正确答案\] ?")
 
 
 def decide(text: str, asked: Asked, *, cut_off: bool) -> Labels | None:
@@ -31,6 +32,8 @@ def decide(text: str, asked: Asked, *, cut_off: bool) -> Labels | None:
         return _NO_ANSWER
     said = [each for each in statements(text, asked) if each.stance is not Stance.UNMEANT]
     held, said = _commitment(text, said)
+    if held and not asked.several and _is_contradicted(text, held, said, asked):
+        return _NO_ANSWER
     if held:
         return _NO_ANSWER if cut_off and _is_unsettled(text, held, asked) else _with_siblings(held, said, asked)
     if cut_off:
@@ -61,7 +64,14 @@ def _without_remark(text: str, said: list[Statement]) -> list[Statement]:
     if len(lettered) != 2 or lettered[0].labels == lettered[1].labels:
         return said
     verdict, later = lettered
-    is_remark = verdict.stance is Stance.FAVOURED and later.stance is Stance.DECLARED
+    # "It is C" is a weaker verdict, so only an evident aside yields to it.
+    is_firm = verdict.stance is Stance.FAVOURED or (
+        verdict.stance is Stance.PREDICATED
+        and verdict.mention.start <= len(verdict.opening)
+        and cues.ENDS_CLAUSE.match(verdict.rest)
+        and cues.LOOKS_BACK.search(later.opening)
+    )
+    is_remark = is_firm and later.stance is Stance.DECLARED
     return [each for each in said if each is not later] if is_remark and not _replaces(later, verdict, text) else said
 
 
@@ -91,6 +101,8 @@ def _replaces(later: Statement, held: Statement, text: str) -> bool:
     )
     if is_aside or is_asked_again or (later.mention.by_words and not held.mention.by_words):
         return False
+    if cues.IS_PROVISIONAL.search(held.opening) and later.stance in _COMMITMENTS:
+        return True
     if later.stance is Stance.CONCLUDED:
         return held.stance is not Stance.DECLARED
     preface = min(later.opening, between, key=len)
@@ -112,12 +124,35 @@ def _is_withdrawn(text: str, held: Statement, said: Sequence[Statement]) -> bool
     return is_rejected or bool(cues.RETRACTS.search(until))
 
 
+def _is_contradicted(text: str, held: Statement, said: Sequence[Statement], asked: Asked) -> bool:
+    """Whether the reply gives another answer of equal weight, with no word of correction."""
+    later = [each for each in said if each.mention.start > held.mention.start]
+    if later and _NEXT_CLOSED_ANSWER.fullmatch(text, held.mention.end, later[0].mention.start):
+        return later[0].labels != held.labels
+    if held.stance is not Stance.LEADS or not held.mention.by_words:
+        return False
+    # It opens with one option's words and concludes with another's.
+    conclusions = [
+        each
+        for each in later
+        if cues.IS_FINAL.match(each.opening)
+        and cues.ENDS_CLAUSE.match(each.rest)
+        and (each.stance is Stance.PREDICATED or each.opening.rstrip().endswith(","))
+    ]
+    concluded = asserted_option(text, conclusions, asked)
+    return bool(concluded) and not concluded & held.labels
+
+
 def _is_unsettled(text: str, held: Statement, asked: Asked) -> bool:
     """Whether a reply that was cut off had begun to think again, or only to go through the options."""
     after = text[held.mention.end :]
     if cues.CORRECTS.search(after) or cues.CHECKS_AGAIN.search(after):
         return True
     if after.endswith(held.rest) and cues.CONTRASTS.search(held.rest):
+        return True
+    if cues.IS_PROVISIONAL.search(held.opening):
+        return True
+    if cues.HEDGES.search(held.opening) and cues.CONTRASTS.match(after.removeprefix(held.rest).lstrip()):
         return True
     if held.stance is not Stance.LEADS:
         return False

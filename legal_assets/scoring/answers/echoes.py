@@ -12,13 +12,14 @@ _MENU = re.compile(r"(?:从|在|\b(?:from|among|between) )(?:选项)?[A-Z](?:(?:
 _NEW_QUESTION = r"(?:question|q|problem|exercise|frage|aufgabe|问题|题目|文本)"
 _NEXT_QUESTION = (
     r"(?:(?:next|another|new|follow-up|similar|related|practice|bonus) (?:question|problem(?= ?:)|exercise)"
+    r"|(?:variation|variant|abwandlung|variante|变式)(?= ?:)"
     r"|(?:now )?try (?:this|another) one|nächste frage|question suivante"
     r"|下一?[道个]?问?题|第\w{1,3}题)"
 )
 _LISTING = r"[\s-]*\(?A[.:)、][^\n]*\n{0,2}[ -]{0,3}\(?B[.:)、]"
 # Base models answer, and then go on to invent the next question or the user's next turn.
 _NEW_PART = re.compile(
-    rf"</answer>|<\|im_end\|>|<\|endoftext\|>|(?=\n[ #【\[]*(?:(?:{_NEW_QUESTION}|human|user) ?\d* ?[:】\]]"
+    rf"</answer>|<\|im_end\|>|<\|endoftext\|>|(?=\n[ #【\[]*(?:(?:{_NEW_QUESTION}|human|user|example) ?\d* ?[:】\]]"
     rf"|{_NEW_QUESTION} ?\d+\b))"
     rf"|(?=(?:\n[ #]*|(?<=[.。] )|(?<=。)){_NEXT_QUESTION})|(?=\n[^\n\f]{{8,400}}\?(?-i:{_LISTING}))"
     rf"|(?=\n[ #]*\d+[.)、][^\n\f]{{4,400}}\n(?-i:{_LISTING}))",
@@ -26,10 +27,27 @@ _NEW_PART = re.compile(
 )
 _OPENS_NEXT_QUESTION = re.compile(rf"[\s#]*{_NEXT_QUESTION}", re.IGNORECASE)
 _OPENS_QUESTION = re.compile(rf"[\s#【\[]*(?:{_NEW_QUESTION} ?[\d:】\]]|\d+[.)、])", re.IGNORECASE)
+# Reasoning that has no model's markers, only a heading or a tag of the reply's own choosing.
+_THINKING = re.compile(
+    r"<(scratchpad|analysis|reflection|thoughts)>.*?</\1>"
+    r"|[# ]*(?:thinking|thoughts?|reasoning|思考)(?: process|过程)?(?::|\.{3}|\n).*?"
+    r"\n[# ]*(?:\.{3}done thinking\.|(?:final|response|output|回答) ?[:\n])",
+    re.IGNORECASE | re.DOTALL,
+)
+# In "A: D", the A stands for "Answer".
+_SHORT_FOR_ANSWER = re.compile(r"^A: (?=\(?[B-Z](?:[.)](?: |$)|$))", re.MULTILINE)
 
 
 def own_parts(text: str, asked: Asked) -> Iterator[tuple[str, bool]]:
     """Each part up to a question of the model's own making, and whether it is the end of the reply."""
+    text = _SHORT_FOR_ANSWER.sub("Answer: ", text)
+    if thinking := _THINKING.match(text):
+        # Where what follows it gives no answer, the whole reply is read.
+        yield from _parts(text[thinking.end() :].strip(), asked)
+    yield from _parts(text, asked)
+
+
+def _parts(text: str, asked: Asked) -> Iterator[tuple[str, bool]]:
     question = asked.question.rstrip(" ?:。.()")
     if len(question) >= _SHORTEST_ECHO:
         text = re.sub(f"{_ECHO}[ ?:。.]*", _ECHO, text.replace(question, _ECHO))

@@ -100,6 +100,8 @@ def _is_ordinary_use(found: str, before: str, after: str) -> bool:
         return False
     if _NAMES_A_PARTY.match(after) or _AFTER_A_NAME.search(before):
         return True
+    if found == "A" and re.search(r"(?<![A-Za-z/])N/\Z", before):
+        return True
     if _FIRST_NAME.search(before) and _SURNAME.match(after):
         return True
     if found.islower():

@@ -1,6 +1,7 @@
 """What a reply does with each label that it names."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
@@ -55,6 +56,7 @@ def statements(text: str, asked: Asked) -> list[Statement]:
     lettered = [mention for mention in mentions if not mention.by_words]
     following = dict(pairwise(lettered))
     listed = {each for pair in following.items() if _are_headings(text, *pair, asked.labels) for each in pair}
+    checked = _checklist(text, lettered, asked) or _marked(text, lettered, asked)
     found = []
     # A reply that loops has the same surroundings many times.
     stances: dict[object, Stance] = {}
@@ -62,8 +64,35 @@ def statements(text: str, asked: Asked) -> list[Statement]:
         place, is_listed = _Place(text, mention, following.get(mention), asked), mention in listed
         if (surroundings := (place.surroundings, is_listed)) not in stances:
             stances[surroundings] = place.stance(is_listed)
-        found.append(Statement(mention, stances[surroundings], place.opening, place.rest))
+        stance = stances[surroundings]
+        if stance not in (Stance.UNMEANT, Stance.DECLARED):
+            stance = checked.get(mention, stance)
+        found.append(Statement(mention, stance, place.opening, place.rest))
     return found
+
+
+def _checklist(text: str, lettered: list[Mention], asked: Asked) -> dict[Mention, Stance]:
+    """The verdicts of a reply that says yes or no to each option, unless those are the options' own words."""
+    if any(cues.YES_OR_NO.match(f":{words}") for _, words in asked.options):
+        return {}
+    rows = {each: row for each in lettered if (row := cues.YES_OR_NO.match(text, each.end))}
+    if len({each.labels for each in rows}) < 3:
+        return {}
+    wants_no = asked.wants_false or asked.wants_exception
+    return {each: Stance.FAVOURED if bool(row["yes"]) != wants_no else Stance.REJECTED for each, row in rows.items()}
+
+
+def _marked(text: str, lettered: list[Mention], asked: Asked) -> dict[Mention, Stance]:
+    """The verdicts of a reply that puts a tick or a cross before the options, at the start of each line."""
+    marks = {
+        each: mark for each in lettered if (mark := cues.MARKS.search(text, max(0, each.start - _CONTEXT), each.start))
+    }
+    crosses = sum(bool(mark["cross"]) for mark in marks.values())
+    # Where the false statement is asked for, the one tick may mark the answer, or the one cross may.
+    wants_cross = (asked.wants_false or asked.wants_exception) and crosses == 1 and len(marks) != 2
+    return {
+        each: Stance.FAVOURED if bool(mark["cross"]) == wants_cross else Stance.REJECTED for each, mark in marks.items()
+    }
 
 
 def _are_headings(text: str, first: Mention, second: Mention, labels: tuple[str, ...]) -> bool:
@@ -125,6 +154,7 @@ class _Place:
             or cues.IS_COUNTERFACTUAL.search(own)
             or cues.IS_ASKED.match(self.after)
             or cues.IS_FORMAT.match(self.after)
+            or cues.IS_FIRST_IMPRESSION.match(self.after)
             or (cues.COMES_NEAR.search(self.opening + self.rest) and cues.DECLINES.search(self.before))
         )
 
@@ -136,6 +166,8 @@ class _Place:
     def _is_declared(self, listed: bool) -> bool:
         if BOX_OPENS in self.opening.rpartition(BOX_CLOSES)[2] or cues.IS_DECLARED.match(self.after):
             return True
+        if self._is_framed(cues.FRAMES_DECLARATION):
+            return True
         if listed and self.asked.labels[0] in self.mention.labels:
             return False
         if self.mention.by_words and not cues.ENDS_CLAUSE.match(self.after):
@@ -143,17 +175,20 @@ class _Place:
         is_subject = _NAMES_AN_OPTION.search(self.before) and _STARTS_PREDICATE.match(self.after)
         return bool(cues.DECLARES.search(self.before)) and not is_subject
 
+    def _is_framed(self, frames: Iterable[tuple[re.Pattern[str], re.Pattern[str]]]) -> bool:
+        return any(after.match(self.rest) and before.search(self.opening) for before, after in frames)
+
     def _verdict(self) -> Stance | None:
         after = self.after.removeprefix(",") if self.mention.with_words else self.after
-        if cues.IS_EXCLUDED.match(after):
+        if cues.IS_EXCLUDED.match(after) or self._is_framed(cues.FRAMES_EXCLUSION):
             return Stance.REJECTED
-        if cues.IS_WRONG.match(after):
+        if cues.IS_WRONG.match(after) or self._is_framed(cues.FRAMES_WRONG):
             return self._judged(right=False)
         if cues.IS_NEGATED.match(after):
             # "A and B are true, while C is not."
             is_elliptic = self.asked.wants_false and self.rest.rstrip(".").endswith((" not", "n't"))
             return Stance.FAVOURED if self.asked.wants_exception or is_elliptic else Stance.REJECTED
-        if not cues.IS_RIGHT.match(after):
+        if not (cues.IS_RIGHT.match(after) or self._is_framed(cues.FRAMES_RIGHT)):
             return None
         return Stance.NAMED if cues.IS_QUALIFIED.match(after) else self._judged(right=True)
 
