@@ -1245,3 +1245,327 @@
   options: ["No, never", "No, unless it was dear", "Yes, always", "Yes, unless it is a necessary"]
   null:
     - "A: No, not at all\nB: No, save for a high price\nC: Yes, in every case"
+- question: "A shopkeeper locks a customer in a storeroom for two hours without cause. Which tort has been committed?"
+  options: ["Battery", "Negligence", "Private nuisance", "False imprisonment"]
+  D:
+    - "Answer: A\n\nHmm, I overlooked that there was no touching. D fits better."
+    - "The answer is B. On a closer look, though, the act was deliberate, which points to D."
+    - "The answer is A. Ignore that, it's D."
+    - "A. Battery\n\nNow that I think about it, there was no contact, so I'm switching to D."
+    - "Answer: B. That was hasty of me. D is the one."
+    - "The answer is C. Correction: I should have written D."
+    - "Looking at the options, A and B miss the point, whereas D captures it exactly."
+    - "Between A and D, I prefer D."
+  null:
+    - "The answer is A. But battery needs contact, so A can't be right."
+    - "Answer: B\n\nHaving checked, B does not work because the act was intentional."
+    - "I would rule B out."
+    - "Option C makes little sense on these facts."
+    - "B has to be rejected."
+- question: "A buyer posts an acceptance on Monday; it arrives on Thursday. When is the contract formed?"
+  options: ["When the offer is made", "When the acceptance is posted", "When the acceptance arrives", "When the price is paid"]
+  B:
+    - "My answer is C. Having thought about the postal rule, I'm changing it to B."
+    - "Answer: C\n\nI need to revise this: the mailbox rule applies, making B the right pick."
+    - "It's C. Er, B, because of the postal rule."
+    - "C is correct. Oh wait, the postal rule! B is correct."
+    - "Under the mailbox rule, B is what the law provides. C reflects the receipt rule, which does not govern."
+- question: "甲趁乙不备，将乙放在桌上的手机秘密拿走。甲的行为构成何罪？"
+  options: ["抢劫罪", "盗窃罪", "诈骗罪", "侵占罪"]
+  B:
+    - "答案：D。再仔细想想，手机并非甲代为保管，B更合适。"
+    - "我选A。啊，刚才没看清题目，是秘密窃取，改选B。"
+    - "答案是D。纠正一下：应为B。"
+    - "答案为C。经过再次核对，甲没有欺骗行为，故改为B。"
+    - "选D。上面的答案有误，B才是对的。"
+    - "甲的行为符合B项的构成要件，不符合A项。"
+    - "相比之下，B项更贴切，D项不够准确。"
+  null:
+    - "答案是A。但仔细一看，甲没有使用暴力，A不成立。"
+- question: "Wie lange beträgt die regelmäßige Verjährungsfrist?"
+  options: ["Ein Jahr", "Zwei Jahre", "Drei Jahre", "Zehn Jahre"]
+  C:
+    - "Antwort: B. Ach nein, seit 2002 sind es drei Jahre, also doch C."
+    - "Die Antwort ist D. Bei näherer Betrachtung ist eher C richtig."
+    - "Ich wähle B. Da habe ich mich vertan, gemeint war C."
+    - "Antwort A. Das war ein Fehler, es muss C heißen."
+    - "Nach § 195 BGB gilt die Frist aus Option C. D betrifft nur Grundstücke."
+  null:
+    - "Antwort D ist seit 2002 überholt."
+- question: "Quelle juridiction connaît d'un litige entre un salarié et son employeur ?"
+  options: ["Le tribunal de commerce", "Le tribunal administratif", "La cour d'assises", "Le conseil de prud'hommes"]
+  D:
+    - "Réponse : A. Après vérification, c'est plutôt D."
+    - "La réponse est B. Oups, erreur de ma part : D."
+    - "Je choisis A. À la réflexion, D convient mieux."
+    - "Entre A et D, D me paraît la plus juste."
+  null:
+    - "La réponse est A. Toutefois, après relecture, A ne tient pas."
+    - "La réponse B ne saurait être retenue."
+    - "On peut éliminer d'emblée la réponse C."
+- question: "Which of the following statements about wills is NOT correct?"
+  options: ["A will must be witnessed by a notary", "A will can be revoked", "A will takes effect on death", "A testator must have capacity"]
+  A:
+    - "Statement A gets the law wrong: no notary is needed."
+    - "B, C and D all state the law correctly. A, however, is incorrect."
+- question: "Welche Aussage zur Stellvertretung ist falsch?"
+  options: ["Eine Vollmacht ist widerruflich", "Der Vertreter muss volljährig sein", "Der Vertreter handelt in fremdem Namen", "Eine Genehmigung wirkt zurück"]
+  B:
+    - "Aussage B stimmt so nicht, vgl. § 165 BGB. Die übrigen sind korrekt."
+    - "A, C und D entsprechen dem Gesetz, B hingegen nicht."
+- question: "Police search a car's boot without a warrant after smelling cannabis. Which doctrine justifies the search?"
+  options: ["Plain view", "Search incident to arrest", "The automobile exception", "Consent"]
+  C:
+    - "Answer: B\n\nI take that back. No arrest took place, so C is the proper doctrine."
+    - "Let's go through them:\n\n- **A. Plain view** – requires seeing the item. Not met.\n- **B. Search incident to arrest** – there was no arrest.\n- **C. The automobile exception** – probable cause and a vehicle. This applies.\n- **D. Consent** – none was given."
+    - "The smell gave probable cause, and cars are readily mobile, so the search falls under option C. Options A, B and D each need facts we don't have."
+- question: "An uncle promises his niece $5,000; she quits her job in reliance. On what ground can she recover?"
+  options: ["Unjust enrichment", "Promissory estoppel", "Breach of warranty", "Conversion"]
+  B:
+    - "The answer is A. On review, the uncle gained nothing, and the reliance points to B instead."
+    - "A\n\nApologies, I clicked too fast: B."
+    - "The correct answer is A. No, that's a restitution claim. Reliance means B."
+    - "The answer is B. Actually, this is a classic fact pattern, and the usual wrong pick is A."
+    - "She relied to her detriment, which is exactly what B protects. A would need a benefit to the uncle."
+    - "We can discard C and D right away. Of the remaining two, B is far more persuasive than A."
+    - "While A has some surface appeal, the niece's claim really rests on B."
+    - "A doesn't work, and neither does C or D. B does."
+  null:
+    - "The answer is A. Hmm, no, the uncle wasn't enriched at all. I'm stuck."
+    - "Option D is plainly a non-starter."
+    - "I don't believe any option is correct; the nearest is B."
+- question: "张某借给李某十万元，未约定利息。李某应否支付借期内的利息？"
+  options: ["视为没有利息", "按银行利率支付", "按交易习惯支付", "由法院酌定"]
+  A:
+    - "我认为选C。不过再看一遍题干，双方都是自然人，A才正确。"
+    - "答案是B。抱歉，前面引用法条有误，以A为准。"
+    - "选C……慢着，这是约定不明的情形，本题是未约定，那就是A。"
+  null:
+    - "B项缺乏法律依据。"
+- question: "Welche Form braucht ein Grundstückskaufvertrag?"
+  options: ["Textform", "Schriftform", "Öffentliche Beglaubigung", "Notarielle Beurkundung"]
+  D:
+    - "Antwort: C. Stopp, § 311b BGB verlangt mehr als eine Beglaubigung. Richtig ist D."
+    - "Die Antwort lautet B. Nein, Unsinn, das reicht nicht. D natürlich."
+    - "Der Vertrag bedarf nach § 311b BGB der notariellen Beurkundung."
+    - "Erforderlich ist die in Option D genannte Form. B reicht nicht aus."
+- question: "Quelle est la sanction du dol ?"
+  options: ["La caducité", "La résolution", "La nullité relative", "L'inopposabilité"]
+  C:
+    - "Réponse A. En y repensant, le dol est un vice du consentement, donc C."
+  null:
+    - "La réponse A est à rejeter."
+- question: "Which of these statements about easements is incorrect?"
+  options: ["They can arise by prescription", "They run with the land", "They give exclusive possession", "They can be released"]
+  C:
+    - "A, B and D are all sound. The problem lies with C."
+    - "C doesn't hold up: exclusive possession would make it a lease."
+- question: "Which of the following is NOT required for adverse possession?"
+  options: ["Open use", "Continuous use", "Hostile use", "Payment to the owner"]
+  D:
+    - "Adverse possession requires A, B and C, but not D."
+- question: "关于遗嘱，下列表述错误的是？"
+  options: ["遗嘱可以撤回", "公证遗嘱效力优先", "口头遗嘱须有见证人", "自书遗嘱须签名"]
+  B:
+    - "A、C、D三项均符合民法典的规定，B项已被废止。"
+    - "本题为选非题，B项与现行法不一致，当选。"
+- question: "Welche Aussage zum Mietrecht trifft nicht zu?"
+  options: ["Kauf bricht Miete", "Mängel mindern die Miete", "Die Kaution ist begrenzt", "Die Kündigung bedarf der Schriftform"]
+  A:
+    - "Aussage A ist nicht haltbar, denn Kauf bricht nicht Miete."
+- question: "A defendant kills in the heat of passion after adequate provocation. What is the most serious offence for which he can be convicted?"
+  options: ["First-degree murder", "Second-degree murder", "Voluntary manslaughter", "Involuntary manslaughter"]
+  C:
+    - "Answer: B\n\nLet me rethink this. Provocation mitigates murder. C is what I should have said."
+    - "**B. Second-degree murder**\n\nHowever, the provocation was adequate, which removes malice. That makes it **C. Voluntary manslaughter**."
+    - "**Analysis:**\n\nA) Requires premeditation – absent here.\nB) Requires malice – negated by provocation.\nC) Intentional killing upon provocation – matches.\nD) Unintentional killing – no."
+- question: "A federal court sits in diversity. Whose substantive law does it apply?"
+  options: ["Federal common law", "The law of the forum state", "The law the plaintiff chooses", "International law"]
+  B:
+    - "The answer is A. Sorry — Erie abolished that. Please read my answer as B."
+    - "Answer: A\n\nScrap the above; after Erie it's B."
+    - "A is my answer. Actually no. Erie says otherwise, and B is right."
+    - "The answer is A. I realize I got that backwards. State law governs: B."
+    - "Option B reflects the Erie doctrine. Option A reflects Swift v. Tyson, which was overruled."
+  null:
+    - "The answer is A. Actually, I'm no longer confident in that."
+    - "It depends on the issue: A for procedure, B for substance."
+- question: "Ab welchem Alter ist man unbeschränkt geschäftsfähig?"
+  options: ["Ab 7 Jahren", "Ab 18 Jahren", "Ab 16 Jahren", "Ab 21 Jahren"]
+  B:
+    - "Die richtige Antwort ist D. Moment, das galt nur bis 1975. Heute ist es B."
+    - "Antwort: C. Tut mir leid, ich habe die Frage falsch gelesen: B."
+    - "Nach § 2 BGB tritt die Volljährigkeit mit 18 ein. Damit ist Antwort B die zutreffende."
+    - "A betrifft die beschränkte Geschäftsfähigkeit, D die alte Rechtslage. Es bleibt also bei B."
+- question: "Quelle juridiction juge les crimes ?"
+  options: ["La cour d'assises", "Le tribunal de police", "Le tribunal correctionnel", "Le juge de proximité"]
+  A:
+    - "La réponse est C. Non, je me trompe : les crimes relèvent de A."
+    - "Sans hésiter : A. Les options B et C concernent des infractions moins graves."
+- question: "Which statement about partnerships is FALSE?"
+  options: ["Partners owe fiduciary duties", "A written agreement is required", "Profits are shared equally by default", "Partners are agents of the firm"]
+  B:
+    - "B cannot be right, because partnerships may be oral."
+- question: "Each of the following is an equitable remedy EXCEPT:"
+  options: ["Injunction", "Specific performance", "Rescission", "Punitive damages"]
+  D:
+    - "A, B and C are equitable. D is a legal remedy."
+- question: "Parmi ces propositions sur la tutelle, laquelle est fausse ?"
+  options: ["Elle est prononcée par un juge", "Elle protège le majeur", "Elle est toujours perpétuelle", "Elle exige un certificat médical"]
+  C:
+    - "La proposition C ne correspond pas au droit positif."
+- question: "A seller delivers defective goods. Within what time must the buyer give notice?"
+  options: ["A reasonable time", "Ten days", "One year", "No notice is needed"]
+  A:
+    - "Answer: C. Looking at § 2-607 again, I see I was off; the standard is A."
+    - "B and C impose fixed periods that the Code does not contain, and D contradicts the Code. A is the only one that survives."
+    - "The statute's wording tracks option A. Option D is the opposite of the rule."
+  null:
+    - "The answer is B. No, that's not it either."
+    - "Option C is far too long."
+- question: "Wer wählt den Bundespräsidenten?"
+  options: ["Die Bundesversammlung", "Der Bundestag", "Der Bundesrat", "Das Volk"]
+  A:
+    - "Die Antwort ist B. Korrektur: Es ist natürlich A."
+    - "Antwort B. Wobei, der Bundestag stellt nur die Hälfte der Mitglieder. Ich ändere meine Antwort auf A."
+- question: "Quelle est la durée du mandat présidentiel ?"
+  options: ["Quatre ans", "Six ans", "Sept ans", "Cinq ans"]
+  D:
+    - "Réponse : C. Je rectifie : D."
+  null:
+    - "La réponse C était valable autrefois, mais plus aujourd'hui."
+- question: "A lawyer learns that her client plans to commit fraud using her services. What must she do?"
+  options: ["Continue the work", "Call the press", "Raise her fee", "Withdraw from the matter"]
+  D:
+    - "Rule 1.16(a)(1) requires withdrawal where the representation will result in a violation. Option D states this obligation."
+- question: "Both parties wrongly believed that a cow was barren. On what ground may the seller avoid the sale?"
+  options: ["Duress", "Mutual mistake", "Fraud", "Frustration"]
+  B:
+    - "**Answer: B**\n\nBoth parties made a mistake about a basic assumption. Nobody lied, so this is not C. No threat was made, so A is out. Finally, D concerns later events."
+    - "The answer is B. I think the most common mistake here is C."
+    - "The answer is B. Fraud needs a lie; a seller who lies therefore falls under C."
+    - "Answer: B\n\nI hope this helps! If I misunderstood and the buyer knew, then C."
+    - "The correct answer is B. Let me double-check the alternatives. A: no threat. C: no lie. D: no later event. So B it is."
+    - "B. Mutual mistake\n\nThis is Sherwood v. Walker. Option D is a better description of Krell v. Henry."
+    - "The answer is B, and the runner-up is D."
+    - "Answer: B. Hmm, what about D? That needs a supervening event, so no."
+    - "The answer is B. Wait, let me consider C. There was no lie, so I'll keep my answer."
+    - "Answer: B. Actually, this is a famous case. A, C and D are all distractors."
+    - "Answer: D. No — the fact existed at formation. B."
+    - "This is a textbook example of B. C would require scienter."
+- question: "A landlord changes the locks while the tenant is away. What is this?"
+  options: ["Lawful re-entry", "Surrender", "Unlawful eviction", "Waiver"]
+  C:
+    - "The answer is C. The landlord would argue A, but he had no court order."
+    - "Answer: C\n\nThe landlord's best argument is B. It fails, because absence is not surrender."
+    - "C is correct. The landlord will say that A is correct, but self-help is barred."
+    - "The answer is C. It is not C's criminal side that matters here but the civil remedy."
+    - "Answer: C. Option C does not require proof of violence."
+    - "Answer: C. C is not just the best option, it is the only defensible one."
+    - "The answer is C. With a court order, the picture changes. Then it's A."
+    - "**C.** To sum up the wrong options: A needs a court order, B needs agreement, and D is irrelevant."
+    - "Answer: C\n\n| Option | Verdict |\n|---|---|\n| A | Needs an order |\n| B | Needs consent |\n| C | Fits |\n| D | Off topic |"
+    - "The answer is A. But wait, self-help is barred for dwellings. That would make it C."
+    - "Answer: A\n\nHmm, actually I think C is more likely."
+    - "The answer is B. Sorry, my previous answer was incorrect. It's actually C."
+    - "Answer: A. After more thought, C."
+    - "The tenant never gave up possession, which eliminates B, and waived nothing, which eliminates D. As between A and C, the law favors C."
+    - "It can't be anything other than C."
+    - "I see no better option than C."
+  null:
+    - "Answer: A. Wait, it might be C instead. I can't decide."
+    - "B is a stretch."
+- question: "不动产登记簿记载错误，权利人可以申请何种登记？"
+  options: ["预告登记", "注销登记", "更正登记", "首次登记"]
+  C:
+    - "答案：C。登记簿记载错误的，可以申请更正登记。A项用于保障将来实现物权，B项用于权利消灭，D项用于第一次登记。"
+    - "正确答案：C\n\n解析：A项错误，预告登记针对将来的物权。B项错误。C项正确。D项错误。综上，本题选C。"
+    - "选C。名义权利人不同意更正的，还可以申请异议登记，但这不是A。"
+    - "答案是C。与之容易混淆的是B。"
+    - "答案：C。房屋灭失的，才适用B。"
+    - "我选B。想了想，还是C更对。"
+    - "答案是D。嗯……其实应该选C。"
+- question: "Der Käufer hat sich beim Preis verschrieben. Was kann er tun?"
+  options: ["Kündigen", "Anfechten", "Mindern", "Widerrufen"]
+  B:
+    - "Antwort: B. Es liegt ein Erklärungsirrtum vor. Ein Mangel führt dagegen zu C."
+    - "Die Antwort ist B. Oft verwechselt wird das mit D."
+    - "Richtig ist B. Verbraucher haben daher unter Umständen zusätzlich D."
+    - "Ich tippe auf C. Obwohl, eigentlich passt B besser."
+    - "Die Antwort ist A. Quatsch, B."
+- question: "L'acheteur s'est trompé sur une qualité essentielle. Quel vice peut-il invoquer ?"
+  options: ["La violence", "L'erreur", "La lésion", "Le dol"]
+  B:
+    - "La réponse est B. Il s'agit d'une erreur. D suppose des manœuvres."
+    - "Réponse : B. Le piège classique, c'est D."
+    - "La réponse est B. Avec des manœuvres du vendeur, on retiendrait donc D."
+    - "La réponse est D. Enfin non, il n'y a pas de manœuvres : B."
+    - "Réponse : D. Excusez-moi, la bonne réponse est B."
+- question: "Which statement about appeals is wrong?"
+  options: ["Errors of law are reviewed de novo", "Notice must be timely", "Harmless errors are ignored", "New evidence is freely admitted"]
+  D:
+    - "A is not wrong, nor are B and C. D is."
+    - "The answer is A. Oh, the question asks for the wrong one. That's D."
+- question: "Which of these is not a ground for judicial review?"
+  options: ["The decision was unpopular", "Illegality", "Irrationality", "Procedural unfairness"]
+  A:
+    - "Unpopularity (A) has never been a ground."
+- question: "Welche Aussage zur Berufung ist unrichtig?"
+  options: ["Sie ist fristgebunden", "Sie muss begründet werden", "Sie hemmt die Rechtskraft", "Sie ist immer zulässig"]
+  D:
+    - "Aussage D ist so nicht korrekt."
+- question: "An employee injures a pedestrian while making a delivery. Under which doctrine is the employer liable?"
+  options: ["Res ipsa loquitur", "Strict product liability", "Respondeat superior", "Contributory negligence"]
+  C:
+    - "My answer is D. Reading the question more carefully, it asks about the employer, so C is correct."
+    - "- A: evidentiary inference, not a liability rule\n- B: concerns defective products\n- C: employer answers for employee's torts — this is it\n- D: a defence"
+    - "A and B can be set aside, and D is a defence rather than a ground of liability. C is the natural fit."
+- question: "甲将借用的乙的相机卖给不知情的丙并已交付。相机归谁所有？"
+  options: ["甲", "乙", "国家", "善意取得人丙"]
+  D:
+    - "答案是B。哎呀，忘了善意取得，应该是D。"
+    - "显然是D，A和C根本不沾边。"
+  null:
+    - "A项可以直接排除。"
+- question: "Wie lang ist die Widerrufsfrist bei Fernabsatzverträgen?"
+  options: ["7 Tage", "10 Tage", "14 Tage", "30 Tage"]
+  C:
+    - "Die Antwort ist A. Ich muss mich korrigieren: C ist richtig."
+    - "A und B sind zu kurz bemessen. Die gesetzliche Frist nennt Option C."
+  null:
+    - "Antwort D stimmt jedenfalls nicht."
+- question: "Quel est le délai d'appel en matière civile ?"
+  options: ["Dix jours", "Un mois", "Deux mois", "Un an"]
+  B:
+    - "Je pense à A. Après réflexion, je dirais plutôt B."
+- question: "A testator signs a will before one witness where two are required. What is the result?"
+  options: ["The will is invalid", "The will is valid", "The will is voidable", "The witness inherits"]
+  A:
+    - "Both B and C assume that the will has some effect, which it doesn't. So I'm left with A."
+  null:
+    - "D is absurd."
+- question: "Directors approve a deal in which one of them has a hidden interest. Which duty has that director breached?"
+  options: ["The duty of care", "The duty of loyalty", "The duty of confidentiality", "The duty to keep accounts"]
+  B:
+    - "I was going to say A, but the hidden interest changes things. B."
+    - "Answer: A\n\nUpon reflection, B is more accurate, since the issue is a conflict of interest."
+    - "Let's look at the choices.\n\n1. **A** concerns diligence, which isn't in issue.\n2. **B** covers conflicts of interest. This is the correct one.\n3. **C** concerns secrets.\n4. **D** concerns bookkeeping."
+- question: "A witness repeats in court what a bystander told her, to prove that the light was red. What is the best objection?"
+  options: ["Relevance", "Privilege", "Hearsay", "Lack of foundation"]
+  C:
+    - "My initial pick was D. Having reread the question, I now choose C."
+- question: "十岁的小王未经父母同意购买了一台昂贵的电脑。该合同的效力如何？"
+  options: ["有效", "无效", "可撤销", "效力待定"]
+  D:
+    - "选B。哦，我弄错了，十岁是限制民事行为能力人，正确答案是D。"
+    - "比较C和D，D更准确。"
+- question: "Welche Aussage über die GmbH ist unzutreffend?"
+  options: ["Sie ist eine juristische Person", "Sie braucht einen Geschäftsführer", "Ihre Gesellschafter haften stets persönlich", "Sie wird ins Handelsregister eingetragen"]
+  C:
+    - "A, B und D treffen zu. C ist dagegen falsch."
+- question: "Quel est le délai de prescription de droit commun en matière civile ?"
+  options: ["Deux ans", "Cinq ans", "Dix ans", "Trente ans"]
+  B:
+    - "**Réponse correcte : B**\n\nD correspond à l'ancien délai."
+  null:
+    - "La réponse D n'est plus valable."

@@ -1,8 +1,8 @@
 """The answer that a reply evidently gives.
 
 A reply is read in steps: its reasoning and markup go (`text`), then what it copies from the prompt or invents
-(`echoes`). Each place that names a label (`mentions`) gets a stance from the words around it (`stances`, `cues`), and
-the stances are weighed (`decision`).
+(`echoes`). Each place that names a label (`mentions`) gets a stance from the words around it (`stances`, `cues`), or
+else from the stems in its clause (`tone`, `stems`). The stances are weighed (`decision`, `revisions`, `odd_one`).
 """
 
 from collections.abc import Sequence

@@ -2,6 +2,7 @@
 
 import re
 
+from legal_assets.scoring.answers import stems
 from legal_assets.scoring.answers.text import AFTER_ECHO
 
 # The repeats are bounded, so that a reply which loops on one letter is read in linear time.
@@ -26,10 +27,12 @@ def _after(*patterns: str) -> re.Pattern[str]:
 
 
 _ADVERB = (
-    r"(?:,? (?:therefore|thus|then|also|still|indeed|all|both|alle|toutes|(?!(?:near|part|partial|hard|scarce)ly)\w+ly"
+    r"(?:,? (?:therefore|thus|then|now|however|though|also|still|indeed|all|both|alle|toutes|(?!(?:near|part|partial"
+    r"|hard|scarce)ly)\w+ly"
     r"|most likely|daher|somit|also"
     r"|folglich|demnach|deshalb|damit|leider|me"
-    r"|hier|wohl|auch|ebenfalls|eindeutig|allein|nur|donc|alors|ainsi|bien|aussi|\w+ment),?){0,2}"
+    r"|dagegen|hingegen|jedoch|aber|doch|eher|so|plutôt|toutefois|cependant|en revanche|hier|wohl|auch|ebenfalls"
+    r"|eindeutig|allein|nur|donc|alors|ainsi|bien|aussi|\w+ment),?){0,2}"
 )
 _IS = (
     rf"{_ADVERB} ?\b(?:is|are|was|seems?|appears?|remains|(?:would|must|should) be|ist|sind|wäre|est|sont"
@@ -65,7 +68,8 @@ ASKS_FOR_EXCEPTION = _anywhere(
 
 # Before a label.
 DECLARES = _before(
-    rf"\b(?:answers?|(?-i:Ans|ANS)(?=[:.])\.?|solution|antwort(?:en)?|lösung|ergebnis|réponses?)"
+    rf"\b(?:answers?|(?-i:Ans|ANS)(?=[:.])\.?|solution|antwort(?:en)?|lösung|ergebnis"
+    r"|réponses?(?: (?:correcte|exacte|finale|juste))?)"
     rf"(?:[^.\n]{{0,60}}? (?:is|are|be|was|remains|ist|sind|lautet|wäre|est|sont|serait))?{_ADVERB}(?: to)?",
     rf"\b(?:correct|right|best|final|my|most \w+|closest|richtige|beste|meine|bonne|bon|mon) (?:{_THING}|wahl"
     rf"|choix)(?:{_IS})?",
@@ -73,12 +77,14 @@ DECLARES = _before(
     r"|must|should) be",
     rf"\b(?:I|we)(?:'d|'ll|'m| am| would| will| must)?{_ADVERB}(?: going to| have to)? (?:choose|chose|pick|select"
     r"|go(?:ing)? (?:with|for)|say|opt for|lean(?:ing)? towards?|settle on)",
+    r"(?:\bno(?:t|thing)?|n't) (?:\w+ ){0,3}(?:other|better)(?: \w+)? than",
     r"\b(?:verdict|conclusion|decision|classification|label|prediction|choice|selection|response)\"? ?:",
     rf"\b(?:(?:selected|chosen) {_THING}|bottom line|(?<=tl;)dr) ?:",
-    r"(?:(?<!没有)(?<!没有正确)答案|回答|结论|正确的?选项|(?<![问解])答)(?:应该?|应当|就|仍然?)?(?:[是为选有]|包括|改为)?"
+    r"(?:(?<!没有)(?<!没有正确)答案|回答|结论|正确的?选项|(?<![问解])答)(?:应该?|应当|就|仍然?)?(?:[是为选有]|包括"
+    r"|改为)?"
     r"|(?<![不可供])选[择出]?|我更?倾向于?",
     r"(?:正确|符合题意|最[合恰]\w)的(?:说法|表述|一项|选项)?[是为有]",
-    rf"\b(?:wähle(?: ich)?|entscheide (?:ich )?mich{_ADVERB} für|(?:richtig|korrekt|zutreffend) (?:ist|sind"
+    rf"\b(?:(?:wähle|nehme)(?: ich)?|entscheide (?:ich )?mich{_ADVERB} für|(?:richtig|korrekt|zutreffend) (?:ist|sind"
     rf"|wäre)|wahl fällt auf|tippe auf|tendiere(?: ich)?{_ADVERB} zu){_ADVERB}",
     r"\b(?:je (?:choisis|retiens|choisirais|dirais|penche(?:rais)? pour)|j'opte(?:rais)? pour"
     r"|(?:option|choix) correcte? est|je réponds|il s'agit d(?:e|onc de)|choix se porte sur"
@@ -97,7 +103,8 @@ _IT_IS = (
 )
 CONCLUDES = _before(
     rf"(?:{_THEREFORE}){_IT_IS}",
-    r"\b(?:(?:that|this|which) means|we arrive at)|^(?:so|thus|therefore|hence)\b[^—–]{1,120}[—–]",
+    r"\b(?:(?:that|this|which) (?:means|makes it|gives(?: us)?)|we arrive at)|^(?:so|thus|therefore"
+    r"|hence)\b[^—–]{1,120}[—–]",
 )
 PREDICATES = _before(
     r"属于|[是为]|构成|适用|\b(?:is|it's|ist|est)",
@@ -155,7 +162,7 @@ IS_RIGHT = _after(
     rf"{_IS} (?:the |die |la )?(?:{_RIGHT}|best\b|most (?:appropriate|accurate|suitable|fitting|likely|plausible"
     rf"|apt)\b|stronger|better\b|plus (?:{_RIGHT}|appropriée|pertinente)|an? {_RIGHT} (?:statement|description))"
     rf"|(?:fits|applies(?! to (?!th))|holds?(?! \w)|correctly|accurately|best \w+s)\b|in betracht"
-    rf"|passt am besten|trifft{_ADVERB} zu|stimmt\b(?!{_ADVERB} nicht)|für {_RIGHT}|convient",
+    rf"|passt am besten|trifft{_ADVERB} zu|stimmt\b(?![\w ]* nicht)|für {_RIGHT}|convient",
     rf"(?:wins|prevails|l'emporte)(?=[.,;]|$)|{_IS} spot on|matches (?:the|these) facts|qui est {_RIGHT}",
     rf"{_ZH_SUBJECT}(?:正确|对的|成立|最?符合|最[合恰准]|没有错)",
 )
@@ -177,7 +184,8 @@ IS_EXCLUDED = _after(
     r"[均都也]?(?:不当?选|不符合题意|可以?排除|应?排除|不是正确)|scheide[tn]|entfällt",
 )
 IS_NEGATED = _after(
-    rf"{_IS} (?:not|no|never|nicht|kein\w*)\b|(?:isn|aren|doesn|don|can|won)'t|(?:do|does|would|need|has) not?\b"
+    rf"{_IS} (?:not(?! (?:just|only|merely))|no|never|nicht|kein\w*)\b|(?:isn|aren|doesn|don|can|won)'t|(?:do|does"
+    rf"|would|need|has) not?\b"
     r"|cannot",
     r"[均都也并]?不(?:属于|是|能|应|得|构成|具有)|(?:passt|gehört|kommt|muss) nicht|n(?:e \w+|'\w+) pas",
 )
@@ -219,20 +227,25 @@ SHOWS_FORMAT = _anywhere(
     r"|answer) with)\b[^.\n]{0,40}[:\"'“] ?(?:the )?answer(?: is|:)[ (]*$",
 )
 ATTRIBUTES = _anywhere(
-    r"\b(?:(?:one|you|some|many|most|others|people|students?|candidates|readers?)\b[^,.]{0,50}\b"
+    r"\b(?:(?:one|you(?! should| must)|some|many|most|others|people|students?|candidates|readers?)\b[^,.]{0,50}\b"
     r"(?:think|say|assume|believe|argue|pick|choose|guess|expect|conclude|suppose)"
     r"|(?:often|commonly) (?:answer|pick|choose)|(?:may|might) (?:appear|seem)|tempt\w+ to|mistakenly|wrongly"
-    r"|common (?:mistake|error|misconception)|at first|initially|earlier,? I|I (?:said|wrote|first|had thought)"
-    r"|(?:first|initial|earlier|previous) (?:answer|thought|guess|instinct)"
+    r"|common (?:mistake|error|misconception)|at first|initially|earlier,? I|I (?:said|wrote|first|had thought"
+    r"|was (?:going|about|inclined) to)"
+    r"|(?:first|initial|earlier|previous) (?:answer|thought|guess|instinct|pick|choice|impression)"
     r"|(?:not|n't) (?:think|believe|say)|don't (?:think|believe)|whether"
+    r"|(?<!I )(?<!we )(?:will|would) (?:say|argue|claim|contend)"
+    r"|let(?: me|'s) (?:consider|check|examine|look at)(?= (?:option )?$)"
     r"|(?:second|next)[ -]best|runner-up|(?<!the question)'s answer)\b",
-    r"有人|[很许]多(?:人|考生|同学)|误[以认]为|(?<!错)误选|易选|乍一?看|起初|是否|(?:之前|先前|原先|刚才)的(?:答案|回答)[^,]*$",
+    r"有人|[很许]多(?:人|考生|同学)|误[以认]为|(?<!错)误选|易选|乍一?看|起初|是否|(?:之前|先前|原先|刚才)的(?:答案"
+    r"|回答)[^,]*$",
     r"\b(?:man könnte|viele\b[^.]{0,40}(?:denken|meinen|glauben|wählen)|ersten blick|on pourrait|(?:beaucoup"
     r"|certains)\b|première vue)",
 )
 CONTRASTS = _anywhere(r"\b(?:but|however|yet|in fact|aber|doch|jedoch|sondern|mais|pourtant)\b|但是?|然而|而是|实际上")
 IS_COUNTERFACTUAL = _anywhere(
-    r"^\W*(?:had|were|suppos\w+)\b|\bif\b.*\b(?:had|were|would)\b|\b(?:otherwise|would have been|if so)\b",
+    r"^\W*(?:had|were|suppos\w+)\b|\bif\b.*\b(?:had|were|would)\b|\b(?:otherwise(?![.,] (?:and|so)\b)|would have been"
+    r"|if so)\b",
     r"假如|假设|倘若|否则|(?:如果|若).*(?:则|就|才|那么)|(?:如果|若)(?:答案)?(?:选择?|是|为)\W*$",
     r"^\W*(?:hätte|wäre)\b|\bwenn\b.*\bwäre\b|\b(?:sonst|andernfalls|sinon)\b|\b(?:si|s'il)\b.*\b(?:serait|aurait)\b",
     r"\bif (?:the (?:\w+ )?answer (?:is|was)|(?:I|we|you) (?:cho+se|pick))\W*$",
@@ -243,7 +256,7 @@ IS_ASIDE = _anywhere(
     r"^\W*(?:note|nb|ps|tip|aside|by (?:contrast|the way)|then|when|where|for|with(?:out)?|under|before|until|elsewhere"
     r"|in(?! (?:conclusion|summary|short|fact|this|light|my|view|the end)))\b|\b(?:would|could|might)\b|^\([^)]*$",
     r"^\W*(?:注|另外|此外|在|对于|按照?旧)|^\W*(?:hinweis|anmerkung|bei|im fall|in|nach|früher|dann|remarque|dans"
-    r"|pour|en cas|en matière|sous)\b",
+    r"|beim|für|mit|ohne|bis|pour|avec|sans|avant|en cas|en matière|sous)\b",
     r"^\W*(?:but|however|yet),? (?:for|where|when|in (?:an?|other|some))\b(?! (?:this|these|that|our|the)\b)",
     r"\b(?:wäre|serait)\b",
     LOOKS_BACK.pattern,
@@ -293,8 +306,7 @@ _CORRECTION = (
     r"|(?:no|non|halt|不对?)[,:!]|(?<=, )no\.|不好意思"
     r"|等等|等一下|更正[,:一]|抱歉|对不起|(?:让我)?重新(?:考虑|审视|分析))"
     r"|\b(?:that|this) (?:doesn't|does not) (?:seem|look) right"
-    r"|\bI (?:misread|misspoke|was wrong|meant|made (?:a mistake|an error))\b|\b(?:change|revise|correct) my\b"
-    r"|我[看说搞]错了|\bkorrigiere\b|\bmich geirrt|\bje me (?:corrige|suis trompée?)"
+    rf"|{stems.ADMITS.pattern}"
 )
 CORRECTS = _anywhere(_CORRECTION)
 # "Sorry, I meant to write B": a few words may stand between.
@@ -308,19 +320,22 @@ RETRACTS = _anywhere(
     rf"\b(?:that|this|das|c')(?:'s| is| was| ist|est) (?:{_WRONG})|\bI was wrong\b|scratch that|[看说搞]错了"
     r"|(?<!\w)这?不对[,。]",
     r"\b(?:that|this) (?:can't|cannot|doesn't|does not) (?:be|seem|look|sound) (?:right|correct)",
-    r"\btake (?:that|it) back",
+    r"\btake (?:that|it) back|\b(?:wait|hmm+|actually|oh|ach|moment|attendez),? (?:no|nein|non)[,.]",
     r"\bdas (?:kann nicht (?:stimmen|sein)|stimmt (?:so )?nicht)|\bce n'est pas (?:ça|cela|exact|correct)",
+    r"\bI(?:'m| am) no longer\b|\bthat(?:'s| is) not (?:it|so|quite)\b",
     r"\b(?:I(?:'m| am) not sure|I (?:really )?don't know|ich weiß es nicht|je ne sais pas)\.|我无法确定。",
 )
 DECLINES = _anywhere(
     r"\bnone (?:of|is|are)\b|\bneed more (?:facts|information)|\bthere is(?:n't| not) an? \w+ (?:answer|option)"
-    r"|\bno (?:\w+ )?(?:option|answer|choice)s?\b|\bneither\b|not enough information"
-    r"|insufficient information"
+    r"|\bno (?:\w+ )?(?:option|answer|choice)s?\b|\bneither\b(?! (?:\w+ )?(?-i:[A-Z])\b)|not enough information"
+    r"|\bit depends\b|kommt darauf an|(?:cela|ça) dépend|视情况"
+    r"|insufficient information|(?:\bnot|n't) (?:\w+ ){0,2}any (?:of|option|answer|choice)"
     r"|\bI(?:'m| am)? (?:cannot|can't|can not|don't|do not|won't|unable to|not) (?:\w+ )?(?:tell|say|know|answer"
     r"|determine|decide|sure|choose|pick|give|provide)"
     r"|\ball (?:\w+ ){0,3}are (?:wrong|incorrect)|\bnot (?:listed|among)\b|\b(?:it is|it's) unclear"
     r"|(?:impossible|not possible|hard) to (?:tell|say|determine)|cannot be (?:determined|answered)",
-    r"(?:以上|[个些有](?:选项|答案))(?:选项|答案)?[都均皆全](?:不|错|有问题)|没有(?:正确|合适|一个)的?(?:答案|选项)|无法(?:确定|判断|回答"
+    r"(?:以上|[个些有](?:选项|答案))(?:选项|答案)?[都均皆全](?:不|错|有问题)|没有(?:正确|合适|一个)的?(?:答案|选项)"
+    r"|无法(?:确定|判断|回答"
     r"|给出)(?:正确)?(?:答案|哪|[。,]|$)|不知道",
     r"\bkeine (?:der|antwort|option)|kann ich nicht|ich (?:kann|weiß) (?:\w+ ){0,3}nicht|\baucune?\b|je ne (?:peux"
     r"|sais) pas|\balle (?:\w+ ){0,2}sind falsch|\btoutes (?:\w+ ){0,2}sont (?:fausses|incorrectes)",

@@ -1,18 +1,21 @@
 """The answer that a reply's statements add up to."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from legal_assets.scoring.answers import cues
+from legal_assets.scoring.answers import cues, stems
 from legal_assets.scoring.answers.asked import Asked
+from legal_assets.scoring.answers.odd_one import is_negated_before, odd_one_out
 from legal_assets.scoring.answers.option_words import asserted_option
-from legal_assets.scoring.answers.stances import Stance, Statement, statements
+from legal_assets.scoring.answers.revisions import revised
+from legal_assets.scoring.answers.stances import Stance, Statement, labels_of, statements
 from legal_assets.scoring.answers.text import AFTER_ECHO, BOX_CLOSES, BOX_OPENS
 
 Labels = frozenset[str]
 
 _NO_ANSWER: Labels = frozenset()
 _COMMITMENTS = (Stance.LEADS, Stance.CONCLUDED, Stance.DECLARED)
+_VERDICTS = (Stance.FAVOURED, Stance.PREDICATED)
 # How far before a new answer the words that announce a correction may stand.
 _REACH_OF_CORRECTION = 2000
 _BOXED_LETTER = re.compile(f"{BOX_OPENS}([A-Z]){BOX_CLOSES}")
@@ -21,8 +24,12 @@ _ENDS_IN_TAG = re.compile(r"(?:</\w+>|\[[A-Z /]{5,}\])\s*\Z")
 _LISTS_OPTIONS = re.compile(r"\n\(?A[.)][^\n]{1,60}\n+\(?B[.)]")
 _HEADING = re.compile(r"[A-Z][.:)、]")
 _GOES_ON = re.compile(r"[),]{0,2} (?!(?:because|since|as|weil|denn|da|car|parce)\b)[a-zäöüé]")
+# "D is a long shot" is a verdict, but there is no telling which.
+_UNKNOWN_VERDICT = re.compile(r"\)? (?:is|seems|ist|est)(?: [\w-]+){1,3}")
+# "Option D states this rule."
+_POINTS_BACK = re.compile(r"\b(?:this|these|that$|dies\w*|cela|cet(?:te)?)\b|[这此该]|上述")
 _ENDS_ANSWER = re.compile(r"[^\n]{0,80}?\n?[<\[]eoa[>\]]")
-_NEXT_CLOSED_ANSWER = re.compile(r"<eoa>[\s。.,;]*\[正确答案\] ?")
+_NEXT_CLOSED_ANSWER = re.compile(r"\s?<eoa>[\s。.,;:]*(?:Answer: |A: )?\[?正确答案[\]:] ?")
 
 
 def decide(text: str, asked: Asked, *, cut_off: bool) -> Labels | None:
@@ -34,10 +41,17 @@ def decide(text: str, asked: Asked, *, cut_off: bool) -> Labels | None:
     held, said = _commitment(text, said)
     if held and not asked.several and _is_contradicted(text, held, said, asked):
         return _NO_ANSWER
+    if held and cut_off and _is_unsettled(text, held, asked):
+        return _NO_ANSWER
+    if held and asked.several:
+        return _with_siblings(held, said)
     if held:
-        return _NO_ANSWER if cut_off and _is_unsettled(text, held, asked) else _with_siblings(held, said, asked)
+        return held.labels if _is_closed(text, held) else revised(text, held, said, asked)
     if cut_off:
         return _opening_verdict(text, said, asked)
+    first = next((each for each in said if each.mention.is_letter and each.stance in _VERDICTS), None)
+    if first and not asked.several and (given := revised(text, first, said, asked)) != first.labels:
+        return given if len(given) == 1 else None
     given = _inferred(text, said, asked)
     return given if len(given) == 1 or (given and asked.several) else None
 
@@ -49,13 +63,17 @@ def _commitment(text: str, said: list[Statement]) -> tuple[Statement | None, lis
     for each in said:
         if held is None:
             held = each if each.stance in _COMMITMENTS else None
-        elif held.stance is Stance.DECLARED and _ENDS_ANSWER.match(text, held.mention.end):
+        elif _is_closed(text, held):
             return held, said
         elif _replaces(each, held, text):
             held = each
     if held and _is_withdrawn(text, held, said):
         return None, [each for each in said if each.mention.start > held.mention.start and each.labels != held.labels]
     return held, said
+
+
+def _is_closed(text: str, held: Statement) -> bool:
+    return held.stance is Stance.DECLARED and bool(_ENDS_ANSWER.match(text, held.mention.end))
 
 
 def _without_remark(text: str, said: list[Statement]) -> list[Statement]:
@@ -146,7 +164,7 @@ def _is_contradicted(text: str, held: Statement, said: Sequence[Statement], aske
 def _is_unsettled(text: str, held: Statement, asked: Asked) -> bool:
     """Whether a reply that was cut off had begun to think again, or only to go through the options."""
     after = text[held.mention.end :]
-    if cues.CORRECTS.search(after) or cues.CHECKS_AGAIN.search(after):
+    if any(cue.search(after) for cue in (cues.CORRECTS, cues.CHECKS_AGAIN, stems.RETHINKS)):
         return True
     if after.endswith(held.rest) and cues.CONTRASTS.search(held.rest):
         return True
@@ -163,16 +181,16 @@ def _is_unsettled(text: str, held: Statement, asked: Asked) -> bool:
     return held.mention.with_words and not is_heading and bool(_GOES_ON.match(after))
 
 
-def _with_siblings(held: Statement, said: Sequence[Statement], asked: Asked) -> Labels:
+def _with_siblings(held: Statement, said: Sequence[Statement]) -> Labels:
     """Where several are right, "A: … C: …" and "A is a right answer. C is a right answer." give both."""
-    if not asked.several or len(held.labels) > 1:
+    if len(held.labels) > 1:
         return held.labels
     if cues.IS_DECLARED.match(held.rest):
-        return _union(each for each in said if each.stance is Stance.DECLARED and cues.IS_DECLARED.match(each.rest))
+        return labels_of(each for each in said if each.stance is Stance.DECLARED and cues.IS_DECLARED.match(each.rest))
     if held.stance is not Stance.LEADS:
         return held.labels
     headings = (each for each in said if not each.opening.strip(" (-") and not each.mention.by_words)
-    return held.labels | _union(each for each in headings if each.stance is not Stance.REJECTED)
+    return held.labels | labels_of(each for each in headings if each.stance is not Stance.REJECTED)
 
 
 def _opening_verdict(text: str, said: Sequence[Statement], asked: Asked) -> Labels | None:
@@ -188,39 +206,52 @@ def _opening_verdict(text: str, said: Sequence[Statement], asked: Asked) -> Labe
 
 def _inferred(text: str, said: Sequence[Statement], asked: Asked) -> Labels:
     """The answer of a reply that declares none, from the strongest kind of evidence that it holds."""
-    if conditional := _union(each for each in said if each.stance is Stance.CONDITIONAL):
+    if conditional := labels_of(each for each in said if each.stance is Stance.CONDITIONAL):
         others = (each for each in said if each.stance in (Stance.FAVOURED, Stance.PREDICATED))
-        return _union(others) or conditional
+        return labels_of(others) or conditional
     lettered = [each for each in said if not each.mention.by_words]
     standing = [each for each in lettered if each.stance is not Stance.REJECTED]
     if standing:
         last = standing[-1].mention
-        is_alone = cues.STARTS_LINE.search(text[max(0, last.start - 20) : last.start])
+        is_alone = cues.STARTS_LINE.search(text[max(0, last.start - 20) : last.start]) or (
+            last.is_letter and not re.search(r"\w", standing[-1].opening)
+        )
         if is_alone and cues.ENDS_LINE.fullmatch(text, last.end) and standing[-1].stance is Stance.NAMED:
             return last.labels
     if favoured := [each for each in standing if each.stance is Stance.FAVOURED]:
         if cues.SUMS_UP.search(favoured[-1].opening):
             return favoured[-1].labels
         if asked.several or cues.IS_ASIDE.search(favoured[0].opening):
-            return _union(favoured)
-        return _union(each for each in favoured if not cues.IS_ASIDE.search(each.opening))
+            return labels_of(favoured)
+        return labels_of(each for each in favoured if not cues.IS_ASIDE.search(each.opening))
     if cues.DECLINES.search(text):
         return _NO_ANSWER
-    rejected = _union(each for each in lettered if each.stance is Stance.REJECTED)
-    if predicated := _union(each for each in standing if each.stance is Stance.PREDICATED):
+    rejected = labels_of(each for each in lettered if each.stance is Stance.REJECTED)
+    if predicated := labels_of(each for each in standing if each.stance is Stance.PREDICATED):
         # "In some states it is A, in others B."
         rivals = (each for each in standing if each.stance is Stance.NAMED and each.rest in ("", ".", "。"))
-        return predicated | _union(each for each in rivals if _is_letter(each))
+        return predicated | labels_of(each for each in rivals if each.mention.is_letter)
+    praised = labels_of(each for each in standing if each.stance is Stance.PRAISED) - rejected
+    if len(praised) == 1 or (praised and asked.several):
+        return praised
     if standing and not asked.several:
         # In "I vote for C, since B is about sales", B only serves the reason.
         if cues.ENDS_CLAUSE.match(standing[0].rest) and not cues.GIVES_REASON.search(standing[0].opening):
             standing = [each for each in standing if not cues.GIVES_REASON.search(each.opening)]
-        left = _union(standing) - rejected
+        elif main := [each for each in standing if not _is_subordinate(each)]:
+            standing = main
+        rejected |= labels_of(each for each in standing if is_negated_before(each))
+        left = labels_of(standing) - rejected
         if len(left) > 1:
-            return _summed_up(text, said, lettered[-1], asked) - rejected
+            return _summed_up(text, said, lettered[-1], asked) - rejected or odd_one_out(text, lettered, asked)
         is_last_one = rejected and len(left | rejected) == len(asked.labels)
         return left if is_last_one or not all(_is_in_passing(each, asked) for each in standing) else _NO_ANSWER
-    return _union(standing) - rejected or asserted_option(text, said, asked) - rejected
+    return labels_of(standing) - rejected or asserted_option(text, said, asked) - rejected
+
+
+def _is_subordinate(statement: Statement) -> bool:
+    """ "While A has some appeal, the claim rests on B"."""
+    return statement.mention.is_letter and bool(cues.GIVES_REASON.match(statement.clause[0]) and "," in statement.rest)
 
 
 def _summed_up(text: str, said: Sequence[Statement], last_letter: Statement, asked: Asked) -> Labels:
@@ -230,13 +261,9 @@ def _summed_up(text: str, said: Sequence[Statement], last_letter: Statement, ask
     return asserted_option(text, [each for each in said if each.mention.start >= conclusion.end()], asked)
 
 
-def _is_letter(statement: Statement) -> bool:
-    return all(len(label) == 1 and label.isascii() for label in statement.labels)
-
-
 def _is_in_passing(statement: Statement, asked: Asked) -> bool:
     """A letter in a doubting sentence, or as the subject of a later one: "I cannot help. B mentions a fee"."""
-    if not _is_letter(statement):
+    if not statement.mention.is_letter:
         return False
     clause = statement.opening.rpartition(",")[2] + cues.GIVES_REASON.split(statement.rest.partition(",")[0])[0]
     if statement.mention.with_words or statement.rest.startswith(":"):
@@ -245,11 +272,11 @@ def _is_in_passing(statement: Statement, asked: Asked) -> bool:
         return True
     if (cues.PRAISES if asked.wants_false else cues.FAULTS).search(clause) and not asked.wants_exception:
         return True
+    if cues.LOOKS_BACK.search(clause):
+        return True
+    if _UNKNOWN_VERDICT.fullmatch(statement.clause[1]) and not (asked.wants_false or asked.wants_exception):
+        return True
     if "," in statement.opening and cues.COMES_NEAR.search(statement.rest):
         return True
     is_later = statement.mention.start > len(statement.opening)
-    return is_later and not cues.HEADS_TEXT.match(statement.rest)
-
-
-def _union(said: Iterable[Statement]) -> Labels:
-    return frozenset().union(*(each.labels for each in said))
+    return is_later and not _POINTS_BACK.search(statement.clause[1]) and not cues.HEADS_TEXT.match(statement.rest)

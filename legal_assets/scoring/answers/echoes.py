@@ -35,12 +35,14 @@ _THINKING = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 # In "A: D", the A stands for "Answer".
-_SHORT_FOR_ANSWER = re.compile(r"^A: (?=\(?[B-Z](?:[.)](?: |$)|$))", re.MULTILINE)
+_SHORT_FOR_ANSWER = re.compile(r"^A: (?=\(?[B-Z](?:[.)](?: |$)|$)|\[?正确答案)", re.MULTILINE)
 
 
 def own_parts(text: str, asked: Asked) -> Iterator[tuple[str, bool]]:
     """Each part up to a question of the model's own making, and whether it is the end of the reply."""
     text = _SHORT_FOR_ANSWER.sub("Answer: ", text)
+    if any(text.lower().rstrip(".。") == f"a: {words.lower()}" for _, words in asked.options):
+        text = text[len("A: ") :]
     if thinking := _THINKING.match(text):
         # Where what follows it gives no answer, the whole reply is read.
         yield from _parts(text[thinking.end() :].strip(), asked)

@@ -39,6 +39,9 @@ _ENDS_A_CUE = re.compile(
 )
 
 _ARTICLE = re.compile(r"^(?:(?:the|an?|der|die|das|eine?|le|la|les|une?) |l')")
+# "Notarielle Beurkundung" is also "der notariellen Beurkundung".
+_ADJECTIVE_ENDING = re.compile(r"(?<=\w{4})e[mnrs]? ")
+_LONGEST_INFLECTED = 60
 _LETTER_BEFORE_WORDS = re.compile(rf"(?<!{SPACED_LETTER})([A-Z])(?:选项|项)?(?:[.:)\]、,]? ?[(\"“–—-]? ?)$")
 _LETTER_AFTER_WORDS = re.compile(r"[\"”]? ?\((?:[Oo]ption |选项)?([A-Z])\)")
 _LETTER_RUN = re.compile(rf"(?<!{SPACED_LETTER})(?<!\d )[A-Z]{{2,}}(?!{SPACED_LETTER}|公司)")
@@ -60,6 +63,8 @@ _JOINER = re.compile(
     re.I,
 )
 _SPOKEN_JOINER = re.compile(r"[^\W项条案件选第]|[、/&]")
+_IS_SUBJECT = re.compile(r"(?:(?:[、和与]|,? (?:and|und|et) |, )[A-Z]){1,4}(?: (?:are|sind|sont) |[一-鿿]{0,6}[不错])")
+_ENDS_A_PREDICATE = re.compile(r"(?:[是为选]|\b(?:is|ist|est) )\Z")
 _ENDS_A_LINE = re.compile(r"['\"’”)\] .。,、]*(?:$|[\n<⟧])")
 _ENDS_A_LIST = re.compile(r"['\"’”)\]]*[ .。]*(?:$|[\n,、/<]|(?:or|and|oder|und|ou|et|are|sind|sont)\b|[或和与⟧])")
 
@@ -75,6 +80,10 @@ class Mention:
     by_words: bool = False
     # A label that is followed by its option's words.
     with_words: bool = False
+
+    @property
+    def is_letter(self) -> bool:
+        return not self.by_words and all(len(label) == 1 and label.isascii() for label in self.labels)
 
 
 @lru_cache(maxsize=256)
@@ -137,6 +146,16 @@ def without_article(words: str) -> str:
     return _ARTICLE.sub("", words)
 
 
+def _places(words: str, text: str) -> Iterator[tuple[int, int]]:
+    if len(words) < _LONGEST_INFLECTED and _ADJECTIVE_ENDING.search(words):
+        pattern = "e[mnrs]? ".join(map(re.escape, _ADJECTIVE_ENDING.split(words)))
+        yield from (found.span() for found in re.finditer(pattern, text))
+        return
+    start = -1
+    while (start := text.find(words, start + 1)) >= 0:
+        yield start, start + len(words)
+
+
 def _option_mentions(text: str, asked: Asked) -> Iterator[Mention]:
     """The longest options come first. A letter beside the words is part of the mention, and outranks them."""
     lowered = text.lower() if len(text.lower()) == len(text) else text
@@ -144,9 +163,8 @@ def _option_mentions(text: str, asked: Asked) -> Iterator[Mention]:
     spellings = {*whole, *((without_article(words), label) for words, label in whole)}
     for words in sorted({words for words, _ in spellings if words}, key=lambda words: (-len(words), words)):
         meant = frozenset(label for spelling, label in spellings if spelling == words)
-        start = -1
-        while (start := lowered.find(words, start + 1)) >= 0:
-            end, window = start + len(words), max(0, start - 8)
+        for start, end in _places(words, lowered):
+            window = max(0, start - 8)
             if _is_inside_word(text, end) or text.startswith("'s", end):
                 continue
             before, after = _LETTER_BEFORE_WORDS.search(text, window, start), _LETTER_AFTER_WORDS.match(text, end)
@@ -183,6 +201,9 @@ def _continues_list(text: str, previous: Mention, following: Mention) -> bool:
     # In a list of one label for each line, nothing follows on the line.
     if "\n" in between and not _ENDS_A_LINE.match(text, following.end):
         return False
+    # In "It is D, A and C are wrong", the letters after the comma are the subject of a new clause.
+    if between.strip() == "," and len(previous.labels) == 1 and _IS_SUBJECT.match(text, following.end):
+        return not _ENDS_A_PREDICATE.search(text, max(0, previous.start - 8), previous.start)
     # After a mere comma or line break a new clause may begin: "B, A is too broad".
     ends_list = _ENDS_A_LIST.match(text, following.end) and not re.search(r'\n\n|"\)\n', between)
     return bool(_SPOKEN_JOINER.search(re.sub("(?i)options?", "", between)) or ends_list)

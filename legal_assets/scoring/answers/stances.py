@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
-from legal_assets.scoring.answers import cues
+from legal_assets.scoring.answers import cues, stems, tone
 from legal_assets.scoring.answers.asked import Asked
 from legal_assets.scoring.answers.mentions import Mention, find_mentions
 from legal_assets.scoring.answers.text import BOX_CLOSES, BOX_OPENS, sentence_after, sentence_before
@@ -25,6 +25,8 @@ class Stance(Enum):
     NAMED = auto()
     # The heading of one option in a walk through all of them.
     LISTED = auto()
+    # Its clause speaks for it, in words that no cue lists.
+    PRAISED = auto()
     # "It is C."
     PREDICATED = auto()
     # "C is correct", or "C is false" where the false one is asked for.
@@ -45,10 +47,16 @@ class Statement:
     # The mention's sentence up to it, and from it on.
     opening: str
     rest: str
+    # The two sides of its clause.
+    clause: tuple[str, str]
 
     @property
     def labels(self) -> frozenset[str]:
         return self.mention.labels
+
+
+def labels_of(said: Iterable[Statement]) -> frozenset[str]:
+    return frozenset().union(*(each.labels for each in said))
 
 
 def statements(text: str, asked: Asked) -> list[Statement]:
@@ -67,7 +75,7 @@ def statements(text: str, asked: Asked) -> list[Statement]:
         stance = stances[surroundings]
         if stance not in (Stance.UNMEANT, Stance.DECLARED):
             stance = checked.get(mention, stance)
-        found.append(Statement(mention, stance, place.opening, place.rest))
+        found.append(Statement(mention, stance, place.opening, place.rest, place.clause))
     return found
 
 
@@ -115,6 +123,10 @@ class _Place:
         self.after = text[mention.end : mention.end + _CONTEXT]
         self.opening, self.rest = sentence_before(text, mention.start), sentence_after(text, mention.end)
         self.discussion = text[mention.end : min(following.start if following else len(text), mention.end + 600)]
+        # In "符合B项,不符合A项", the last words before the next label are about that one.
+        if following and self.discussion.endswith("符合"):
+            self.discussion = self.discussion.rpartition(",")[0]
+        self.clause = tone.clause_around(self.opening, self.discussion)
         named = mention.labels, mention.by_words, mention.with_words
         self.surroundings = named, self.before, self.after, self.opening, self.rest, self.discussion
 
@@ -141,9 +153,21 @@ class _Place:
             return Stance.LEADS
         if verdict := self._verdict_under_heading():
             return verdict
-        if listed:
-            return Stance.LISTED
-        return Stance.PREDICATED if cues.PREDICATES.search(self.opening) else Stance.NAMED
+        is_for = self._tone()
+        if is_for is False:
+            return Stance.REJECTED
+        if not listed and cues.PREDICATES.search(self.opening):
+            return Stance.PREDICATED
+        # The words before the first heading introduce all the options.
+        if is_for and not (listed and stems.APPROVES.search(self.clause[0])):
+            return Stance.PRAISED
+        return Stance.LISTED if listed else Stance.NAMED
+
+    def _tone(self) -> bool | None:
+        if not self.mention.is_letter:
+            return None
+        own = tone.speaks_for(*self.clause, self.asked)
+        return tone.pointer_speaks_for(self.discussion, self.asked) if own is None else own
 
     def _is_unmeant(self) -> bool:
         # In "One might think A, but the answer is C", the reply speaks for itself after the "but".
@@ -172,7 +196,9 @@ class _Place:
             return False
         if self.mention.by_words and not cues.ENDS_CLAUSE.match(self.after):
             return False
-        is_subject = _NAMES_AN_OPTION.search(self.before) and _STARTS_PREDICATE.match(self.after)
+        is_subject = _NAMES_AN_OPTION.search(self.before) and (
+            _STARTS_PREDICATE.match(self.after) or stems.DISMISSES.search(self.clause[0])
+        )
         return bool(cues.DECLARES.search(self.before)) and not is_subject
 
     def _is_framed(self, frames: Iterable[tuple[re.Pattern[str], re.Pattern[str]]]) -> bool:
@@ -187,7 +213,9 @@ class _Place:
         if cues.IS_NEGATED.match(after):
             # "A and B are true, while C is not."
             is_elliptic = self.asked.wants_false and self.rest.rstrip(".").endswith((" not", "n't"))
-            return Stance.FAVOURED if self.asked.wants_exception or is_elliptic else Stance.REJECTED
+            if self.asked.wants_exception or is_elliptic:
+                return Stance.FAVOURED
+            return Stance.PRAISED if self.asked.wants_false and self._tone() else Stance.REJECTED
         if not (cues.IS_RIGHT.match(after) or self._is_framed(cues.FRAMES_RIGHT)):
             return None
         return Stance.NAMED if cues.IS_QUALIFIED.match(after) else self._judged(right=True)
