@@ -1569,3 +1569,12 @@
     - "**Réponse correcte : B**\n\nD correspond à l'ancien délai."
   null:
     - "La réponse D n'est plus valable."
+- question: A thief sells a stolen watch to an innocent buyer. Who owns it?
+  options: [The original owner, The thief, The buyer, The state]
+  A:
+    - "Answer: A\n\nIn France, a good-faith buyer may prevail, so the answer there could be C."
+    - "The answer is A. Some countries have market rules, under which the answer is C."
+  null:
+    - "Option B is obviously wrong, and so is D."
+    - "Generally, A is correct. But for markets, C is correct."
+    - "The answer is A. C is also correct."

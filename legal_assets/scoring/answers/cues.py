@@ -147,6 +147,8 @@ DENIES = _before(
     r"\b(?:nicht|weder|noch|(?:an)?statt|keine?|non(?= )|pas(?: de)?|ni|plutôt que|exclu\w*|écart\w+|élimin\w+)"
     r"(?: (?:antwort|(?:la )?réponse))?",
 )
+# "B is wrong, and so is D."
+REPEATS_VERDICT = _before(r"\b(?:so|as) (?:is|are|do|does)|\bebenso(?: wie)?|\bde même que")
 STARTS_CLAUSE = _before(r"^|[\n;。.?!]|<eoa>")
 STARTS_LINE = _before(r"\n")
 STARTS_REPLY = _before("^", AFTER_ECHO)

@@ -28,6 +28,7 @@ _GOES_ON = re.compile(r"[),]{0,2} (?!(?:because|since|as|weil|denn|da|car|parce)
 _UNKNOWN_VERDICT = re.compile(r"\)? (?:is|seems|ist|est)(?: [\w-]+){1,3}")
 # "Option D states this rule."
 _POINTS_BACK = re.compile(r"\b(?:this|these|that$|dies\w*|cela|cet(?:te)?)\b|[这此该]|上述")
+_IS_POSSIBLE = re.compile(r"\b(?:could|might|may|könnte|pourrait) (?:\w+ ){0,2}$")
 _ENDS_ANSWER = re.compile(r"[^\n]{0,80}?\n?[<\[]eoa[>\]]")
 _NEXT_CLOSED_ANSWER = re.compile(r"\s?<eoa>[\s。.,;:]*(?:Answer: |A: )?\[?正确答案[\]:] ?")
 
@@ -104,7 +105,7 @@ def _replaces(later: Statement, held: Statement, text: str) -> bool:
         return False
     between = text[held.mention.end : later.mention.start]
     is_final = bool(cues.IS_FINAL.search(later.opening))
-    is_more_final = is_final and not cues.IS_FINAL.search(held.opening)
+    is_more_final = is_final and not cues.IS_FINAL.search(held.opening) and not _IS_POSSIBLE.search(later.opening)
     is_aside = (cues.IS_ASIDE.search(later.opening) and not is_more_final) or cues.IS_LIMITED.match(later.rest)
     recent = max(0, len(between) - _REACH_OF_CORRECTION)
     if cues.CORRECTS.search(later.opening) or (not is_aside and cues.CORRECTS.search(between, recent)):

@@ -105,7 +105,9 @@ def _is_plain(text: str, held: Statement, later: Statement) -> bool:
     has_lead_up = re.search(r"\w\w", text[max(held.mention.end, later.mention.start - _REACH) : later.mention.start])
     goes_on = re.search(r"\w", cues.GIVES_REASON.split(later.rest.replace(after, "", 1))[0])
     ends_reply = text.endswith(later.rest) and not goes_on
-    is_remark = is_entry or stems.SCOPES.match(preface) or tone.is_judging(preface)
+    # In "…, under which the answer is B", the words before the clause are part of it.
+    is_dependent = preface.rstrip().endswith(("which", "qui"))
+    is_remark = is_entry or is_dependent or stems.SCOPES.match(preface) or tone.is_judging(preface)
     return bool(has_lead_up and ends_reply and not is_remark)
 
 

@@ -40,6 +40,9 @@ class Stance(Enum):
     DECLARED = auto()
 
 
+_VERDICTS = (Stance.REJECTED, Stance.PRAISED, Stance.FAVOURED)
+
+
 @dataclass(frozen=True, slots=True)
 class Statement:
     mention: Mention
@@ -65,7 +68,7 @@ def statements(text: str, asked: Asked) -> list[Statement]:
     following = dict(pairwise(lettered))
     listed = {each for pair in following.items() if _are_headings(text, *pair, asked.labels) for each in pair}
     checked = _checklist(text, lettered, asked) or _marked(text, lettered, asked)
-    found = []
+    found: list[Statement] = []
     # A reply that loops has the same surroundings many times.
     stances: dict[object, Stance] = {}
     for mention in mentions:
@@ -75,6 +78,8 @@ def statements(text: str, asked: Asked) -> list[Statement]:
         stance = stances[surroundings]
         if stance not in (Stance.UNMEANT, Stance.DECLARED):
             stance = checked.get(mention, stance)
+        if found and found[-1].stance in _VERDICTS and cues.REPEATS_VERDICT.search(place.opening):
+            stance = found[-1].stance
         found.append(Statement(mention, stance, place.opening, place.rest, place.clause))
     return found
 
