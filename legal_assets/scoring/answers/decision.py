@@ -1,25 +1,36 @@
 """The answer that a reply's statements add up to."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from legal_assets.scoring.answers import cues
+from legal_assets.scoring.answers import cues, stems
 from legal_assets.scoring.answers.asked import Asked
+from legal_assets.scoring.answers.odd_one import is_negated_before, odd_one_out
 from legal_assets.scoring.answers.option_words import asserted_option
-from legal_assets.scoring.answers.stances import Stance, Statement, statements
+from legal_assets.scoring.answers.revisions import revised
+from legal_assets.scoring.answers.stances import Stance, Statement, labels_of, statements
 from legal_assets.scoring.answers.text import AFTER_ECHO, BOX_CLOSES, BOX_OPENS
 
 Labels = frozenset[str]
 
 _NO_ANSWER: Labels = frozenset()
 _COMMITMENTS = (Stance.LEADS, Stance.CONCLUDED, Stance.DECLARED)
+_VERDICTS = (Stance.FAVOURED, Stance.PREDICATED)
 # How far before a new answer the words that announce a correction may stand.
 _REACH_OF_CORRECTION = 2000
 _BOXED_LETTER = re.compile(f"{BOX_OPENS}([A-Z]){BOX_CLOSES}")
 # What precedes a tag of any name, with a label alone after it, was reasoning.
 _ENDS_IN_TAG = re.compile(r"(?:</\w+>|\[[A-Z /]{5,}\])\s*\Z")
 _LISTS_OPTIONS = re.compile(r"\n\(?A[.)][^\n]{1,60}\n+\(?B[.)]")
+_HEADING = re.compile(r"[A-Z][.:)、]")
+_GOES_ON = re.compile(r"[),]{0,2} (?!(?:because|since|as|weil|denn|da|car|parce)\b)[a-zäöüé]")
+# "D is a long shot" is a verdict, but there is no telling which.
+_UNKNOWN_VERDICT = re.compile(r"\)? (?:is|seems|ist|est)(?: [\w-]+){1,3}")
+# "Option D states this rule."
+_POINTS_BACK = re.compile(r"\b(?:this|these|that$|dies\w*|cela|cet(?:te)?)\b|[这此该]|上述")
+_IS_POSSIBLE = re.compile(r"\b(?:could|might|may|könnte|pourrait) (?:\w+ ){0,2}$")
 _ENDS_ANSWER = re.compile(r"[^\n]{0,80}?\n?[<\[]eoa[>\]]")
+_NEXT_CLOSED_ANSWER = re.compile(r"\s?<eoa>[\s。.,;:]*(?:Answer: |A: )?\[?正确答案[\]:] ?")
 
 
 def decide(text: str, asked: Asked, *, cut_off: bool) -> Labels | None:
@@ -29,10 +40,19 @@ def decide(text: str, asked: Asked, *, cut_off: bool) -> Labels | None:
         return _NO_ANSWER
     said = [each for each in statements(text, asked) if each.stance is not Stance.UNMEANT]
     held, said = _commitment(text, said)
+    if held and not asked.several and _is_contradicted(text, held, said, asked):
+        return _NO_ANSWER
+    if held and cut_off and _is_unsettled(text, held, asked):
+        return _NO_ANSWER
+    if held and asked.several:
+        return _with_siblings(held, said)
     if held:
-        return _NO_ANSWER if cut_off and _is_unsettled(text, held, asked) else _with_siblings(held, said, asked)
+        return held.labels if _is_closed(text, held) else revised(text, held, said, asked)
     if cut_off:
         return _opening_verdict(text, said, asked)
+    first = next((each for each in said if each.mention.is_letter and each.stance in _VERDICTS), None)
+    if first and not asked.several and (given := revised(text, first, said, asked)) != first.labels:
+        return given if len(given) == 1 else None
     given = _inferred(text, said, asked)
     return given if len(given) == 1 or (given and asked.several) else None
 
@@ -44,7 +64,7 @@ def _commitment(text: str, said: list[Statement]) -> tuple[Statement | None, lis
     for each in said:
         if held is None:
             held = each if each.stance in _COMMITMENTS else None
-        elif held.stance is Stance.DECLARED and _ENDS_ANSWER.match(text, held.mention.end):
+        elif _is_closed(text, held):
             return held, said
         elif _replaces(each, held, text):
             held = each
@@ -53,13 +73,24 @@ def _commitment(text: str, said: list[Statement]) -> tuple[Statement | None, lis
     return held, said
 
 
+def _is_closed(text: str, held: Statement) -> bool:
+    return held.stance is Stance.DECLARED and bool(_ENDS_ANSWER.match(text, held.mention.end))
+
+
 def _without_remark(text: str, said: list[Statement]) -> list[Statement]:
     """In "C is correct. Last year the answer was B", the declaration is only a remark on the verdict."""
     lettered = [each for each in said if not each.mention.by_words]
     if len(lettered) != 2 or lettered[0].labels == lettered[1].labels:
         return said
     verdict, later = lettered
-    is_remark = verdict.stance is Stance.FAVOURED and later.stance is Stance.DECLARED
+    # "It is C" is a weaker verdict, so only an evident aside yields to it.
+    is_firm = verdict.stance is Stance.FAVOURED or (
+        verdict.stance is Stance.PREDICATED
+        and verdict.mention.start <= len(verdict.opening)
+        and cues.ENDS_CLAUSE.match(verdict.rest)
+        and cues.LOOKS_BACK.search(later.opening)
+    )
+    is_remark = is_firm and later.stance is Stance.DECLARED
     return [each for each in said if each is not later] if is_remark and not _replaces(later, verdict, text) else said
 
 
@@ -74,7 +105,7 @@ def _replaces(later: Statement, held: Statement, text: str) -> bool:
         return False
     between = text[held.mention.end : later.mention.start]
     is_final = bool(cues.IS_FINAL.search(later.opening))
-    is_more_final = is_final and not cues.IS_FINAL.search(held.opening)
+    is_more_final = is_final and not cues.IS_FINAL.search(held.opening) and not _IS_POSSIBLE.search(later.opening)
     is_aside = (cues.IS_ASIDE.search(later.opening) and not is_more_final) or cues.IS_LIMITED.match(later.rest)
     recent = max(0, len(between) - _REACH_OF_CORRECTION)
     if cues.CORRECTS.search(later.opening) or (not is_aside and cues.CORRECTS.search(between, recent)):
@@ -89,6 +120,8 @@ def _replaces(later: Statement, held: Statement, text: str) -> bool:
     )
     if is_aside or is_asked_again or (later.mention.by_words and not held.mention.by_words):
         return False
+    if cues.IS_PROVISIONAL.search(held.opening) and later.stance in _COMMITMENTS:
+        return True
     if later.stance is Stance.CONCLUDED:
         return held.stance is not Stance.DECLARED
     preface = min(later.opening, between, key=len)
@@ -110,27 +143,55 @@ def _is_withdrawn(text: str, held: Statement, said: Sequence[Statement]) -> bool
     return is_rejected or bool(cues.RETRACTS.search(until))
 
 
+def _is_contradicted(text: str, held: Statement, said: Sequence[Statement], asked: Asked) -> bool:
+    """Whether the reply gives another answer of equal weight, with no word of correction."""
+    later = [each for each in said if each.mention.start > held.mention.start]
+    if later and _NEXT_CLOSED_ANSWER.fullmatch(text, held.mention.end, later[0].mention.start):
+        return later[0].labels != held.labels
+    if held.stance is not Stance.LEADS or not held.mention.by_words:
+        return False
+    # It opens with one option's words and concludes with another's.
+    conclusions = [
+        each
+        for each in later
+        if cues.IS_FINAL.match(each.opening)
+        and cues.ENDS_CLAUSE.match(each.rest)
+        and (each.stance is Stance.PREDICATED or each.opening.rstrip().endswith(","))
+    ]
+    concluded = asserted_option(text, conclusions, asked)
+    return bool(concluded) and not concluded & held.labels
+
+
 def _is_unsettled(text: str, held: Statement, asked: Asked) -> bool:
     """Whether a reply that was cut off had begun to think again, or only to go through the options."""
     after = text[held.mention.end :]
-    if cues.CORRECTS.search(after) or cues.CHECKS_AGAIN.search(after):
+    if any(cue.search(after) for cue in (cues.CORRECTS, cues.CHECKS_AGAIN, stems.RETHINKS)):
         return True
     if after.endswith(held.rest) and cues.CONTRASTS.search(held.rest):
         return True
-    opens_walk = held.stance is Stance.LEADS and held.labels == {"A"}
-    return opens_walk and not (cues.ENDS_LINE.match(after) or (held.mention.with_words and after[:1] in ".。"))
+    if cues.IS_PROVISIONAL.search(held.opening):
+        return True
+    if cues.HEDGES.search(held.opening) and cues.CONTRASTS.match(after.removeprefix(held.rest).lstrip()):
+        return True
+    if held.stance is not Stance.LEADS:
+        return False
+    if held.labels == {"A"}:
+        return not (cues.ENDS_LINE.match(after) or (held.mention.with_words and after[:1] in ".。"))
+    # In "Rescission (B) unwinds the deal" or "Option C, a licence, is …", the option is only a sentence's subject.
+    is_heading = _HEADING.match(text, held.mention.start)
+    return held.mention.with_words and not is_heading and bool(_GOES_ON.match(after))
 
 
-def _with_siblings(held: Statement, said: Sequence[Statement], asked: Asked) -> Labels:
+def _with_siblings(held: Statement, said: Sequence[Statement]) -> Labels:
     """Where several are right, "A: … C: …" and "A is a right answer. C is a right answer." give both."""
-    if not asked.several or len(held.labels) > 1:
+    if len(held.labels) > 1:
         return held.labels
     if cues.IS_DECLARED.match(held.rest):
-        return _union(each for each in said if each.stance is Stance.DECLARED and cues.IS_DECLARED.match(each.rest))
+        return labels_of(each for each in said if each.stance is Stance.DECLARED and cues.IS_DECLARED.match(each.rest))
     if held.stance is not Stance.LEADS:
         return held.labels
     headings = (each for each in said if not each.opening.strip(" (-") and not each.mention.by_words)
-    return held.labels | _union(each for each in headings if each.stance is not Stance.REJECTED)
+    return held.labels | labels_of(each for each in headings if each.stance is not Stance.REJECTED)
 
 
 def _opening_verdict(text: str, said: Sequence[Statement], asked: Asked) -> Labels | None:
@@ -146,39 +207,52 @@ def _opening_verdict(text: str, said: Sequence[Statement], asked: Asked) -> Labe
 
 def _inferred(text: str, said: Sequence[Statement], asked: Asked) -> Labels:
     """The answer of a reply that declares none, from the strongest kind of evidence that it holds."""
-    if conditional := _union(each for each in said if each.stance is Stance.CONDITIONAL):
+    if conditional := labels_of(each for each in said if each.stance is Stance.CONDITIONAL):
         others = (each for each in said if each.stance in (Stance.FAVOURED, Stance.PREDICATED))
-        return _union(others) or conditional
+        return labels_of(others) or conditional
     lettered = [each for each in said if not each.mention.by_words]
     standing = [each for each in lettered if each.stance is not Stance.REJECTED]
     if standing:
         last = standing[-1].mention
-        is_alone = cues.STARTS_LINE.search(text[max(0, last.start - 20) : last.start])
+        is_alone = cues.STARTS_LINE.search(text[max(0, last.start - 20) : last.start]) or (
+            last.is_letter and not re.search(r"\w", standing[-1].opening)
+        )
         if is_alone and cues.ENDS_LINE.fullmatch(text, last.end) and standing[-1].stance is Stance.NAMED:
             return last.labels
     if favoured := [each for each in standing if each.stance is Stance.FAVOURED]:
         if cues.SUMS_UP.search(favoured[-1].opening):
             return favoured[-1].labels
         if asked.several or cues.IS_ASIDE.search(favoured[0].opening):
-            return _union(favoured)
-        return _union(each for each in favoured if not cues.IS_ASIDE.search(each.opening))
+            return labels_of(favoured)
+        return labels_of(each for each in favoured if not cues.IS_ASIDE.search(each.opening))
     if cues.DECLINES.search(text):
         return _NO_ANSWER
-    rejected = _union(each for each in lettered if each.stance is Stance.REJECTED)
-    if predicated := _union(each for each in standing if each.stance is Stance.PREDICATED):
+    rejected = labels_of(each for each in lettered if each.stance is Stance.REJECTED)
+    if predicated := labels_of(each for each in standing if each.stance is Stance.PREDICATED):
         # "In some states it is A, in others B."
         rivals = (each for each in standing if each.stance is Stance.NAMED and each.rest in ("", ".", "。"))
-        return predicated | _union(each for each in rivals if _is_letter(each))
+        return predicated | labels_of(each for each in rivals if each.mention.is_letter)
+    praised = labels_of(each for each in standing if each.stance is Stance.PRAISED) - rejected
+    if len(praised) == 1 or (praised and asked.several):
+        return praised
     if standing and not asked.several:
         # In "I vote for C, since B is about sales", B only serves the reason.
         if cues.ENDS_CLAUSE.match(standing[0].rest) and not cues.GIVES_REASON.search(standing[0].opening):
             standing = [each for each in standing if not cues.GIVES_REASON.search(each.opening)]
-        left = _union(standing) - rejected
+        elif main := [each for each in standing if not _is_subordinate(each)]:
+            standing = main
+        rejected |= labels_of(each for each in standing if is_negated_before(each))
+        left = labels_of(standing) - rejected
         if len(left) > 1:
-            return _summed_up(text, said, lettered[-1], asked) - rejected
+            return _summed_up(text, said, lettered[-1], asked) - rejected or odd_one_out(text, lettered, asked)
         is_last_one = rejected and len(left | rejected) == len(asked.labels)
         return left if is_last_one or not all(_is_in_passing(each, asked) for each in standing) else _NO_ANSWER
-    return _union(standing) - rejected or asserted_option(text, said, asked) - rejected
+    return labels_of(standing) - rejected or asserted_option(text, said, asked) - rejected
+
+
+def _is_subordinate(statement: Statement) -> bool:
+    """ "While A has some appeal, the claim rests on B"."""
+    return statement.mention.is_letter and bool(cues.GIVES_REASON.match(statement.clause[0]) and "," in statement.rest)
 
 
 def _summed_up(text: str, said: Sequence[Statement], last_letter: Statement, asked: Asked) -> Labels:
@@ -188,13 +262,9 @@ def _summed_up(text: str, said: Sequence[Statement], last_letter: Statement, ask
     return asserted_option(text, [each for each in said if each.mention.start >= conclusion.end()], asked)
 
 
-def _is_letter(statement: Statement) -> bool:
-    return all(len(label) == 1 and label.isascii() for label in statement.labels)
-
-
 def _is_in_passing(statement: Statement, asked: Asked) -> bool:
     """A letter in a doubting sentence, or as the subject of a later one: "I cannot help. B mentions a fee"."""
-    if not _is_letter(statement):
+    if not statement.mention.is_letter:
         return False
     clause = statement.opening.rpartition(",")[2] + cues.GIVES_REASON.split(statement.rest.partition(",")[0])[0]
     if statement.mention.with_words or statement.rest.startswith(":"):
@@ -203,11 +273,11 @@ def _is_in_passing(statement: Statement, asked: Asked) -> bool:
         return True
     if (cues.PRAISES if asked.wants_false else cues.FAULTS).search(clause) and not asked.wants_exception:
         return True
+    if cues.LOOKS_BACK.search(clause):
+        return True
+    if _UNKNOWN_VERDICT.fullmatch(statement.clause[1]) and not (asked.wants_false or asked.wants_exception):
+        return True
     if "," in statement.opening and cues.COMES_NEAR.search(statement.rest):
         return True
     is_later = statement.mention.start > len(statement.opening)
-    return is_later and not cues.HEADS_TEXT.match(statement.rest)
-
-
-def _union(said: Iterable[Statement]) -> Labels:
-    return frozenset().union(*(each.labels for each in said))
+    return is_later and not _POINTS_BACK.search(statement.clause[1]) and not cues.HEADS_TEXT.match(statement.rest)

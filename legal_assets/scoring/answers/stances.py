@@ -1,11 +1,12 @@
 """What a reply does with each label that it names."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
-from legal_assets.scoring.answers import cues
+from legal_assets.scoring.answers import cues, stems, tone
 from legal_assets.scoring.answers.asked import Asked
 from legal_assets.scoring.answers.mentions import Mention, find_mentions
 from legal_assets.scoring.answers.text import BOX_CLOSES, BOX_OPENS, sentence_after, sentence_before
@@ -24,6 +25,8 @@ class Stance(Enum):
     NAMED = auto()
     # The heading of one option in a walk through all of them.
     LISTED = auto()
+    # Its clause speaks for it, in words that no cue lists.
+    PRAISED = auto()
     # "It is C."
     PREDICATED = auto()
     # "C is correct", or "C is false" where the false one is asked for.
@@ -37,6 +40,9 @@ class Stance(Enum):
     DECLARED = auto()
 
 
+_VERDICTS = (Stance.REJECTED, Stance.PRAISED, Stance.FAVOURED)
+
+
 @dataclass(frozen=True, slots=True)
 class Statement:
     mention: Mention
@@ -44,10 +50,16 @@ class Statement:
     # The mention's sentence up to it, and from it on.
     opening: str
     rest: str
+    # The two sides of its clause.
+    clause: tuple[str, str]
 
     @property
     def labels(self) -> frozenset[str]:
         return self.mention.labels
+
+
+def labels_of(said: Iterable[Statement]) -> frozenset[str]:
+    return frozenset().union(*(each.labels for each in said))
 
 
 def statements(text: str, asked: Asked) -> list[Statement]:
@@ -55,15 +67,45 @@ def statements(text: str, asked: Asked) -> list[Statement]:
     lettered = [mention for mention in mentions if not mention.by_words]
     following = dict(pairwise(lettered))
     listed = {each for pair in following.items() if _are_headings(text, *pair, asked.labels) for each in pair}
-    found = []
+    checked = _checklist(text, lettered, asked) or _marked(text, lettered, asked)
+    found: list[Statement] = []
     # A reply that loops has the same surroundings many times.
     stances: dict[object, Stance] = {}
     for mention in mentions:
         place, is_listed = _Place(text, mention, following.get(mention), asked), mention in listed
         if (surroundings := (place.surroundings, is_listed)) not in stances:
             stances[surroundings] = place.stance(is_listed)
-        found.append(Statement(mention, stances[surroundings], place.opening, place.rest))
+        stance = stances[surroundings]
+        if stance not in (Stance.UNMEANT, Stance.DECLARED):
+            stance = checked.get(mention, stance)
+        if found and found[-1].stance in _VERDICTS and cues.REPEATS_VERDICT.search(place.opening):
+            stance = found[-1].stance
+        found.append(Statement(mention, stance, place.opening, place.rest, place.clause))
     return found
+
+
+def _checklist(text: str, lettered: list[Mention], asked: Asked) -> dict[Mention, Stance]:
+    """The verdicts of a reply that says yes or no to each option, unless those are the options' own words."""
+    if any(cues.YES_OR_NO.match(f":{words}") for _, words in asked.options):
+        return {}
+    rows = {each: row for each in lettered if (row := cues.YES_OR_NO.match(text, each.end))}
+    if len({each.labels for each in rows}) < 3:
+        return {}
+    wants_no = asked.wants_false or asked.wants_exception
+    return {each: Stance.FAVOURED if bool(row["yes"]) != wants_no else Stance.REJECTED for each, row in rows.items()}
+
+
+def _marked(text: str, lettered: list[Mention], asked: Asked) -> dict[Mention, Stance]:
+    """The verdicts of a reply that puts a tick or a cross before the options, at the start of each line."""
+    marks = {
+        each: mark for each in lettered if (mark := cues.MARKS.search(text, max(0, each.start - _CONTEXT), each.start))
+    }
+    crosses = sum(bool(mark["cross"]) for mark in marks.values())
+    # Where the false statement is asked for, the one tick may mark the answer, or the one cross may.
+    wants_cross = (asked.wants_false or asked.wants_exception) and crosses == 1 and len(marks) != 2
+    return {
+        each: Stance.FAVOURED if bool(mark["cross"]) == wants_cross else Stance.REJECTED for each, mark in marks.items()
+    }
 
 
 def _are_headings(text: str, first: Mention, second: Mention, labels: tuple[str, ...]) -> bool:
@@ -86,6 +128,10 @@ class _Place:
         self.after = text[mention.end : mention.end + _CONTEXT]
         self.opening, self.rest = sentence_before(text, mention.start), sentence_after(text, mention.end)
         self.discussion = text[mention.end : min(following.start if following else len(text), mention.end + 600)]
+        # In "符合B项,不符合A项", the last words before the next label are about that one.
+        if following and self.discussion.endswith("符合"):
+            self.discussion = self.discussion.rpartition(",")[0]
+        self.clause = tone.clause_around(self.opening, self.discussion)
         named = mention.labels, mention.by_words, mention.with_words
         self.surroundings = named, self.before, self.after, self.opening, self.rest, self.discussion
 
@@ -112,9 +158,21 @@ class _Place:
             return Stance.LEADS
         if verdict := self._verdict_under_heading():
             return verdict
-        if listed:
-            return Stance.LISTED
-        return Stance.PREDICATED if cues.PREDICATES.search(self.opening) else Stance.NAMED
+        is_for = self._tone()
+        if is_for is False:
+            return Stance.REJECTED
+        if not listed and cues.PREDICATES.search(self.opening):
+            return Stance.PREDICATED
+        # The words before the first heading introduce all the options.
+        if is_for and not (listed and stems.APPROVES.search(self.clause[0])):
+            return Stance.PRAISED
+        return Stance.LISTED if listed else Stance.NAMED
+
+    def _tone(self) -> bool | None:
+        if not self.mention.is_letter:
+            return None
+        own = tone.speaks_for(*self.clause, self.asked)
+        return tone.pointer_speaks_for(self.discussion, self.asked) if own is None else own
 
     def _is_unmeant(self) -> bool:
         # In "One might think A, but the answer is C", the reply speaks for itself after the "but".
@@ -125,6 +183,7 @@ class _Place:
             or cues.IS_COUNTERFACTUAL.search(own)
             or cues.IS_ASKED.match(self.after)
             or cues.IS_FORMAT.match(self.after)
+            or cues.IS_FIRST_IMPRESSION.match(self.after)
             or (cues.COMES_NEAR.search(self.opening + self.rest) and cues.DECLINES.search(self.before))
         )
 
@@ -136,24 +195,33 @@ class _Place:
     def _is_declared(self, listed: bool) -> bool:
         if BOX_OPENS in self.opening.rpartition(BOX_CLOSES)[2] or cues.IS_DECLARED.match(self.after):
             return True
+        if self._is_framed(cues.FRAMES_DECLARATION):
+            return True
         if listed and self.asked.labels[0] in self.mention.labels:
             return False
         if self.mention.by_words and not cues.ENDS_CLAUSE.match(self.after):
             return False
-        is_subject = _NAMES_AN_OPTION.search(self.before) and _STARTS_PREDICATE.match(self.after)
+        is_subject = _NAMES_AN_OPTION.search(self.before) and (
+            _STARTS_PREDICATE.match(self.after) or stems.DISMISSES.search(self.clause[0])
+        )
         return bool(cues.DECLARES.search(self.before)) and not is_subject
+
+    def _is_framed(self, frames: Iterable[tuple[re.Pattern[str], re.Pattern[str]]]) -> bool:
+        return any(after.match(self.rest) and before.search(self.opening) for before, after in frames)
 
     def _verdict(self) -> Stance | None:
         after = self.after.removeprefix(",") if self.mention.with_words else self.after
-        if cues.IS_EXCLUDED.match(after):
+        if cues.IS_EXCLUDED.match(after) or self._is_framed(cues.FRAMES_EXCLUSION):
             return Stance.REJECTED
-        if cues.IS_WRONG.match(after):
+        if cues.IS_WRONG.match(after) or self._is_framed(cues.FRAMES_WRONG):
             return self._judged(right=False)
         if cues.IS_NEGATED.match(after):
             # "A and B are true, while C is not."
             is_elliptic = self.asked.wants_false and self.rest.rstrip(".").endswith((" not", "n't"))
-            return Stance.FAVOURED if self.asked.wants_exception or is_elliptic else Stance.REJECTED
-        if not cues.IS_RIGHT.match(after):
+            if self.asked.wants_exception or is_elliptic:
+                return Stance.FAVOURED
+            return Stance.PRAISED if self.asked.wants_false and self._tone() else Stance.REJECTED
+        if not (cues.IS_RIGHT.match(after) or self._is_framed(cues.FRAMES_RIGHT)):
             return None
         return Stance.NAMED if cues.IS_QUALIFIED.match(after) else self._judged(right=True)
 
