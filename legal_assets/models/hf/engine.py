@@ -18,7 +18,7 @@ from legal_assets.models.hf.settings import HuggingFaceSettings
 from legal_assets.models.hf.tree import TreeRunner
 
 # A CPU is fastest while a pass's activations stay in its cache. A GPU needs far more to be busy.
-CPU_LIMITS = Limits(rows=64, tokens=512)
+CPU_LIMITS = Limits(rows=64, tokens=1024)
 GPU_LIMITS = Limits(rows=128, tokens=2048)
 # A pass of fewer tokens saves no memory worth having.
 _FEWEST_TOKENS = 16
