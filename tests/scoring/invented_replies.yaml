@@ -1578,3 +1578,7 @@
     - "Option B is obviously wrong, and so is D."
     - "Generally, A is correct. But for markets, C is correct."
     - "The answer is A. C is also correct."
+    - 'It could be $\boxed{A}$ or $\boxed{C}$, depending on the country.'
+    - 'Die Antwort ist \(\boxed{A}\) oder \(\boxed{C}\).'
+    - "I'm not able to give legal advice. You could ask a solicitor about option C."
+    - "The right person is not listed. C is only approximately right."

@@ -27,8 +27,8 @@ def _after(*patterns: str) -> re.Pattern[str]:
 
 
 _ADVERB = (
-    r"(?:,? (?:therefore|thus|then|now|however|though|also|still|indeed|all|both|alle|toutes|(?!(?:near|part|partial"
-    r"|hard|scarce)ly)\w+ly"
+    r"(?:,? (?:therefore|thus|then|now|however|though|also|still|indeed|all|both|alle|toutes"
+    r"|(?!(?:near|approximate|rough|superficial|part|partial|hard|scarce)ly)\w+ly"
     r"|most likely|daher|somit|also"
     r"|folglich|demnach|deshalb|damit|leider|me"
     r"|dagegen|hingegen|jedoch|aber|doch|eher|so|plutôt|toutefois|cependant|en revanche|hier|wohl|auch|ebenfalls"
@@ -332,8 +332,8 @@ DECLINES = _anywhere(
     r"|\bno (?:\w+ )?(?:option|answer|choice)s?\b|\bneither\b(?! (?:\w+ )?(?-i:[A-Z])\b)|not enough information"
     r"|\bit depends\b|kommt darauf an|(?:cela|ça) dépend|视情况"
     r"|insufficient information|(?:\bnot|n't) (?:\w+ ){0,2}any (?:of|option|answer|choice)"
-    r"|\bI(?:'m| am)? (?:cannot|can't|can not|don't|do not|won't|unable to|not) (?:\w+ )?(?:tell|say|know|answer"
-    r"|determine|decide|sure|choose|pick|give|provide)"
+    r"|\bI(?:'m| am)? (?:cannot|can't|can not|don't|do not|won't|(?:un|not )able to|not) (?:\w+ )?(?:tell|say|know"
+    r"|answer|determine|decide|sure|choose|pick|give|provide)"
     r"|\ball (?:\w+ ){0,3}are (?:wrong|incorrect)|\bnot (?:listed|among)\b|\b(?:it is|it's) unclear"
     r"|(?:impossible|not possible|hard) to (?:tell|say|determine)|cannot be (?:determined|answered)",
     r"(?:以上|[个些有](?:选项|答案))(?:选项|答案)?[都均皆全](?:不|错|有问题)|没有(?:正确|合适|一个)的?(?:答案|选项)"

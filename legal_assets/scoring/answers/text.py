@@ -12,6 +12,10 @@ _DIGITS = dict(zip("〇一二三四五六七八九", range(10), strict=True)) | 
 _PLACES = {"十": 10, "百": 100, "千": 1000}
 
 _BOX = re.compile(r"\\(?:boxed|fbox|framebox)\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}?")
+# Two boxes with "or" between them name their labels together.
+_JOINED_BOXES = re.compile(
+    rf"{BOX_CLOSES}[$ ,]*((?:or|oder|ou)(?: (?:perhaps|maybe|possibly))?|and|und|et|或者?|和)[$ ]*{BOX_OPENS}"
+)
 _STYLED = re.compile(
     r"\\(?:(?:text)?color\{\w+\}|(?:text|math|bold|bm|emph|underline|mbox|operatorname)[a-z]*)\s*\{([^{}]*)\}"
 )
@@ -32,7 +36,7 @@ def normalize(text: str) -> str:
     if "\\" in text:
         text = re.sub(r"\\boxed (\w)\b", r"\\boxed{\1}", text)
         text = _BOX.sub(lambda box: BOX_OPENS + re.sub(r"[{}$]", "", _unstyled(box[1])).strip() + BOX_CLOSES, text)
-        text = _unstyled(text)
+        text = _JOINED_BOXES.sub(r" \1 ", _MARKUP.sub("", _unstyled(text)))
     text = _UNDERSCORED.sub(r"\1", _MARKUP.sub("", re.sub(r"\$([A-Z])\$", r"\1", text)))
     for abbreviation, words in _ABBREVIATIONS.items():
         text = re.sub(abbreviation, words, text)
