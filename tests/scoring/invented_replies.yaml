@@ -1582,3 +1582,18 @@
     - 'Die Antwort ist \(\boxed{A}\) oder \(\boxed{C}\).'
     - "I'm not able to give legal advice. You could ask a solicitor about option C."
     - "The right person is not listed. C is only approximately right."
+- question: Who may declare an interim dividend?
+  options: [The directors, The auditor, The members, The registrar]
+  A:
+    - "Answer: A\n\nSide note: for a *final* dividend the answer is C."
+    - "应选A。原来的规定不同，因此旧题的答案是C。"
+    - "Answer (A, B, C, or D): A"
+  B: ["The members don't meet often enough — option B."]
+- question: Who may declare an interim dividend?
+  options: [The directors, The auditor, The members, The registrar]
+  cut_off: true
+  null: ["Many candidates assume the answer is C, yet an interim dividend is a"]
+- question: Which statement about companies is wrong?
+  options: [It can own land, It can be sued, It ends when its members die, It can borrow]
+  A: ["A misstates the law. B through D are accurate."]
+  C: ["- A – Correct\n- B – Correct\n- C – **Incorrect**, a company outlives its members\n- D – Correct"]

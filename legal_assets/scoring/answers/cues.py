@@ -253,9 +253,10 @@ IS_COUNTERFACTUAL = _anywhere(
     r"\bif (?:the (?:\w+ )?answer (?:is|was)|(?:I|we|you) (?:cho+se|pick))\W*$",
 )
 IS_CONDITIONAL = _anywhere(r"\b(?:if|unless|wenn|sofern|si|s'il)\b|(?:^|, )falls\b|如果|若|(?<![最很不])可能选\W*$")
-LOOKS_BACK = _anywhere(r"\b(?:used to|formerly|historically|früher|autrefois|jadis)\b|以前|过去")
+LOOKS_BACK = _anywhere(r"\b(?:used to|formerly|historically|früher|autrefois|jadis)\b|以前|过去|旧[题法]")
 IS_ASIDE = _anywhere(
-    r"^\W*(?:note|nb|ps|tip|aside|by (?:contrast|the way)|then|when|where|for|with(?:out)?|under|before|until|elsewhere"
+    r"^\W*(?:(?:side |foot)?note|nb|ps|tip|aside|by (?:contrast|the way)|then|when|where|for|with(?:out)?|under|before"
+    r"|until|elsewhere"
     r"|in(?! (?:conclusion|summary|short|fact|this|light|my|view|the end)))\b|\b(?:would|could|might)\b|^\([^)]*$",
     r"^\W*(?:注|另外|此外|在|对于|按照?旧)|^\W*(?:hinweis|anmerkung|bei|im fall|in|nach|früher|dann|remarque|dans"
     r"|beim|für|mit|ohne|bis|pour|avec|sans|avant|en cas|en matière|sous)\b",
@@ -279,7 +280,12 @@ IS_PROVISIONAL = _anywhere(
     r"|en principe)\b,?[^,]{0,30}$|^(?:while|although)\b[^,]*$|(?:通常|一般来说|原则上),?[^,]{0,10}$",
 )
 HEDGES = _anywhere(r"\b(?:I (?:think|guess)|maybe|perhaps|probably|vielleicht|peut-être)\b|可能|我觉得")
-IS_FINAL = _anywhere(_THEREFORE, r"\b(?:final|finale|endgültig\w*)\b|最终")
+IS_FINAL = _anywhere(
+    _THEREFORE,
+    # A "final judgment" or a "final dividend" is part of the facts.
+    r"\bfinal\b(?! (?!answer|choice|verdict|select|pick|response|conclusion|result|option|letter|est\b)[a-z]{2})",
+    r"\b(?:finale|endgültig\w*)\b|最终",
+)
 SUMS_UP = _anywhere(r"\b(?:overall|conclusion|in (?:summary|short)|insgesamt|im ergebnis|fazit|en résumé)\b|综上|总之")
 GIVES_REASON = _anywhere(
     r"\b(?:because|since|while|whereas|although|though|weil|da|denn|während|puisque|parce)\b|(?:^|, ?)car\b|因为"

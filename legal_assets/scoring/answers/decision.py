@@ -22,6 +22,8 @@ _BOXED_LETTER = re.compile(f"{BOX_OPENS}([A-Z]){BOX_CLOSES}")
 # What precedes a tag of any name, with a label alone after it, was reasoning.
 _ENDS_IN_TAG = re.compile(r"(?:</\w+>|\[[A-Z /]{5,}\])\s*\Z")
 _LISTS_OPTIONS = re.compile(r"\n\(?A[.)][^\n]{1,60}\n+\(?B[.)]")
+# The "a" at which a reply was cut off is an article, or the start of a word.
+_BEGUN_WORD = re.compile(r"(?<= )[a-z]\Z")
 _HEADING = re.compile(r"[A-Z][.:)、]")
 _GOES_ON = re.compile(r"[),]{0,2} (?!(?:because|since|as|weil|denn|da|car|parce)\b)[a-zäöüé]")
 # "D is a long shot" is a verdict, but there is no telling which.
@@ -35,6 +37,8 @@ _NEXT_CLOSED_ANSWER = re.compile(r"\s?<eoa>[\s。.,;:]*(?:Answer: |A: )?\[?正�
 
 def decide(text: str, asked: Asked, *, cut_off: bool) -> Labels | None:
     """The labels that the text gives. Empty if it commits itself to no single answer; None if it says nothing firm."""
+    if cut_off:
+        text = _BEGUN_WORD.sub("", text)
     boxed = _BOXED_LETTER.findall(text)
     if boxed and boxed[-1] not in asked.labels:
         return _NO_ANSWER
@@ -106,6 +110,7 @@ def _replaces(later: Statement, held: Statement, text: str) -> bool:
     between = text[held.mention.end : later.mention.start]
     is_final = bool(cues.IS_FINAL.search(later.opening))
     is_more_final = is_final and not cues.IS_FINAL.search(held.opening) and not _IS_POSSIBLE.search(later.opening)
+    is_more_final = is_more_final and not cues.LOOKS_BACK.search(later.opening)
     is_aside = (cues.IS_ASIDE.search(later.opening) and not is_more_final) or cues.IS_LIMITED.match(later.rest)
     recent = max(0, len(between) - _REACH_OF_CORRECTION)
     if cues.CORRECTS.search(later.opening) or (not is_aside and cues.CORRECTS.search(between, recent)):
@@ -266,7 +271,8 @@ def _is_in_passing(statement: Statement, asked: Asked) -> bool:
     """A letter in a doubting sentence, or as the subject of a later one: "I cannot help. B mentions a fee"."""
     if not statement.mention.is_letter:
         return False
-    clause = statement.opening.rpartition(",")[2] + cues.GIVES_REASON.split(statement.rest.partition(",")[0])[0]
+    before = re.split("[,–—]", statement.opening)[-1]
+    clause = before + cues.GIVES_REASON.split(statement.rest.partition(",")[0])[0]
     if statement.mention.with_words or statement.rest.startswith(":"):
         return False
     if cues.GIVES_REASON.search(clause) or cues.NEGATES.search(re.sub("(?i)only", "", clause)):

@@ -15,7 +15,8 @@ _AFTER_A_LABEL = (
     r"(?:is|isn't|was|seems|looks|appears|fits|fails|matches|describes|captures|says|states|has|does|doesn't"
     r"|or|and|nor|but|because|since|as|the|this|that|it|applies|ist|sind|wäre|trifft|stimmt|passt|scheidet|kommt|und"
     r"|oder"
-    r"|weil|denn|est|serait|semble|convient|et|ou|car|parce|ne|n'est|(?:correctly|best|also) \w+s|[A-Z])\b"
+    r"|weil|denn|est|serait|semble|convient|et|ou|car|parce|ne|n'est|(?:correctly|best|also) \w+s|[A-Z]"
+    r"|[a-z]+[^\Wisu]s (?:the|an?))\b"
 )
 _OPENS_A_PHRASE = re.compile(rf" +(?!{_AFTER_A_LABEL})[A-Za-z0-9\"]")
 _MODAL = re.compile(r" +(?:would|could|should|might|must|may|can|cannot|best\s+\w+(?:s|ed))\b")

@@ -23,6 +23,8 @@ _LATEX_SPACE = re.compile(r"\\[ ,;:!]|\\q?quad\b")
 _MARKUP = re.compile(
     r"~~[^~\n]{1,80}~~|[*`\r\f\u200b\ufeff]|\$\$|\\[()\[\]]|\\(?:left|right|displaystyle|bf|rm)\b|</?(?:b|i|u|em|strong|p)>"
 )
+# "Answer (A, B, C or D): D".
+_OFFERED_LETTERS = re.compile(r" ?\(A(?:[,/ ]+(?:or |oder |ou )?[B-Z]){2,}\)(?= ?:)")
 _UNDERSCORED = re.compile(r"(?<!\w)_{1,2}([^_\n]{1,80})_{1,2}(?!\w)")
 # Their full stops end no sentence, and "z. B." names no option.
 _ABBREVIATIONS = {r"\be\.g\.": "for example", r"\bi\.e\.": "that is", r"\b[zZ]\. ?B\.": "zum Beispiel"}
@@ -38,6 +40,7 @@ def normalize(text: str) -> str:
         text = _BOX.sub(lambda box: BOX_OPENS + re.sub(r"[{}$]", "", _unstyled(box[1])).strip() + BOX_CLOSES, text)
         text = _JOINED_BOXES.sub(r" \1 ", _MARKUP.sub("", _unstyled(text)))
     text = _UNDERSCORED.sub(r"\1", _MARKUP.sub("", re.sub(r"\$([A-Z])\$", r"\1", text)))
+    text = _OFFERED_LETTERS.sub("", text)
     for abbreviation, words in _ABBREVIATIONS.items():
         text = re.sub(abbreviation, words, text)
     text = re.sub(r"[ \t]+", " ", text)
