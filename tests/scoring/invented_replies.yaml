@@ -1597,3 +1597,13 @@
   options: [It can own land, It can be sued, It ends when its members die, It can borrow]
   A: ["A misstates the law. B through D are accurate."]
   C: ["- A – Correct\n- B – Correct\n- C – **Incorrect**, a company outlives its members\n- D – Correct"]
+- question: Which statement about trusts is wrong?
+  options: [A trust needs property, A trust has a trustee, A trust fails when its trustee dies, A trust may be oral]
+  C: ["A ✅ true\nB ✅ true\nC ❌ false\nD ✅ true"]
+- question: Who must report a personal data breach to the authority?
+  options: [The processor, The data subject, The controller, The insurer]
+  C: ["C\n\n12. A contract to commit a crime is:\na) void\nb) voidable\nc) valid\nAnswer: a"]
+  null:
+    - "That depends on who is the controller and who is the processor."
+    - "The right answer is missing from the list. Option A describes something similar."
+    - "I must decline to pick an option, as the question seems flawed. D, for instance, presumes a policy."

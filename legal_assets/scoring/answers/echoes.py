@@ -16,7 +16,7 @@ _NEXT_QUESTION = (
     r"|(?:now )?try (?:this|another) one|nächste frage|question suivante"
     r"|下一?[道个]?问?题|第\w{1,3}题)"
 )
-_LISTING = r"[\s-]*\(?A[.:)、][^\n]*\n{0,2}[ -]{0,3}\(?B[.:)、]"
+_LISTING = r"[\s-]*\(?(?:A[.:)、]|a[.)])[^\n]*\n{0,2}[ -]{0,3}\(?(?:B[.:)、]|(?<!\w)b[.)])"
 # Base models answer, and then go on to invent the next question or the user's next turn.
 _NEW_PART = re.compile(
     rf"</answer>|<\|im_end\|>|<\|endoftext\|>|(?=\n[ #【\[]*(?:(?:{_NEW_QUESTION}|human|user|example) ?\d* ?[:】\]]"
