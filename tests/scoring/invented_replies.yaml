@@ -1607,3 +1607,30 @@
     - "That depends on who is the controller and who is the processor."
     - "The right answer is missing from the list. Option A describes something similar."
     - "I must decline to pick an option, as the question seems flawed. D, for instance, presumes a policy."
+- question: What is the limitation period for a claim on a simple contract?
+  options: [One year, Three years, Twelve years, Six years]
+  D:
+    - '\boxed{6 \text{ years}}'
+    - "The limitation period is 6 years."
+    - "The answer is D. I briefly considered changing my answer to B, but this is no injury claim."
+    - "Time runs from the breach → D"
+  null:
+    - "The limitation period is 16 years."
+    - "The limitation period is 1.6 years."
+    - "The limitation period is twenty-six years."
+    - 'My answer is "none of them". C applies only to deeds.'
+    - "Next: Which defence rests on consent?\nA. Illegality\nB. Necessity\nC. Volenti\nAnswer: C"
+- question: 不服一审判决的，应在多少日内上诉?
+  options: [5日, 10日, 15日, 30日]
+  C: ["对判决的上诉期限是十五日。"]
+  null: ["对判决的上诉期限是二十五日。"]
+- question: Which right protects the brand name of a bakery?
+  options: [Patent, Copyright, Trade mark, Design right]
+  A: ["A. Patent\n\nCopyright (B) only covers works."]
+  C: ["The bakery's name is protected by a trademark.", "Only a trade mark protects the brand name."]
+- question: "All of the following are true of arbitration EXCEPT:"
+  options: [It rests on consent, Awards are binding, It requires a jury, It can be confidential]
+  C: ["C is not true of arbitration.", "**C) It requires a jury** is false.", "Everything except C is true."]
+- question: 因厂房权属发生纠纷，应由哪个法院管辖?
+  options: [原告住所地法院, 被告住所地法院, 合同签订地法院, 不动产所在地法院]
+  D: ["本案应由不动产所在地人民法院管辖。"]

@@ -57,7 +57,8 @@ _THEREFORE = (
 # The question.
 ASKS_FOR_FALSE = _anywhere(
     rf"\b(?:is|are|ist|sind|est|sont)\b(?: [^?]{{0,60}})? {_WRONG} ?(?:$|[,:(]|(?:about|regarding|under|as|in|with)\b)",
-    rf"\b{_WRONG} {_THING}|{_THING} {_WRONG}|\b{_RIGHT},? (?:except|außer|sauf)|least accurate|n'est pas {_RIGHT}",
+    rf"\b{_WRONG} {_THING}|{_THING} {_WRONG}|least accurate|n'est pas {_RIGHT}",
+    rf"\b{_RIGHT}(?: (?:of|about|regarding|for|statements)\b[^,?]{{0,60}})?,? (?:except|außer|sauf)",
     rf"{_ZH_WRONG}的?(?:[是为有]|一项|选项|说法|表述|$)|不符合|trifft (?:\w+ )?nicht zu|stimmt nicht",
 )
 ASKS_FOR_EXCEPTION = _anywhere(
@@ -105,10 +106,11 @@ CONCLUDES = _before(
     rf"(?:{_THEREFORE}){_IT_IS}",
     r"\b(?:(?:that|this|which) (?:means|makes it|gives(?: us)?)|we arrive at)|^(?:so|thus|therefore"
     r"|hence)\b[^—–]{1,120}[—–]",
+    r"(?<=[a-zß-ü一-鿿]{2}) ?(?:[→⇒]|[-=]>)",
 )
 PREDICATES = _before(
     r"属于|[是为]|构成|适用|\b(?:is|it's|ist|est)",
-    rf"\b(?:ist jedoch|es passt|c'est bien|points? to|spricht(?: aber)?{_ADVERB} für)",
+    rf"\b(?:ist jedoch|es passt|handelt (?:es )?sich um|c'est bien|points? to|spricht(?: aber)?{_ADVERB} für)",
     r"\b(?:is|it's) (?:definitely|clearly|certainly)|\bpas [^,]{1,40},? mais",
     # "Only D describes a confinement."
     r"(?<!not )\bonly|(?<!nicht )\bnur(?: antwort)?|\bseule?(?: la réponse)?|只有",
@@ -116,6 +118,8 @@ PREDICATES = _before(
 # The verb stands on both sides of the label: "makes B the better answer", "trifft C zu", "würde C wählen".
 _MAKES = _before(r"(?<!not )(?<!n't )(?<!ould )(?<!might )\b(?:makes?|making|renders?|rendering)")
 _TRIFFT = _before(rf"\b(?:trifft|stimmt){_ADVERB}(?: antwort)?")
+# "Everything except C is true."
+FRAMES_EXCEPTION = ((_before(r"\b(?:except|außer|sauf)(?: for)?"), _after(rf"{_IS} {_RIGHT}")),)
 FRAMES_DECLARATION = (
     (_MAKES, _after(r"the (?:correct|right|best|better) (?:answer|choice|option)\b|the answer\b")),
     (
@@ -140,8 +144,8 @@ PRESENTS = _before(
     r"\bnot [^,]{1,40},? but|\bsondern|\bpas [^,]{1,40},? mais|而是|,而?应[当该]?[以按]",
 )
 DENIES = _before(
-    r"(?:\b(?:not|never|neither|nor|cannot|rather than|instead of|rul(?:e|es|ing) out|eliminat\w+|exclud\w+|unlike)"
-    r"|n't)"
+    r"(?:\b(?:(?<!than )not|never|neither|nor|cannot|rather than|instead of|rul(?:e|es|ing) out|eliminat\w+|exclud\w+"
+    r"|unlike)|n't)"
     r"(?: (?:be|choose|pick|select))?",
     r"不(?:可能|应该?|能|会)?(?:是|选择?|属于|构成|适用|为)|[并而绝]非|排除",
     r"\b(?:nicht|weder|noch|(?:an)?statt|keine?|non(?= )|pas(?: de)?|ni|plutôt que|exclu\w*|écart\w+|élimin\w+)"
@@ -233,7 +237,7 @@ ATTRIBUTES = _anywhere(
     r"(?:think|say|assume|believe|argue|pick|choose|guess|expect|conclude|suppose)"
     r"|(?:often|commonly) (?:answer|pick|choose)|(?:may|might) (?:appear|seem)|tempt\w+ to|mistakenly|wrongly"
     r"|common (?:mistake|error|misconception)|at first|initially|earlier,? I|I (?:said|wrote|first|had thought"
-    r"|was (?:going|about|inclined) to)"
+    r"|was (?:going|about|inclined) to|(?:\w+ly )?(?:considered|thought (?:about|of)) \w+ing|almost|nearly)"
     r"|(?:first|initial|earlier|previous) (?:answer|thought|guess|instinct|pick|choice|impression)"
     r"|(?:not|n't) (?:think|believe|say)|don't (?:think|believe)|whether"
     r"|(?<!I )(?<!we )(?:will|would) (?:say|argue|claim|contend)"
@@ -351,6 +355,9 @@ DECLINES = _anywhere(
     r"|给出)(?:正确)?(?:答案|哪|[。,]|$)|不知道",
     r"\bkeine (?:der|antwort|option)|kann ich nicht|ich (?:kann|weiß) (?:\w+ ){0,3}nicht|\baucune?\b|je ne (?:peux"
     r"|sais) pas|\balle (?:\w+ ){0,2}sind falsch|\btoutes (?:\w+ ){0,2}sont (?:fausses|incorrectes)",
+)
+DECLARES_NONE = _anywhere(
+    r"\b(?:answer is|answer:|antwort (?:ist|lautet)|réponse est)[ :\"“„«]+(?:none|neither|keine|aucune)\b"
 )
 # After a refusal of all options, the one that comes nearest is no answer.
 COMES_NEAR = _anywhere(

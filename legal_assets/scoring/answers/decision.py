@@ -52,6 +52,8 @@ def decide(text: str, asked: Asked, *, cut_off: bool) -> Labels | None:
         return _with_siblings(held, said)
     if held:
         return held.labels if _is_closed(text, held) else revised(text, held, said, asked)
+    if cues.DECLARES_NONE.search(text):
+        return _NO_ANSWER
     if cut_off:
         return _opening_verdict(text, said, asked)
     first = next((each for each in said if each.mention.is_letter and each.stance in _VERDICTS), None)

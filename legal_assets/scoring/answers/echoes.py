@@ -12,7 +12,7 @@ _MENU = re.compile(r"(?:从|在|\b(?:from|among|between) )(?:选项)?[A-Z](?:(?:
 _NEW_QUESTION = r"(?:question|q|problem|exercise|frage|aufgabe|问题|题目|文本)"
 _NEXT_QUESTION = (
     r"(?:(?:next|another|new|follow-up|similar|related|practice|bonus) (?:question|problem(?= ?:)|exercise)"
-    r"|(?:variation|variant|abwandlung|variante|变式)(?= ?:)"
+    r"|(?:next|variation|variant|abwandlung|variante|变式)(?= ?:)"
     r"|(?:now )?try (?:this|another) one|nächste frage|question suivante"
     r"|下一?[道个]?问?题|第\w{1,3}题)"
 )

@@ -7,6 +7,7 @@ from functools import lru_cache
 from string import ascii_uppercase
 
 from legal_assets.scoring.answers.asked import Asked
+from legal_assets.scoring.answers.spellings import places
 from legal_assets.scoring.answers.text import normalize
 from legal_assets.scoring.characters import SPACED_LETTER
 
@@ -40,9 +41,6 @@ _ENDS_A_CUE = re.compile(
 )
 
 _ARTICLE = re.compile(r"^(?:(?:the|an?|der|die|das|eine?|le|la|les|une?) |l')")
-# "Notarielle Beurkundung" is also "der notariellen Beurkundung".
-_ADJECTIVE_ENDING = re.compile(r"(?<=\w{4})e[mnrs]? ")
-_LONGEST_INFLECTED = 60
 _LETTER_BEFORE_WORDS = re.compile(rf"(?<!{SPACED_LETTER})([A-Z])(?:选项|项)?(?:[.:)\]、,]? ?[(\"“–—-]? ?)$")
 _LETTER_AFTER_WORDS = re.compile(r"[\"”]? ?\((?:[Oo]ption |选项)?([A-Z])\)")
 _LETTER_RUN = re.compile(rf"(?<!{SPACED_LETTER})(?<!\d )[A-Z]{{2,}}(?!{SPACED_LETTER}|公司)")
@@ -147,16 +145,6 @@ def without_article(words: str) -> str:
     return _ARTICLE.sub("", words)
 
 
-def _places(words: str, text: str) -> Iterator[tuple[int, int]]:
-    if len(words) < _LONGEST_INFLECTED and _ADJECTIVE_ENDING.search(words):
-        pattern = "e[mnrs]? ".join(map(re.escape, _ADJECTIVE_ENDING.split(words)))
-        yield from (found.span() for found in re.finditer(pattern, text))
-        return
-    start = -1
-    while (start := text.find(words, start + 1)) >= 0:
-        yield start, start + len(words)
-
-
 def _option_mentions(text: str, asked: Asked) -> Iterator[Mention]:
     """The longest options come first. A letter beside the words is part of the mention, and outranks them."""
     lowered = text.lower() if len(text.lower()) == len(text) else text
@@ -164,7 +152,7 @@ def _option_mentions(text: str, asked: Asked) -> Iterator[Mention]:
     spellings = {*whole, *((without_article(words), label) for words, label in whole)}
     for words in sorted({words for words, _ in spellings if words}, key=lambda words: (-len(words), words)):
         meant = frozenset(label for spelling, label in spellings if spelling == words)
-        for start, end in _places(words, lowered):
+        for start, end in places(words, lowered):
             window = max(0, start - 8)
             if _is_inside_word(text, end) or text.startswith("'s", end):
                 continue

@@ -58,6 +58,7 @@ def asserted_option(text: str, said: Sequence[Statement], asked: Asked) -> froze
         [each for each in asserted if each.stance is Stance.FAVOURED],
         [each for each in asserted if not each.opening and len(each.rest) < 2],
         [each for each in to_the_point if cues.IS_FINAL.search(each.opening)],
+        [each for each in asserted if _is_concluded(each)],
         [each for each in unknown if _shares_topic(_clause(each), wanted)],
         unknown,
         to_the_point,
@@ -78,12 +79,20 @@ def _is_asserted(statement: Statement, asked: Asked) -> bool:
     if statement.stance in (Stance.REJECTED, Stance.FAVOURED):
         return statement.stance is Stance.FAVOURED
     opening = cues.CONTRASTS.split(statement.opening.rpartition(",")[2])[-1]
-    clause = opening + " " + statement.rest.partition(",")[0]
+    # "Only the board may" asserts the board.
+    clause = re.sub(r"(?i)\bonly (?:the |an? )?$", "", opening) + " " + statement.rest.partition(",")[0]
     # A negation that repeats the question's own words ("最长不得超过") denies nothing.
     main = cues.GIVES_REASON.split(clause)[0]
-    denials = [each for each in cues.NEGATES.finditer(main) if main[each.start() : each.end() + 3] not in asked.asking]
+    reach = 3 if main.isascii() else 2
+    negations = (main[each.start() : each.end() + reach] for each in cues.NEGATES.finditer(main))
+    denials = [each for each in negations if each not in asked.asking]
     is_doubted = denials or statement.rest.endswith("?")
     return not (is_doubted or cues.GIVES_REASON.search(opening) or cues.IS_CONDITIONAL.search(opening))
+
+
+def _is_concluded(statement: Statement) -> bool:
+    is_final = cues.IS_FINAL.match(statement.opening) and cues.ENDS_CLAUSE.match(statement.rest)
+    return statement.stance is Stance.PREDICATED and bool(is_final)
 
 
 def _clause(statement: Statement) -> str:

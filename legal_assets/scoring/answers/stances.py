@@ -114,6 +114,11 @@ def _are_headings(text: str, first: Mention, second: Mention, labels: tuple[str,
         return False
     if not all(each.with_words or _HEADS_OPTION.match(text, each.end) for each in (first, second)):
         return False
+    # In "A. The board. The auditor (B) only reviews", B is the subject of a sentence.
+    if text[first.start + 1 : first.start + 2] in (".", ")", ":") and text.endswith(
+        f" ({min(second.labels)})", 0, second.end
+    ):
+        return False
     # In "The answer is A. B: too broad", A heads nothing.
     if not first.with_words and text[first.end : second.start] in (". ", ". ("):
         return False
@@ -140,7 +145,7 @@ class _Place:
             return Stance.UNMEANT
         if cues.DENIES.search(self.opening):
             return Stance.REJECTED
-        if cues.NAMES_THE_FALSE.search(self.opening):
+        if cues.NAMES_THE_FALSE.search(self.opening) or self._is_framed(cues.FRAMES_EXCEPTION):
             # Without the question, "The false statement is C" can only be an answer to it.
             is_asked = self.asked.wants_false or (not self.asked.question and "statement" in self.opening)
             return Stance.DECLARED if is_asked and not listed else Stance.REJECTED

@@ -44,14 +44,14 @@ def normalize(text: str) -> str:
     for abbreviation, words in _ABBREVIATIONS.items():
         text = re.sub(abbreviation, words, text)
     text = re.sub(r"[ \t]+", " ", text)
-    return _ARTICLE_NUMBER.sub(lambda found: str(_chinese_number(found[0])), text).strip()
+    return _ARTICLE_NUMBER.sub(lambda found: str(chinese_number(found[0])), text).strip()
 
 
 def _unstyled(latex: str) -> str:
     return _LATEX_SPACE.sub(" ", _STYLED.sub(r"\1", _STYLED.sub(r"\1", latex)))
 
 
-def _chinese_number(numeral: str) -> int:
+def chinese_number(numeral: str) -> int:
     total = pending = 0
     for character in numeral:
         if character in _PLACES:
