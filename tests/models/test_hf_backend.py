@@ -169,7 +169,7 @@ def test_a_prompt_that_never_fits_fails_alone(opened):
 @pytest.mark.parametrize("prefix_tree", [True, False])
 def test_logits_that_overflow_fail_the_request_instead_of_answering_it(opened, prefix_tree):
     backend = opened(prefix_tree=prefix_tree)
-    backend.engine.model.lm_head.register_forward_hook(lambda _, __, logits: logits * torch.inf)
+    backend.engine.model.model.norm.register_forward_hook(lambda _, __, states: states * torch.inf)
     errors = [response.error for _, response in backend.answer([letter(), writing()])]
     assert len(errors) == 2 and all("not finite" in error for error in errors)
 

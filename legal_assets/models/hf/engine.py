@@ -9,7 +9,7 @@ from legal_assets.core.records import Request, Response
 from legal_assets.models.hf.architectures import bears_padding, fits_tree, reuses_cache
 from legal_assets.models.hf.encoding import Encoder
 from legal_assets.models.hf.exchange import Exchange, responses
-from legal_assets.models.hf.jobs import Job, Limits, Outcome, Runner
+from legal_assets.models.hf.jobs import Job, Limits, Outcome, Runner, Writing
 from legal_assets.models.hf.linear import pack_weights
 from legal_assets.models.hf.memory import give_back_memory, is_out_of_memory, keep_heap_warm
 from legal_assets.models.hf.plain import PlainRunner
@@ -31,10 +31,8 @@ _PATHS = {
 
 def _runner_for(model: Any, share_prefixes: bool) -> Runner:
     if share_prefixes and fits_tree(model):
-        pack_weights(model)
         return TreeRunner(model)
     if share_prefixes and reuses_cache(model):
-        pack_weights(model)
         return CacheRunner(model)
     return PlainRunner(model)
 
@@ -58,6 +56,9 @@ class Engine:
         return responses(self.name, exchanges, self._outcomes, self.runner.path)
 
     def _outcomes(self, given: Sequence[Job]) -> Iterator[tuple[int, Outcome | str]]:
+        # Packed weights are faster for the few tokens of a reply's step, and slower for the many of a prompt.
+        if not isinstance(self.runner, PlainRunner) and any(isinstance(job, Writing) for job in given):
+            pack_weights(self.model)
         jobs = dict(enumerate(given))
         limits = self.limits
         while not (yield from self._attempt(jobs, limits)):

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
-from legal_assets.models.hf.layout import Keys, Layout, Weighing, joined, partial_attention
+from legal_assets.models.hf.layout import Keys, Layout, Weighing, part_weights, partial_attention
 from legal_assets.models.hf.schedule import Piece
 from legal_assets.models.prefix_tree import Branch
 
@@ -115,7 +115,11 @@ class Gathered:
                 output, log = partial_attention(queries, seen_keys, seen_values, mask, weighing)
             outputs.append(_without_padding(output, places, real))
             logs.append(_without_padding(log, places, real))
-        return joined(torch.cat(outputs, dim=1), torch.cat(logs, dim=1), self._rows, query, weighing)
+        weights = part_weights(torch.cat(logs, dim=1), self._rows, query, weighing)
+        heads, tokens, group, _ = query.shape
+        joined = weights.new_zeros(heads, tokens * group, values.shape[-1])
+        joined.index_add_(1, self._rows, torch.cat(outputs, dim=1) * weights[..., None])
+        return joined.view(heads, tokens, group, -1).transpose(0, 1).to(query.dtype)
 
 
 def _without_padding(result: Tensor, places: Tensor, real: Tensor) -> Tensor:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor
 
-from legal_assets.models.hf.layout import Keys, Layout, Weighing, joined, partial_attention
+from legal_assets.models.hf.layout import Keys, Layout, Weighing, part_weights, partial_attention
 from legal_assets.models.prefix_tree import Branch
 
 # Long pieces attend in blocks of queries, which skips most of the keys that lie in their future.
@@ -76,8 +76,13 @@ class InPlace:
             attend(flat[:, :, rows], keys[:, :, slots], values[:, :, slots], mask, weighing)
             for rows, slots, mask in self._parts
         ]
-        outputs, logs = (torch.cat(each, dim=2)[0] for each in zip(*parts, strict=True))
-        return joined(outputs, logs, self._rows, query, weighing)
+        outputs, logs = zip(*parts, strict=True)
+        weights = part_weights(torch.cat(logs, dim=2)[0], self._rows, query, weighing)[None, :, :, None]
+        joined: Tensor = weights.new_zeros(*flat.shape[:3], values.shape[-1])
+        shares = weights.split([output.shape[2] for output in outputs], dim=2)
+        for (rows, _, _), output, share in zip(self._parts, outputs, shares, strict=True):
+            joined[:, :, rows].addcmul_(output, share)
+        return joined.view(*query.shape[:3], -1).transpose(0, 1).to(query.dtype)
 
 
 def _flash_attention(

@@ -97,16 +97,12 @@ def partial_attention(
     return logits.softmax(dim=-1).to(values.dtype) @ values, logits.logsumexp(dim=-1)
 
 
-def joined(outputs: Tensor, logs: Tensor, rows: Tensor, query: Tensor, weighing: Weighing) -> Tensor:
-    """A kernel's result from its parts. Entry n of `outputs` and `logs` belongs to the query `rows[n]` of each head."""
+def part_weights(logs: Tensor, rows: Tensor, query: Tensor, weighing: Weighing) -> Tensor:
+    """Each part's share of its query's attention. Entry n of `logs` belongs to the query `rows[n]` of each head."""
     heads, tokens, group, _ = query.shape
     sinks = logs.new_full((heads, 1, group), -torch.inf) if weighing.sinks is None else weighing.sinks.float()
     sinks = sinks.repeat(1, tokens, 1).view(heads, -1)
     index = rows.expand(heads, -1)
     largest = sinks.scatter_reduce(1, index, logs, "amax")
     weights = (logs - largest.gather(1, index)).exp_()
-    weights /= (sinks - largest).exp_().scatter_add_(1, index, weights).gather(1, index)
-    # With the queries first, each is one run of memory for all heads, and adding it is one step.
-    output = logs.new_zeros(tokens * group, heads, outputs.shape[-1])
-    output.index_add_(0, rows, (outputs * weights[..., None]).transpose(0, 1).contiguous())
-    return output.view(tokens, group, heads, -1).transpose(1, 2).to(query.dtype)
+    return weights.div_((sinks - largest).exp_().scatter_add_(1, index, weights).gather(1, index))

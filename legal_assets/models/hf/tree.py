@@ -10,6 +10,7 @@ from legal_assets.models.hf import attention
 from legal_assets.models.hf.gathered import Gathered
 from legal_assets.models.hf.in_place import InPlace
 from legal_assets.models.hf.jobs import Job, Limits, Outcome, Scoring
+from legal_assets.models.hf.last_layer import last_feed_forward, only_at
 from legal_assets.models.hf.layout import Kernel
 from legal_assets.models.hf.memory import free_bytes
 from legal_assets.models.hf.sampling import next_tokens
@@ -27,6 +28,7 @@ class TreeRunner:
         on_cpu = all(device.type == "cpu" for device in self._devices)
         self._kernel = kernel or (InPlace if on_cpu else Gathered)
         attention.take_over(model)
+        self._last_part = last_feed_forward(model)
         self._bytes_per_slot = self._measure_slot()
 
     def run(self, jobs: Sequence[Job], limits: Limits) -> Iterator[tuple[int, Outcome]]:
@@ -57,14 +59,15 @@ class TreeRunner:
         # Logits are made for these places only: for all of a long prompt they would take gigabytes.
         rows = {place: row for row, place in enumerate(dict.fromkeys([*predicting, *read]))}
         tree_pass = attention.TreePass(pieces, schedule.slots, self._kernel)
-        logits = self._model(
-            input_ids=torch.tensor([tokens], device=self._model.device),
-            position_ids=tree_pass.positions[None].to(self._model.device),
-            # A tensor would be moved to the first GPU, while the states that it indexes are on the last.
-            logits_to_keep=list(rows),
-            use_cache=False,
-            tree_pass=tree_pass,
-        ).logits[0]
+        with only_at(list(rows), len(tokens), self._last_part):
+            logits = self._model(
+                input_ids=torch.tensor([tokens], device=self._model.device),
+                position_ids=tree_pass.positions[None].to(self._model.device),
+                # A tensor would be moved to the first GPU, while the states that it indexes are on the last.
+                logits_to_keep=list(rows),
+                use_cache=False,
+                tree_pass=tree_pass,
+            ).logits[0]
         scored = logits[len(predicting) :].float().log_softmax(dim=-1)
         targets = [reading.token for piece in pieces for reading in piece.readings]
         logprobs = scored[[rows[place] - len(predicting) for place in read], targets]
