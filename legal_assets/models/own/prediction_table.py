@@ -10,6 +10,7 @@ from legal_assets.core.errors import ConfigError, InputError, Problem
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.keys import find_key
 from legal_assets.files.tables import find_columns, read_table
+from legal_assets.models.own.replies import some_of
 
 _ID = ("id", "item_id", "question_id", "doc_id")
 # Beside one of these, `answer` is likely to hold the right answers.
@@ -69,4 +70,12 @@ def read_predictions(path: Path, column: str | None) -> tuple[dict[str, list[Pre
             problems.append(Problem(str(path), f"{row.place}: has no id, so it is left out", warning=True))
     if not rows:
         raise InputError(path, "holds no predictions")
+    blank = [item_id for item_id, found in rows.items() if all(row.answer == "" for row in found)]
+    if len(blank) == len(rows):
+        raise ConfigError(
+            f"{path}: the column {answers!r} is empty in every row. Fill it in, "
+            "or name the column that holds the predictions as the setting `column` in models.yaml."
+        )
+    if blank:
+        problems.append(Problem(str(path), f"ids with an empty answer: {some_of(blank)}", warning=True))
     return dict(rows), problems

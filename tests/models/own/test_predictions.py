@@ -34,7 +34,9 @@ def test_missing_unknown_and_repeated_ids_are_named_and_a_mended_file_is_read_ag
     assert "different answers for the id 2 (line 3; line 4)" in causes[-1]
     assert la.sql("SELECT complete FROM results", home=home.root).item() is False
 
-    assert evaluate("id,answer\n4,B\n3,\n2,B\n1,A\n").exit_status == 0
+    run = evaluate("id,answer\n4,B\n3,\n2,B\n1,A\n")
+    assert run.exit_status == 0
+    assert "ids with an empty answer: 3" in [problem.cause for problem in run.problems]
     assert la.sql("SELECT value FROM metrics WHERE metric = 'score'", home=home.root)[0, 0] == 75
 
     Path("other.csv").write_text(quiz.read_text())
@@ -76,6 +78,7 @@ def test_a_row_with_a_mode_answers_that_mode_only(ask):
     [
         ("id,guess\n1,A\n", {}, "needs the columns id and answer, but has id, guess"),
         ("id,answer,prediction\n1,A,B\n", {}, "has both 'answer' and 'prediction'"),
+        ("id,answer,guess\n1,,A\n2, ,B\n", {}, "the column 'answer' is empty in every row"),
         ("id,answer\n1,A\n", {"rotation": 1}, "leave --rotations out"),
     ],
 )
