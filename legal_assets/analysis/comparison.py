@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from legal_assets.analysis.pairing import Answers, Flip, Pairing
 from legal_assets.analysis.results import incomplete_results, results_of
@@ -124,10 +124,15 @@ def totals(store: Store) -> Iterator[tuple[str, str, dict[TaskSplit, float]]]:
     """Each benchmark of several tasks with a split, and each task's weight in the leaderboard's total."""
     boards = "SELECT DISTINCT ON (benchmark, split) benchmark, split, benchmark_levels FROM datasets ORDER BY ALL"
     for board in query(store.home, boards):
-        levels = {TaskSplit(each["task"], board["split"]): each["level"] for each in board["benchmark_levels"]}
-        if len(levels) > 1:
-            tasks_in = Counter(levels.values())
-            yield board["benchmark"], board["split"], {task: 1 / tasks_in[level] for task, level in levels.items()}
+        if len(weights := total_weights(board)) > 1:
+            yield board["benchmark"], board["split"], weights
+
+
+def total_weights(dataset: Mapping[str, Any]) -> dict[TaskSplit, float]:
+    """Each task's weight in the total to which this row of `datasets` belongs."""
+    levels = {TaskSplit(each["task"], dataset["split"]): each["level"] for each in dataset["benchmark_levels"]}
+    tasks_in = Counter(levels.values())
+    return {task: 1 / tasks_in[level] for task, level in levels.items()}
 
 
 def _add_task(

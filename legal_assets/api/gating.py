@@ -11,6 +11,8 @@ from legal_assets.store.partitions import Key, Selection
 from legal_assets.store.reading import existing_store
 from legal_assets.store.store import Store
 
+SOURCE_GONE = "its source is gone"
+
 
 def gate(
     model: str,
@@ -47,11 +49,14 @@ def gate(
     now = status(home=store.home.root)
     stale = _stale(store, now)
     found = check(store, model, stale, now.unchecked, selection, protocol, floor=min, against=against, total=total)
-    if min is not None and 0 < min <= 1:
-        found.warnings.append(
-            f"Scores run from 0 to 100, so --min {min:g} is a very low floor. Did you mean {100 * min:g}?"
-        )
+    found.warnings += floor_warnings(min)
     return found
+
+
+def floor_warnings(floor: float | None) -> list[str]:
+    if floor is None or not 0 < floor <= 1:
+        return []
+    return [f"Scores run from 0 to 100, so --min {floor:g} is a very low floor. Did you mean {100 * floor:g}?"]
 
 
 def check_conditions(model: str, floor: object, against: str | None) -> None:
@@ -75,4 +80,4 @@ def _stale(store: Store, found: Status) -> dict[Key, str]:
         if file["path"] in unreadable
     }
     stale |= {work.key._replace(part=""): work.reason for work in found.stale}
-    return stale | dict.fromkeys(found.orphaned, "its source is gone")
+    return stale | dict.fromkeys(found.orphaned, SOURCE_GONE)

@@ -1,21 +1,23 @@
 """`compare_early` and `gate_early`: a verdict from as few items as it takes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
 from legal_assets.api.arguments import HomeArgument, Location, Names, texts
 from legal_assets.api.comparing import checked_protocol
-from legal_assets.api.gating import check_conditions
+from legal_assets.api.gating import SOURCE_GONE, check_conditions, floor_warnings
 from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError, Problem, any_failure
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.models.registry import resolve_model
-from legal_assets.planning.call_checks import register_models
+from legal_assets.planning.call_checks import backend_problems, register_models
 from legal_assets.planning.selection import Scope
 from legal_assets.scoring.counts import Protocol
 from legal_assets.stages.stopping import Outcome, Question, noted_outcomes
 from legal_assets.store import locations
+from legal_assets.store.partitions import Partition, Selection
+from legal_assets.store.store import Store
 
 
 @dataclass(frozen=True)
@@ -116,17 +118,46 @@ def _settle(
     with Session(where) as session:
         register_models(where, specs, RunOptions())
         given = [locations.normalized(each) for each in texts("data", data)]
-        prepared = session.prepare(Scope(given, texts("tasks", tasks), split))
+        scope, store = Scope(given, texts("tasks", tasks), split), session.store
+        earlier = _results_in(store, scope, question.models)
+        prepared = session.prepare(scope)
         if not prepared.datasets:
             raise ConfigError("\n".join(["There are no items to ask.", *map(str, prepared.problems)]))
+        problems = list(prepared.problems)
+        for model in question.models:
+            problems += backend_problems(store, session.models.backend(model, RunOptions()), prepared)
+        if question.is_gate:
+            problems += _gate_problems(store, question, prepared.datasets, earlier)
         names = [str(items.key.task_split) for items in prepared.datasets]
         config = asdict(question) | {"task_splits": names, "max_cost": max_cost}
         config = {name: value for name, value in config.items() if value is not None}
         session.launcher.launch("stop_early", {"ask_in_random_order": config})
-        problems = list(prepared.problems)
         if prepared.sample:
             problems.append(
                 Problem("data", "none was given, so these are the invented sample's items", not question.is_gate)
             )
         outcomes = noted_outcomes(where, question, names)
         return EarlyVerdict(question, outcomes, problems, session.models.budget.spent_usd)
+
+
+def _results_in(store: Store, scope: Scope, models: Sequence[str]) -> list[Partition]:
+    selection = Selection(models, scope.tasks, scope.split)
+    return [
+        result
+        for result in store.all("metrics")
+        if selection.includes(result.key)
+        and (not scope.data or any(locations.covers(scope.data, file["path"]) for file in result.meta["input_files"]))
+    ]
+
+
+def _gate_problems(
+    store: Store, question: Question, datasets: Sequence[Partition], earlier: Sequence[Partition]
+) -> Iterator[Problem]:
+    """What fails any gate, whatever the replies. `earlier` holds the results from before the files were read."""
+    for result in earlier:
+        if store.get("metrics", result.key) is None:
+            yield Problem(f"{result.key.model} on {result.key.task_split}", SOURCE_GONE)
+    for items in datasets:
+        if not all(row["complete"] for row in store.rows(items, "datasets", ["complete"])):
+            yield Problem(str(items.key.task_split), "is a partial or doubtful dataset, so no gate passes on it")
+    yield from (Problem("--min", warning, warning=True) for warning in floor_warnings(question.floor))

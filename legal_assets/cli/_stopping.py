@@ -44,6 +44,8 @@ def finish_early(found: "EarlyVerdict", as_json: bool) -> NoReturn:
         if found.question.is_gate:
             print(f"{found.question.model} {'passes' if found.passed else 'fails'}.")
         print("No score was stored. 'legal-assets run' gives the scores, and asks only for what is missing.")
+        if not found.question.is_gate and any(each.verdict == "undecided" for each in found.outcomes):
+            print("After that run, 'compare' without --stop-early uses a more sensitive test and may find a gap.")
     print_problems(found.problems)
     raise typer.Exit(found.exit_status)
 

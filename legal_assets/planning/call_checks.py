@@ -7,7 +7,7 @@ from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, TaskSplit
-from legal_assets.models.base import ModelSpec
+from legal_assets.models.base import Backend, ModelSpec
 from legal_assets.models.registry import open_backend, remember_model
 from legal_assets.planning.calls import Call
 from legal_assets.planning.planner import Plan
@@ -54,8 +54,7 @@ def model_problems(store: Store, models: ModelPool, call: Call, data: PreparedDa
     for model in call.order.models:
         _refuse_if_imported(store, model, data)
         backend = models.backend(model, RunOptions() if is_baseline(model) else call.options)
-        yield from (Problem(model, caveat, warning=True) for caveat in backend.caveats())
-        yield from backend.review(partial(_item_ids, store, data))
+        yield from backend_problems(store, backend, data)
         if call.options.temperature and backend.counts_tokens and "sampling" not in backend.takes:
             yield Problem(model, "takes no temperature, so it is asked as it always is", warning=True)
         if refused := [items for items in data.datasets if not can_take(backend, items)]:
@@ -63,6 +62,12 @@ def model_problems(store: Store, models: ModelPool, call: Call, data: PreparedDa
             if len(refused) == len(data.datasets):
                 raise ConfigError(f"The model {model} {cause}.")
             yield Problem(model, cause, warning=True)
+
+
+def backend_problems(store: Store, backend: Backend, data: PreparedData) -> Iterator[Problem]:
+    """What the back end itself knows before it is asked, such as the ids that a file of predictions lacks."""
+    yield from (Problem(backend.spec.name, caveat, warning=True) for caveat in backend.caveats())
+    yield from backend.review(partial(_item_ids, store, data))
 
 
 def _refuse_if_imported(store: Store, model: str, data: PreparedData) -> None:

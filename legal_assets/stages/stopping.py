@@ -2,16 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal
 
+from legal_assets.analysis.comparison import total_weights
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
-from legal_assets.core.records import Item
+from legal_assets.core.records import Item, TaskSplit
 from legal_assets.scoring.counts import Protocol
 from legal_assets.scoring.intervals import NO_SPREAD
-from legal_assets.scoring.paired import SIGNIFICANCE, contrast, difference, too_few_to_test, weighted_mean
+from legal_assets.scoring.paired import SIGNIFICANCE, Contrast, contrast, difference, too_few_to_test, weighted_mean
 from legal_assets.scoring.stopping import FloorTest, GapTest, batches, shuffled
 from legal_assets.stages.contestant import Contestant
 from legal_assets.stages.model_pool import ModelPool
@@ -74,6 +75,7 @@ def ask_until_known(
     store: Store, models: ModelPool, question: Question, datasets: Sequence[Partition]
 ) -> Iterator[Outcome]:
     tests = len(datasets) * ((question.floor is not None) + (question.against is not None))
+    gaps: dict[TaskSplit, _GapTrial] = {}
     for items in datasets:
         sides = [Contestant(store, models, name, items, question.protocol) for name in question.models]
         askable = {item.item_id: item for item in stored_items(store, items)}
@@ -82,11 +84,47 @@ def ask_until_known(
         if question.floor is not None:
             trials.append(_FloorTrial(sides[:1], askable, question, SIGNIFICANCE / tests))
         if question.against:
-            trials.append(_GapTrial(sides, askable, question, SIGNIFICANCE / tests, len(datasets)))
+            gaps[items.key.task_split] = _GapTrial(sides, askable, question, SIGNIFICANCE / tests, len(datasets))
+            trials.append(gaps[items.key.task_split])
         for trial in trials:
             yield (outcome := trial.run(items))
             if outcome.verdict == "failed" or (question.is_gate and not outcome.passed):
                 return
+    if question.is_gate:
+        rows = (row for items in datasets for row in store.rows(items, "datasets"))
+        for (benchmark, split), row in {(row["benchmark"], row["split"]): row for row in rows}.items():
+            if len(weights := total_weights(row)) > 1 and weights.keys() <= gaps.keys():
+                yield (outcome := _total(TaskSplit(f"total of {benchmark}", split), weights, gaps))
+                if not outcome.passed:
+                    return
+
+
+def _total(name: TaskSplit, weights: Mapping[TaskSplit, float], gaps: Mapping[TaskSplit, "_GapTrial"]) -> Outcome:
+    """Drops that are too small to show on any task can add up. The ordinary test of that takes every item."""
+    trials = [gaps[where] for where in weights]
+    size = sum(len(trial.items) for trial in trials)
+    if all(trial.test.verdict > 0 for trial in trials):
+        return Outcome(*name, "against", "higher", sum(trial.asked for trial in trials), size, 0)
+    before, fault = sum(trial.computed for trial in trials), ""
+    for trial in trials:
+        trial.ask(trial.items[trial.asked :])
+        if fault := trial.fault_of_sides():
+            break
+    found = 0
+    if not fault:
+        parts = [(weight, gaps[where].contrast()) for where, weight in weights.items()]
+        found, fault = _ordinary_test(weighted_mean(parts), 1, is_gate=True)
+    asked, computed = sum(trial.asked for trial in trials), sum(trial.computed for trial in trials) - before
+    return Outcome(*name, "against", "failed" if fault else _VERDICTS[found], asked, size, computed, fault or None)
+
+
+def _ordinary_test(found: Contrast, tests: int, *, is_gate: bool) -> tuple[int, str]:
+    """The verdict, and why a gate can have none."""
+    gap = difference(found)
+    if is_gate and gap.value < -NO_SPREAD and too_few_to_test(len(found.clusters), tests):
+        return 0, f"a drop, and too few clusters ({len(found.clusters)}) to test it"
+    significant = gap.p_value is not None and gap.p_value * tests < SIGNIFICANCE
+    return significant * (1 if gap.value > 0 else -1), ""
 
 
 class _Trial(ABC):
@@ -101,6 +139,25 @@ class _Trial(ABC):
         self.sides, self.question = sides, question
         # Why there can be no verdict.
         self.fault = ""
+        self.asked = 0
+        self._order = list(sides)
+
+    @property
+    def items(self) -> list[Item]:
+        return [item for unit in self.units for item in unit]
+
+    @property
+    def computed(self) -> int:
+        return sum(side.computed for side in self.sides)
+
+    def ask(self, items: Sequence[Item]) -> None:
+        self.asked += len(items)
+        _ask_each(self._order, items)
+        # The model that is loaded goes first next time.
+        self._order.reverse()
+
+    def fault_of_sides(self) -> str:
+        return next(filter(None, (side.fault(at_the_end=True) for side in self.sides)), "")
 
     @abstractmethod
     def observe(self, unit: Sequence[Item]) -> None: ...
@@ -110,16 +167,11 @@ class _Trial(ABC):
         """The verdict where the bets gave none."""
 
     def run(self, items: Partition) -> Outcome:
-        everything, asked = [item for unit in self.units for item in unit], 0
+        everything, before = self.items, self.computed
         # The bets are on items' scores, so they say nothing about a pooled score such as F1.
         betting = self.sides[0].would_be_mean_of_items(everything)
-        before, order = sum(side.computed for side in self.sides), list(self.sides)
         for batch in batches(self.units):
-            its_items = [item for unit in batch for item in unit]
-            asked += len(its_items)
-            _ask_each(order, its_items)
-            # The model that is loaded goes first next time.
-            order.reverse()
+            self.ask([item for unit in batch for item in unit])
             if any(side.fault(at_the_end=False) for side in self.sides):
                 break
             if betting := betting and all(side.is_mean_of_items() for side in self.sides):
@@ -127,13 +179,12 @@ class _Trial(ABC):
                     self.observe(unit)
                 if self.test.verdict:
                     break
-        for side in self.sides:
-            self.fault = self.fault or side.fault(at_the_end=True)
+        self.fault = self.fault_of_sides()
         found = 0 if self.fault else self.test.verdict or self.on_all_items(betted=betting)
         verdict = "failed" if self.fault else _VERDICTS[found]
         note = self.fault or (None if betting else "its score is not a mean over items, so every item was asked")
-        computed = sum(side.computed for side in self.sides) - before
-        return Outcome(*items.key.task_split, self.kind, verdict, asked, len(everything), computed, note)
+        computed = self.computed - before
+        return Outcome(*items.key.task_split, self.kind, verdict, self.asked, len(everything), computed, note)
 
 
 def _ask_each(sides: Sequence[Contestant], items: Sequence[Item]) -> None:
@@ -184,14 +235,13 @@ class _GapTrial(_Trial):
         # The bets have used up a comparison's error rate. A gate looks one way only, so it has half left.
         if betted and not self.question.is_gate:
             return 0
+        verdict, self.fault = _ordinary_test(self.contrast(), self._tasks, is_gate=self.question.is_gate)
+        return verdict
+
+    def contrast(self) -> Contrast:
         a, b = self.sides
         modes = (
             [(*its[name], b.by_mode[mode][name][1]) for name in its if name in b.by_mode[mode]]
             for mode, its in a.by_mode.items()
         )
-        found = weighted_mean([(1.0, contrast(pairs, a.metrics)) for pairs in modes if pairs])
-        gap = difference(found)
-        significant = gap.p_value is not None and gap.p_value * self._tasks < SIGNIFICANCE
-        if self.question.is_gate and gap.value < -NO_SPREAD and too_few_to_test(len(found.clusters), self._tasks):
-            self.fault = f"a drop, and too few clusters ({len(found.clusters)}) to test it"
-        return significant * (1 if gap.value > 0 else -1)
+        return weighted_mean([(1.0, contrast(pairs, a.metrics)) for pairs in modes if pairs])

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import yaml
 
@@ -79,3 +81,65 @@ def test_the_commands(home):
     cli, early = Cli(home), ("--stop-early", "--task", "leases")
     assert "right90 is better than right30" in cli("compare", "right90", "right30", *early).stdout
     assert cli.json("gate", "right30", "--against", "right90", *early, status=1)["outcomes"][0]["verdict"] == "lower"
+
+
+def test_a_low_floor_gives_the_same_warning_as_a_plain_gate(home):
+    found = la.gate_early("right30", min=0.8, tasks="leases", home=home)
+    assert found.passed and "Did you mean 80?" in found.problems[-1].cause
+
+
+def test_only_a_variant_takes_its_options_from_another_task(tmp_path, server):
+    home, data = tmp_path / "home", [write_task(tmp_path / f"{name}.csv", 8) for name in ("first", "second")]
+    serve(home, server, "right100")
+    write_task(data[1], 8, edited=range(8))
+    for variant, model, has_system in ((None, "right100", False), ("counsel", "right100+counsel", True)):
+        run(home, data[0], "right100", system="You are a barrister.", variant=variant)
+        before = len(server.calls)
+        assert la.gate_early(model, min=50, data=data[1], home=home)
+        assert {"barrister" in str(call.body) for call in server.calls[before:]} == {has_system}
+
+
+def test_a_gate_fails_if_the_file_of_a_stored_result_is_gone(tmp_path, server):
+    (folder := tmp_path / "tasks").mkdir()
+    _, gone = (write_task(folder / f"{name}.csv", 8) for name in ("kept", "gone"))
+    serve(home := tmp_path / "home", server, "right100")
+    run(home, folder, "right100")
+    gone.unlink()
+    found = la.gate_early("right100", min=50, home=home)
+    assert not found
+    errors = [(each.path, each.cause) for each in found.problems if not each.warning]
+    assert errors == [("right100 on gone/test", "its source is gone")]
+
+
+def test_ids_that_a_file_of_predictions_lacks_are_named(tmp_path):
+    (answers := tmp_path / "answers.csv").write_text("id,answer\nq0,yes\n")
+    data = write_task(tmp_path / "leases.csv", 2)
+    found = la.gate_early(f"predictions:{answers}", min=50, data=data, home=tmp_path / "home")
+    assert "ids of leases/test that it lacks: q1" in [each.cause for each in found.problems]
+
+
+def test_a_gate_tests_the_total_and_fails_on_a_partial_dataset(tmp_path, data):
+    """`new` loses every fifth item, and on one task `old` has no right answer, so that task stops early."""
+    home, lawbench = tmp_path / "home", data / "lawbench" / "zero_shot"
+    run(home, lawbench, "baseline:random", tasks="lawbench_*", limit=1)
+    items = la.sql("SELECT task, item_id, answer FROM items ORDER BY ALL", home=home).rows()
+    for name, is_wrong in (("old", lambda n, task: task == "lawbench_1_2"), ("new", lambda n, task: n % 5 == 0)):
+        rows = (
+            {"task": task, "id": item_id, "answer": "不知道" if is_wrong(n, task) else answer}
+            for n, (task, item_id, answer) in enumerate(items)
+        )
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    new, old = (f"predictions:{tmp_path / name}.jsonl" for name in ("new", "old"))
+
+    found = la.gate_early(new, against=old, home=home)
+    *tasks, total = found.outcomes
+    assert len(tasks) == 20 and all(each.passed for each in tasks)
+    assert (total.task, total.verdict, total.asked) == ("total of lawbench", "lower", total.items)
+    run(home, lawbench, new, old)
+    assert [each.task for each in la.gate(new, against=old, home=home).failures if each.kind == "against"] == [
+        total.task
+    ]
+
+    found = la.gate_early(old, min=10, tasks="lawbench_2_8", home=home)
+    assert found.outcomes[0].passed and not found
+    assert any("is a partial or doubtful dataset" in each.cause for each in found.problems)
