@@ -25,7 +25,7 @@ from legal_assets.tasks.stored import task_of
 
 # The note that holds each answer that was put on a sheet, by its review id.
 _DRAWS = "review_draws"
-_SHOWN = ("item_id", "answer", "answer_version", "marking_version")
+_SHOWN = ("item_id", "answer", "answer_version", "marking_version", "pool")
 _MOST_FAULTS_SHOWN = 10
 # A reviewer rounds a negative grade to two places.
 _ROUNDING = 0.005
@@ -79,13 +79,14 @@ def review_export(
         raise ConfigError(f"The number of answers to draw is 1 or more, not {n!r}.")
     _refuse_to_lose_work(path)
     result = _one_result(store, task, model, split)
-    if not (answers := draw(store, result, n, seed)):
+    answers, pool = draw(store, result, n, seed)
+    if not answers:
         raise ConfigError(f"No answer of {result.key.model} on {result.key.task_split} is left to review.")
     records = []
     with store.home.editing(_DRAWS) as draws:
         for answer in answers:
             marking = answer.marking
-            drawn = {**labels_of(result.key), **shown(answer), "lowest_grade": marking.lowest_grade}
+            drawn = {**labels_of(result.key), **shown(answer), "lowest_grade": marking.lowest_grade, "pool": pool}
             # With a letter first, no spreadsheet takes it for a number.
             draws[review_id := f"r{fingerprint(drawn)[:12]}"] = drawn
             records.append({"review_id": review_id, "item_id": answer.item.item_id, **_cells(marking, answer.text)})
@@ -187,7 +188,8 @@ def _drawn(row: Filled, draws: Mapping[str, Draw]) -> Draw:
         found = [each for each in named if each in same_text] or named
         if len({(each["model"], each["task"], each["split"], each["answer_version"]) for each in found}) != 1:
             raise LookupError(f"the item {row.item_id!r} names no single exported answer; keep the column review_id")
-        return found[-1]
+        # The earliest sheet's pool claims the least about answers that came later.
+        return found[0]
     if row.review_id not in draws:
         raise LookupError(f"this home exported no answer with the review_id {row.review_id!r}; check --home")
     if _gist(row.answer) and same_text and draws[row.review_id] not in same_text:

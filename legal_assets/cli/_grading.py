@@ -49,7 +49,7 @@ def print_grading(done: "Run") -> None:
 
 def print_reviews(summaries: Sequence[Mapping[str, Any]]) -> None:
     for row in summaries:
-        halving = row["reviews_to_halve"] or ("more than there are answers" if row["ci_low"] is not None else "-")
+        halving = row["reviews_to_halve"] or ("too many, or not known" if row["ci_low"] is not None else "-")
         lines = [
             ("reviews", f"{row['reviews']} of {row['answers']} answers"),
             ("score before review", _number(row["score"])),

@@ -5,16 +5,19 @@ The method is that of Angelopoulos, Duchi and Zrnic, arXiv:2311.01453.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from legal_assets.scoring.counts import Array
-from legal_assets.scoring.intervals import NO_SPREAD
+from legal_assets.scoring.intervals import NO_SPREAD, unseen_share
 
 # With fewer reviews there is no interval.
 FEWEST_REVIEWS = 15
 # With fewer, the interval misses too often, and comes with a warning.
 ENOUGH_REVIEWS = 50
+# If a larger share of the answers is in groups with too few reviews, there is no corrected mean.
+_MOST_UNSAMPLED = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,47 @@ def corrected_mean(human: Array, judged: Array, others: Array, clusters: Sequenc
         # A few clusters can agree by chance, so they only ever widen the interval.
         variance = max(variance, np.sum(sums**2))
     return Corrected(float(value), float(ndtri(0.975) * np.sqrt(variance)), trust)
+
+
+class Group(NamedTuple):
+    """Answers that had the same chance of being drawn. The fields are the arguments of `corrected_mean`."""
+
+    human: Array
+    judged: Array
+    others: Array
+    clusters: Sequence[str]
+
+    @property
+    def size(self) -> int:
+        return len(self.human) + len(self.others)
+
+    @property
+    def unsampled(self) -> int:
+        """The answers about which the group's reviews say too little."""
+        return len(self.others) if len(self.human) < FEWEST_REVIEWS else 0
+
+
+def stratified_mean(groups: Sequence[Group]) -> tuple[float, float] | None:
+    """The value and margin from a `corrected_mean` of each group. None if too many answers are unsampled.
+
+    An unsampled answer counts with the judge's grade, and the margin allows for that grade being wholly wrong.
+    """
+    from scipy.special import ndtri, stdtrit
+
+    total = sum(group.size for group in groups)
+    if (unsampled := sum(group.unsampled for group in groups) / total) > _MOST_UNSAMPLED:
+        return None
+    value = variance = 0.0
+    for group in groups:
+        if len(group.human) < FEWEST_REVIEWS:
+            value += float(group.human.sum() + group.others.sum()) / total
+        else:
+            found, share = corrected_mean(*group), group.size / total
+            value += share * found.value
+            # A group can have few reviews, so its margin is widened from the normal quantile to Student's.
+            widening = float(stdtrit(len(group.human) - 1, 0.975) / ndtri(0.975))
+            variance += (share * (found.margin * widening if found.margin else unseen_share(len(group.human)))) ** 2
+    return value, variance**0.5 + unsampled
 
 
 def reviews_to_halve(human: Array, judged: Array, others: Array) -> int | None:

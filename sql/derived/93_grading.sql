@@ -57,7 +57,7 @@ COMMENT ON COLUMN review_summaries.bias_low IS 'The lower end of its 95% interva
 COMMENT ON COLUMN review_summaries.bias_high IS 'The upper end.';
 COMMENT ON COLUMN review_summaries.agreement IS 'The share of reviewed answers on which the two are at most 10 points apart.';
 COMMENT ON COLUMN review_summaries.correlation IS 'Pearson''s correlation of their grades.';
-COMMENT ON COLUMN review_summaries.reviews_to_halve IS 'How many more reviews would halve the interval. Null if there are not that many answers.';
+COMMENT ON COLUMN review_summaries.reviews_to_halve IS 'How many more reviews would halve the interval. Null if there are not that many answers, or if some are newer than a sheet.';
 COMMENT ON COLUMN review_summaries.note IS 'Why the figures are missing or need care.';
 
 COMMENT ON VIEW graded_answers IS 'Each judged answer beside its grade, the judge''s reasons and any review.';

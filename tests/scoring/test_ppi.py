@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from legal_assets.scoring.ppi import corrected_mean, reviews_to_halve
+from legal_assets.scoring.ppi import Group, corrected_mean, reviews_to_halve, stratified_mean
 
 
 def grades(data, name, reviewed):
@@ -52,3 +52,16 @@ def test_the_reviews_that_are_said_to_halve_the_interval_do(data):
     after = grades(data, "graded.csv", 100 + reviews_to_halve(*first))
     assert corrected_mean(*after).margin / corrected_mean(*first).margin == pytest.approx(0.5, abs=0.05)
     assert reviews_to_halve(*grades(data, "graded-legal.csv", 15)) is None
+
+
+def test_the_interval_over_two_unequally_sampled_groups_holds_the_peoples_mean():
+    random, hits, draws = np.random.default_rng(0), 0, 5000
+    for _ in range(draws):
+        groups = []
+        for size, reviews, mean, bias in ((200, 80, 0.8, 0.0), (200, 40, 0.3, 0.2)):
+            human = random.beta(4 * mean, 4 * (1 - mean), size)
+            judged = np.clip(human + bias + random.normal(0, 0.15, size), 0, 1)
+            groups.append(Group(human[:reviews], judged[:reviews], judged[reviews:], list(map(str, range(size)))))
+        value, margin = stratified_mean(groups)
+        hits += abs(value - 0.55) <= margin
+    assert 0.93 <= hits / draws <= 0.97

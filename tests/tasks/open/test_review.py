@@ -1,6 +1,7 @@
 """Review sheets, from the draw to the corrected score. The reviewer's grades are invented."""
 
 import csv
+import re
 
 import numpy as np
 import openpyxl
@@ -113,3 +114,46 @@ def test_a_grade_is_read_or_named_as_a_fault(tmp_path, cell, grade):
     (tmp_path / "r.csv").write_text(f"review_id,item_id,answer,grade\nr1,1,a,{cell}\nr2,2,b,\nr3,3,c,\n")
     sheet = read_sheet(tmp_path / "r.csv")
     assert ([each.grade for each in sheet.filled], len(sheet.problems)) == (([], 1) if grade is None else ([grade], 0))
+
+
+def review(firm, name, n, grade):
+    rows = rows_of(la.review_export(firm.folder / name, n=n, home=firm.home).path)
+    graded = [row | {"grade": grade(int(row["item_id"]))} for row in rows]
+    return la.review_import(save(firm.folder / name, graded), home=firm.home).summaries[0]
+
+
+def test_reviews_do_not_speak_for_questions_that_were_added_later(firm):
+    def grade(number):
+        return (0.9 if number < 60 else 0.1) + number % 2 / 10
+
+    firm.questions(60)
+    firm.run(judge="judge")
+    before = review(firm, "first.csv", 50, grade)
+    assert before["score_reviewed"] == pytest.approx(95, abs=2)
+
+    firm.questions(62)
+    firm.run()
+    ((low, high),) = firm.rows("SELECT ci_low, ci_high FROM review_summaries")
+    assert low < 100 * np.mean(list(map(grade, range(62)))) < high
+    assert high - low > before["ci_high"] - before["ci_low"] + 6
+
+    firm.questions(120)
+    firm.run()
+    la.review_export(firm.folder / "never-filled.csv", home=firm.home)
+    assert firm.metric("score_reviewed") is None
+    assert "too little about 60 of the 120 answers" in firm.rows("SELECT note FROM review_summaries")[0][0]
+
+    after = review(firm, "second.csv", 20, grade)
+    assert 50 < after["ci_low"] < 55 < after["ci_high"] < 60
+    assert after["judge_bias"] == pytest.approx(-5, abs=10)
+
+
+def test_reviews_of_unchanged_answers_do_not_speak_for_the_changed_ones(firm):
+    firm.questions(80)
+    firm.run(judge="judge")
+    review(firm, "first.csv", 60, human)
+    firm.server.reply = lambda call: re.sub(r"says(?=\D*\d*[05]\b)", "holds", reply(call))
+    firm.run(system="Be brief.")
+    ((reviews, lapsed, score, note),) = firm.rows("SELECT reviews, lapsed, score_reviewed, note FROM review_summaries")
+    assert reviews + lapsed == 60 and 0 < lapsed < reviews
+    assert score is None and "too little about 16 of the 80 answers" in note
