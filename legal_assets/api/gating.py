@@ -66,7 +66,8 @@ def check_conditions(model: str, floor: object, against: str | None) -> None:
         raise ConfigError(f"--min takes a score from 0 to 100, not {floor!r}.")
     if against == model:
         raise ConfigError(
-            f"--against names {model} itself. Keep the earlier results under another name with --variant."
+            f"--against names {model} itself. "
+            "Run earlier options with --variant, or earlier code from a copy of its file."
         )
 
 
