@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from legal_assets.analysis.pairing import Answers, Flip, Pairing
+from legal_assets.analysis.pairing import Answers, Flip, Pairing, judged_differently
 from legal_assets.analysis.results import incomplete_results, results_of
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import TaskSplit
@@ -83,12 +83,19 @@ def compare(store: Store, a: Side, b: Side, selection: Selection, protocol: Prot
 
 
 def compare_pairs(
-    store: Store, sides: Sequence[Side], selection: Selection, protocol: Protocol = "official", *, flips: bool = False
+    store: Store,
+    sides: Sequence[Side],
+    selection: Selection,
+    protocol: Protocol = "official",
+    *,
+    flips: bool = False,
+    any_judges: bool = False,
 ) -> list[Comparison]:
     """The matrix of paired differences: one comparison for each two sides, in the order of `combinations`.
 
     Holm's correction covers all pairs on all tasks. The pairs on one benchmark's total are a family of their own.
-    Each result is read and measured once.
+    Each result is read and measured once. Two results of different judges are an error, or with `any_judges` a warning
+    and no test.
     """
     stored, incomplete = store.all("metrics"), incomplete_results(store)
     results = {side: results_of(store, stored, side.model, selection) for side in sides}
@@ -102,7 +109,11 @@ def compare_pairs(
         having = [side for side in results if count > 1 and where in results[side]]
         answers = {side: Answers(store, results[side][where], protocol, side.mode) for side in having}
         for each, its_contrasts in zip(found, contrasts, strict=True):
-            if each.a in answers and each.b in answers:
+            if each.a not in answers or each.b not in answers:
+                continue
+            if any_judges and (cause := judged_differently(results[each.a][where], results[each.b][where])):
+                each.warnings.append(cause)
+            else:
                 pairing = Pairing.of(answers[each.a], answers[each.b])
                 if contrast := _add_task(each, where, pairing, incomplete, flips):
                     its_contrasts[where] = contrast

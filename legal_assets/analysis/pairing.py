@@ -22,6 +22,7 @@ from legal_assets.tasks.stored import GRADING, PINNED_ITEMS, streamed_items, tas
 
 # An item's id and its mode. Where one mode is compared it is None, so that this mode pairs with any other.
 Asked = tuple[str, int | None]
+SAME_JUDGE = "Run both with the same --judge."
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,18 @@ class Answers:
         return found
 
 
+def judged_differently(a: Partition, b: Partition) -> str | None:
+    """Why the two results cannot be compared, if they were not graded alike. It ends with `SAME_JUDGE`."""
+    gradings = [each.meta.get(GRADING, {}) for each in (a, b)]
+    if gradings[0].get("version") == gradings[1].get("version"):
+        return None
+    first, second = (", ".join(each.get("judges", ["no judge"])) for each in gradings)
+    return (
+        f"On {a.key.task_split}, {a.key.model} was graded by {first} and {b.key.model} by {second}, "
+        f"so their scores cannot be compared. {SAME_JUDGE}"
+    )
+
+
 @dataclass(frozen=True)
 class Pairing:
     a: Answers
@@ -120,13 +133,8 @@ class Pairing:
 
     @classmethod
     def of(cls, a: Answers, b: Answers) -> "Pairing":
-        gradings = [each.result.meta.get(GRADING, {}) for each in (a, b)]
-        if gradings[0].get("version") != gradings[1].get("version"):
-            first, second = (", ".join(each.get("judges", ["no judge"])) for each in gradings)
-            raise ConfigError(
-                f"On {a.result.key.task_split}, {a.result.key.model} was graded by {first} and {b.result.key.model} by "
-                f"{second}, so their scores cannot be compared. Run both with the same --judge."
-            )
+        if cause := judged_differently(a.result, b.result):
+            raise ConfigError(cause)
         shared = [asked for asked in a.position if asked in b.position]
         if a.result.meta["dataset_version"] == b.result.meta["dataset_version"]:
             return cls(a, b, shared, None)

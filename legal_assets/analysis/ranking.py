@@ -99,9 +99,17 @@ class Ranking:
 
 
 def rank(
-    store: Store, models: Sequence[str], selection: Selection, protocol: Protocol = "official", mode: int | None = None
+    store: Store,
+    models: Sequence[str],
+    selection: Selection,
+    protocol: Protocol = "official",
+    mode: int | None = None,
+    *,
+    any_judges: bool = False,
 ) -> Ranking:
-    comparisons = compare_pairs(store, [Side(model, mode) for model in models], selection, protocol)
+    comparisons = compare_pairs(
+        store, [Side(model, mode) for model in models], selection, protocol, any_judges=any_judges
+    )
     warnings = list(dict.fromkeys(warning for each in comparisons for warning in each.warnings))
     gaps: dict[tuple[str, str, str], dict[tuple[str, str], Gap]] = defaultdict(dict)
     for each in comparisons:

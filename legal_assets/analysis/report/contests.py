@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from legal_assets.analysis.comparison import Comparison, Gap, Side, compare_pairs
+from legal_assets.analysis.pairing import SAME_JUDGE
 from legal_assets.analysis.ranking import Pair, Table, rank
 from legal_assets.analysis.report.boards import TOTAL, Board, Entry
 from legal_assets.core.errors import ConfigError
@@ -35,6 +36,8 @@ class Contest:
     over_baseline: Comparison | None
     # The total first, then the tasks.
     matrices: Sequence[Matrix]
+    # Why some pairs of the matrices have no test.
+    untested: Sequence[str]
     command: str
 
 
@@ -46,8 +49,11 @@ def contest_of(store: Store, board: Board) -> Contest:
     # Each further baseline would only weaken the corrected tests between the models.
     names = [entry.model for entry in (models + baselines[:1] if models else baselines)]
     tables: list[Table] = []
-    with suppress(ConfigError):  # No two have an item in common.
-        tables = rank(store, names, selection).tables if len(names) > 1 else []
+    warnings: list[str] = []
+    if len(names) > 1:
+        with suppress(ConfigError):  # No two have an item and a judge in common.
+            ranking = rank(store, names, selection, any_judges=True)
+            tables, warnings = ranking.tables, ranking.warnings
     options = [word for task in selection.tasks for word in ("--task", task)]
     return Contest(
         board,
@@ -56,12 +62,18 @@ def contest_of(store: Store, board: Board) -> Contest:
         duel(store, [entry.model for entry in models[:2]], selection),
         duel(store, [entry.model for entry in models[:1] + baselines[:1]], selection),
         [Matrix(table, {(pair.a, pair.b): pair for pair in table.pairs}) for table in tables],
+        about_judges(warnings),
         shlex.join(["legal-assets", "compare", *names, *options, "--split", board.split]),
     )
 
 
 def duel(store: Store, models: Sequence[str], selection: Selection) -> Comparison | None:
-    return compare_pairs(store, [Side(model) for model in models], selection)[0] if len(models) == 2 else None
+    sides = [Side(model) for model in models]
+    return compare_pairs(store, sides, selection, any_judges=True)[0] if len(sides) == 2 else None
+
+
+def about_judges(warnings: Sequence[str]) -> list[str]:
+    return [warning for warning in warnings if warning.endswith(SAME_JUDGE)]
 
 
 def mode_gains(store: Store, boards: Sequence[Board]) -> Iterator[tuple[tuple[str, str, str], Gap]]:

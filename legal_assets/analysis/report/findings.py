@@ -6,7 +6,7 @@ from typing import Any
 
 from legal_assets.analysis.comparison import Comparison, Gap
 from legal_assets.analysis.report.boards import Entry, Figure
-from legal_assets.analysis.report.contests import Contest, duel
+from legal_assets.analysis.report.contests import Contest, about_judges, duel
 from legal_assets.scoring.wording import interval_text, p_value_text
 from legal_assets.store.partitions import Selection
 from legal_assets.store.store import Store
@@ -105,14 +105,18 @@ def _test(gap: Gap) -> str:
 
 
 def _by_task(found: Comparison) -> str:
+    causes = about_judges(found.warnings)
+    untested = [f"Different judges leave {len(causes)} tasks without a test."] if causes[1:] else []
+    untested += causes[:1]
     if not found.tasks:
-        return f"{found.a} and {found.b} have no scored item in common."
+        return " ".join(untested) or f"{found.a} and {found.b} have no scored item in common."
     wins, losses = (sum(gap.significant and sign * gap.difference > 0 for gap in found.tasks) for sign in (1, -1))
     partial = sum(not gap.complete for gap in found.tasks)
-    return (
+    tested = (
         f"In paired tests against {found.b}, {found.a} is significantly better on {wins} and worse on {losses} "
         f"of {len(found.tasks)} shared tasks" + (f"; {partial} of the tests are incomplete." if partial else ".")
     )
+    return " ".join([tested, *untested])
 
 
 def _score(figure: Figure) -> str:

@@ -72,6 +72,23 @@ def test_rubric_rows_may_be_negative_and_only_the_mean_is_floored(firm):
     ]
 
 
+@pytest.mark.parametrize("judge", [None, "harsh-judge"])
+def test_the_report_tests_only_results_of_one_judge_and_says_why(firm, judge):
+    firm.questions(5)
+    firm.run("a", judge="judge")
+    firm.run("b", judge=judge)
+    page = la.report(firm.folder / "two.html", home=firm.home).path.read_text()
+    assert f"by {judge or 'no judge'}" in page and "so their scores cannot be compared" in page
+    assert "no scored item in common" not in page and 'id="differences"' not in page
+
+    firm.run("a", judge="judge", variant="again")
+    page = la.report(firm.folder / "three.html", home=firm.home).path.read_text()
+    matrix = page.split('class="stacked matrix"')[1].split("</table>")[0]
+    assert matrix.count('<td class="score') == 1 and "This is one of 2 such pairs." in page
+    with pytest.raises(la.LegalAssetsError, match="same --judge"):
+        la.rank("a", "b", home=firm.home)
+
+
 def test_results_of_different_judges_are_neither_ranked_nor_compared(firm):
     firm.questions(5)
     firm.run("a", judge="judge")
