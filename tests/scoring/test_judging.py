@@ -121,6 +121,49 @@ def test_a_rubric_is_read_as_people_write_it(cell):
     assert read_rubric(cell).criteria == wanted
 
 
+@pytest.mark.parametrize(
+    ("cell", "weights"),
+    [
+        ("Says rule (3 points)\nDeduct 1 point if it advises subletting", [3, -1]),
+        ("Says rule (3)\n- Subtract 1.5 marks: is rude\nminus 2 pts if it is late", [3, -1.5, -2]),
+        ("Says rule (3 points); Is rude (deduct 2 points); Is late: minus 1 point", [3, -2, -1]),
+        ("Says rule (3 points)\nDeduct 2 points if it is rude (2 points)", [3, -2]),
+        ("Deduct the deposit (2 points)\nSays rule (1 point)", [2, 1]),
+        ("Says rule (75%)\nSays exception (25%)", [75, 25]),
+        ("Says rule [33%]; Says exception [33 %]; Concludes [33%]; Is rude [-10%]", [33, 33, 33, -10]),
+        ("Says rule\nSays that the rate is 5%", [1, 1]),
+    ],
+)
+def test_deductions_and_percentages_are_weights(cell, weights):
+    rubric = read_rubric(cell)
+    assert ([each.weight for each in rubric.criteria], rubric.unweighted) == (weights, ())
+
+
+def test_a_deduction_may_count_for_each_occurrence():
+    criteria = read_rubric("Says void (4 points)\nDeduct 1 point for each wrong citation").criteria
+    assert criteria[1] == Criterion("for each wrong citation", -1, "times")
+
+
+@pytest.mark.parametrize(
+    ("first", "doubtful"),
+    [
+        ("Says rule", "Award 2 points if it says the exception"),
+        ("Says rule", "Loses two marks if it is rude"),
+        ("Says rule", "States the rate (5%)"),
+        ("Says rule (3 points)", "Says exception (25%)"),
+    ],
+)
+def test_points_that_were_not_read_are_reported(first, doubtful):
+    rubric = read_rubric(f"{first}\n{doubtful}")
+    assert (rubric.criteria[1], rubric.unweighted) == (Criterion(doubtful, 1), (doubtful,))
+
+
+def test_percentages_that_do_not_make_100_stay_in_the_text():
+    lines = ("States the interest rate (5%)", "States the tax rate (19%)")
+    rubric = read_rubric("\n".join(lines))
+    assert (rubric.criteria, rubric.unweighted) == (tuple(map(Criterion, lines)), lines)
+
+
 def test_a_subsection_or_year_is_not_taken_for_points():
     rubric = read_rubric("Cites section 21 (3)\nCites Roe (1973)\nSays void (2 points)")
     assert [each.weight for each in rubric.criteria] == [1, 1, 2]
