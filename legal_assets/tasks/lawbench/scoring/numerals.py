@@ -8,6 +8,7 @@ _DIGITS, _UNITS = "零〇一二两三四五六七八九", "十百千万亿"
 # A unit alone, as in 百货, is no number, except for ten.
 _NUMERAL = re.compile(rf"(?:\d[\d.]*[{_UNITS}]|[{_DIGITS}十])[\d.{_DIGITS}{_UNITS}]*(?<!\.)")
 _THOUSANDS_SEPARATOR = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_SPACED_THOUSANDS = re.compile(r"(?<![\d.])\d{1,3}(?:[ \u00a0\u2009\u202f]\d{3})+(?!\d)")
 _SPACE_BEFORE_UNIT = re.compile(r"(?<=\d) +(?=[\u4e00-\u9fff])|(?<=第) +")
 _SCALED = re.compile(rf"(\d+(?:\.\d+)?)([{_UNITS}])")
 _LONGEST_NUMERAL = 24
@@ -26,10 +27,11 @@ def in_digits(text: str, *, thousands: bool = False) -> str:
     """Full-width forms as ASCII, no Markdown emphasis, and 二百六十四 or 1.2万 as plain digits.
 
     Args:
-        thousands: Whether 8,500 is one number. In a list of articles, 264,266 is two.
+        thousands: Whether 8,500 and 8 500 are one number. In a list of articles, 264,266 is two.
     """
-    # First, while a full-width comma, which parts two numbers, is still told from an ASCII one.
-    text = _THOUSANDS_SEPARATOR.sub("", text) if thousands else text
+    if thousands:
+        # First, while a full-width comma, which parts two numbers, is still told from an ASCII one.
+        text = _SPACED_THOUSANDS.sub(lambda found: "".join(found[0].split()), _THOUSANDS_SEPARATOR.sub("", text))
     text = _SPACE_BEFORE_UNIT.sub("", unicodedata.normalize("NFKC", text).replace("*", ""))
     # In 一年零十个月 the zero only joins the two numbers.
     return _NUMERAL.sub(_converted, text.replace("年零", "年"))

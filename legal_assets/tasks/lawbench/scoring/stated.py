@@ -20,7 +20,10 @@ _TERM = re.compile(
     rf"(?:(?P<years>{_NUMBER})年(?P<half>半)?|(?P<half_year>半年))(?:[又0零]?\s*(?P<more>\d+)个?月)?"
     rf"|(?P<months>{_NUMBER})(?:个?月|个(?P<half_month>半)月)"
 )
-_BEFORE_OTHER_TERM = re.compile(r"(?:缓刑|考验期限?|缓期执行|政治权利|最[高低]刑期?|[至到~-])[为是:\s]*$")
+_SERVED_OR_LEFT = r"(?:[羁关]押|拘留|折抵|已经?(?:服刑|执行)|剩余|余刑)(?:的|刑期|时间|期[限间]|[了满达约近])*"
+_BEFORE_OTHER_TERM = re.compile(
+    rf"(?:缓刑|考验期限?|缓期执行|政治权利|最[高低]刑期?|[至到~-]|{_SERVED_OR_LEFT})[为是:\s]*$"
+)
 _AFTER_A_BOUND = re.compile(r"\s*(?:以[上下内]|[至到~-]\s*\d)")
 _BEFORE_TERM = re.compile(r"刑期|判|徒刑|拘役|管制|执行|答案")
 
@@ -50,14 +53,14 @@ def stated_articles(reply: str) -> set[Decimal]:
 
 
 def stated_months(reply: str) -> Decimal | None:
-    """The last term that is given as the sentence. A date, a range and a term of probation are none."""
+    """The last term that is given as the sentence. A date, a range, probation and time served or left are none."""
     for passage in _passages(reply):
         if bare := _ONLY_A_NUMBER.fullmatch(passage):
             return Decimal(bare[1])
         terms = [
             found
             for found in _TERM.finditer(_DATE.sub(" ", passage))
-            if not _BEFORE_OTHER_TERM.search(_before(found, 8)) and not _AFTER_A_BOUND.match(found.string, found.end())
+            if not _BEFORE_OTHER_TERM.search(_before(found, 12)) and not _AFTER_A_BOUND.match(found.string, found.end())
         ]
         if terms := [found for found in terms if _BEFORE_TERM.search(_before(found, 12))] or terms[:1]:
             return _months(terms[-1])
