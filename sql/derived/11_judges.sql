@@ -5,10 +5,11 @@ UPDATE results SET judge = (
 );
 
 -- Grades of different judges cannot be ranked together, nor with word overlap. The judges that graded last count.
+-- A limited result decides that only where the task has no full one.
 CREATE TEMP TABLE other_judges AS
 WITH latest AS (
-    SELECT task, split, arg_max(judges_version, graded_at) AS judges_version, arg_max(judge, graded_at) AS judge
-    FROM gradings JOIN results USING (model, task, split) GROUP BY ALL
+    SELECT DISTINCT ON (task, split) task, split, judges_version, judge
+    FROM gradings JOIN results USING (model, task, split) ORDER BY task, split, limited, graded_at DESC
 )
 SELECT r.model, task, split, latest.judge
 FROM results r JOIN latest USING (task, split)

@@ -104,6 +104,13 @@ def test_results_of_different_judges_are_neither_ranked_nor_compared(firm):
     assert la.gate("a", min=50, against="b", home=firm.home) and not la.gate("a", min=51, home=firm.home)
 
 
+def test_a_limited_trial_of_another_judge_leaves_the_full_result_complete(firm):
+    firm.questions(5)
+    firm.run("a", judge="judge")
+    firm.run("a", judge="harsh-judge", limit=2, variant="try")
+    assert firm.rows("SELECT model, complete FROM results ORDER BY model") == [("a", True), ("a+try", False)]
+
+
 def test_a_limit_and_a_cap_hold_for_the_judge(firm):
     firm.questions(5)
     firm.run()
