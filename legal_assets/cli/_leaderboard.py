@@ -71,7 +71,7 @@ def print_trials(metrics: Sequence[dict[str, Any]]) -> None:
     if headlines := [row for row in metrics if row["metric"] == "score"]:
         columns = ("model", "task", "split", "mode", "protocol", "n")
         lines = ([*(row[name] for name in columns), _score(row | {"score": row["value"]})] for row in headlines)
-        print_table([*columns, "score (95%)"], lines, "This limited run. The fuller results above stay in place")
+        print_table([*columns, "score (95%)"], lines, "This limited run. The stored results stay in place")
 
 
 def print_leaderboards(home: Home, task_splits: Sequence[TaskSplit]) -> None:

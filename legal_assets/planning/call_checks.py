@@ -118,7 +118,7 @@ def replacements(planned: Plan) -> Iterator[Problem]:
     for model in dict.fromkeys(key.model for key in trials):
         tasks = ", ".join(str(key.task_split) for key in trials if key.model == model)
         cause = (
-            f"its stored result on {tasks} has more items than this limited run, and stays in place. "
+            f"its stored result on {tasks} was run with no limit or a higher one, and stays in place. "
             "To store the limited run beside it, add --variant NAME"
         )
         yield Problem(model, cause, warning=True)
