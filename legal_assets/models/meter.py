@@ -39,7 +39,8 @@ class Budget:
         with self._changed:
             while self.cap_usd is not None and (most_usd is None or self._taken() + most > self.cap_usd):
                 if most_usd is None or self.spent_usd + most > self.cap_usd:
-                    raise CapReached(f"the next request could pass --max-cost {self.cap_usd:g}")
+                    size = f", as it can cost up to ${most:.3g}" if most_usd else ""
+                    raise CapReached(f"the next request could pass --max-cost {self.cap_usd:g}{size}")
                 self._changed.wait()
             self._reserved.append(most)
         try:

@@ -77,7 +77,7 @@ def _result_goals(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> It
         if outputs or backend is None or can_take(backend, items):
             goal = _result_goal(key, items, options, backend, unusable.get(key.model))
             if outputs and backend and backend.paid:
-                goal = replace(goal, spoilt=_lack_of_room(store, outputs))
+                goal = replace(goal, spoilt=_lack_of_room(store, outputs, backend))
             if judges := _judges(store, wish, items):
                 goal = replace(goal, judges=judges, judges_version=version_of(judges))
             # A remote model may just be out of reach. A user's files that no longer load have changed.
@@ -86,7 +86,11 @@ def _result_goals(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> It
             yield replace(goal, parts={**goal.parts, "model": ""}) if is_changed else goal
 
 
-def _lack_of_room(store: Store, outputs: Partition) -> str | None:
+def _lack_of_room(store: Store, outputs: Partition, backend: Backend) -> str | None:
+    # `reasoning_tokens: 0` and no such setting share their cached responses, so the identity does not tell them apart.
+    tries = outputs.meta.get("most_replies", backend.most_replies)
+    if tries != backend.most_replies and outputs.meta["tally"]["cut_off"]:
+        return "replies were cut off, and `reasoning_tokens` changed"
     count = replies_without_room(store, outputs)
     is_many = count > FEW * outputs.meta["tally"]["requests"]
     return f"{count} of its replies had no room to finish thinking" if is_many else None

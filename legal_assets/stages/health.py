@@ -1,11 +1,13 @@
 """A result's health: signs that a low score comes from the set-up and not from the model."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from legal_assets.core.records import Form, Status
+from legal_assets.models.openai.room import MAY_BE_REASONING
 from legal_assets.scoring.reasoning import split_reasoning
 from legal_assets.store.partitions import Partition
 from legal_assets.store.store import Store
@@ -55,7 +57,7 @@ def _count(store: Store, scores: Partition) -> tuple[Counter[str], Counter[str]]
     rows = sorted(store.rows(scores, "scores", [*name, "protocol", "predicted", "unreadable"]), key=_is_corrected)
     verdicts = {tuple(map(row.get, name)): row for row in rows}
     counts: Counter[str] = Counter()
-    for row in store.rows(scores, "outputs", [*name, "status", "truncated", "cut_off", "refused", "output"]):
+    for row in store.rows(scores, "outputs", [*name, "status", "truncated", "cut_off", "refused", "output", "detail"]):
         unreadable = bool(verdicts.get(tuple(map(row.get, name)), {}).get("unreadable"))
         only_thought = bool(row["cut_off"]) and not split_reasoning(row["output"])[1].strip()
         counts.update(
@@ -66,6 +68,7 @@ def _count(store: Store, scores: Partition) -> tuple[Counter[str], Counter[str]]
             cut_off=bool(row["cut_off"]),
             unreadable=unreadable and not row["refused"],
             only_thought=only_thought,
+            may_be_thought=bool(row["cut_off"]) and MAY_BE_REASONING in json.loads(row["detail"] or "{}"),
             ran_out=only_thought or (unreadable and bool(row["cut_off"])),
             ended_unread=unreadable and not (row["refused"] or row["cut_off"]),
         )
@@ -84,6 +87,17 @@ def _findings(counts: Counter[str], total: int, task: Task, scores: Partition) -
         advice = "Raise --max-tokens, or `reasoning_tokens` in the model's settings in models.yaml."
         yield _Finding(
             f"{share} replies used up their tokens while thinking, and gave no answer. {advice}", False, True
+        )
+    elif share := many("may_be_thought"):
+        advice = (
+            "In models.yaml, set `reasoning_tokens` to 16384 if the model reasons. "
+            "If it does not, set it to 0, or raise --max-tokens."
+        )
+        is_sound = task.has_official_limits
+        yield _Finding(
+            f"{share} replies were cut off, and may be unfinished reasoning with no marker. {advice}",
+            is_sound,
+            not is_sound and task.form in (Form.CHOICE, Form.LABEL),
         )
     elif share := many("ran_out"):
         yield _Finding(f"{share} replies were cut off before an answer. Raise --max-tokens.", task.has_official_limits)

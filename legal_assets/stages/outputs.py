@@ -120,6 +120,7 @@ def _draft(
         "options": options.model_dump(mode="json", exclude={"use_cache", "judges"}),
         "entry_options": backend.spec.options,
         "paid": backend.paid,
+        "most_replies": backend.most_replies,
         "base_model": backend.spec.base_name,
         "variant": backend.spec.variant,
         "limited": limited,
@@ -157,7 +158,8 @@ def tally_of(answer: Answer) -> dict[str, float]:
         # Those whose cost is not in the two sums below, because their price is not known.
         "unpriced": int(response.cost_usd is None and not failed),
         "cost_usd": response.cost_usd or 0.0,
-        "spent_usd": (response.cost_usd or 0.0) * fresh,
+        # The tries of a request that failed in the end were paid for too.
+        "spent_usd": (response.cost_usd or 0.0) * answer.computed,
     }
 
 

@@ -84,12 +84,16 @@ def test_a_model_that_never_ends_its_thinking_fails_the_run_and_names_the_settin
     assert study.rows("SELECT DISTINCT rank, note FROM leaderboard WHERE model = 'm'") == [(None, "doubtful set-up")]
 
 
+def long_winded(call):
+    return "Weighing the facts, A." if call.budget > 256 else completion("Weighing the", finish_reason="length")
+
+
 @pytest.mark.parametrize(
     ("reply", "share", "advice", "complete"),
     [
         (lambda call: completion(None, refusal="No legal advice."), "refused", "--system", True),
         (lambda call: "It depends.", "unreadable", "unreadable_replies", True),
-        (lambda call: completion("Weighing the", finish_reason="length"), "cut_off", "--max-tokens", False),
+        (long_winded, "cut_off", "--max-tokens", False),
         (lambda call: "A", None, "--rotations", True),
     ],
 )

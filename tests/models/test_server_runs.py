@@ -82,6 +82,8 @@ def test_ctrl_c_does_not_wait_for_slow_replies_and_keeps_those_that_came(cli, se
     answered, asked = {call.prompt for call in server.calls[:3]}, len(server.calls)
     home = Home.locate(cli.home)
     assert run_call(home, plan(home)).exit_status == 0
+    abandoned = cli.value("SELECT count(*) FROM spend WHERE cost_usd IS NULL AND error LIKE '%before the reply%'")
+    assert abandoned == asked - 3 > 0
     assert answered.isdisjoint(call.prompt for call in server.calls[asked:])
 
 

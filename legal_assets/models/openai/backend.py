@@ -14,7 +14,7 @@ from legal_assets.models.openai.dispatch import as_they_finish
 from legal_assets.models.openai.earlier_results import results_without_room
 from legal_assets.models.openai.endpoint import Endpoint, chat_endpoint, shown_address
 from legal_assets.models.openai.replies import read_again
-from legal_assets.models.openai.room import Room
+from legal_assets.models.openai.room import MAY_BE_REASONING, Room
 from legal_assets.models.openai.settings import TRANSPORT, ServerSettings
 
 # Raise this when a change to the back end alters answers. A source hash would discard paid-for work at every release.
@@ -50,6 +50,8 @@ class OpenAICompatible(Backend):
         response = read_again(cached, request)
         if response is None or self._room.would_help(request, response):
             return None
+        if len(self._room.steps) == 1:  # The user has said how much the model reasons.
+            response = replace(response, detail={k: v for k, v in response.detail.items() if k != MAY_BE_REASONING})
         return response if self.settings.price or response.cost_usd else replace(response, cost_usd=None)
 
     def caveats(self) -> list[str]:

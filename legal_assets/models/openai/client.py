@@ -16,7 +16,7 @@ from legal_assets.models.openai.endpoint import Endpoint
 from legal_assets.models.openai.faults import Fault
 from legal_assets.models.openai.metering import MeteredChat
 from legal_assets.models.openai.replies import as_reasoning, opens_with_answer, read_completion, refusal, written_reply
-from legal_assets.models.openai.room import ROOM, Room, has_reasoned
+from legal_assets.models.openai.room import MAY_BE_REASONING, ROOM, Room, has_reasoned
 from legal_assets.models.openai.settings import ServerSettings
 
 _KEPT_AT_EACH_CUT = 0.9
@@ -46,6 +46,7 @@ class ChatClient:
         self._dialect = Dialect()
 
     def close(self) -> None:
+        self._chat.record_unanswered()
         self._connection.close()
 
     def ask(self, request: Request) -> Response:
@@ -62,13 +63,23 @@ class ChatClient:
         room, step = self._room, self._room.first
         response = self._ask(question, step)
         assert response is not None  # Only a second try can lack room.
+        if not response.cut_off:
+            return response
+        with room.after_the_first():
+            return self._with_more_room(question, response, step)
+
+    def _with_more_room(self, question: _Question, response: Response, step: int) -> Response:
+        room = self._room
         while response.cut_off:
             if response.output and not has_reasoned(response) and not opens_with_answer(response, question.asked):
                 longer = room.probe(question.asked, response, lambda larger: self._ask(question, larger))
                 if longer and (has_reasoned(longer) or longer.status is Status.FAILED):
                     response, step = longer, room.steps[1]
                     continue
-                response = as_reasoning(response) if room.reasons else response
+                if room.reasons:
+                    response = as_reasoning(response)
+                elif room.in_doubt:
+                    response = replace(response, detail={**response.detail, MAY_BE_REASONING: True})
             if not room.would_help(question.asked, response):
                 break
             step = room.widen(step)

@@ -1,7 +1,7 @@
 """Sending one chat completion under the cost cap."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -25,6 +25,8 @@ class MeteredChat:
         self._connection, self._meter, self._price = connection, meter, price
         # By how many tokens this server has exceeded a bound, with a prompt of its own or with unlimited reasoning.
         self._more_prompt = self._more_output = 0
+        # How to pay for each request in flight. Whoever takes one out records it.
+        self._in_flight: dict[object, Callable[[Bill], None]] = {}
 
     def send(self, request: Request, body: Mapping[str, Any], budget: int) -> tuple[Completion | Fault, Bill]:
         """Raises CapReached, with nothing sent, if the request could pass the cap."""
@@ -35,6 +37,7 @@ class MeteredChat:
             # The wait for room under the cap can be long.
             if obstacle := self._connection.obstacle:
                 return Fault(None, obstacle, lasting=True), Bill()
+            self._in_flight[ticket := object()] = pay
             outcome, bill = self._read(self._connection.post(body), request)
             if isinstance(outcome, Fault):
                 bill = replace(bill, error=self._connection.describe(outcome))
@@ -42,13 +45,21 @@ class MeteredChat:
                     self._meter.budget.add(most)
             self._more_prompt = max(self._more_prompt, bill.prompt_tokens - prompt)
             self._more_output = max(self._more_output, bill.output_tokens - budget)
-            pay(bill)
+            if self._in_flight.pop(ticket, None):
+                pay(bill)
         return outcome, bill
+
+    def record_unanswered(self) -> None:
+        """After Ctrl-C or an error, the server may still bill the requests that nobody waits for."""
+        for ticket in list(self._in_flight):
+            if pay := self._in_flight.pop(ticket, None):
+                pay(Bill(cost_usd=None, error="the run ended before the reply came"))
 
     def _read(self, reply: Reply | Fault, request: Request) -> tuple[Completion | Fault, Bill]:
         outcome = reply if isinstance(reply, Fault) else _completion(reply)
         if isinstance(outcome, Fault):
-            return outcome, Bill(cost_usd=None if outcome.may_be_billed or not self._price else 0.0)
+            is_free = self._price and not (outcome.may_be_billed or outcome.used_up_budget)
+            return outcome, Bill(cost_usd=0.0 if is_free else None)
         bill = bill_for(outcome, request, self._price)
         if not (cause := outcome.fault):
             return outcome, bill

@@ -2,7 +2,8 @@
 
 import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from legal_assets.core.records import Request, Response
 from legal_assets.models.openai.settings import ServerSettings
@@ -11,6 +12,8 @@ from legal_assets.models.token_estimate import estimate_tokens
 AUTOMATIC_STEPS = (0, 2048, 16384)
 # The key in a response's detail for the step at which it was asked.
 ROOM = "reasoning_room"
+# The key in a cut-off response's detail which says that no probe could tell whether it is unmarked reasoning.
+MAY_BE_REASONING = "may_be_reasoning"
 _MOST_PROBES = 3
 # A smaller budget asks for a short reply, so a reply that fills it is no sign of reasoning.
 _LEAST_PROBED_BUDGET = 64
@@ -33,6 +36,10 @@ class Room:
         self.reasons = False
         self._probes_left = _MOST_PROBES if automatic else 0
         self._probing = threading.Lock()
+        # Whether the latest probe was cut off too, with no sign of reasoning.
+        self.in_doubt = False
+        self._leading = threading.Lock()
+        self._has_led = False
 
     def budget(self, request: Request, step: int) -> int:
         return self._fixed_budget or request.max_tokens + step
@@ -50,10 +57,19 @@ class Room:
         return not response.output or (has_reasoned(response) and answered < request.max_tokens)
 
     def widen(self, step: int) -> int:
-        """The step after this one, at which later requests then start."""
-        larger = next(each for each in self.steps if each > step)
-        self.first = max(self.first, larger)
-        return larger
+        """A step after this one, at which later requests then start."""
+        self.first = max(self.first, next(each for each in self.steps if each > step))
+        return self.first
+
+    @contextmanager
+    def after_the_first(self) -> Iterator[None]:
+        """The first request that needs more room goes alone, so that the others skip the steps that are too small."""
+        with self._leading:
+            if not self._has_led:
+                self._has_led = True
+                yield
+                return
+        yield
 
     def probe(self, request: Request, response: Response, ask: Callable[[int], Response | None]) -> Response | None:
         """A longer reply, where that can tell whether a cut-off one was reasoning whose only marker is at its end."""
@@ -67,6 +83,7 @@ class Room:
                 return None
             longer = ask(self.steps[1])
             self._probes_left = self._probes_left - 1 if longer and longer.cut_off else 0
+            self.in_doubt = bool(longer and longer.cut_off and not has_reasoned(longer))
             if longer and has_reasoned(longer):
                 self.reasons = True
                 self.widen(self.steps[0])

@@ -1,5 +1,7 @@
 """Models that reason before they answer, behind a server."""
 
+import json
+import time
 from dataclasses import replace
 
 import pytest
@@ -167,3 +169,58 @@ def test_a_run_gives_the_true_score_within_its_forecast_or_says_that_it_is_not_c
     run = la.evaluate("quiz.csv", "openai:endless", baselines=False, home="h")
     assert run.exit_status == 1 and "reasoning_tokens" in str(run.problems)
     assert la.sql("SELECT complete FROM results WHERE model = 'openai:endless'", home="h").item() is False
+
+
+@pytest.fixture
+def evaluate(tmp_path, monkeypatch):
+    """Eight questions whose answer is C, and a model whose output costs $100 for a million tokens."""
+    monkeypatch.chdir(tmp_path)
+    rows = "".join(f"Invented question {number}?,one,two,three,C\n" for number in range(8))
+    (tmp_path / "quiz.csv").write_text("question,A,B,C,answer\n" + rows)
+
+    def run(max_cost=None, **settings):
+        entry = {"model": "openai:m", "settings": {"price": {"input": 0, "output": 100}, **settings}}
+        (tmp_path / "models.yaml").write_text(json.dumps({"models": {"m": entry}}))
+        done = la.evaluate("quiz.csv", "m", baselines=False, max_cost=max_cost, home="h")
+        return done, la.sql("SELECT complete FROM results", home="h").item()
+
+    return run
+
+
+def score_of(run):
+    return run.metrics.filter(metric="score")["value"][0]
+
+
+def test_long_reasoning_with_no_marker_is_not_complete_until_the_user_says_whether_it_is_reasoning(server, evaluate):
+    unfinished = completion("Let me think. So the answer is A. But the statute says that the", finish_reason="length")
+    server.reply = lambda call: completion("Let me think.</think>C") if call.budget > 3000 else unfinished
+    run, complete = evaluate()
+    assert (run.exit_status, complete) == (1, False) and "set `reasoning_tokens`" in str(run.problems)
+    run, complete = evaluate(reasoning_tokens=0)
+    assert (run.exit_status, run.computed, complete) == (0, 0, True)
+    run, complete = evaluate(reasoning_tokens=16384)
+    assert (score_of(run), complete) == (100, True)
+
+
+def test_removing_a_setting_of_no_reasoning_tokens_asks_the_cut_off_replies_again(server, evaluate):
+    server.reply = thinker(900)
+    assert evaluate(reasoning_tokens=0)[1] is False
+    run, complete = evaluate()
+    assert (score_of(run), complete) == (100, True)
+
+
+def test_only_one_request_pays_for_a_step_that_is_too_small_and_failed_tries_count_as_spent(server, evaluate):
+    def reply(call):
+        time.sleep(0.05)
+        return with_usage(thinker(3000)(call), completion_tokens=min(call.budget, 3000))
+
+    server.reply = reply
+    run, _ = evaluate(max_cost=3, concurrency=8)
+    assert budgets(server).count(2304) == 1 and run.computed >= 3 and run.failed
+    assert run.counts["spent_usd"] == pytest.approx(sum(min(budget, 3000) for budget in budgets(server)) / 1e4)
+
+
+def test_a_budget_that_was_used_up_with_an_error_has_an_unknown_cost(server, evaluate):
+    server.reply = thinker(900, HIDDEN["Azure"])
+    evaluate(concurrency=1)
+    assert la.sql("SELECT cost_usd FROM spend WHERE error IS NOT NULL", home="h").rows() == [(None,)]
