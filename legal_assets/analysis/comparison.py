@@ -49,6 +49,12 @@ class Gap:
     significant: bool = False
     flips: Sequence[Flip] = ()
 
+    def turned_round(self) -> "Gap":
+        """The scores and the difference as B minus A."""
+        low, high = (None if bound is None else -bound for bound in (self.ci_high, self.ci_low))
+        turned = replace(self, score_a=self.score_b, score_b=self.score_a, flips=())
+        return replace(turned, difference=-self.difference, ci_low=low, ci_high=high)
+
     @property
     def difference_text(self) -> str:
         return f"{self.difference:+.1f} {interval_text(self.ci_low, self.ci_high)}".strip()

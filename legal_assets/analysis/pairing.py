@@ -1,7 +1,7 @@
 """One result's answers, ready to be paired item by item with another's."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from statistics import fmean
@@ -86,9 +86,7 @@ class Answers:
 
     @cached_property
     def contents(self) -> dict[str, str]:
-        """By item id, a hash of the item as it was asked."""
-        items = streamed_items(self._store, self.result)
-        return {item.item_id: fingerprint(replace(item, source="")) for item in items}
+        return _contents(self._store, self.result)
 
     def right_answers(self) -> dict[str, str]:
         items = self._store.rows(self.result, PINNED_ITEMS, ["item_id", "answer"])
@@ -109,6 +107,24 @@ class Answers:
             shown = next(row for row in rows if row["predicted"] == predicted)
             found[asked] = predicted, fmean(row["score"] for row in rows), replies[tuple(shown[key] for key in keys)]
         return found
+
+
+def _contents(store: Store, partition: Partition) -> dict[str, str]:
+    """By item id, a hash of each item: as a result asked it, or as a partition of `items` has it now."""
+    return {item.item_id: fingerprint(replace(item, source="")) for item in streamed_items(store, partition)}
+
+
+def changed_items(store: Store) -> Iterator[tuple[str, str, str, str]]:
+    """The model, task, split and id of each item that was edited after that model answered it."""
+    stored = store.all("metrics")
+    for items in store.all("items"):
+        results = (each for each in stored if each.key.task_split == items.key.task_split)
+        older = [each for each in results if each.meta["dataset_version"] != items.version and not each.damaged_files]
+        now = _contents(store, items) if older and not items.damaged_files else {}
+        for result in older:
+            for item_id, content in _contents(store, result).items():
+                if now.get(item_id, content) != content:
+                    yield result.key.model, *result.key.task_split, item_id
 
 
 def judged_differently(a: Partition, b: Partition) -> str | None:

@@ -1,14 +1,17 @@
 """A model's stored results, and what the catalog says about them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Any
 
 from legal_assets.core.errors import ConfigError, unknown_name
+from legal_assets.core.hashing import file_sha256
 from legal_assets.core.records import TaskSplit
 from legal_assets.store.partitions import Key, Partition, Selection
 from legal_assets.store.reading import query
 from legal_assets.store.store import Store
+from legal_assets.tasks.stored import stored_sources
 
 
 def results_of(
@@ -41,6 +44,16 @@ def incomplete_results(store: Store) -> dict[Key, str]:
     """Each result that is not complete, with the reason."""
     rows = query(store.home, "FROM results WHERE NOT complete")
     return {Key(row["task"], row["split"], row["model"]): _why_incomplete(row) for row in rows}
+
+
+def unread_edits(store: Store, task_splits: Collection[TaskSplit]) -> list[str]:
+    """A warning for each file of these tasks that was edited after a run last read it."""
+    names = []
+    for source in stored_sources(store):
+        with suppress(OSError):  # A home may be opened where its data is not.
+            if any(each in task_splits for each in source.feeds) and file_sha256(source.path) != source.sha256:
+                names.append(source.path.name)
+    return [f"{name} has changed since a run last read it, so its results may be out of date." for name in names]
 
 
 def _why_incomplete(row: Mapping[str, Any]) -> str:

@@ -5,10 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from legal_assets.analysis import comparison, ranking, ranking_files
-from legal_assets.analysis.results import matching_models
+from legal_assets.analysis.results import matching_models, unread_edits
 from legal_assets.api.arguments import HomeArgument, Location, Names, texts
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.home import Home
+from legal_assets.core.records import TaskSplit
 from legal_assets.scoring.counts import PROTOCOLS, Protocol
 from legal_assets.store.partitions import Selection
 from legal_assets.store.reading import existing_store
@@ -56,6 +57,7 @@ def compare(
     mode_a, mode_b = modes or (mode, mode)
     sides = comparison.Side(models[0], mode_a), comparison.Side(models[-1], mode_b)
     found = comparison.compare(store, *sides, Selection((), texts("tasks", tasks), split), checked_protocol(protocol))
+    warnings += unread_edits(store, {TaskSplit(gap.task, gap.split) for gap in found.tasks})
     return replace(found, warnings=list(dict.fromkeys([*found.warnings, *warnings])))
 
 
@@ -90,6 +92,7 @@ def rank(
         raise ConfigError("Name a second model.")
     found = ranking.rank(store, named, Selection((), texts("tasks", tasks), split), checked_protocol(protocol), mode)
     warnings = [warning for path in paths for warning in ranking_files.write(found, path)]
+    warnings += unread_edits(store, {TaskSplit(each.task, each.split) for each in found.tasks})
     return replace(found, warnings=[*found.warnings, *warnings])
 
 

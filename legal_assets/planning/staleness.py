@@ -7,6 +7,7 @@ from legal_assets.planning.unattended import standing_work
 from legal_assets.stages.model_pool import ModelPool
 from legal_assets.stages.rescoring import store_metrics, store_scores
 from legal_assets.store.partitions import Key
+from legal_assets.store.problems import stored_problems
 from legal_assets.store.rehearsal import Rehearsal
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import require, stored_sources
@@ -28,6 +29,11 @@ def changed_files(stored: Store, store: Rehearsal) -> dict[str, str]:
 def unreadable_results(store: Store) -> dict[Key, str]:
     """A file that went bad keeps its earlier items, so the planner has no work, but nobody knows what it holds now."""
     unreadable = {str(source.path) for source in stored_sources(store) if not source.readable}
+    # A table whose header is sound fails only when its items are read. It then keeps its earlier, complete set.
+    for items in store.all("items"):
+        failed = {problem.path for problem in stored_problems(store, items) if not problem.warning}
+        if failed and all(row["complete"] for row in store.rows(items, "datasets", ["complete"])):
+            unreadable |= failed
     return {
         result.key: f"its file {file['path']} can no longer be read"
         for result in (store.all("metrics") if unreadable else ())

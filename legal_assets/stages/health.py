@@ -43,7 +43,7 @@ def health_of(store: Store, scores: Partition, task: Task) -> dict[str, Any]:
     findings = [*_findings(counts, total, task, scores), *_one_letter(letters, task)] if is_model else []
     findings += _grading(scores, task)
     return {
-        "counts": {kind: int(counts[kind]) for kind in KINDS},
+        "counts": {kind: int(counts[kind]) for kind in (*KINDS, "replies")},
         "shares": {kind: counts[kind] / total for kind in KINDS},
         "message": " ".join(each.message for each in findings) or None,
         "sound": all(each.sound for each in findings),

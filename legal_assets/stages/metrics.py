@@ -107,7 +107,7 @@ def _result_row(scores: Partition, health: dict[str, Any]) -> dict[str, Any]:
         "limited": scores.meta["limited"],
         **{name: scores.meta["tally"][name] for name in _RESULT_TOTALS},
         **({"cost_usd": None} if scores.meta["tally"].get("unpriced") else {}),
-        **{name: health["counts"][name] for name in ("cut_off", "refused")},
+        **{name: health["counts"][name] for name in ("replies", "cut_off", "refused")},
         # Not `unreadable`, which a query that joins `scores` would find twice.
         "unreadable_count": health["counts"]["unreadable"],
         "health": health["message"],

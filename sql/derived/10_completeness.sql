@@ -17,6 +17,7 @@ FROM archive.outdated_scorers o
 WHERE o.model = results.model AND o.task = results.task AND o.split = results.split;
 
 UPDATE results SET base_model = model WHERE base_model IS NULL;
+UPDATE results SET replies = requests WHERE replies IS NULL;
 
 -- An earlier release scored a reply that ran out of tokens while thinking as wrong, and noted nothing.
 UPDATE results

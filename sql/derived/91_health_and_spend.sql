@@ -27,3 +27,4 @@ COMMENT ON COLUMN spend.error IS 'What went wrong with it, if anything.';
 
 COMMENT ON COLUMN cost.right_answers IS 'Right answers under the official protocol; null for a task with no right or wrong.';
 COMMENT ON COLUMN cost.cost_per_right_answer IS 'The cost divided by the right answers, in US dollars.';
+COMMENT ON COLUMN results.replies IS 'The requests without rotated ones. `cut_off`, `refused` and `unreadable_count` are counted among these.';

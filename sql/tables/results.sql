@@ -19,5 +19,6 @@ CREATE TABLE results (
     refused INTEGER,
     unreadable_count INTEGER,
     health VARCHAR,
-    sound BOOLEAN
+    sound BOOLEAN,
+    replies INTEGER
 );

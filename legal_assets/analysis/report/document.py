@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 import jinja2
 
+from legal_assets.analysis.pairing import changed_items
 from legal_assets.analysis.report import breakdowns, item_sample
 from legal_assets.analysis.report.boards import Board, Figure, benchmark_titles, read_boards
 from legal_assets.analysis.report.charts import MODE_NAMES, Chart, board_charts
@@ -62,6 +63,7 @@ def build_report(store: Store, source: Source, *, items: bool = True, most_bytes
         {name: task for name, result in results.items() if (task := task_of(result)).form is Form.SPANS},
         {heading: sql for text in texts.values() for heading, sql in text.answer_notes.items()},
         {(each.task, each.column) for each in tables},
+        set(changed_items(store) if items else ()),
     )
     script = (_TEMPLATES / "items.js").read_text(encoding="utf-8")
     content = {
@@ -71,7 +73,7 @@ def build_report(store: Store, source: Source, *, items: bool = True, most_bytes
             *(finding for rows in folders for finding in folder_finding(store, rows[0]["title"], rows)),
             *map(board_finding, sorted(contests, key=lambda contest: not contest.models)),
         ],
-        "doubts": list(read_doubts(source, boards)),
+        "doubts": list(read_doubts(store, source, boards)),
         "contests": contests,
         "folders": folders,
         "breakdowns": tables,

@@ -1,9 +1,12 @@
 """What makes a number in the report doubtful: one sentence for each kind of doubt, with its first case."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from legal_assets.analysis.report.boards import Board
 from legal_assets.analysis.report.source import Source
+from legal_assets.analysis.results import unread_edits
+from legal_assets.store.store import Store
 
 _MODELS = "FROM results WHERE NOT starts_with(model, 'baseline:')"
 _WHERE = "{task}/{split}"
@@ -14,12 +17,12 @@ _DOUBTS = {
         _WHERE + " is an invented sample, which shows nothing about any model."
     ),
     f"{_MODELS} AND failed > 0": _ON + ": {failed:,} of {requests:,} requests failed.",
-    f"{_MODELS} AND refused > 0.05 * requests": _ON + ": {refused:,} of {requests:,} requests were refused.",
-    f"{_MODELS} AND unreadable_count > 0.05 * requests": (
-        _ON + ": no answer could be read in {unreadable_count:,} of {requests:,} replies."
+    f"{_MODELS} AND refused > 0.05 * replies": _ON + ": {refused:,} of {replies:,} requests were refused.",
+    f"{_MODELS} AND unreadable_count > 0.05 * replies": (
+        _ON + ": no answer could be read in {unreadable_count:,} of {replies:,} replies."
     ),
-    f"{_MODELS} AND cut_off > 0.05 * requests AND health IS NOT NULL": (
-        _ON + ": {cut_off:,} of {requests:,} replies were cut off."
+    f"{_MODELS} AND cut_off > 0.05 * replies AND health IS NOT NULL": (
+        _ON + ": {cut_off:,} of {replies:,} replies were cut off."
     ),
     f"{_MODELS} AND truncated > 0.05 * requests": _ON
     + ": {truncated:,} of {requests:,} prompts lost part of their text.",
@@ -57,14 +60,18 @@ _DOUBTS = {
 }
 
 
-def read_doubts(source: Source, boards: Sequence[Board]) -> Iterator[str]:
+def read_doubts(store: Store, source: Source, boards: Sequence[Board]) -> Iterator[str]:
+    edits = unread_edits(store, {result.key.task_split for result in store.all("metrics")})
     limited = [
         {"model": entry.model, "task": task, "split": board.split, "sizes": entry.sizes[task]}
         for board in boards
         for entry in board.measured
         for task in entry.limited
     ]
-    found = {_ON + " is a limited run: {sizes[0]:,} of {sizes[1]:,} items.": limited}
+    found: dict[str, list[dict[str, Any]]] = {
+        "{warning}": [{"warning": each} for each in edits],
+        _ON + " is a limited run: {sizes[0]:,} of {sizes[1]:,} items.": limited,
+    }
     found |= {sentence: source.rows(f"FROM ({sql}) ORDER BY ALL") for sql, sentence in _DOUBTS.items()}
     for sentence, rows in found.items():
         if rows:

@@ -35,7 +35,8 @@ def folder_finding(store: Store, title: str, rows: Sequence[dict[str, Any]]) -> 
     for other in (*models[1:2], *baselines[:1]):
         found = duel(store, [first["model"], other["model"]], Selection(tasks=tasks, split=first["split"]))
         who = "The best baseline, " if other["is_baseline"] else "The next model, "
-        said += [f"{who}{other['model']}, has {other['score']:.1f}.", *([_by_task(found)] if found else [])]
+        caveat = "" if other["complete"] else ", an incomplete result"
+        said += [f"{who}{other['model']}, has {other['score']:.1f}{caveat}.", *([_by_task(found)] if found else [])]
     yield Finding(title, " ".join(said))
 
 
@@ -77,7 +78,7 @@ def _lead(contest: Contest, found: Comparison) -> Iterator[str]:
         return
     if gap.significant:
         winner, loser = (found.a, found.b) if gap.difference > 0 else (found.b, found.a)
-        verdict = f"{winner} is better than {loser}"
+        verdict, gap = f"{winner} is better than {loser}", gap if gap.difference > 0 else gap.turned_round()
     elif gap.p_value is None:
         verdict = f"{found.a} cannot be tested against {found.b}"
     else:

@@ -75,6 +75,8 @@ class Extras:
     note_queries: Mapping[str, str]
     # Each task/split and column by which items can be filtered.
     columns: Set[tuple[str, str]]
+    # The model, task, split and id of each item that was edited after it was answered.
+    changed: Set[tuple[str, str, str, str]]
 
 
 @dataclass
@@ -154,6 +156,7 @@ def _item(row: dict[str, Any], pool: _TextPool, extras: Extras, notes: _Notes) -
         more: dict[str, object] = {
             "sample": None if reply["sample"] is None else reply["sample"] + 1,
             "tags": [name.replace("_", " ") for name in ("cut_off", "truncated", "stale") if reply[name]],
+            "changed": int(key in extras.changed),
             "blocks": [[pool.add(heading), pool.add(text)] for heading, text in blocks.items() if text],
         }
         # A stale reply may point into another text than the item now has.

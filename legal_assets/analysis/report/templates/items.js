@@ -58,9 +58,9 @@ function hasVerdict(answer, verdict, protocol) {
   return verdict === "wrong" ? score !== null && score <= 0 : verdictOf(answer, protocol) === verdict;
 }
 
-// The samples of an item are averaged, as in the paired tests.
+// As in the paired tests, an item's samples are averaged, and an answer to an item that has changed since is left out.
 function meanScore({ item, mode }, model, protocol) {
-  const own = item.answers.filter((each) => text(each.model) === model && each.mode === mode && each[protocol].score !== null);
+  const own = item.answers.filter((each) => text(each.model) === model && each.mode === mode && each[protocol].score !== null && !each.changed);
   return own.reduce((sum, each) => sum + each[protocol].score, 0) / own.length;
 }
 
@@ -141,7 +141,7 @@ function show(answer) {
   const options = item.options.map((option, index) => `${String.fromCharCode(65 + index)}. ${text(option)}`);
   const others = item.answers.map((other) => {
     const reply = said(other).slice(0, 80);
-    const row = openingRow(other, [text(other.model), modeName(other), reply, badge(other, byId("protocol").value)]);
+    const row = openingRow(other, [text(other.model) + (other.changed ? " (before the item was edited)" : ""), modeName(other), reply, badge(other, byId("protocol").value)]);
     if (other === answer) row.setAttribute("aria-current", "true");
     return row;
   });
