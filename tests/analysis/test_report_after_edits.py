@@ -40,7 +40,8 @@ def test_the_filter_leaves_out_changed_items_and_the_winners_lead_is_positive(ho
     page.select_option("#model", "right30")
     page.select_option("#worse-than", "right100")
     shown = set(page.locator("#answers td:first-child small").all_text_contents())
-    assert shown and shown == {flip.item_id for flip in gap.flips}
+    assert shown and shown <= {flip.item_id for flip in gap.flips}
+    expect(page.locator("#count")).to_contain_text(f"of {len(gap.flips)} answers")
 
 
 def test_a_table_that_breaks_below_its_header_is_not_green(home):
