@@ -13,12 +13,15 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from legal_assets.core.errors import ConfigError, LegalAssetsError
+from legal_assets.core.hashing import file_sha256
 from legal_assets.core.home import Home
 from legal_assets.store import catalog
 from legal_assets.store.store import Store
 
 if TYPE_CHECKING:
     import polars as pl
+
+_MOST_COPIES = 50
 
 
 def existing_store(home: Home) -> Store:
@@ -65,13 +68,21 @@ def connect(database: Path) -> Iterator[duckdb.DuckDBPyConnection]:
             connection = duckdb.connect(published, read_only=True)
         except (duckdb.IOException, duckdb.ConnectionException):
             # An analyst who opened the catalog read-write locks others out. It is small, so read a copy.
-            copy = shutil.copy(published, stack.enter_context(tempfile.TemporaryDirectory()))
+            copy = _whole_copy(published, stack.enter_context(tempfile.TemporaryDirectory()))
             connection = duckdb.connect(copy, read_only=True)
         stack.enter_context(connection)
         # DuckDB draws its bar on stdout, where it would end up in the JSON of a slow query.
         with suppress(duckdb.InvalidInputException):  # In a notebook without widgets, where it can draw none.
             connection.execute("SET enable_progress_bar = false")
         yield connection
+
+
+def _whole_copy(database: Path, folder: str) -> str:
+    """A copy that was made while the analyst wrote mixes two states, so it counts only if the file still equals it."""
+    for _ in range(_MOST_COPIES):
+        if file_sha256(Path(copy := shutil.copy(database, folder))) == file_sha256(database):
+            return str(copy)
+    raise LegalAssetsError(f"Another program keeps writing to {database}. Close it, or open the file read-only there.")
 
 
 def query(home: Home, sql: str, parameters: Sequence[object] = ()) -> list[dict[str, Any]]:

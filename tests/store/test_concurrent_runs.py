@@ -1,9 +1,14 @@
 import json
+import shutil
 import subprocess
 import sys
 from datetime import timedelta
+from pathlib import Path
+
+import duckdb
 
 from legal_assets.store.garbage import collect
+from legal_assets.store.reading import connect
 from legal_assets.store.store import Store
 from tests.forked import Forked
 from tests.study import TORN, Study
@@ -61,3 +66,20 @@ def test_four_runs_write_while_analysts_read(study, server, tmp_path):
     assert len(server.calls) == 3 * 40 - 5, "two runs of one model pay once"
     collect(Store(study.home), timedelta(0))
     assert study.results() == alone.results()
+
+
+def test_a_copy_that_was_made_while_an_analyst_wrote_is_made_again(tmp_path, monkeypatch):
+    real_copy, copies = shutil.copy, []
+
+    def copy(source, folder):
+        copies.append(made := Path(real_copy(source, folder)))
+        if len(copies) == 1:
+            made.write_bytes(made.read_bytes()[:12288].ljust(made.stat().st_size, b"x"))
+        return made
+
+    monkeypatch.setattr(shutil, "copy", copy)
+    with duckdb.connect(tmp_path / "results.duckdb") as analyst:
+        analyst.execute("CREATE TABLE mine AS SELECT 7 AS n; CHECKPOINT")
+        with connect(tmp_path / "results.duckdb") as reader:
+            assert reader.execute("FROM mine").fetchall() == [(7,)]
+    assert len(copies) == 2
