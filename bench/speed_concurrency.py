@@ -12,9 +12,9 @@ from bench.oral_requests import case_requests
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Status
+from legal_assets.engine.asking.answering import answer_requests
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.registry import open_backend
-from legal_assets.stages.answering import answer_requests
 from tests.mock_openai import MockOpenAI, completion
 
 LATENCY, CONCURRENCY, ROUNDS = 0.5, 32, 20

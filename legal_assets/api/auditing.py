@@ -8,7 +8,7 @@ from legal_assets.api.arguments import HomeArgument, Location, Names, texts
 from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError, Problem, any_failure
 from legal_assets.core.home import Home
-from legal_assets.planning.selection import Scope
+from legal_assets.engine.selection import Scope
 from legal_assets.store import locations
 from legal_assets.tasks.choice import ChoiceTask
 from legal_assets.tasks.stored import task_of

@@ -15,15 +15,15 @@ from legal_assets.cluster.queues import send_requests
 from legal_assets.core.errors import ConfigError, LegalAssetsError, Problem
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions, parse_options
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.call_checks import register_models
+from legal_assets.engine.preparation import file_problems, item_problems
+from legal_assets.engine.selection import Scope
+from legal_assets.engine.stages.outputs import answer_in_batches
+from legal_assets.engine.wishes import Wish
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.extractors.base import Extractor
 from legal_assets.models.registry import open_backend
-from legal_assets.planning.call_checks import register_models
-from legal_assets.planning.preparation import file_problems, item_problems
-from legal_assets.planning.selection import Scope
-from legal_assets.planning.wishes import Wish
-from legal_assets.stages.model_pool import ModelPool
-from legal_assets.stages.outputs import answer_in_batches
 from legal_assets.store import locations
 from legal_assets.store.format import ensure_format
 from legal_assets.store.partitions import Key

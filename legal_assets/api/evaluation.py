@@ -12,12 +12,12 @@ from legal_assets.api.records import Run
 from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
-from legal_assets.planning.call_checks import check_models, model_problems, overtaken, replacements, result_problems
-from legal_assets.planning.calls import Call, Model, build_call, by_run, study_calls
-from legal_assets.planning.dry_run import DryRun, forecast_call
-from legal_assets.planning.orders import place_order
-from legal_assets.planning.wishes import wishes_of
-from legal_assets.stages.model_pool import ModelPool
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.call_checks import check_models, model_problems, overtaken, replacements, result_problems
+from legal_assets.engine.calls import Call, Model, build_call, by_run, study_calls
+from legal_assets.engine.dry_run import DryRun, forecast_call
+from legal_assets.engine.orders import place_order
+from legal_assets.engine.wishes import wishes_of
 from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import require

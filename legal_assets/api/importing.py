@@ -7,8 +7,8 @@ from legal_assets.api.records import Run
 from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
-from legal_assets.planning.preparation import file_problems
-from legal_assets.planning.selection import Scope
+from legal_assets.engine.preparation import file_problems
+from legal_assets.engine.selection import Scope
 from legal_assets.store.partitions import Key
 from legal_assets.tasks.registry import benchmarks
 

@@ -11,10 +11,10 @@ from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.records import Item
-from legal_assets.planning.call_checks import check_judges
-from legal_assets.planning.calls import Model, resolve_judges
-from legal_assets.planning.selection import Scope
-from legal_assets.stages.grading import OpenAnswer, ask_judge, grade_of, judge_backend, parts_of
+from legal_assets.engine.call_checks import check_judges
+from legal_assets.engine.calls import Model, resolve_judges
+from legal_assets.engine.selection import Scope
+from legal_assets.engine.stages.grading import OpenAnswer, ask_judge, grade_of, judge_backend, parts_of
 from legal_assets.store import locations
 from legal_assets.tasks.base import Task
 from legal_assets.tasks.stored import stored_items, task_of

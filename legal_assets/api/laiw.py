@@ -17,9 +17,9 @@ from legal_assets.core.atomic import replacing
 from legal_assets.core.errors import ConfigError, InputError, Problem, unknown_name
 from legal_assets.core.home import Home
 from legal_assets.core.options import parse_options
+from legal_assets.engine.call_checks import register_models
+from legal_assets.engine.calls import Call
 from legal_assets.files.json_files import read_json
-from legal_assets.planning.call_checks import register_models
-from legal_assets.planning.calls import Call
 from legal_assets.scoring.counts import PROTOCOLS, Protocol
 from legal_assets.scoring.intervals import Estimate, estimate
 from legal_assets.store.partitions import Partition

@@ -13,10 +13,10 @@ from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError, InputError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
-from legal_assets.planning.wishes import Wish, is_baseline
+from legal_assets.engine.stages.outputs import labels_of
+from legal_assets.engine.stages.reviewing import draw, record_reviews, shown
+from legal_assets.engine.wishes import Wish, is_baseline
 from legal_assets.scoring.judging.marking import Marking
-from legal_assets.stages.outputs import labels_of
-from legal_assets.stages.reviewing import draw, record_reviews, shown
 from legal_assets.store.partitions import Key, Partition, Selection
 from legal_assets.store.reading import existing_store
 from legal_assets.store.store import Store

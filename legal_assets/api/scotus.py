@@ -12,11 +12,11 @@ from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError, Problem, any_failure, unknown_name
 from legal_assets.core.home import Home
 from legal_assets.core.records import Form, TaskSplit
+from legal_assets.engine.generation_orders import place_generation_order
+from legal_assets.engine.preparation import PreparedData, file_problems
+from legal_assets.engine.selection import Scope, given_filter
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.registry import open_backend, remember_model, resolve_model
-from legal_assets.planning.generation_orders import place_generation_order
-from legal_assets.planning.preparation import PreparedData, file_problems
-from legal_assets.planning.selection import Scope, given_filter
 from legal_assets.store import locations
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.problems import stored_problems

@@ -14,7 +14,7 @@ from legal_assets.cluster.worker import serve
 from legal_assets.core.errors import ConfigError, LegalAssetsError, unknown_name
 from legal_assets.core.home import HOME_VARIABLE, Home
 from legal_assets.defs.reconciling import reconcile
-from legal_assets.planning.settings import automation_settings
+from legal_assets.engine.settings import automation_settings
 
 
 def ui_command(port: int, home: Home) -> tuple[list[str], dict[str, str]]:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Self
 from legal_assets.cluster.queues import send_requests
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.home import Home
-from legal_assets.planning import goals, preparation
-from legal_assets.planning.planner import Plan, plan
-from legal_assets.planning.selection import Scope
-from legal_assets.planning.wishes import Wish
-from legal_assets.stages.model_pool import ModelPool
-from legal_assets.stages.sources import imported_results, observe_sources
+from legal_assets.engine import goals, preparation
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.planner import Plan, plan
+from legal_assets.engine.selection import Scope
+from legal_assets.engine.stages.sources import imported_results, observe_sources
+from legal_assets.engine.wishes import Wish
 from legal_assets.store import locations
 from legal_assets.store.garbage import RUNS
 from legal_assets.store.partitions import TRIAL, Key

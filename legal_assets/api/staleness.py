@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from legal_assets.api.arguments import HomeArgument
 from legal_assets.core.errors import Problem
 from legal_assets.core.home import Home
-from legal_assets.planning.generation_orders import due_regenerations
-from legal_assets.planning.planner import Work
-from legal_assets.planning.preparation import file_problems, rehearse
-from legal_assets.planning.staleness import changed_files, stale_work, unreadable_results
-from legal_assets.planning.unchecked import unchecked_results
-from legal_assets.planning.wishes import wanted_task_splits
+from legal_assets.engine.generation_orders import due_regenerations
+from legal_assets.engine.planner import Work
+from legal_assets.engine.preparation import file_problems, rehearse
+from legal_assets.engine.staleness import changed_files, stale_work, unreadable_results
+from legal_assets.engine.unchecked import unchecked_results
+from legal_assets.engine.wishes import wanted_task_splits
 from legal_assets.store.partitions import Key
 from legal_assets.store.problems import stored_problems
 from legal_assets.store.reading import existing_store

@@ -10,11 +10,11 @@ from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError, Problem, any_failure
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
+from legal_assets.engine.call_checks import backend_problems, register_models
+from legal_assets.engine.selection import Scope
+from legal_assets.engine.stopping import Outcome, Question, noted_outcomes
 from legal_assets.models.registry import resolve_model
-from legal_assets.planning.call_checks import backend_problems, register_models
-from legal_assets.planning.selection import Scope
 from legal_assets.scoring.counts import Protocol
-from legal_assets.stages.stopping import Outcome, Question, noted_outcomes
 from legal_assets.store import locations
 from legal_assets.store.partitions import Partition, Selection
 from legal_assets.store.store import Store

@@ -7,7 +7,7 @@ from legal_assets.api.arguments import HomeArgument, Location, texts
 from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
-from legal_assets.planning.selection import Scope
+from legal_assets.engine.selection import Scope
 from legal_assets.store import locations
 from legal_assets.store.garbage import Collected, collect
 from legal_assets.store.reading import existing_store

@@ -8,8 +8,8 @@ from legal_assets.cli._printing import print_json, print_table
 from legal_assets.core.cells import printable
 
 if TYPE_CHECKING:
-    from legal_assets.planning.dry_run import DryRun
-    from legal_assets.planning.forecast import Forecast
+    from legal_assets.engine.dry_run import DryRun
+    from legal_assets.engine.forecast import Forecast
 
 _COLUMNS = ("model", "requests", "cached", "to ask", "prompt tokens", "to compute", "output, at most", "cost, USD")
 
@@ -37,7 +37,7 @@ def print_dry_run(result: "DryRun", as_json: bool) -> None:
 
 
 def _totals(result: "DryRun") -> dict[str, Any]:
-    from legal_assets.planning.forecast import Forecast
+    from legal_assets.engine.forecast import Forecast
 
     columns = {each.name: [getattr(row, each.name) for row in result.forecasts.values()] for each in fields(Forecast)}
     for cost in ("prompt_cost_usd", "max_cost_usd", "max_cost_without_reasoning_usd"):

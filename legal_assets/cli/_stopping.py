@@ -10,7 +10,7 @@ from legal_assets.core.errors import ConfigError
 
 if TYPE_CHECKING:
     from legal_assets.api.stopping import EarlyVerdict
-    from legal_assets.stages.stopping import Outcome, Question
+    from legal_assets.engine.stopping import Outcome, Question
 
 StopEarlyOption = Annotated[
     bool, typer.Option("--stop-early", help="Ask items in random order, and stop at a significant verdict.")

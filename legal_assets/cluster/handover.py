@@ -21,8 +21,8 @@ from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.records import Request, Response, Status
+from legal_assets.engine.asking.paying import metered_answers
 from legal_assets.models.base import Backend, ModelSpec
-from legal_assets.stages.paying import metered_answers
 from legal_assets.store.garbage import HANDOVERS
 from legal_assets.store.presence import Presence
 from legal_assets.store.response_cache import ResponseCache, ResponseLogs

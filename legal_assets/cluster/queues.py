@@ -9,8 +9,8 @@ from legal_assets.cluster.settings import FILE_NAME, ClusterSettings, Queue, clu
 from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.progress import progress
 from legal_assets.core.records import Request, Response
+from legal_assets.engine.asking.answering import ask_here
 from legal_assets.models.base import Backend
-from legal_assets.stages.answering import ask_here
 
 if TYPE_CHECKING:
     from celery import Celery

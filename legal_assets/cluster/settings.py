@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
-from legal_assets.planning.home_settings import read_settings
+from legal_assets.engine.home_settings import read_settings
 from legal_assets.store.presence import Presence
 
 FILE_NAME = "cluster.yaml"

@@ -11,9 +11,9 @@ from legal_assets.cluster.queues import ANSWER_BATCHES, celery_app
 from legal_assets.cluster.settings import FILE_NAME, Queue, cluster_settings
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
+from legal_assets.engine.asking.paying import attach_meter
 from legal_assets.models.meter import Budget
 from legal_assets.models.registry import open_backend
-from legal_assets.stages.paying import attach_meter
 from legal_assets.store.format import ensure_format
 
 

@@ -1,9 +1,12 @@
 """What passes between tasks, models and the store."""
 
-from collections.abc import Mapping
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
+
+from legal_assets.core.hashing import HASHED_IF_SET
 
 
 class TaskSplit(NamedTuple):
@@ -42,6 +45,31 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Message:
+    """One turn of a conversation. `role` is `user` or `assistant`."""
+
+    role: str
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A document's text as a reader sees it."""
+
+    # As the user's table names it.
+    name: str
+    text: str
+    # Where each page or clause starts in the text, in rising order, with its label, such as `page 7`.
+    places: tuple[tuple[int, str], ...] = field(default=(), compare=False)
+    # True where some of the text comes from OCR.
+    ocr: bool = field(default=False, compare=False)
+
+    def place_of(self, position: int) -> str | None:
+        index = bisect_right(self.places, position, key=lambda place: place[0])
+        return self.places[index - 1][1] if index else None
+
+
+@dataclass(frozen=True, slots=True)
 class Item:
     item_id: str
     cluster_id: str
@@ -56,6 +84,7 @@ class Item:
     context: Mapping[str, Any] = field(default_factory=dict)
     # The line or row of `source`, from 1. It is no part of the item's content, so moving a row outdates nothing.
     row: int | None = field(default=None, compare=False)
+    documents: tuple[Document, ...] = field(default=(), metadata=HASHED_IF_SET)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +131,13 @@ class Request:
     # Where the item is. Set only for a back end that does not read prompts, and may look answers up by id.
     task: str = ""
     split: str = ""
+    # The turns before `prompt`, which is the user's last.
+    messages: tuple[Message, ...] = ()
+    # A JSON schema that the reply should follow. The prompt must ask for it too, as not every model can be held to it.
+    schema: Mapping[str, Any] | None = None
+    # For a user's own system, which gets them apart from the prompt. `columns` never holds the answer.
+    documents: tuple[Document, ...] = ()
+    columns: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +161,9 @@ class Response:
     cut_off: bool = False
     # True where the model or its provider declined to answer. The status is then UNANSWERED.
     refused: bool = False
+    # What a system relied on, the best first: corpus ids, or mappings of `document` with `start` and `end` or `text`.
+    # None where it gave no such list.
+    sources: Sequence[str | Mapping[str, Any]] | None = None
 
     @classmethod
     def failure(cls, cause: str) -> "Response":

@@ -16,14 +16,14 @@ from legal_assets.defs.partitions import dagster_key, selected_keys
 from legal_assets.defs.reconciling import observations, register_partitions, show_results
 from legal_assets.defs.resources import ResultsDatabase
 from legal_assets.defs.states import Kind
-from legal_assets.planning.call_checks import replacements
-from legal_assets.planning.execution import RESULT_ASSETS, execute
-from legal_assets.planning.goals import plan_results
-from legal_assets.planning.planner import Action, Plan, Work
-from legal_assets.planning.unattended import standing_work
-from legal_assets.planning.wishes import Wish
-from legal_assets.stages.model_pool import ModelPool
-from legal_assets.stages.outputs import sealed_use
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.call_checks import replacements
+from legal_assets.engine.execution import RESULT_ASSETS, execute
+from legal_assets.engine.goals import plan_results
+from legal_assets.engine.planner import Action, Plan, Work
+from legal_assets.engine.stages.outputs import sealed_use
+from legal_assets.engine.unattended import standing_work
+from legal_assets.engine.wishes import Wish
 from legal_assets.store.partitions import TRIAL, Key, Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import is_sealed, require

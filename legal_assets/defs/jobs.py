@@ -13,13 +13,13 @@ from legal_assets.defs.preparing import prepared
 from legal_assets.defs.resources import ResultsDatabase
 from legal_assets.defs.stopping import stop_early
 from legal_assets.defs.user_jobs import add_model, run
-from legal_assets.planning import preparation
-from legal_assets.planning.generation_orders import due_regenerations, note_regenerated
-from legal_assets.planning.selection import Scope
-from legal_assets.planning.unattended import forget_failures
-from legal_assets.planning.wishes import standing_wishes
-from legal_assets.stages.generation import build_questions
-from legal_assets.stages.model_pool import ModelPool
+from legal_assets.engine import preparation
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.generation_orders import due_regenerations, note_regenerated
+from legal_assets.engine.selection import Scope
+from legal_assets.engine.stages.generation import build_questions
+from legal_assets.engine.unattended import forget_failures
+from legal_assets.engine.wishes import standing_wishes
 from legal_assets.store.garbage import collect
 from legal_assets.store.problems import stored_problems
 from legal_assets.store.store import Store

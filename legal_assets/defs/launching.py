@@ -18,8 +18,8 @@ from legal_assets.defs.instance import QUIET_RUN, database_failure, open_instanc
 from legal_assets.defs.location import build_definitions
 from legal_assets.defs.partitions import dagster_key
 from legal_assets.defs.reconciling import register_partitions, show_results
-from legal_assets.planning.wishes import Wish
-from legal_assets.stages.model_pool import ModelPool
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.wishes import Wish
 from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
 

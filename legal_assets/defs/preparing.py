@@ -8,8 +8,8 @@ from legal_assets.defs import checks, events
 from legal_assets.defs.metadata import raw_files_result
 from legal_assets.defs.reconciling import register_partitions
 from legal_assets.defs.states import why_unusable
-from legal_assets.planning import preparation
-from legal_assets.planning.planner import Work
+from legal_assets.engine import preparation
+from legal_assets.engine.planner import Work
 from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import available_task_splits

@@ -23,14 +23,14 @@ from legal_assets.defs.partitions import (
 )
 from legal_assets.defs.resources import ResultsDatabase
 from legal_assets.defs.states import Kind, State, item_states, result_states
+from legal_assets.engine import preparation
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.execution import RESULT_ASSETS
+from legal_assets.engine.goals import plan_results
+from legal_assets.engine.selection import Scope
+from legal_assets.engine.staleness import stale_work
+from legal_assets.engine.wishes import Wish
 from legal_assets.models.registry import known_models
-from legal_assets.planning import preparation
-from legal_assets.planning.execution import RESULT_ASSETS
-from legal_assets.planning.goals import plan_results
-from legal_assets.planning.selection import Scope
-from legal_assets.planning.staleness import stale_work
-from legal_assets.planning.wishes import Wish
-from legal_assets.stages.model_pool import ModelPool
 from legal_assets.store.garbage import RUNS
 from legal_assets.store.partitions import Key
 from legal_assets.store.presence import Presence

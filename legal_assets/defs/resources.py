@@ -12,8 +12,8 @@ from pydantic import Field
 
 from legal_assets.cluster.queues import send_requests
 from legal_assets.core.home import Home
+from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.models.devices import Gpus
-from legal_assets.stages.model_pool import ModelPool
 from legal_assets.store.reading import connect
 from legal_assets.store.store import Store
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from legal_assets.planning.planner import Action, Work
-from legal_assets.planning.staleness import unreadable_results
+from legal_assets.engine.planner import Action, Work
+from legal_assets.engine.staleness import unreadable_results
 from legal_assets.store.partitions import Key
 from legal_assets.store.reading import query
 from legal_assets.store.store import Store

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.defs import events
-from legal_assets.stages.model_pool import ModelPool
-from legal_assets.stages.outputs import sealed_use
-from legal_assets.stages.stopping import Question, ask_until_known, note_outcomes
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.stages.outputs import sealed_use
+from legal_assets.engine.stopping import Question, ask_until_known, note_outcomes
 from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import is_sealed, require

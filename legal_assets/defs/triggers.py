@@ -17,16 +17,16 @@ from legal_assets.defs.internals import shown_colours
 from legal_assets.defs.jobs import refresh_everything, refresh_results, refresh_sources
 from legal_assets.defs.partitions import store_key
 from legal_assets.defs.reconciling import PARTITIONED, ledger_stamp, reconcile
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.generation_orders import due_regenerations
+from legal_assets.engine.orders import standing_orders
+from legal_assets.engine.planner import Action, Work
+from legal_assets.engine.preparation import pending, update_sources
+from legal_assets.engine.settings import AutomationSettings, automation_settings
+from legal_assets.engine.staleness import changed_files
+from legal_assets.engine.unattended import standing_work
+from legal_assets.engine.wishes import is_baseline
 from legal_assets.models.registry import known_models, recall_model
-from legal_assets.planning.generation_orders import due_regenerations
-from legal_assets.planning.orders import standing_orders
-from legal_assets.planning.planner import Action, Work
-from legal_assets.planning.preparation import pending, update_sources
-from legal_assets.planning.settings import AutomationSettings, automation_settings
-from legal_assets.planning.staleness import changed_files
-from legal_assets.planning.unattended import standing_work
-from legal_assets.planning.wishes import is_baseline
-from legal_assets.stages.model_pool import ModelPool
 from legal_assets.store.reading import existing_store
 from legal_assets.store.rehearsal import Rehearsal
 from legal_assets.store.store import Store

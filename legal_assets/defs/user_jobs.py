@@ -16,15 +16,15 @@ from legal_assets.defs.metadata import table_of
 from legal_assets.defs.preparing import prepared
 from legal_assets.defs.reconciling import register_partitions
 from legal_assets.defs.resources import ResultsDatabase
+from legal_assets.engine import preparation
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.call_checks import check_models, model_problems
+from legal_assets.engine.calls import Call, build_call, by_run, study_calls
+from legal_assets.engine.dry_run import forecast_call
+from legal_assets.engine.forecast import Forecast
+from legal_assets.engine.orders import place_order
+from legal_assets.engine.wishes import Wish, wishes_of
 from legal_assets.models.adding import add_entry
-from legal_assets.planning import preparation
-from legal_assets.planning.call_checks import check_models, model_problems
-from legal_assets.planning.calls import Call, build_call, by_run, study_calls
-from legal_assets.planning.dry_run import forecast_call
-from legal_assets.planning.forecast import Forecast
-from legal_assets.planning.orders import place_order
-from legal_assets.planning.wishes import Wish, wishes_of
-from legal_assets.stages.model_pool import ModelPool
 from legal_assets.store import locations
 from legal_assets.store.store import Store
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 import legal_assets as la
 from legal_assets.core.home import Home
 from legal_assets.defs.states import Kind, result_states
-from legal_assets.planning.preparation import rehearse
+from legal_assets.engine.preparation import rehearse
 from legal_assets.store.partitions import Key
 from tests.analysis.invented import reply, run, serve, write_task
 from tests.mock_openai import MockOpenAI

@@ -10,10 +10,10 @@ from legal_assets.core.errors import ConfigError
 from legal_assets.defs.instance import QUIET_RUN, open_instance
 from legal_assets.defs.location import build_definitions
 from legal_assets.defs.triggers import decide
+from legal_assets.engine import unattended
+from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.models.base import Identity
 from legal_assets.models.hf.backend import HuggingFace
-from legal_assets.planning import unattended
-from legal_assets.stages.model_pool import ModelPool
 from legal_assets.store.store import Store
 from legal_assets.tasks.laiw.task import LaiwTask
 from tests.mock_openai import error

@@ -12,9 +12,9 @@ import pytest
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
 from legal_assets.core.records import Form, Method, Prompt, Request, Status
+from legal_assets.engine.asking.answering import answer_requests
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.registry import open_backend
-from legal_assets.stages.answering import answer_requests
 from tests.support import SMALL_MODEL, free_port, wait_for
 
 WINDOW = 192

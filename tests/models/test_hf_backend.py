@@ -15,12 +15,12 @@ from transformers import AutoTokenizer, GPT2Config, LlamaConfig, LlamaForCausalL
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
 from legal_assets.core.records import Form, Method, Prompt, Request, Status
+from legal_assets.engine.asking.answering import answer_requests
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.devices import Device, Gpus
 from legal_assets.models.hf import loading, placement
 from legal_assets.models.hf.backend import HuggingFace
 from legal_assets.models.hf.plain import PlainRunner
-from legal_assets.stages.answering import answer_requests
 from tests.support import ROOT, SMALL_MODEL
 
 GIB = 1 << 30

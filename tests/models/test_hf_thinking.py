@@ -8,8 +8,8 @@ import torch
 
 import legal_assets
 from legal_assets.core.records import Form, Method, Prompt, Request, Response, Status
+from legal_assets.engine.asking.answering import answer_requests, cache_keys, response_cache
 from legal_assets.models.hf.replies import ReplyReader
-from legal_assets.stages.answering import answer_requests, cache_keys, response_cache
 from tests.models.tiny_models import ask, letter_tokenizer, open_folder, saved, tiny
 
 WRITE = Request("item", Prompt(tail="Which court?"), Form.CHOICE, Method.GENERATE, labels=("A", "B"), max_tokens=4)

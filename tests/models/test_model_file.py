@@ -5,8 +5,8 @@ import pytest
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
+from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.models.registry import known_models, open_backend, recall_model, remember_model, resolve_model
-from legal_assets.stages.model_pool import ModelPool
 
 
 @pytest.fixture

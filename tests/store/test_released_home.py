@@ -11,7 +11,7 @@ import duckdb
 import pytest
 
 from legal_assets.defs.instance import open_instance
-from legal_assets.planning.orders import standing_orders
+from legal_assets.engine.orders import standing_orders
 from tests.mock_openai import MockOpenAI
 from tests.study import Study, reply
 from tests.support import ROOT, SAMPLE_ARGUMENT, Cli

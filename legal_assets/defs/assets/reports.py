@@ -15,7 +15,7 @@ from legal_assets.defs.internals import offer_download
 from legal_assets.defs.metadata import leaderboard_result
 from legal_assets.defs.reconciling import standing_states
 from legal_assets.defs.resources import ResultsDatabase
-from legal_assets.planning.preparation import rehearse
+from legal_assets.engine.preparation import rehearse
 from legal_assets.store.reading import existing_store
 from legal_assets.store.store import Store
 

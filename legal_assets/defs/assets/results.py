@@ -13,11 +13,11 @@ from legal_assets.defs.graph import SPECS
 from legal_assets.defs.partitions import selected_keys, store_key
 from legal_assets.defs.preparing import prepared, read_again
 from legal_assets.defs.resources import ResultsDatabase
-from legal_assets.planning.call_checks import register_models
-from legal_assets.planning.calls import build_call
-from legal_assets.planning.execution import RESULT_ASSETS
-from legal_assets.planning.wishes import Wish, is_baseline
-from legal_assets.stages.model_pool import ModelPool
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.call_checks import register_models
+from legal_assets.engine.calls import build_call
+from legal_assets.engine.execution import RESULT_ASSETS
+from legal_assets.engine.wishes import Wish, is_baseline
 from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
 

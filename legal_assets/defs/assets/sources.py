@@ -9,9 +9,9 @@ from legal_assets.defs import checks, events
 from legal_assets.defs.graph import SPECS
 from legal_assets.defs.metadata import Describer, raw_files_result
 from legal_assets.defs.reconciling import register_partitions
-from legal_assets.planning import preparation
-from legal_assets.stages.generation import build_questions
-from legal_assets.stages.model_pool import ModelPool
+from legal_assets.engine import preparation
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.stages.generation import build_questions
 from legal_assets.store.partitions import Key
 from legal_assets.store.problems import stored_problems
 from legal_assets.store.store import Store

@@ -1,10 +1,10 @@
 import pytest
 
 from legal_assets.core.home import Home
+from legal_assets.engine.asking.answering import answer_requests
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.openai import connection
 from legal_assets.models.registry import open_backend
-from legal_assets.stages.answering import answer_requests
 from tests.mock_openai import MockOpenAI
 
 

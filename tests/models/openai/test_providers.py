@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from legal_assets.core.records import Prompt, Status
+from legal_assets.engine.asking.answering import answer_requests
 from legal_assets.models.meter import Budget, Meter
 from legal_assets.models.openai import connection
-from legal_assets.stages.answering import answer_requests
 from tests.mock_openai import KEY, Reply, choice, completion, error, writing
 
 PRICE = {"input": 2, "cached_input": 0.5, "cache_write": 2.5, "output": 10}

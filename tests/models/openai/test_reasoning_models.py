@@ -8,7 +8,7 @@ import pytest
 
 import legal_assets as la
 from legal_assets.core.records import Response, Status
-from legal_assets.stages.answering import cache_keys, response_cache
+from legal_assets.engine.asking.answering import cache_keys, response_cache
 from legal_assets.store.partitions import Draft, Key
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store

@@ -3,8 +3,8 @@ import sys
 import pytest
 
 from legal_assets.core.home import Home
+from legal_assets.engine.asking.answering import answer_requests
 from legal_assets.models.registry import open_backend, resolve_model
-from legal_assets.stages.answering import answer_requests
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from legal_assets.cli import build_app
 from legal_assets.core.bundled import SAMPLE
 from legal_assets.core.errors import ConfigError, LegalAssetsError
-from legal_assets.stages import scores
+from legal_assets.engine.stages import scores
 from tests.support import ROOT, Cli
 from tests.tasks.citations.builders import TEXT, flat, gold, write_dataset
 

@@ -2,7 +2,7 @@
 
 from legal_assets.core.home import Home
 from legal_assets.core.records import TaskSplit
-from legal_assets.stages.sources import observe_sources
+from legal_assets.engine.stages.sources import observe_sources
 from legal_assets.store import locations
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import stored_sources

@@ -5,8 +5,8 @@ import pytest
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Item
-from legal_assets.stages.items import build_items
-from legal_assets.stages.sources import observe_sources
+from legal_assets.engine.stages.items import build_items
+from legal_assets.engine.stages.sources import observe_sources
 from legal_assets.store import locations
 from legal_assets.store.partitions import Key
 from legal_assets.store.problems import stored_problems

@@ -9,7 +9,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from legal_assets.core.errors import InputError
 from legal_assets.core.home import Home
-from legal_assets.stages.sources import observe_sources
+from legal_assets.engine.stages.sources import observe_sources
 from legal_assets.store import locations
 from legal_assets.store.store import Store
 from legal_assets.tasks.scotus.dialogues import build_dialogues, stored_transcripts

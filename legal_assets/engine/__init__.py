@@ -1,0 +1,1 @@
+"""The stages, the planner and the driver. No Dagster."""

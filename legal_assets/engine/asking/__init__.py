@@ -1,0 +1,1 @@
+"""Getting replies from models: requests, the response cache, payment and the driver."""

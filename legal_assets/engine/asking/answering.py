@@ -1,0 +1,86 @@
+"""Requests to responses, asking the model only for what the cache lacks."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from legal_assets.core.hashing import fingerprint
+from legal_assets.core.records import Request, Response, Status
+from legal_assets.engine.asking.paying import metered_answers
+from legal_assets.models.base import Backend
+from legal_assets.store.response_cache import ResponseCache
+
+# Gets a model's responses to requests that the cache lacks, and caches them. Both go by cache key.
+Send = Callable[[Backend, Mapping[str, Request]], dict[str, Response]]
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    response: Response
+    # False if it came from the cache, or from an identical request beside it.
+    computed: bool
+
+
+def response_cache(backend: Backend) -> ResponseCache:
+    return ResponseCache(backend.home, fingerprint(backend.identity()))
+
+
+def cache_keys(backend: Backend, requests: Sequence[Request]) -> list[str]:
+    return [fingerprint(backend.cache_key(request), *_beyond_the_prompt(request)) for request in requests]
+
+
+def _beyond_the_prompt(request: Request) -> list[object]:
+    """Empty for a plain request, so that the keys of responses that homes already hold stay the same."""
+    parts: list[object] = [request.system or None, request.temperature, request.seed]
+    later: list[object] = [request.messages, request.schema] if request.messages or request.schema else []
+    return parts + later if later or any(part is not None for part in parts) else []
+
+
+def cached_responses(backend: Backend, requests: Mapping[str, Request]) -> dict[str, Response]:
+    """Both go by cache key."""
+    found = response_cache(backend).lookup(requests)
+    return {key: usable for key, response in found.items() if (usable := backend.reread(requests[key], response))}
+
+
+def count_uncached(backend: Backend, requests: Sequence[Request]) -> int:
+    by_key = dict(zip(cache_keys(backend, requests), requests, strict=True))
+    return len(by_key) - len(cached_responses(backend, by_key))
+
+
+def ask_here(backend: Backend, requests: Mapping[str, Request]) -> dict[str, Response]:
+    keys, responses = list(requests), {}
+    with response_cache(backend).writer() as remember:
+        for position, response in metered_answers(backend, list(requests.values())):
+            responses[keys[position]] = response
+            if response.status is not Status.FAILED:
+                remember(keys[position], response)
+    return responses
+
+
+def answer_requests(
+    backend: Backend, requests: Sequence[Request], *, use_cache: bool = True, send: Send = ask_here
+) -> list[Answer]:
+    keys = cache_keys(backend, requests)
+    by_key = dict(zip(keys, requests, strict=True))
+    responses = cached_responses(backend, by_key) if use_cache else {}
+    first_asker: dict[str, int] = {}
+    if lacking := set(keys) - responses.keys():
+        # A second run of the same model waits here and then finds the first one's responses, instead of paying again.
+        waiting = f"Waiting for another run that is asking {backend.spec.name}."
+        with backend.home.lock(f"model-{fingerprint(backend.identity())}", waiting):
+            responses |= cached_responses(backend, {key: by_key[key] for key in lacking}) if use_cache else {}
+            for index, key in enumerate(keys):
+                if key not in responses:
+                    first_asker.setdefault(key, index)
+            if first_asker:
+                responses |= send(backend, {key: requests[index] for key, index in first_asker.items()})
+    no_reply = Response.failure("the back end gave no response")
+    answers, paid_for = [], set()
+    for index, key in enumerate(keys):
+        response = responses.get(key, no_reply)
+        # Identical requests are sent once, so only the first of them has a cost.
+        is_repeat = key in paid_for and response.cost_usd
+        answers.append(
+            Answer(replace(response, cost_usd=0.0) if is_repeat else response, first_asker.get(key) == index)
+        )
+        paid_for.add(key)
+    return answers

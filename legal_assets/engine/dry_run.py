@@ -1,0 +1,55 @@
+"""A dry run: what a call would ask and cost, with no change to the home."""
+
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from legal_assets.core.errors import Problem, any_failure
+from legal_assets.core.home import Home
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.call_checks import check_models, model_problems, replacements
+from legal_assets.engine.calls import Call, by_run
+from legal_assets.engine.forecast import Forecast, first_prompt, forecast, forecast_judges
+from legal_assets.engine.goals import plan_results
+from legal_assets.engine.preparation import prepared_data, rehearse
+from legal_assets.engine.wishes import Wish, wishes_of
+from legal_assets.store.rehearsal import Rehearsal
+
+
+@dataclass
+class DryRun:
+    forecasts: dict[str, Forecast] = field(default_factory=dict)
+    judges: dict[str, Forecast] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    sample: bool = False
+    # One finished prompt for each task, by TASK/SPLIT, with +VARIANT after that where there is one.
+    prompts: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def exit_status(self) -> int:
+        return int(any_failure(self.problems))
+
+
+def forecast_call(home: Home, *calls: Call, max_cost: float | None = None) -> DryRun:
+    """The forecast for each model of the calls, or for the baselines if they name none."""
+    store, found = Rehearsal(home), DryRun()
+    counted: set[tuple[str, str]] = set()
+    graded: list[Wish] = []
+    with closing(ModelPool(store.home)) as models:
+        check_models(store.home, models, calls, max_cost)
+        for call in calls:
+            data = prepared_data(rehearse(store, call.scope, remote=True), call.scope)
+            wishes = [wish for wish in wishes_of(call.order, data.datasets) if not (call.models and wish.beside)]
+            graded += wishes_of(call.order, data.datasets)
+            found.sample |= data.sample
+            found.problems += [*data.problems, *model_problems(store, models, call, data)]
+            found.problems += replacements(plan_results(store, models, wishes))
+            for model in dict.fromkeys([*call.order.models, *(wish.key.model for wish in wishes)]):
+                its_wishes = [wish for wish in wishes if wish.key.model == model]
+                found.forecasts[model] = forecast(store, models, its_wishes, counted)
+            # A named model's prompts come last, and so take the place of a baseline's.
+            variant = next((f"+{spec.variant}" for spec in call.models if spec.variant), "")
+            by_task = {f"{wish.key.task_split}{variant}": wish for run in by_run(wishes) for wish in run}
+            found.prompts |= {name: first_prompt(store, models, wish) for name, wish in by_task.items()}
+        found.judges = forecast_judges(store, models, graded)
+    found.problems = list(dict.fromkeys(found.problems))
+    return found

@@ -1,0 +1,196 @@
+"""Items to one model's outputs."""
+
+import json
+import uuid
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from itertools import islice
+from typing import Any
+
+from legal_assets.core.hashing import fingerprint
+from legal_assets.core.options import RunOptions
+from legal_assets.core.progress import progress
+from legal_assets.core.records import Form, Item, Request, Response, Status
+from legal_assets.engine.asking.answering import Answer
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.asking.requests import build_requests, prepare, refuse_if_blocked
+from legal_assets.models.base import Backend
+from legal_assets.scoring.option_order import can_rotate
+from legal_assets.store.partitions import Draft, Key, Partition
+from legal_assets.store.schema import build_table
+from legal_assets.store.spool import Spool
+from legal_assets.store.store import Store
+from legal_assets.tasks.base import Task
+from legal_assets.tasks.stored import PINNED_ITEMS, require, streamed_items, task_of
+
+# Replies to rotated options wait here for the scorer. No catalog table has this name.
+ROTATED_OUTPUTS = "rotated_outputs"
+
+
+def can_take(backend: Backend, items: Partition) -> bool:
+    return items.meta["askable"] > 0 and task_of(items).form in backend.forms
+
+
+def outputs_fingerprint(backend: Backend, items: Partition, options: RunOptions) -> str:
+    return fingerprint(
+        items.version, task_of(items).prompt_version, backend.identity(), options.over(backend.spec.options).shaping()
+    )
+
+
+def build_outputs(store: Store, models: ModelPool, keys: Sequence[Key], options: RunOptions) -> Iterator[Draft]:
+    """`keys` name results of one model."""
+    backend = models.backend(keys[0].model, options)
+    datasets = {key: require(store, "items", Key(*key.task_split)) for key in keys}
+    jobs = {
+        key: prepare(store, backend, items, options) for key, items in datasets.items() if not task_of(items).batch_size
+    }
+    # All tasks go to the model together, because they share prefixes.
+    requests = [request for job in jobs.values() for request in job.requests]
+    answers = iter(models.answer(backend, requests, use_cache=options.use_cache) if requests else ())
+    for key, job in jobs.items():
+        answered = zip(job.requests, islice(answers, len(job.requests)), strict=True)
+        yield _draft(key, backend, job.items, answered, job.limited, options)
+    for key, items in datasets.items():
+        if key not in jobs:
+            refuse_if_blocked(store, items)
+            total = min(items.meta["askable"], options.limit or items.meta["askable"])
+            selected = islice((item for item in streamed_items(store, items) if not item.excluded), total)
+            batches = answer_in_batches(models, backend, task_of(items), selected, total, options)
+            pairs = ((request, answer) for _, request, answer in batches)
+            yield _draft(key, backend, items, pairs, total < items.meta["askable"], options)
+
+
+def answer_in_batches(
+    models: ModelPool, backend: Backend, task: Task, items: Iterator[Item], total: int | None, options: RunOptions
+) -> Iterator[tuple[Item, Request, Answer]]:
+    with progress(f"{backend.spec.name} on {task.name}", total, "items") as advance:
+        while batch := list(islice(items, task.batch_size)):
+            by_id, requests = (
+                {item.item_id: item for item in batch},
+                build_requests(backend, task, batch, options, batch),
+            )
+            answers = models.answer(backend, requests, use_cache=options.use_cache)
+            yield from zip((by_id[request.item_id] for request in requests), requests, answers, strict=True)
+            advance(len(batch))
+
+
+def sealed_use(model: str, items: Partition) -> Draft:
+    key = Key(*items.key.task_split, model, uuid.uuid4().hex)
+    row = {**labels_of(key), "dataset_version": items.version, "used_at": datetime.now(UTC)}
+    return Draft("sealed_uses", key, key.part, {"sealed_uses": build_table("sealed_uses", [row])})
+
+
+def labels_of(key: Key) -> dict[str, str]:
+    return {"model": key.model, "task": key.task, "split": key.split}
+
+
+def _draft(
+    key: Key,
+    backend: Backend,
+    items: Partition,
+    answered: Iterable[tuple[Request, Answer]],
+    limited: bool,
+    options: RunOptions,
+) -> Draft:
+    rows, rotated_rows = Spool(backend.home, "outputs"), []
+    first_error = doubt = None
+    tally: Counter[str] = Counter()
+    unrotated: dict[str, None] = {}
+    for request, answer in answered:
+        response = answer.response
+        tally.update(tally_of(answer))
+        if not request.rotation:
+            rows.append(output_row(key, request, response))
+        if response.status is Status.FAILED:
+            first_error = first_error or response.error
+        elif response.status is Status.OK and response.error and not doubt:
+            doubt = f"{request.item_id}: {response.error}"
+        if options.rotations and request.form is Form.CHOICE and not can_rotate(request.options):
+            unrotated[request.item_id] = None
+        if request.rotation and response.status is not Status.FAILED:
+            asked = {"item_id": request.item_id, "mode": request.mode, "rotation": request.rotation}
+            rotated_rows.append(asked | {"output": response.output, "cut_off": response.cut_off})
+    meta = {
+        **items.meta,
+        "dataset_version": items.version,
+        "prompt_version": task_of(items).prompt_version,
+        "identity": asdict(backend.identity()),
+        "options": options.model_dump(mode="json", exclude={"use_cache", "judges"}),
+        "entry_options": backend.spec.options,
+        "paid": backend.paid,
+        "most_replies": backend.most_replies,
+        "base_model": backend.spec.base_name,
+        "variant": backend.spec.variant,
+        "limited": limited,
+        "first_error": first_error,
+        # A reply that is scored but evidently faulty, such as offsets in the wrong unit.
+        "doubt": doubt,
+        **({"unrotated": list(unrotated)} if unrotated else {}),
+        "tally": {name: tally[name] for name in tally_of(Answer(Response(""), computed=False))},
+    }
+    return Draft(
+        "outputs",
+        key,
+        outputs_fingerprint(backend, items, options),
+        {"outputs": rows, ROTATED_OUTPUTS: build_table("rotations", rotated_rows)},
+        meta,
+        pinned={PINNED_ITEMS: items.files["items"]},
+    )
+
+
+def tally_of(answer: Answer) -> dict[str, float]:
+    response = answer.response
+    failed = response.status is Status.FAILED
+    fresh = answer.computed and not failed
+    return {
+        "requests": 1,
+        "computed": int(fresh),
+        "cached": int(not fresh and not failed),
+        "failed": int(failed),
+        "truncated": int(response.truncated),
+        "prompt_tokens": response.prompt_tokens,
+        "output_tokens": response.output_tokens,
+        "computed_tokens": response.computed_tokens * fresh,
+        "cut_off": int(response.cut_off),
+        "refused": int(response.refused),
+        # Those whose cost is not in the two sums below, because their price is not known.
+        "unpriced": int(response.cost_usd is None and not failed),
+        "cost_usd": response.cost_usd or 0.0,
+        # The tries of a request that failed in the end were paid for too.
+        "spent_usd": (response.cost_usd or 0.0) * answer.computed,
+    }
+
+
+def output_row(key: Key, request: Request, response: Response) -> dict[str, Any]:
+    return {
+        **labels_of(key),
+        "item_id": request.item_id,
+        "mode": request.mode,
+        "prompt": request.prompt.text,
+        "output": response.output,
+        "status": response.status.value,
+        "truncated": response.truncated,
+        "prompt_tokens": response.prompt_tokens,
+        "output_tokens": response.output_tokens,
+        "seconds": response.seconds,
+        "cost_usd": response.cost_usd,
+        "error": response.error,
+        "reasoning": response.reasoning or None,
+        "cut_off": response.cut_off,
+        "refused": response.refused,
+        "sample": request.sample,
+        "detail": json.dumps(response.detail, ensure_ascii=False) if response.detail else None,
+    }
+
+
+def stored_responses(store: Store, partition: Partition) -> Iterator[tuple[str, int | None, int | None, Response]]:
+    """Each item id, mode, sample and response of an outputs partition, or of one downstream of it."""
+    names = ["item_id", "mode", "sample"]
+    fields = ["output", "status", "truncated", "seconds", "error", "detail", "cut_off", "refused"]
+    for row in store.rows(partition, "outputs", [*names, *fields]):
+        item_id, mode, sample = map(row.pop, names)
+        row.update(status=Status(row["status"]), detail=json.loads(row["detail"] or "{}"))
+        row.update(cut_off=bool(row["cut_off"]), refused=bool(row["refused"]))
+        yield item_id, mode, sample, Response(**row)

@@ -1,0 +1,82 @@
+"""Which results are wanted: by one call, or by a home as a whole."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from legal_assets.core.options import RunOptions
+from legal_assets.core.records import TaskSplit
+from legal_assets.engine.orders import Order, standing_orders
+from legal_assets.engine.stages.sources import imported_results
+from legal_assets.models.base import ModelSpec
+from legal_assets.models.registry import known_models
+from legal_assets.store.partitions import Key, Partition
+from legal_assets.store.store import Store
+from legal_assets.tasks.base import GENERATED_SPLIT
+from legal_assets.tasks.stored import available_task_splits, is_sealed, stored_sources, task_of
+
+
+@dataclass(frozen=True)
+class Wish:
+    key: Key
+    # None takes those of the stored result, or else the defaults.
+    options: RunOptions | None = None
+    # A baseline that only runs beside the named models, whatever options shape their prompts.
+    beside: bool = False
+
+
+def is_baseline(model: str) -> bool:
+    return model.startswith("baseline:")
+
+
+def wishes_of(order: Order, datasets: Sequence[Partition]) -> list[Wish]:
+    """Baselines go first: they take seconds, and are then there to look at while a model runs."""
+    options = order.options
+    plain = RunOptions(
+        limit=options.limit, rotations=options.rotations, use_cache=options.use_cache, judges=options.judges
+    )
+    wishes = [
+        Wish(Key(*items.key.task_split, baseline), plain, beside=True)
+        for items in datasets
+        # A baseline that merely runs beside a model must not add a use of a sealed split.
+        if order.baselines and not (order.models and is_sealed(items))
+        for baseline in task_of(items).baselines
+        if baseline not in order.models
+    ]
+    for model in order.models:
+        its_options = options.model_copy(update={"model_settings": {}}) if is_baseline(model) else options
+        wishes += [Wish(Key(*items.key.task_split, model), its_options) for items in datasets]
+    return wishes
+
+
+def wanted_task_splits(store: Store) -> list[TaskSplit]:
+    sources = stored_sources(store)
+    ordered = {each for order in _orders(store) for each in order.covered(sources)}
+    ordered |= {key.task_split for key in imported_results(store)}
+    return [
+        each
+        for each in available_task_splits(store)
+        if each in ordered or each.split == GENERATED_SPLIT or store.get("items", Key(*each))
+    ]
+
+
+def standing_wishes(store: Store) -> list[Wish]:
+    """Every stored result with the options it ran with, and whatever else the orders cover."""
+    sources, wanted = stored_sources(store), dict[Key, Wish]()
+    for order in _orders(store):
+        stored = (store.get("items", Key(*each)) for each in order.covered(sources))
+        for wish in wishes_of(order, [items for items in stored if items and not is_sealed(items)]):
+            earlier = wanted[wish.key].options if wish.key in wanted else None
+            if not (earlier and order.options.asks_less_than(earlier)):
+                wanted[wish.key] = wish
+    available = set(available_task_splits(store))
+    stored_keys = (outputs.key for outputs in store.all("outputs") if outputs.key.task_split in available)
+    wanted |= {key: Wish(key) for key in (*stored_keys, *imported_results(store))}
+    return sorted(wanted.values(), key=lambda wish: (wish.key.model, wish.key))
+
+
+def _orders(store: Store) -> list[Order]:
+    """An entry of the user's models.yaml that was never named in a call is an order for all of the data."""
+    specs = [ModelSpec(**fields) for fields in store.home.recall("models").values()]
+    named = {name for spec in specs for name in (spec.name, spec.base_name)}
+    entries = [name for name in known_models(store.home) if name not in named]
+    return [*([Order(models=entries)] if entries else []), *standing_orders(store.home)]
