@@ -23,6 +23,7 @@ from legal_assets.core.home import Home
 from legal_assets.core.records import Request, Response, Status
 from legal_assets.engine.asking.paying import metered_answers
 from legal_assets.models.base import Backend, ModelSpec
+from legal_assets.models.conversation import plain_text
 from legal_assets.store.garbage import HANDOVERS
 from legal_assets.store.presence import Presence
 from legal_assets.store.response_cache import ResponseCache, ResponseLogs
@@ -74,7 +75,7 @@ class Handover:
         model = {"spec": asdict(backend.spec), "identity": asdict(backend.identity()), "requests": len(requests)}
         write_json(self._folder / "model.json", model)
         # In prompt order, requests that share a prefix go to the same worker.
-        keys = sorted(requests, key=lambda key: requests[key].prompt.text)
+        keys = sorted(requests, key=lambda key: plain_text(requests[key]))
         each = max(1, min(_BATCHES_PER_WORKER, len(keys) // (workers * _SMALL_BATCH)))
         size = math.ceil(len(keys) / (workers * each))
         for start in range(0, len(keys), size):

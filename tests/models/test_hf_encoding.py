@@ -6,7 +6,7 @@ import pytest
 from transformers import AutoTokenizer
 
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.records import Form, Method, Prompt, Request, Status
+from legal_assets.core.records import Form, Message, Method, Prompt, Request, Status
 from legal_assets.models.hf.encoding import Encoder
 from legal_assets.models.hf.exchange import Exchange
 from legal_assets.models.hf.jobs import Outcome
@@ -138,3 +138,23 @@ def test_generation_goes_on_past_a_stop_string_in_a_reasoning_block(encoder, rea
 
 def test_a_letter_is_never_read_from_inside_a_reasoning_block(reasoner):
     assert reasoner.render(request()).rstrip().endswith("</think>")
+
+
+TURNS = (Message("user", "First?"), Message("assistant", "One."))
+
+
+def test_earlier_turns_go_through_the_chat_template(encoder, tokenizer):
+    asked = request(messages=TURNS, system="Be brief.")
+    turns = [("system", "Be brief."), ("user", "First?"), ("assistant", "One."), ("user", asked.prompt.text)]
+    messages = [{"role": role, "content": content} for role, content in turns]
+    assert encoder.encode(asked).text == tokenizer.apply_chat_template(
+        messages, tokenize=False, add_generation_prompt=True
+    )
+    bare = encoder.encode(replace(asked, chat=False)).text
+    assert bare == f"Be brief.\n\nUser: First?\n\nAssistant: One.\n\nUser: {asked.prompt.text}\nAnswer:"
+
+
+def test_a_conversation_that_is_too_long_loses_its_oldest_turns_first(encoder):
+    asked = request(messages=(Message("user", "Gone?"), Message("assistant", LONG), *TURNS))
+    encoded = encoder.encode(asked)
+    assert (encoded.text, encoded.truncated) == (encoder.encode(request(messages=TURNS)).text, True)

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import Request, Response
 from legal_assets.models.base import Backend
+from legal_assets.models.conversation import plain_text
 from legal_assets.models.meter import Bill, Budget, CapReached, Meter
 from legal_assets.store.spending import SpendLog
 
@@ -38,7 +39,7 @@ def metered_answers(backend: Backend, requests: Sequence[Request]) -> Iterator[t
 
 
 def _under_cap(backend: Backend, request: Request) -> Response:
-    most_tokens = len((request.system + request.prompt.text).encode()) + _FRAMING_TOKENS
+    most_tokens = len(plain_text(request).encode()) + _FRAMING_TOKENS * (1 + len(request.messages))
     try:
         with backend.meter.sending(backend.price(most_tokens, backend.output_budget(request))) as pay:
             ((_, response),) = backend.answer([request])

@@ -1,12 +1,15 @@
 """A request as the text that a model's chat template makes of it."""
 
 import datetime
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 from jinja2 import TemplateError
 
 from legal_assets.core.errors import ConfigError
+from legal_assets.core.records import Message, Request
+from legal_assets.models.conversation import chat_turns
 from legal_assets.scoring.reasoning import FINAL_CHANNEL, REASONING_MARKERS
 
 # What a template gets for today, so that a prompt is the same on every day.
@@ -24,7 +27,7 @@ _FIXED_CLOCK = (
 )
 # After this, gpt-oss must name a channel before it can write anything.
 _BEFORE_CHANNEL = "<|start|>assistant"
-_PROBE = {"system": "SYSTEM TEXT", "user": "USER TEXT"}
+_PROBE = (Message("system", "SYSTEM TEXT"), Message("user", "USER TEXT"))
 
 
 def open_marker(prompt: str) -> str | None:
@@ -51,21 +54,23 @@ class ChatTemplate:
         self._tokenizer = tokenizer
         self._thinking = thinking
 
-    def render(self, system: str, user: str, *, scored: bool) -> str:
+    def render(self, request: Request, *, scored: bool) -> str:
         """`scored` says that the next token is read as the answer, so the model thinks only if it was told to."""
         # Templates call their switch by one of these names.
         switches: dict[str, Any] = {"enable_thinking": False} if scored else {}
         if self._thinking is not None:
             switches = {"enable_thinking": self._thinking, "thinking": self._thinking}
-        apart = system and self._has_system_role
-        turns = {"system": system, "user": user} if apart else {"user": with_system(system, user)}
-        text = self._filled(turns, self._wants_parts, **switches)
+        turns = chat_turns(request, system_role=bool(request.system) and self._has_system_role)
+        try:
+            text = self._filled(turns, self._wants_parts, **switches)
+        except TemplateError as error:
+            raise ConfigError(f"The chat template refuses the turns of item {request.item_id}: {error}") from None
         return before_answer(text) if switches.get("enable_thinking") is False else text
 
-    def _filled(self, turns: dict[str, str], as_parts: bool, **switches: Any) -> str:
+    def _filled(self, turns: Sequence[Message], as_parts: bool, **switches: Any) -> str:
         messages = [
-            {"role": role, "content": [{"type": "text", "text": text}] if as_parts else text}
-            for role, text in turns.items()
+            {"role": turn.role, "content": [{"type": "text", "text": turn.content}] if as_parts else turn.content}
+            for turn in turns
         ]
         if "strftime_now" in (template := self._tokenizer.get_chat_template()):
             switches |= {"chat_template": _FIXED_CLOCK + template, "date_parts": _DATE_PARTS}
@@ -73,9 +78,9 @@ class ChatTemplate:
             self._tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True, **switches)
         )
 
-    def _shows(self, turns: dict[str, str], as_parts: bool) -> bool:
+    def _shows(self, turns: Sequence[Message], as_parts: bool) -> bool:
         try:
-            return all(text in self._filled(turns, as_parts) for text in turns.values())
+            return all(turn.content in self._filled(turns, as_parts) for turn in turns)
         except (TemplateError, TypeError):
             return False
 
@@ -83,7 +88,7 @@ class ChatTemplate:
     def _wants_parts(self) -> bool:
         """Some multimodal templates read only a list of parts, and write nothing for a plain text."""
         for as_parts in (False, True):
-            if self._shows({"user": _PROBE["user"]}, as_parts):
+            if self._shows(_PROBE[1:], as_parts):
                 return as_parts
         raise ConfigError("The model's chat template fails on a user's text or omits it. Set chat_template to false.")
 
@@ -91,7 +96,3 @@ class ChatTemplate:
     def _has_system_role(self) -> bool:
         """Some templates refuse a system turn, and some leave it or the turn after it out."""
         return self._shows(_PROBE, self._wants_parts)
-
-
-def with_system(system: str, user: str) -> str:
-    return f"{system}\n\n{user}" if system else user

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.records import Method, Prompt, Request
-from legal_assets.models.hf.chat import ChatTemplate, before_answer, with_gap, with_system
+from legal_assets.core.records import Method, Request
+from legal_assets.models.conversation import plain_text, without_oldest_context
+from legal_assets.models.hf.chat import ChatTemplate, before_answer, with_gap
 from legal_assets.models.hf.jobs import Scoring
 from legal_assets.models.hf.replies import Decoder
 from legal_assets.models.hf.settings import Style
@@ -52,8 +53,8 @@ class Encoder:
     def render(self, request: Request) -> str:
         scored = request.method is not Method.GENERATE
         if self.is_chat(request):
-            return self._template.render(request.system, request.prompt.text, scored=scored)
-        return with_system(request.system, request.prompt.text) + (_PLAIN_CUE if scored else "")
+            return self._template.render(request, scored=scored)
+        return plain_text(request) + (_PLAIN_CUE if scored else "\n\nAssistant:" if request.messages else "")
 
     def followed_by(self, prompt: Encoded, reasoning: str) -> Encoded:
         """A chat prompt with the model's reasoning, up to where the answer begins."""
@@ -88,7 +89,7 @@ class Encoder:
             tokens = self._prompt_ids(text, request)
             if len(tokens) <= room:
                 return Encoded(text, tokens or self._start_only(), truncated)
-            request, truncated = replace(request, prompt=self._shortened(request.prompt, len(tokens) - room)), True
+            request, truncated = self._shortened(request, len(tokens) - room), True
 
     def scoring(self, request: Request, prompt: Encoded) -> Scoring:
         if request.method is Method.LETTER:
@@ -145,11 +146,14 @@ class Encoder:
     def _ids(self, text: str, special: bool = False) -> list[int]:
         return list(self.tokenizer(text, add_special_tokens=special, verbose=False)["input_ids"])
 
-    def _shortened(self, prompt: Prompt, excess: int) -> Prompt:
+    def _shortened(self, request: Request, excess: int) -> Request:
         """Drop the oldest context. Only when none is left does the start of the question go, and then the head."""
-        for part in ("context", "tail", "head"):
-            if text := getattr(prompt, part):
-                return replace(prompt, **{part: text[max(1, self._characters_in(text, excess)) :]})
+        if shorter := without_oldest_context(request, lambda text: self._characters_in(text, excess)):
+            return shorter
+        for part in ("tail", "head"):
+            if text := getattr(request.prompt, part):
+                rest = text[max(1, self._characters_in(text, excess)) :]
+                return replace(request, prompt=replace(request.prompt, **{part: rest}))
         raise ConfigError(f"A window of {self.window} tokens leaves no room for a prompt beside the answer.")
 
     def _characters_in(self, text: str, tokens: int) -> int:

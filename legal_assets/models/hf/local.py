@@ -17,7 +17,7 @@ from legal_assets.scoring.reasoning import MARKER_TOKENS, ends_in_reasoning, spl
 
 class LocalBackend(Backend):
     uses_gpu = True
-    takes = frozenset({"system", "sampling"})
+    takes = frozenset({"system", "messages", "sampling"})
     # The settings by which the tokenizer and the configuration are found and loaded.
     loading: HuggingFaceSettings
 

@@ -10,6 +10,8 @@ from legal_assets.core.home import Home
 from legal_assets.core.progress import progress
 from legal_assets.core.records import Method, Request, Response, Status
 from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings, refuse_option_text
+from legal_assets.models.conversation import plain_text
+from legal_assets.models.openai.dialect import Dialect
 from legal_assets.models.openai.dispatch import as_they_finish
 from legal_assets.models.openai.earlier_results import results_without_room
 from legal_assets.models.openai.endpoint import Endpoint, chat_endpoint, shown_address
@@ -24,7 +26,7 @@ _ANSWER_VERSION = 1
 class OpenAICompatible(Backend):
     # Even an address on this machine may be a proxy for a service that bills.
     paid = True
-    takes = frozenset({"system", "sampling"})
+    takes = frozenset({"system", "messages", "sampling"})
     uses_meter = True
 
     def __init__(self, spec: ModelSpec, home: Home) -> None:
@@ -33,6 +35,7 @@ class OpenAICompatible(Backend):
             raise ConfigError("Give the model's name on the server after 'openai:'.")
         self.settings = parse_settings(ServerSettings, spec)
         self._room = Room(self.settings)
+        self._dialect = Dialect()
         self.most_replies = len(self._room.steps)
 
     def identity(self) -> Identity:
@@ -89,9 +92,9 @@ class OpenAICompatible(Backend):
         from legal_assets.models.openai.client import ChatClient
 
         # Sorted prompts walk their prefix tree, so the server is asked for a prefix again while it still holds it.
-        order = sorted(range(len(requests)), key=lambda index: requests[index].prompt.text)
+        order = sorted(range(len(requests)), key=lambda index: plain_text(requests[index]))
         with (
-            closing(ChatClient(self.spec, self.settings, endpoint, self._room, self.meter)) as client,
+            closing(ChatClient(self.spec, self.settings, endpoint, self._room, self.meter, self._dialect)) as client,
             progress(self.spec.name, len(requests), "requests") as advance,
         ):
             noted = False
@@ -99,6 +102,7 @@ class OpenAICompatible(Backend):
                 lambda index: client.ask(requests[index]), order, self.settings.concurrency, client.stopped
             ):
                 advance(1)
+                self._dialect = client.dialect
                 yield index, response
                 if not noted and response.status is not Status.FAILED:
                     self._note_address(endpoint)

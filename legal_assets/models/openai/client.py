@@ -6,8 +6,9 @@ import time
 from dataclasses import dataclass, field, replace
 
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.records import Method, Prompt, Request, Response, Status
+from legal_assets.core.records import Method, Request, Response, Status
 from legal_assets.models.base import ModelSpec
+from legal_assets.models.conversation import plain_text, without_oldest_context
 from legal_assets.models.meter import Bill, CapReached, Meter
 from legal_assets.models.openai.completion import Completion
 from legal_assets.models.openai.connection import Connection
@@ -37,13 +38,15 @@ class _Question:
 class ChatClient:
     """Shared by all threads of one call of `answer`."""
 
-    def __init__(self, spec: ModelSpec, settings: ServerSettings, endpoint: Endpoint, room: Room, meter: Meter) -> None:
+    def __init__(
+        self, spec: ModelSpec, settings: ServerSettings, endpoint: Endpoint, room: Room, meter: Meter, dialect: Dialect
+    ) -> None:
         self._spec, self._settings, self._room = spec, settings, room
         self._connection = Connection(endpoint, settings)
         self._chat = MeteredChat(self._connection, meter, settings.price)
         self.stopped = self._connection.stopped
         self._lock = threading.Lock()
-        self._dialect = Dialect()
+        self.dialect = dialect
 
     def close(self) -> None:
         self._chat.record_unanswered()
@@ -88,7 +91,7 @@ class ChatClient:
 
     def _ask(self, question: _Question, step: int) -> Response | None:
         """None where the model's limits allow no larger budget than the one that is already used up."""
-        dialect, retries, settings = self._dialect, 0, self._settings
+        dialect, retries, settings = self.dialect, 0, self._settings
         budget, least = (self._room.budget(question.asked, each) for each in (step, self._room.steps[0]))
         # The first token of a model that reasons is no letter.
         logprobs = settings.logprobs and question.asked.method is Method.LETTER and budget == least
@@ -113,12 +116,12 @@ class ChatClient:
                     return None
             elif reply.is_too_long:
                 self._check_window(reply, budget)
-                if not question.asked.prompt.context:
+                if (shorter := _shortened(question.asked)) is None:
                     return Response.failure(cause)
-                question.asked = replace(question.asked, prompt=_shortened(question.asked.prompt))
+                question.asked = shorter
             elif reply.rejects_budget:
                 return Response.failure(f"lower --max-tokens or reasoning_tokens: {cause}")
-            elif reply.is_about_the_request and (adapted := dialect.without(reply.complaint, body)):
+            elif adapted := dialect.without(reply, body):
                 dialect = adapted
             else:
                 self._check_access(reply)
@@ -156,13 +159,13 @@ class ChatClient:
         """A change spreads to other requests only once it has worked, since an error may name a parameter by chance."""
         self._connection.note_success()
         with self._lock:
-            news = {name: instead for name, instead in dialect.changes.items() if name not in self._dialect.changes}
-            self._dialect = Dialect({**self._dialect.changes, **news})
+            news = {name: instead for name, instead in dialect.changes.items() if name not in self.dialect.changes}
+            self.dialect = Dialect({**self.dialect.changes, **news})
         for name, instead in news.items():
             print(f"warning: the server of {self._spec.name} rejects {name}, so it is {instead}.", file=sys.stderr)
 
 
-def _shortened(prompt: Prompt) -> Prompt:
+def _shortened(request: Request) -> Request | None:
     """Drop the oldest context. Without the tokenizer the way to fit is to try, and a rejected try costs nothing."""
-    excess = max(1, round(len(prompt.text) * (1 - _KEPT_AT_EACH_CUT)))
-    return replace(prompt, context=prompt.context[excess:])
+    excess = round(len(plain_text(request)) * (1 - _KEPT_AT_EACH_CUT))
+    return without_oldest_context(request, lambda text: excess)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from legal_assets.core.records import Method, Request, Response, Status
+from legal_assets.models.conversation import plain_text
 from legal_assets.models.meter import Bill
 from legal_assets.models.openai.completion import CUT_ENDINGS, FAULTY_ENDINGS, Choice, Completion, Usage, storable
 from legal_assets.models.openai.settings import Price
@@ -28,7 +29,7 @@ _STILL_REASONING = (
 def bill_for(completion: Completion, request: Request, price: Price | None) -> Bill:
     usage, said = completion.usage or Usage(), completion.choice.said
     prompt, output = usage.prompt_tokens, usage.output_tokens
-    prompt = estimate_tokens(request.system + request.prompt.text) if prompt is None else prompt
+    prompt = estimate_tokens(plain_text(request)) if prompt is None else prompt
     output = estimate_tokens(said.thoughts + said.text) if output is None else output
     cached = min(usage.cached_tokens, prompt)
     written = min(usage.written_tokens, prompt - cached)

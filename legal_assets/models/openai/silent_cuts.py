@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from legal_assets.core.records import Request, Response, Status
+from legal_assets.models.conversation import plain_text
 from legal_assets.models.token_estimate import fewest_tokens
 
 _WINDOWS = tuple(2**power for power in range(8, 21))
@@ -22,7 +23,7 @@ def with_silent_cut(response: Response, request: Request, *, is_ollama: bool) ->
     comparable = fills_window or is_ollama or reported >= _FEWEST_REPORTED
     if not reported or not comparable or response.detail.get("tokens_estimated"):
         return response
-    text = request.system + request.prompt.text
+    text = plain_text(request)
     if fewest_tokens(text) <= reported * (1.1 if fills_window else _CERTAIN):
         # The text may just have fitted, so this is marked but is no error.
         looks_longer = is_ollama or len(text) > reported * _CHARACTERS_PER_TOKEN
