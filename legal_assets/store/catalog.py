@@ -15,7 +15,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import duckdb
 import pyarrow as pa
@@ -35,9 +35,11 @@ from legal_assets.store.spending import spend_logs
 FOLDER = "catalogs"
 
 # Raise this when `build` makes another catalog from the same files and SQL.
-_BUILDER_VERSION = 3
+_BUILDER_VERSION = 4
 _FILES_WORTH_A_BUNDLE = 50
 _MANIFEST = "manifest.json"
+# DuckDB 1.x clients can open this storage version. Each small table fills a block, which is 256 KB by default.
+_SETTINGS: dict[str, Any] = {"storage_compatibility_version": "v1.0.0", "default_block_size": 16384}
 _RESULT_NAMES = pa.schema([(name, pa.string()) for name in ("model", "task", "split")])
 _RESULT_FILES = pa.schema([(name, pa.string()) for name in ("result_id", "name", "filename")])
 
@@ -106,6 +108,34 @@ def publish(home: Home, contents: Contents) -> None:
     link.unlink(missing_ok=True)
     link.symlink_to((folder / home.database.name).relative_to(home.root))
     link.replace(home.database)
+    # The one before stays, since a reader may have followed the link to it and not opened it yet.
+    for old in (home.root / FOLDER).iterdir():
+        if old.name not in (folder.name, earlier and earlier.name):
+            with suppress(OSError):  # It is another user's, or `gc` was quicker.
+                _remove_if_unused(old / home.database.name)
+
+
+def _remove_if_unused(database: Path) -> None:
+    if database.exists() and (any(database.parent.glob("*.wal")) or is_open(database) or was_written_to(database)):
+        return
+    shutil.rmtree(database.parent)
+
+
+def is_open(database: Path) -> bool:
+    """DuckDB refuses a writer while any other connection has the file, in this process or in another."""
+    try:
+        duckdb.connect(database, config={"custom_user_agent": uuid.uuid4().hex}).close()
+    except duckdb.Error:
+        return True
+    return False
+
+
+def was_written_to(database: Path) -> bool:
+    """Whether it holds an analyst's own tables."""
+    manifest = Manifest.read(database.parent)
+    if manifest is None or not database.exists():
+        return False
+    return any(database.parent.glob("*.wal")) or file_sha256(database) != manifest.sha256
 
 
 def published_folder(home: Home) -> Path | None:
@@ -135,10 +165,8 @@ def build(home: Home, folder: Path, current: Sequence[Partition], archived: Sequ
     for partition in current:
         for table, file in partition.files.items():
             files[table].append(str(home.root / file))
-    # Without this setting, DuckDB 1.x clients cannot open the file.
-    settings: dict[str, str | bool | int | float | list[str]] = {"storage_compatibility_version": "v1.0.0"}
     database = folder / home.database.name
-    with writable(database) as path, duckdb.connect(path, config=settings) as connection:
+    with writable(database) as path, duckdb.connect(path, config=_SETTINGS) as connection:
         connection.begin()
         connection.execute("CREATE TABLE store AS SELECT ?::INTEGER AS format_version", [FORMAT_VERSION])
         for definition in tables().values():

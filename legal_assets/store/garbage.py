@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 
-from legal_assets.core.hashing import file_sha256
 from legal_assets.store import catalog, history
 from legal_assets.store.presence import Presence
 from legal_assets.store.store import Store
@@ -42,7 +41,7 @@ def collect(store: Store, grace: timedelta = DEFAULT_GRACE, *, dry_run: bool = F
         for folder in (home.root / catalog.FOLDER).glob("*"):
             database, manifest = folder / home.database.name, catalog.Manifest.read(folder)
             if _is_older(folder, cutoff) and not (published and folder.samefile(published)):
-                if not (manifest and database.exists() and _is_an_analysts(database, manifest)):
+                if not catalog.was_written_to(database):
                     garbage.append(folder)
                     continue
                 collected.kept_catalogs.append(database)
@@ -67,10 +66,6 @@ def _is_older(path: Path, cutoff: float) -> bool:
         return path.stat().st_mtime < cutoff
     except FileNotFoundError:
         return False
-
-
-def _is_an_analysts(database: Path, manifest: catalog.Manifest) -> bool:
-    return any(database.parent.glob("*.wal")) or file_sha256(database) != manifest.sha256
 
 
 def _remove(path: Path, collected: Collected, dry_run: bool) -> None:

@@ -51,11 +51,29 @@ def test_an_open_connection_blocks_nothing_and_keeps_a_whole_state(store, read_o
             return int(analyst.stdout.readline())
 
         assert analysts_count() == count(store.home) == 1
-        store_turns(store, 2)
-        store.publish()
-        assert (analysts_count(), count(store.home)) == (1, 2)
+        theirs = store.home.database.resolve()
+        for turns in (2, 3):
+            store_turns(store, turns)
+            store.publish()
+        assert (analysts_count(), count(store.home), theirs.exists()) == (1, 3, True)
         analyst.kill()
-    assert count(store.home) == 2
+    store_turns(store, 4)
+    store.publish()
+    assert theirs.exists() != read_only
+
+
+def test_a_home_keeps_two_small_catalogs_and_those_that_are_open(store):
+    store.publish()
+    with duckdb.connect(store.home.database, read_only=True) as analyst:
+        for turns in (1, 2, 3):
+            store_turns(store, turns)
+            store.publish()
+        assert analyst.execute("FROM turns").fetchall() == []
+        assert len(list(store.home.root.glob("catalogs/*"))) == 3
+    store_turns(store, 4)
+    store.publish()
+    sizes = [path.stat().st_size for path in store.home.root.glob("catalogs/*/*.duckdb")]
+    assert len(sizes) == 2 and max(sizes) < 1_500_000
 
 
 def test_outputs_are_published_only_with_their_metrics(store):
