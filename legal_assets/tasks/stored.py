@@ -7,7 +7,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from legal_assets.core.errors import LegalAssetsError
-from legal_assets.core.records import Item, TaskSplit
+from legal_assets.core.records import Document, Item, TaskSplit
 from legal_assets.models.registry import backends
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
@@ -15,8 +15,8 @@ from legal_assets.tasks.base import BLOCKING_CHECKS, IMPORTED, Check, Source, Ta
 from legal_assets.tasks.judged import JudgedTask
 from legal_assets.tasks.registry import benchmark_named, benchmarks
 
-# Under this name a result keeps the items it was computed from. No catalog table has it.
-PINNED_ITEMS = "asked_items"
+# Under these names a result keeps the items and documents it was computed from. No catalog table has them.
+PINNED_ITEMS, PINNED_DOCUMENTS = "asked_items", "asked_documents"
 # In the `meta` of grades and of what is made from them: the judges, and what they left ungraded.
 GRADING = "grading"
 
@@ -41,7 +41,24 @@ def stored_items(store: Store, partition: Partition) -> list[Item]:
     return list(streamed_items(store, partition))
 
 
+def pinned_items(items: Partition) -> dict[str, str]:
+    """The files of an items partition that a result keeps, under the names that it gives them."""
+    names = {"items": PINNED_ITEMS, "documents": PINNED_DOCUMENTS}
+    return {pinned: items.files[name] for name, pinned in names.items() if name in items.files}
+
+
+def stored_documents(store: Store, partition: Partition) -> dict[str, Document]:
+    """The documents of `stored_items`, by their ids."""
+    return {
+        row["document_id"]: Document(
+            row["name"], row["text"], tuple((place["start"], place["label"]) for place in row["places"]), row["ocr"]
+        )
+        for row in store.rows(partition, "documents" if partition.asset == "items" else PINNED_DOCUMENTS)
+    }
+
+
 def streamed_items(store: Store, partition: Partition) -> Iterator[Item]:
+    documents = stored_documents(store, partition)
     return (
         Item(
             item_id=row["item_id"],
@@ -55,6 +72,7 @@ def streamed_items(store: Store, partition: Partition) -> Iterator[Item]:
             metadata=json.loads(row["metadata"]),
             context=json.loads(row["context"]),
             row=row.get("source_row"),
+            documents=tuple(documents[each] for each in row.get("document_ids") or ()),
         )
         for row in store.rows(partition, "items" if partition.asset == "items" else PINNED_ITEMS)
     )

@@ -12,5 +12,6 @@ CREATE TABLE items (
     metadata JSON,
     context JSON,
     source VARCHAR,
-    source_row INTEGER
+    source_row INTEGER,
+    document_ids VARCHAR[]
 );

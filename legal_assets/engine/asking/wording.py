@@ -9,6 +9,7 @@ from itertools import islice
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import Item, Method, Prompt, Request
+from legal_assets.documents import with_documents
 from legal_assets.tasks.choice import listed_options
 
 # Double braces, as in a task file, or single ones. Single braces around any other word are text, as in \\boxed{A}.
@@ -62,6 +63,8 @@ def _prompt(template: str, request: Request, item: Item, examples: Sequence[Item
 def _values(request: Request, item: Item) -> dict[str, str]:
     # With modes, the item holds the context of them all, and only the prompt has that of this one.
     columns = {**item.metadata, **(item.context if request.mode is None else {"context": request.prompt.context})}
+    if item.documents and request.mode is None:
+        columns["context"] = with_documents(item.documents, columns.get("context", ""))
     return {
         "context": "",
         **{name: str(value) for name, value in columns.items() if isinstance(value, str | int | float)},

@@ -10,6 +10,7 @@ from typing import Any
 from legal_assets.core.errors import InputError, LegalAssetsError, Problem, any_failure
 from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.records import Item, TaskSplit
+from legal_assets.engine.stages.documents import DocumentTable, document_id
 from legal_assets.store.partitions import Draft, Key
 from legal_assets.store.problems import problem_table
 from legal_assets.store.schema import build_table
@@ -34,6 +35,7 @@ def item_row(wanted: TaskSplit, item: Item) -> dict[str, Any]:
         "context": json.dumps(item.context, ensure_ascii=False),
         "source": item.source,
         "source_row": item.row,
+        "document_ids": list(map(document_id, item.documents)),
     }
 
 
@@ -61,18 +63,20 @@ class _Written:
     """Items that are being written to disk, with the few facts that are kept about the whole set."""
 
     table: Spool
+    documents: DocumentTable
     ids: Counter[str]
     hashes: list[str]
     askable: int = 0
 
 
 def _write(store: Store, wanted: TaskSplit, found: ItemSet) -> _Written:
-    written = _Written(Spool(store.home, "items"), Counter(), [])
+    written = _Written(Spool(store.home, "items"), DocumentTable(store.home, wanted), Counter(), [])
     for item in chain(found.items, found.streamed):
-        written.table.append(item_row(wanted, item))
+        written.table.append(row := item_row(wanted, item))
+        written.documents.add(item.documents)
         written.ids[item.item_id] += 1
         # Where a file lies is no part of the version, so moving it makes no result stale.
-        written.hashes.append(fingerprint(replace(item, source="")))
+        written.hashes.append(fingerprint(replace(item, source="", documents=()), *row["document_ids"]))
         written.askable += not item.excluded
     return written
 
@@ -155,4 +159,13 @@ def build_items(store: Store, sources: Sequence[Source], wanted: TaskSplit) -> D
         "checks": [asdict(check) for check in found.checks],
         "input_files": [{"path": str(each.path), "sha256": each.sha256, "revision": each.revision} for each in feeding],
     }
-    return Draft("items", Key(*wanted), state, tables, meta, version=version)
+    pinned = {}
+    if written.documents.rows.num_rows:
+        meta["documents_version"] = written.documents.version
+        earlier = store.get("items", Key(*wanted))
+        # An edit to the questions does not store their documents again.
+        if earlier and not earlier.damaged_files and earlier.meta.get("documents_version") == meta["documents_version"]:
+            pinned["documents"] = earlier.files["documents"]
+        else:
+            tables["documents"] = written.documents.rows
+    return Draft("items", Key(*wanted), state, tables, meta, pinned, version)

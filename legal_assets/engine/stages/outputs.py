@@ -23,7 +23,7 @@ from legal_assets.store.schema import build_table
 from legal_assets.store.spool import Spool
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import Task
-from legal_assets.tasks.stored import PINNED_ITEMS, require, streamed_items, task_of
+from legal_assets.tasks.stored import pinned_items, require, streamed_items, task_of
 
 # Replies to rotated options wait here for the scorer. No catalog table has this name.
 ROTATED_OUTPUTS = "rotated_outputs"
@@ -136,7 +136,7 @@ def _draft(
         outputs_fingerprint(backend, items, options),
         {"outputs": rows, ROTATED_OUTPUTS: build_table("rotations", rotated_rows)},
         meta,
-        pinned={PINNED_ITEMS: items.files["items"]},
+        pinned=pinned_items(items),
     )
 
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from legal_assets.core.errors import InputError
+from legal_assets.documents import names_files
 from legal_assets.files.keys import find_key, has_keys
 from legal_assets.files.tables import Table
 from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS
 from legal_assets.tasks.custom.columns import ATTACHMENTS, instruction_column, is_plain_header
 from legal_assets.tasks.custom.definition import Definition, listed
-from legal_assets.tasks.open.attachments import names_files
 
 _QUESTION = ("question", "question_text", "frage", "问题", "题目", "prompt")
 _REFERENCE = ("reference", "model_answer", "ideal_answer", "musterlösung", "参考答案")

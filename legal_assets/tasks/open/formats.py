@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from legal_assets.core.errors import InputError
+from legal_assets.documents import file_names
 from legal_assets.files.json_files import read_records
 from legal_assets.files.keys import fold_key, lookup
 from legal_assets.files.tables import Row
 from legal_assets.files.workbooks import FORMULA_ERRORS
-from legal_assets.tasks.open.attachments import file_names
 from legal_assets.tasks.open.columns import Roles, is_plawbench
 
 _PRBENCH_TURNS = 10

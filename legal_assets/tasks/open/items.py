@@ -11,15 +11,15 @@ from typing import Any
 from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import Item
+from legal_assets.documents import Attachments, file_names, read_document
+from legal_assets.documents.attachments import base_name
 from legal_assets.files.tables import Row, Table, read_table
 from legal_assets.scoring.judging.rubrics import RubricError, read_rubric
 from legal_assets.tasks.base import ItemSet
 from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.custom.doubts import report_unshown
 from legal_assets.tasks.open import formats
-from legal_assets.tasks.open.attachments import Attachments, file_names
 from legal_assets.tasks.open.columns import find_roles, is_header, is_oab, is_prbench
-from legal_assets.tasks.open.documents import document_text
 from legal_assets.tasks.open.formats import Question, RowError
 
 _OTHER_KINDS_KEYS = ("answer_format", "option_separator", "labels", "prompt", "examples", "fewshot", "metric")
@@ -33,13 +33,16 @@ def open_table(definition: Definition, path: Path) -> Table:
 
 def attached_files(definition: Definition, table: Table) -> Iterator[Path]:
     """Those that can be found. Reading the items names the others."""
-    if not (is_oab(table.columns) or is_prbench(table.columns)) and (
-        column := find_roles(definition, table).attachments
-    ):
-        attachments = _attachments(definition, table.path)
-        for name in dict.fromkeys(name for row in table.rows for name in file_names(row.cells[column])):
-            with suppress(InputError):
-                yield attachments.find(name)
+    attachments = _attachments(definition, table.path)
+    for name in _attached_names(definition, table):
+        with suppress(InputError):
+            yield attachments.find(name)
+
+
+def _attached_names(definition: Definition, table: Table) -> list[str]:
+    if is_oab(table.columns) or is_prbench(table.columns) or not (column := find_roles(definition, table).attachments):
+        return []
+    return list(dict.fromkeys(name for row in table.rows for name in file_names(row.cells[column])))
 
 
 def authorities_file(definition: Definition) -> Path | None:
@@ -84,6 +87,7 @@ def _add_table(definition: Definition, table: Table, found: ItemSet) -> None:
     if not table.rows and not table.problems:
         raise InputError(table.path, "has no rows below its header")
     questions, attachments = _reader(definition, table, found), _attachments(definition, table.path)
+    attachments.read(_attached_names(definition, table))
     errors, warnings = [], []
     for row in table.rows:
         try:
@@ -109,14 +113,10 @@ def _item(question: Question, attachments: Attachments) -> tuple[Item, str | Non
         raise RowError("the question is empty")
     if not (question.reference or rubric.criteria):
         raise RowError("has neither a reference nor a rubric")
-    names = [Path(name.replace("\\", "/")).name for name in question.attachments]
-    texts = map(attachments.text, question.attachments)
-    documents = [f"Document: {name}\n{text}\nEnd of {name}" for name, text in zip(names, texts, strict=True)]
     context: dict[str, Any] = {
         "instruction": question.instruction,
-        "context": "\n\n".join(filter(None, (*documents, question.context))),
-        "attachments": names,
-        "besides_attachments": question.context if names else "",
+        "context": question.context,
+        "attachments": list(map(base_name, question.attachments)),
         "rubric": [
             astuple(replace(each, scale="share") if question.partial_credit else each) for each in rubric.criteria
         ],
@@ -130,6 +130,7 @@ def _item(question: Question, attachments: Attachments) -> tuple[Item, str | Non
         question.reference,
         metadata=question.metadata,
         context={name: value for name, value in context.items() if value},
+        documents=tuple(map(attachments.document, question.attachments)),
     )
     unweighted = rubric.unweighted and f"{rubric.unweighted[0][:60]!r} counts 1 point; write its own as in (2 points)"
     return item, unweighted or None
@@ -145,9 +146,7 @@ def _identified(items: list[Item], problems: list[Problem]) -> list[Item]:
         problems.append(Problem(next(item.source for item in items if item.item_id == repeated), cause, warning=True))
     named, seen = [], Counter[str]()
     for item in items:
-        documents = item.context.get("attachments", [])
-        facts = item.context.get("besides_attachments" if documents else "context")
-        content = fingerprint(item.question, facts, documents)[:12]
+        content = fingerprint(item.question, item.context.get("context"), item.context.get("attachments", []))[:12]
         seen[content] += 1
         made = content if seen[content] == 1 else f"{content}-{seen[content]}"
         item_id = made if repeated else item.item_id or made
@@ -166,7 +165,7 @@ def _authorities(path: Path, problems: list[Problem]) -> str:
         lines = [", ".join(" ".join(str(cell).split()) for cell in row if cell) for row in rows]
         lines = [*filter(authorities_in, lines[:1]), *lines[1:]]
     else:
-        lines = list(filter(str.strip, document_text(path).splitlines()))
+        lines = list(filter(str.strip, read_document(path).text.splitlines()))
     if unread := [line for line in lines if not authorities_in(line)]:
         cause = f"{len(unread)} of {len(lines)} lines hold no US or German citation, such as {unread[0][:80]!r}"
         problems.append(Problem(str(path), cause, warning=True))

@@ -9,6 +9,7 @@ from typing import Any
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
+from legal_assets.documents import with_documents
 from legal_assets.scoring.counts import Array, Protocol, Score, Totals, ratio
 from legal_assets.scoring.judging.marking import Criterion, Marking
 from legal_assets.scoring.reasoning import without_reasoning
@@ -91,12 +92,14 @@ def _prompt(instruction: str | None, item: Item, examples: Iterable[Item]) -> Pr
 
 
 def _marking(item: Item) -> Marking:
+    context = item.context.get("context", "")
     return Marking(
         item.question,
         item.answer,
         tuple(Criterion(*each) for each in item.context.get("rubric", ())),
-        item.context.get("context", ""),
+        with_documents(item.documents, context),
         item.context.get("weight", 1.0),
         tuple(item.context.get("attachments", ())),
-        item.context.get("besides_attachments", ""),
+        # Items that were stored without `documents` have their text in `context`.
+        context if item.documents else item.context.get("besides_attachments", ""),
     )

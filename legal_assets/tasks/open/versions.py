@@ -2,6 +2,6 @@
 
 from legal_assets.core.versions import Version
 
-READER = Version("open_reader", 2)
+READER = Version("open_reader", 3)
 PROMPT = Version("open_prompt", 1)
 SCORER = Version("open_scorer", 1)

@@ -9,10 +9,10 @@ from docx.oxml import parse_xml
 from reportlab.pdfgen.canvas import Canvas
 
 from legal_assets.core.options import RunOptions
+from legal_assets.documents import read_document
 from legal_assets.files.candidate import Candidate
 from legal_assets.tasks.base import Source
 from legal_assets.tasks.open.benchmark import BENCHMARK
-from legal_assets.tasks.open.documents import document_text
 
 
 def table(path, *rows):
@@ -147,7 +147,7 @@ def test_a_word_document_reads_with_its_tracked_changes_accepted_and_its_tables(
     for cell, text in zip(document.add_table(1, 2).rows[0].cells, ("Fee", "100"), strict=True):
         cell.text = text
     document.save(tmp_path / "a.docx")
-    assert document_text(tmp_path / "a.docx") == "The term is ten\nFee | 100"
+    assert read_document(tmp_path / "a.docx").text == "The term is ten\nFee | 100"
 
 
 def test_a_task_file_names_columns_documents_and_authorities(documents):

@@ -2,12 +2,13 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.records import Document
 from legal_assets.files import limits
 from legal_assets.files.text import read_bytes, read_text
 
@@ -23,7 +24,18 @@ _NOT_SHOWN = {
 _AFTER = {f"{_WORD}{name}": text for name, text in {"p": "\n", "br": "\n", "tab": "\t", "noBreakHyphen": "-"}.items()}
 
 
-def document_text(path: Path) -> str:
+def read_documents(paths: Mapping[str, Path]) -> dict[str, Document | InputError]:
+    """Many files at once, each under the name to give it. One that cannot be read gives its error."""
+    found: dict[str, Document | InputError] = {}
+    for name, path in paths.items():
+        try:
+            found[name] = read_document(path, name)
+        except InputError as error:
+            found[name] = error
+    return found
+
+
+def read_document(path: Path, name: str | None = None) -> Document:
     """Raises InputError for a file that is damaged, of another kind or without text."""
     suffix = path.suffix.lower()
     if suffix not in DOCUMENT_SUFFIXES:
@@ -31,7 +43,7 @@ def document_text(path: Path) -> str:
     text = {".pdf": _pdf_text, ".docx": _word_text}.get(suffix, read_text)(path).strip()
     if not text:
         raise InputError(path, "holds no text")
-    return text
+    return Document(name or path.name, text)
 
 
 def _pdf_text(path: Path) -> str:

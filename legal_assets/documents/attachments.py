@@ -2,15 +2,16 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.records import Document
+from legal_assets.documents.reading import DOCUMENT_SUFFIXES, read_documents
 from legal_assets.files.cells import cell_text
-from legal_assets.tasks.open.documents import DOCUMENT_SUFFIXES, document_text
 
 _SUFFIX = "|".join(suffix[1:] for suffix in (*DOCUMENT_SUFFIXES, ".doc", ".rtf", ".odt", ".xlsx", ".pptx", ".zip"))
 _FILE_NAME = re.compile(rf"(?!https?:).{{1,250}}\.(?:{_SUFFIX})", re.IGNORECASE)
@@ -31,12 +32,22 @@ def names_files(cells: Sequence[Any]) -> bool:
     return 2 * sum(all(map(_FILE_NAME.fullmatch, names)) for names in named) > len(named)
 
 
+def base_name(name: str) -> str:
+    return Path(name.replace("\\", "/")).name
+
+
+def with_documents(documents: Iterable[Document], context: str = "") -> str:
+    """The documents as a prompt shows them, and then the context."""
+    framed = (f"Document: {base_name(each.name)}\n{each.text}\nEnd of {base_name(each.name)}" for each in documents)
+    return "\n\n".join(filter(None, (*framed, context)))
+
+
 @dataclass
 class Attachments:
     """Only files under `folder` are read: a table from elsewhere must not send this machine's files to a model."""
 
     folder: Path
-    _texts: dict[Path, str] = field(default_factory=dict)
+    _read: dict[str, Document | InputError] = field(default_factory=dict)
 
     def find(self, name: str) -> Path:
         """By its path from the folder, else by its name in any letter case, there or one folder below."""
@@ -53,11 +64,23 @@ class Attachments:
             raise InputError(name, cause)
         return path
 
-    def text(self, name: str) -> str:
-        path = self.find(name)
-        if path not in self._texts:
-            self._texts[path] = document_text(path)
-        return self._texts[path]
+    def read(self, names: Iterable[str]) -> None:
+        """Read these files together, which is faster than leaving each to `document`."""
+        paths = {}
+        for name in dict.fromkeys(name for name in names if name not in self._read):
+            try:
+                paths[name] = self.find(name)
+            except InputError as error:
+                self._read[name] = error
+        self._read |= read_documents(paths)
+
+    def document(self, name: str) -> Document:
+        """Raises InputError if it cannot be found or read."""
+        if name not in self._read:
+            self.read([name])
+        if isinstance(found := self._read[name], InputError):
+            raise found.with_traceback(None)
+        return found
 
     @cached_property
     def _real_folder(self) -> Path:
