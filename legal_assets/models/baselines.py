@@ -77,6 +77,7 @@ RULES = {
         reads_prompts=True,
     ),
     "question": _Rule(_CHOICE_LABEL_OR_TEXT, lambda request: request.question, lambda request: request.question),
+    "nothing": _Rule(frozenset({Form.TEXT}), lambda request: None, lambda request: "Not found."),
     "constant": _Rule(_CHOICE_LABEL_OR_TEXT, _constant, _constant),
 }
 
