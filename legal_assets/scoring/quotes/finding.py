@@ -1,0 +1,108 @@
+"""The quotations in an answer: what stands in quotation marks or in a block quote, and is not a mere term."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from legal_assets.scoring.quotes.text import MODALS, NEGATIONS, is_number, words_in
+
+_DOUBLE = re.compile(r'["“”„«»「」『』＂]')
+_SINGLE_OPENING = r"(?<![^\s(\[*_:—–])['‘](?!\d\ds?\b(?! \w))(?=[\w\[(.…*$\"“])"
+_SINGLE = re.compile(rf"(?P<opening>{_SINGLE_OPENING})|(?<=\S)['’](?![^\W_])")
+_BLOCK = re.compile(r"(?m)(?:^[ \t]*>+[ \t]*(?![—–]|-- )[^\s>].*\n?)+")
+# Chat models also use block quotes for remarks of their own.
+_REMARK = re.compile(
+    r"(?i)\W*(?:note|nb|disclaimer|important|warning|caution|tip|summary|answer|bottom line)\b[*_]*[:\]]"
+)
+_LABEL = re.compile(r"[>\s]*(?:\*\*[^*\n]{1,60}(?::\*\*|\*\*:)\s*)?")
+_REFERENCE = re.compile(r"(?<=[.;])\s*(?:[(\[][^()\[\]\n]*\d(?:[^()\[\]\n]|\(\w+\))*[)\]]\.?|[—–] ?[^\n]{1,80})\s*$")
+_NAMES_A_TERM = re.compile(
+    r"(?i)\S?[*_]*\s+(?:means|shall mean|is defined|clauses?|provisions?|doctrine|test|standard)\b"
+)
+_SMALL_WORDS = frozenset(
+    {"a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "per", "s", "the", "to", "v", "with"}
+)
+_LONGEST_TERM = 7
+
+
+class Quotation(NamedTuple):
+    text: str
+    # Its characters in the answer, without the marks.
+    start: int
+    end: int
+
+
+def quotations_in(answer: str) -> list[Quotation]:
+    marked = [span for span in (*_in_double_marks(answer), *_in_single_marks(answer)) if _is_quotation(answer, *span)]
+    quotations: list[Quotation] = []
+    for start, end in sorted([*marked, *_in_blocks(answer, marked)], key=lambda span: (span[0], -span[1])):
+        if not quotations or start >= quotations[-1].end:
+            quotations.append(Quotation(re.sub(r"\n[ \t]*>+ ?", "\n", answer[start:end]).strip(), start, end))
+    return quotations
+
+
+def _in_double_marks(answer: str) -> Iterator[tuple[int, int]]:
+    opened: list[re.Match[str]] = []
+    for mark in _DOUBLE.finditer(answer):
+        if not _opens(answer, mark, opened[-1].group() if opened else ""):
+            if opened:
+                yield opened.pop().end(), mark.start()
+            continue
+        # A quotation of several paragraphs opens each of them, and closes only the last.
+        if opened and (gap := re.search(r"\n\s*\n\s*\Z", answer[opened[-1].end() : mark.start()])):
+            start = opened.pop().end()
+            yield start, start + gap.start()
+        opened.append(mark)
+
+
+def _opens(answer: str, mark: re.Match[str], last_opened: str) -> bool:
+    sign = mark.group()
+    if (last_opened, sign) in {("„", "“"), ("»", "«")} or sign in "”」』":
+        return False
+    if sign in "“„«「『":
+        return True
+    if sign == "»":
+        return not last_opened
+    before, after = answer[mark.start() - 1 : mark.start()], answer[mark.end() : mark.end() + 1]
+    if not last_opened:
+        # After a digit it means inches.
+        return not before.isdigit()
+    follows_gap = before.isspace() or before in "([" or (mark.start() > 0 and answer[mark.start() - 1] == last_opened)
+    return follows_gap and (after.isalnum() or after in ("[", "(", "$", "*"))
+
+
+def _in_single_marks(answer: str) -> Iterator[tuple[int, int]]:
+    marks = list(_SINGLE.finditer(answer))
+    opened: list[int] = []
+    for mark, following in zip(marks, [*marks[1:], None], strict=False):
+        if mark["opening"]:
+            opened.append(mark.end())
+        elif opened:
+            closes_later = following is not None and not following["opening"]
+            # As in 'the parties' rights'.
+            is_possessive = closes_later and len(opened) == 1 and answer[mark.start() - 1] in "sS"
+            if not is_possessive:
+                yield opened.pop(), mark.start()
+
+
+def _in_blocks(answer: str, marked: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    for block in _BLOCK.finditer(answer):
+        label, reference = _LABEL.match(block.group()), _REFERENCE.search(block.group())
+        start = block.start() + (label.end() if label else 0)
+        end = block.start() + (reference.start() if reference else len(block.group().rstrip()))
+        in_marks = sum(max(0, min(last, end) - max(first, start)) for first, last in marked)
+        if 2 * in_marks < end - start and not _REMARK.match(block.group()) and _is_quotation(answer, start, end):
+            yield start, end
+
+
+def _is_quotation(answer: str, start: int, end: int) -> bool:
+    words = words_in(answer, start, end)
+    if len(words) > _LONGEST_TERM:
+        return True
+    if len(words) < 3 or _NAMES_A_TERM.match(answer, end):
+        return False
+    if any(word.key in MODALS or word.key in NEGATIONS for word in words):
+        return True
+    is_title = not any(answer[word.start].islower() and word.key not in _SMALL_WORDS for word in words)
+    is_unspaced = all(len(word.key) == 1 for word in words)
+    return not is_title and not is_unspaced and (len(words) > 3 or any(is_number(word.key) for word in words))

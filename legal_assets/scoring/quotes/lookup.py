@@ -1,0 +1,238 @@
+"""Looks a quotation up in documents, allowing the changes that a lawyer may make and no others."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from enum import StrEnum
+from itertools import pairwise
+from typing import NamedTuple
+
+from legal_assets.core.records import Document
+from legal_assets.scoring.quotes.text import MODALS, NEGATIONS, Index, Word, index_of, is_number, words_in
+
+_EDITORS_NOTE = re.compile(
+    r"(?i)[(\[]\s*(?:sic|cleaned up|(?:my |our )?emphas[ie]s\b[^()\[\]]{0,40}|italics [^()\[\]]{0,20}"
+    r"|(?:internal )?(?:citation|footnote|quotation|alteration)[^()\[\]]{0,40}omitted)\.?\s*[)\]]"
+)
+_ELLIPSIS = r"(?:\.\s?){2,}\.|…+|\*(?:\s\*){2,}"
+# A bracket that opens a word, as in "[T]he", is read as part of that word.
+_WORD_START = re.compile(r"\[([^\W\d_]{1,3})\](?=[^\W\d_])")
+_GAP = re.compile(rf"(?P<ellipsis>\[\s*(?:{_ELLIPSIS})\s*\]|{_ELLIPSIS})|\[(?P<inserted>[^\[\]]*)\]")
+# These negate nothing in the words around them.
+_NO_DENIAL = re.compile(r"(?i)\bnot,? limited to|\b(?:whether|or) or not\b|\bor not\b|\bno\. ?\d+|\([^()]* [^()]*\)")
+_SENTENCE_END = re.compile(r"[.;]\s+(?=[A-Z(\d])")
+
+# In words. Parts that are long enough to be unique may lie any distance apart.
+_LONGEST_ELLIPSIS = 300
+_LONGEST_REPLACED = 8
+_UNIQUE_PART = 8
+# The share of its words that a quotation must have in common with a passage to count as that passage, altered.
+_LEAST_SHARED = 0.6
+
+
+class QuoteStatus(StrEnum):
+    FOUND = "found"
+    ALTERED = "altered"
+    NOT_FOUND = "not found"
+
+
+class Difference(NamedTuple):
+    """Either side is empty where words were only added or only lost."""
+
+    quoted: str
+    original: str
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    status: QuoteStatus
+    # The passage, by its characters in the document's text. None where the quotation is not found.
+    document: Document | None = None
+    start: int | None = None
+    end: int | None = None
+    differences: tuple[Difference, ...] = ()
+
+    @property
+    def place(self) -> str | None:
+        return None if self.document is None or self.start is None else self.document.place_of(self.start)
+
+
+@dataclass(slots=True)
+class _Part:
+    """Words that must stand together, and what the quotation has between them and the part before."""
+
+    words: list[Word]
+    after_ellipsis: bool
+    inserted: str
+    # As in "terminat[es]".
+    any_ending: bool = False
+
+    @property
+    def keys(self) -> list[str]:
+        return [word.key for word in self.words]
+
+
+def look_up(quote: str, documents: Iterable[Document]) -> Lookup:
+    """The first document that holds the quotation, else the passage most like it. Each document is indexed once."""
+    indexes = [index_of(document) for document in documents]
+    edited = _WORD_START.sub(r"\1", _EDITORS_NOTE.sub(" ", quote))
+    parts = _parts(edited)
+    # Brackets and dots may be the document's own.
+    literal = [word.key for word in words_in(quote)]
+    flagged = None
+    for index in indexes if literal else ():
+        for text in dict.fromkeys([index, index.body]):
+            if span := next(text.occurrences(literal), None):
+                return _passage(text, *span, ())
+            if parts and (lookup := _in_order(parts, text)):
+                if not lookup.differences:
+                    return lookup
+                flagged = flagged or lookup
+    if flagged:
+        return flagged
+    near = [match for index in indexes if (match := _nearest(edited, parts, index.body))]
+    return max(near, key=lambda match: match[0])[1] if near else Lookup(QuoteStatus.NOT_FOUND)
+
+
+def _passage(index: Index, first: int, last: int, differences: Sequence[Difference]) -> Lookup:
+    status = QuoteStatus.ALTERED if differences else QuoteStatus.FOUND
+    return Lookup(status, index.document, index.words[first].start, index.words[last - 1].end, tuple(differences))
+
+
+def _parts(quote: str) -> list[_Part]:
+    """A last part without words holds what is inserted at the very end."""
+    parts: list[_Part] = []
+    start, after_ellipsis, inserted = 0, False, ""
+    for gap in [*_GAP.finditer(quote), None]:
+        if words := words_in(quote, start, gap.start() if gap else None):
+            touches = gap is not None and gap["inserted"] is not None and words[-1].end == gap.start()
+            parts.append(_Part(words, after_ellipsis, inserted, touches))
+            after_ellipsis, inserted = False, ""
+        if gap:
+            start = gap.end()
+            after_ellipsis |= gap["ellipsis"] is not None
+            inserted = f"{inserted} {gap['inserted'] or ''}".strip()
+    return [*parts, _Part([], after_ellipsis, inserted)] if parts else []
+
+
+def _in_order(parts: Sequence[_Part], index: Index) -> Lookup | None:
+    """The shortest passage that has every part in order, preferring one whose gaps change no meaning."""
+    *worded, closing = parts
+    places = []
+    for part in worded:
+        places.append(list(index.occurrences(part.keys, any_ending=part.any_ending)))
+        if not places[-1]:
+            return None
+    best: tuple[int, int, Lookup] | None = None
+    for first, last in places[0]:
+        gaps = []
+        for (before, part), found in zip(pairwise(worded), places[1:], strict=True):
+            following = bisect_left(found, (last, 0))
+            if following == len(found) or found[following][0] - last > _widest_gap(before, part, index):
+                break
+            gaps.append((part, last, found[following][0]))
+            last = found[following][1]
+        else:
+            # At either end, a bracket may stand for the word next to the passage.
+            ends = [(worded[0], max(first - 1, 0), first), (closing, last, min(last + 1, len(index.keys)))]
+            changes = [_change_in_gap(part, index, *gap) for part, *gap in gaps]
+            changes += [_change_in_brackets(part.inserted, index, *gap) for part, *gap in ends if part.inserted]
+            differences = [change for change in changes if change]
+            if best is None or (len(differences), last - first) < best[:2]:
+                best = len(differences), last - first, _passage(index, first, last, differences)
+    return best[2] if best else None
+
+
+def _widest_gap(before: _Part, part: _Part, index: Index) -> int:
+    if not part.after_ellipsis:
+        return _LONGEST_REPLACED
+    return len(index.keys) if min(len(before.words), len(part.words)) >= _UNIQUE_PART else _LONGEST_ELLIPSIS
+
+
+def _change_in_gap(part: _Part, index: Index, first: int, last: int) -> Difference | None:
+    if not part.after_ellipsis:
+        return _change_in_brackets(part.inserted, index, first, last)
+    left_out = index.document.text[index.words[first - 1].end : index.words[last].start] if last > first else ""
+    # Only the sentences that are quoted in part can be reversed by what is left out.
+    sentences = _SENTENCE_END.split(
+        _NO_DENIAL.sub(" ", " ".join(f"x{left_out}{index.text_of(last, last + 1)}".split()))
+    )
+    lost = words_in(f"{sentences[0]} {sentences[-1] if len(sentences) > 1 else ''}")[:-1]
+    if _denies(word.key for word in lost) != _denies(word.key for word in words_in(part.inserted)):
+        return Difference(f"... [{part.inserted}]" if part.inserted else "...", index.text_of(first, last))
+    return None
+
+
+def _change_in_brackets(inserted: str, index: Index, first: int, last: int) -> Difference | None:
+    """Brackets may explain or replace words, but not a negation, a number or a modal verb."""
+    new, old = {word.key for word in words_in(inserted)}, set(index.keys[first:last])
+    changed = _denies(new) != _denies(old)
+    for kind in (MODALS.__contains__, is_number):
+        new_ones, old_ones = set(filter(kind, new)), set(filter(kind, old))
+        changed |= bool(new_ones and old_ones and not new_ones <= old_ones)
+    return Difference(f"[{inserted}]", index.text_of(first, last)) if changed else None
+
+
+def _denies(keys: Iterable[str]) -> bool:
+    return not NEGATIONS.isdisjoint(keys)
+
+
+def _nearest(quote: str, parts: Sequence[_Part], index: Index) -> tuple[float, Lookup] | None:
+    """The passage that shares most words with the quotation, and that share."""
+    words = [word for part in parts for word in part.words]
+    keys = [word.key for word in words]
+    # Each pair of words that the two share votes for where the quotation would start. Rare pairs count most.
+    votes: Counter[int] = Counter()
+    for offset, pair in enumerate(pairwise(keys)):
+        positions = index.pairs.get(pair, ())
+        for position in positions if len(positions) <= 200 else ():
+            votes[(position - offset) // 4] += 1 + 10 // len(positions)
+    matches = [_aligned(quote, parts, words, index, 4 * start) for start, _ in votes.most_common(3)]
+    return max((match for match in matches if match), key=lambda match: match[0], default=None)
+
+
+def _aligned(
+    quote: str, parts: Sequence[_Part], words: Sequence[Word], index: Index, near: int
+) -> tuple[float, Lookup] | None:
+    keys = [word.key for word in words]
+    gaps, count = {}, 0
+    for part in parts[:-1]:
+        gaps[count] = part
+        count += len(part.words)
+    reach = _LONGEST_ELLIPSIS if any(part.after_ellipsis for part in parts[1:-1]) else 10 + len(keys) // 2
+    offset = max(near - reach, 0)
+    window = index.keys[offset : near + len(keys) + reach]
+    matcher = SequenceMatcher(None, keys, window, autojunk=len(keys) > 1000)
+    blocks = [(at, offset + there, size) for at, there, size in matcher.get_matching_blocks() if size]
+
+    def is_stray(before: tuple[int, int, int], after: tuple[int, int, int], size: int) -> bool:
+        skipped = (after[1] - before[1]) - (after[0] - before[0])
+        return size < 3 and skipped > 3 and not any(before[0] < at <= after[0] for at in gaps)
+
+    while len(blocks) > 1 and is_stray(blocks[0], blocks[1], blocks[0][2]):
+        del blocks[0]
+    while len(blocks) > 1 and is_stray(blocks[-2], blocks[-1], blocks[-1][2]):
+        del blocks[-1]
+    shared = sum(size for _, _, size in blocks)
+    if shared < _LEAST_SHARED * len(keys):
+        return None
+    # Unmatched words at either end are set against as many words of the document.
+    first = max(blocks[0][1] - blocks[0][0], 0)
+    last = min(blocks[-1][1] + len(keys) - blocks[-1][0], len(index.keys))
+    differences, lost = [], 0
+    for (at, there, size), (to, until, _) in pairwise([(0, first, 0), *blocks, (len(keys), last, 0)]):
+        at, there = at + size, there + size
+        if "".join(keys[at:to]) == "".join(index.keys[there:until]):
+            continue
+        if at == to and (gap := gaps.get(at)) and until - there <= _widest_gap(gap, gap, index):
+            differences += filter(None, [_change_in_gap(gap, index, there, until)])
+            continue
+        quoted = " ".join(quote[words[at].start : words[to - 1].end].split()) if to > at else ""
+        differences.append(Difference(quoted, index.text_of(there, until)))
+        lost += until - there
+    if not differences:
+        differences = [Difference(" ".join(quote.split()), index.text_of(first, last))]
+    return shared / (len(keys) + lost), _passage(index, first, last, differences)
