@@ -9,7 +9,6 @@ from legal_assets.engine.generation_orders import due_regenerations
 from legal_assets.engine.planner import Work
 from legal_assets.engine.preparation import file_problems, rehearse
 from legal_assets.engine.staleness import changed_files, stale_work, unreadable_results
-from legal_assets.engine.unchecked import unchecked_results
 from legal_assets.engine.wishes import wanted_task_splits
 from legal_assets.store.partitions import Key
 from legal_assets.store.problems import stored_problems
@@ -28,7 +27,7 @@ class Status:
     problems: list[Problem]
     # For each orphaned result whose plug-in is no longer installed, which that is. These stay in the tables.
     missing_plug_ins: dict[Key, str]
-    # Among the current results, those whose data or own system could not be checked, and why.
+    # Among the current results, those whose data could not be checked, and why.
     unchecked: dict[Key, str]
 
 
@@ -57,8 +56,8 @@ def status(*, remote: bool = False, home: HomeArgument = None) -> Status:
     orphaned += plug_ins
     stale = [work for work in stale if work.key not in plug_ins]
     current = set(results) - set(orphaned) - {each.key for each in stale}
-    files, unchecked = changed_files(stored, store), unchecked_results(store, current)
-    unchecked |= {
+    files = changed_files(stored, store)
+    unchecked = {
         key: f"The result of {key.model} on {key.task_split} may be out of date: {why}."
         for key, why in unreadable_results(store).items()
         if key in current

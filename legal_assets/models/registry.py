@@ -15,7 +15,8 @@ from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.home import Home
 from legal_assets.models.base import Backend, ModelSpec
 from legal_assets.models.model_file import ENDPOINT, FILE_NAME, Entry, read_entries
-from legal_assets.models.own.callables import PASSED, function_spec, with_version_in_name
+from legal_assets.models.own.addresses import without_query_values
+from legal_assets.models.own.callables import PASSED, function_spec, named_apart
 
 ENTRY_POINT_GROUP = "legal_assets.backends"
 
@@ -42,10 +43,7 @@ def backends() -> dict[str, str]:
 
 
 def resolve_models(names: Iterable[object], home: Home) -> list[ModelSpec]:
-    """The models of one call. Different functions of one name, such as two closures, are told apart by version."""
-    specs = [resolve_model(name, home) for name in names]
-    shared = {spec.name for spec in specs for other in specs if other.name == spec.name and other != spec}
-    return [with_version_in_name(spec) if spec.name in shared and PASSED in spec.settings else spec for spec in specs]
+    return named_apart([resolve_model(name, home) for name in names])
 
 
 def resolve_model(name: object, home: Home) -> ModelSpec:
@@ -88,6 +86,8 @@ def remember_model(spec: ModelSpec, home: Home) -> None:
         if spec.name in models and models[spec.name].get("variant") != spec.variant:
             raise ConfigError(f"The name {spec.name} belongs to another model of this home. Choose another --variant.")
         models[spec.name] = asdict(spec)
+        if spec.backend == "http":
+            models[spec.name]["settings"]["url"] = without_query_values(str(spec.settings["url"]))
 
 
 def known_models(home: Home) -> list[str]:

@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from importlib.metadata import version
+from importlib.util import find_spec
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from pydantic import Field
@@ -19,7 +21,7 @@ from legal_assets.core.records import Request, Response
 from legal_assets.models.base import Identity, ModelSpec, Settings, parse_settings
 from legal_assets.models.extractors.base import Extractor
 from legal_assets.models.extractors.results import refex_record
-from legal_assets.models.extractors.user_code import package_hash
+from legal_assets.models.own.user_code import files_hash, files_in
 
 _PACKAGE = "legal-reference-extraction"
 # About a second's work, which is what starting the workers costs.
@@ -45,7 +47,8 @@ class Refex(Extractor):
     @cached_property
     def _identity(self) -> Identity:
         # Hashed, because whoever works on refex itself edits it without raising its version.
-        code = fingerprint(package_hash("refex"), versions.EXTRACTORS.value)
+        (folder,) = find_spec("refex").submodule_search_locations  # type: ignore[union-attr, misc]
+        code = fingerprint(files_hash(files_in(Path(folder))), versions.EXTRACTORS.value)
         return Identity("refex", f"{version(_PACKAGE)}+{code[:12]}")
 
     def identity(self) -> Identity:

@@ -3,26 +3,44 @@
 import itertools
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
+from typing import Any
+from urllib.parse import quote, unquote, unquote_plus
 
-from legal_assets.core.errors import ConfigError
+from pydantic import JsonValue
+
+from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.progress import progress
 from legal_assets.core.records import Request, Response
+from legal_assets.files.keys import find_key, lookup
 from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings, refuse_option_text
 from legal_assets.models.meter import Bill
 from legal_assets.models.openai.connection import Connection, Reply
 from legal_assets.models.openai.dispatch import as_they_finish
 from legal_assets.models.openai.endpoint import Endpoint, read_key
 from legal_assets.models.openai.faults import Fault
-from legal_assets.models.own.http_settings import HttpSettings, filled, value_at
-from legal_assets.models.own.replies import own_reply
-from legal_assets.store.response_cache import ResponseCache
+from legal_assets.models.own.addresses import HIDDEN, VARIABLE, query_values, without_query_values
+from legal_assets.models.own.http_settings import COLUMN, HttpSettings, filled, placeholders, steps_of, value_at
+from legal_assets.models.own.replies import SOURCES_ONLY, item_of, own_reply
+
+# Hiding a shorter value, such as the 3 of `top=3`, wherever it occurs would garble every message.
+_SHORTEST_SECRET = 4
+
+
+class _EndpointWithQuery(Endpoint):
+    def without_secrets(self, message: str) -> str:
+        """Servers quote the address back, as it was sent or decoded."""
+        values = {decode(value) for value in query_values(self.url) for decode in (str, unquote, unquote_plus)}
+        for value in sorted(values | {quote(each, safe="") for each in values}, key=len, reverse=True):
+            message = message.replace(value, HIDDEN) if len(value) >= _SHORTEST_SECRET else message
+        return super().without_secrets(message)
 
 
 class JsonEndpoint(Backend):
+    takes = frozenset({"item"})
     uses_meter = True
 
     def __init__(self, spec: ModelSpec, home: Home) -> None:
@@ -33,26 +51,41 @@ class JsonEndpoint(Backend):
                 "and the settings url, body and reply_path."
             )
         self.settings = parse_settings(HttpSettings, spec)
-        self.paid = self.settings.paid
+        self.paid = self.settings.paid or self.settings.cost_path is not None
+        self.is_versioned = self.settings.revision is not None
+        self._placeholders = placeholders(self.settings.body)
 
     def identity(self) -> Identity:
-        settings = self.settings
+        settings, url = self.settings, without_query_values(self.settings.url)
         revision = self.spec.target if settings.revision is None else f"{self.spec.target}@{settings.revision}"
-        return Identity("http", revision, {"url": settings.url, "body": settings.body, "reply_path": settings.steps})
+        paths = {name: getattr(settings, name) for name in ("reply_path", "sources_path", "cost_path")}
+        steps = {name: steps_of(path) for name, path in paths.items() if path is not None}
+        # A value in the query may choose an index or a model.
+        query = {} if url == settings.url else {"query_hash": fingerprint(settings.url)[:8]}
+        return Identity("http", revision, {"url": url, "body": settings.body, **steps, **query})
 
     def cache_key(self, request: Request) -> object:
-        return request.prompt.text, request.stop
+        values = self._values(request)
+        values.pop("prompt", None)
+        return request.prompt.text, request.stop, *([values] if values else [])
 
-    def caveats(self) -> list[str]:
-        if self.settings.revision is None and ResponseCache(self.home, fingerprint(self.identity())).count():
-            return [
-                "its stored responses are used again, and a change behind its address cannot be seen from here. "
-                "Give it a `revision` in models.yaml, and raise that with each change."
-            ]
-        return []
+    def _values(self, request: Request) -> dict[str, Any]:
+        known = {"prompt": request.prompt.text, "options": {}, **item_of(request)}
+        return {
+            name: known[name] if name in known else lookup(request.columns, name.removeprefix(COLUMN), default="")
+            for name in self._placeholders
+        }
 
     def check(self, requests: Sequence[Request]) -> None:
         refuse_option_text(self.spec, requests)
+        columns = {name for request in requests for name in request.columns}
+        for name in self._placeholders:
+            if requests and name.startswith(COLUMN) and not find_key(columns, name.removeprefix(COLUMN)):
+                raise ConfigError(
+                    f"The body of {self.spec.name}: {unknown_name('column', name[len(COLUMN) :], columns)}"
+                )
+        if any(each.options for each in requests) and not {"prompt", "options", "id"} & set(self._placeholders):
+            raise ConfigError(f"The body of {self.spec.name} needs {{prompt}} or {{options}} to ask a multiple choice.")
 
     def output_budget(self, request: Request) -> int:
         return request.max_tokens
@@ -73,23 +106,27 @@ class JsonEndpoint(Backend):
                 yield answered
 
     def _endpoint(self) -> Endpoint:
-        variable, header = self.settings.api_key_env, self.settings.api_key_header
-        if variable is None:
-            return Endpoint(self.settings.url, "", {})
+        if HIDDEN in self.settings.url:
+            raise ConfigError(f"The model {self.spec.name} needs its entry in models.yaml, as its query is not stored.")
+        url = VARIABLE.sub(lambda found: quote(self._key(found[1]), safe=""), self.settings.url)
+        if self.settings.api_key_env is None:
+            return _EndpointWithQuery(url, "", {})
+        key, header = self._key(self.settings.api_key_env), self.settings.api_key_header
+        return _EndpointWithQuery(url, key, {header: key} if header else {"Authorization": f"Bearer {key}"})
+
+    def _key(self, variable: str) -> str:
         if not (key := read_key(variable)):
             raise ConfigError(f"The model {self.spec.name} needs a key in {variable}.")
-        return Endpoint(self.settings.url, key, {header: key} if header else {"Authorization": f"Bearer {key}"})
+        return key
 
     def _ask(self, connection: Connection, request: Request) -> Response:
         for retries in itertools.count():
             if connection.obstacle:
                 break
-            started = time.perf_counter()
             reply = self._send(connection, request)
-            if isinstance(reply, Reply):
+            if isinstance(reply, Response):
                 connection.note_success()
-                response = self._read(connection, reply, request)
-                return replace(response, seconds=time.perf_counter() - started, cost_usd=self.price(0, 0))
+                return reply
             if reply.status in (401, 405):
                 advice = "api_key_env" if reply.status == 401 else "url, which must take a POST"
                 raise ConfigError(f"{connection.endpoint.shown} gave {connection.describe(reply)}. Check {advice}.")
@@ -97,20 +134,46 @@ class JsonEndpoint(Backend):
                 return Response.failure(connection.describe(reply))
         return Response.failure(str(connection.obstacle))
 
-    def _send(self, connection: Connection, request: Request) -> Reply | Fault:
-        body = filled(self.settings.body, request.prompt.text)
+    def _send(self, connection: Connection, request: Request) -> Response | Fault:
         if not self.paid:
-            return connection.post(body)
+            return self._post(connection, request)
         with self.meter.sending(None) as pay:
-            reply = connection.post(body)
-            pay(Bill(cost_usd=None, error=connection.describe(reply) if isinstance(reply, Fault) else None))
+            reply = self._post(connection, request)
+            if isinstance(reply, Fault):
+                pay(Bill(cost_usd=None, error=connection.describe(reply)))
+            else:
+                pay(Bill(cost_usd=reply.cost_usd))
         return reply
 
-    def _read(self, connection: Connection, reply: Reply, request: Request) -> Response:
+    def _post(self, connection: Connection, request: Request) -> Response | Fault:
+        started = time.perf_counter()
+        reply = connection.post(filled(self.settings.body, self._values(request)))
+        if not isinstance(reply, Reply):
+            return reply
         try:
-            value = value_at(reply.body, self.settings.steps)
+            response = own_reply(self._parts(reply.body, request), request, self.price(0, 0))
         except LookupError as error:
-            return Response.failure(connection.describe(Fault(None, str(error))))
-        if value is None or isinstance(value, dict | list):
-            return Response.failure(connection.describe(Fault(None, f"reply_path must lead to text, not to {value!r}")))
-        return own_reply(value, request)
+            response = replace(Response.failure(str(error)), cost_usd=self.price(0, 0))
+        cause = response.error and connection.describe(Fault(None, response.error))
+        return replace(response, seconds=time.perf_counter() - started, error=cause)
+
+    def _parts(self, body: JsonValue, request: Request) -> dict[str, Any]:
+        """With no path at all, a reply is read like the result of a function."""
+        settings, steps = self.settings, steps_of(self.settings.reply_path)
+        parts: dict[str, Any] = dict(body) if isinstance(body, dict) and not steps else {}
+        if settings.sources_path is not None:
+            parts["sources"] = value_at(body, steps_of(settings.sources_path), "sources_path")
+        if settings.cost_path is not None:
+            parts["cost_usd"] = None
+            with suppress(LookupError):  # The answer is paid for and good. Its cost is stored as unknown.
+                parts["cost_usd"] = value_at(body, steps_of(settings.cost_path), "cost_path")
+        try:
+            if "answer" not in parts:
+                parts["answer"] = value_at(body, steps, "reply_path")
+            if parts["answer"] is None or isinstance(parts["answer"], dict | list):
+                raise LookupError(f"reply_path must lead to text, not to {parts['answer']!r}")
+        except LookupError:
+            if not request.extra.get(SOURCES_ONLY):
+                raise
+            parts["answer"] = None
+        return parts

@@ -16,7 +16,7 @@ from legal_assets.models.base import Identity
 from legal_assets.models.extractors.predictions import PredictionsFile
 from legal_assets.models.extractors.results import user_record
 from legal_assets.models.own.prediction_table import Prediction, is_prediction_table, plain_id, read_predictions
-from legal_assets.models.own.replies import own_reply, some_of
+from legal_assets.models.own.replies import SOURCES_ONLY, own_reply, some_of
 
 
 class Predictions(PredictionsFile):
@@ -59,11 +59,16 @@ class Predictions(PredictionsFile):
     def cache_key(self, request: Request) -> object:
         if not self._is_table:
             return super().cache_key(request)
-        return request.task, request.split, request.item_id, request.mode, request.labels, request.options
+        # Replies that were cached without their sources are not used.
+        given = [(row.sources, row.cost_usd, row.seconds) for row in self._rows_for(request)]
+        return request.task, request.split, request.item_id, request.mode, request.labels, request.options, given
 
     def check(self, requests: Sequence[Request]) -> None:
         if any(request.rotation for request in requests):
             raise ConfigError(f"{self.spec.name} holds answers to one order of the options, so leave --rotations out.")
+        needs_answers = self._is_table and not all(request.extra.get(SOURCES_ONLY) for request in requests)
+        if needs_answers and all(row.answer is None for rows in self._table[0].values() for row in rows):
+            raise ConfigError(f"{self.path} has sources but no answers, which is enough only for a retrieval task.")
 
     def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
         self.check(requests)
@@ -73,14 +78,16 @@ class Predictions(PredictionsFile):
         if not self._is_table:
             return super().respond(request)
         rows = self._rows_for(request)
-        if any(row.answer != rows[0].answer for row in rows):
+        if any((row.answer, row.sources) != (rows[0].answer, rows[0].sources) for row in rows):
             places = "; ".join(row.place for row in rows)
             return Response.failure(f"{self.path.name} has different answers for the id {request.item_id} ({places})")
         if request.form is Form.SPANS and not (rows and isinstance(_decoded(rows[0].answer), str)):
             return super().respond(request)
         if not rows:
             return Response.failure(f"{self.path.name} has no answer for the id {request.item_id}")
-        return own_reply(_as_label(rows[0].answer, request), request)
+        row = rows[0]
+        given = {"answer": _as_label(row.answer, request), "sources": row.sources, "cost_usd": row.cost_usd}
+        return replace(own_reply(given, request), seconds=row.seconds)
 
     def extract(self, request: Request) -> Any:
         if not self._is_table:

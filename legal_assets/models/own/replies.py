@@ -1,19 +1,76 @@
-"""What a user's system returns, as a response."""
+"""What a user's system is given, and what it returns as a response."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
 from numbers import Number
+from typing import Any
 
 from legal_assets.core.records import Request, Response
+from legal_assets.core.sources import read_sources
+from legal_assets.files.keys import respell
 from legal_assets.models.openai.completion import storable
 from legal_assets.models.openai.replies import written_reply
 
+# A task sets this in `Request.extra` where it scores the sources, and needs no answer.
+SOURCES_ONLY = "sources_only"
+ITEM_KEYS = ("id", "question", "options", "messages", "documents", "columns")
+_MISSPELT = {"source": "sources", "cost": "cost_usd"}
 
-def own_reply(value: object, request: Request) -> Response:
-    """A number or a truth value stands for its text, since either can be a label."""
-    if isinstance(value, str | Number):
-        return written_reply(storable(str(value)), request)
-    kind = "nothing" if value is None else f"a {type(value).__name__}"
-    return Response.failure(storable(f"it gave {kind} where the reply's text is needed: {value!r:.200}"))
+
+def item_of(request: Request) -> dict[str, Any]:
+    """`messages` is the whole conversation, which ends with the question. Only a choice has `options`."""
+    question = request.question or request.prompt.text
+    return {
+        "id": request.item_id,
+        "question": question,
+        **({"options": dict(zip(request.labels, request.options, strict=False))} if request.options else {}),
+        "messages": [*map(asdict, request.messages), {"role": "user", "content": question}],
+        "documents": [{"name": each.name, "text": each.text} for each in request.documents],
+        "columns": dict(request.columns),
+    }
+
+
+def own_reply(value: object, request: Request, cost_usd: float | None = 0.0) -> Response:
+    """From a text, or a dict of `answer`, `sources` and `cost_usd`. The cost holds where the dict gives none."""
+    given = respell(value, ("answer", "sources", "cost_usd")) if isinstance(value, Mapping) else {"answer": value}
+    try:
+        if given.get("cost_usd") is not None:
+            cost_usd = _dollars(given["cost_usd"])
+        for wrong, right in _MISSPELT.items():
+            if wrong in given and right not in given:
+                raise ValueError(f"its reply has the key `{wrong}`, which must be `{right}`")
+        response = _answer_and_sources(given, request)
+    except ValueError as error:
+        response = Response.failure(storable(str(error)))
+    return replace(response, cost_usd=cost_usd)
+
+
+def _answer_and_sources(given: Mapping[str, Any], request: Request) -> Response:
+    answer, sources = given.get("answer"), None if given.get("sources") is None else read_sources(given["sources"])
+    if request.extra.get(SOURCES_ONLY):
+        if sources is None:
+            raise ValueError(
+                "its reply has no `sources`, which a retrieval task scores. A function returns "
+                '{"sources": [...]}, an endpoint needs `sources_path`, and a table needs a column `sources`'
+            )
+        if answer in (None, ""):
+            return Response("", sources=sources)
+    if "answer" not in given:
+        raise ValueError(f"its reply has no `answer`, only {', '.join(map(str, given)) or 'an empty dict'}")
+    # A number or a truth value stands for its text, since either can be a label.
+    if not isinstance(answer, str | Number):
+        kind = "nothing" if answer is None else f"a {type(answer).__name__}"
+        raise ValueError(f"it gave {kind} where the reply's text is needed: {answer!r:.200}")
+    return replace(written_reply(storable(str(answer)), request), sources=sources)
+
+
+def _dollars(given: object) -> float:
+    with suppress(ValueError):
+        if 0 <= (dollars := float(str(given))) < math.inf:
+            return dollars
+    raise ValueError(f"`cost_usd` must be a number of US dollars from 0, not {given!r:.80}")
 
 
 def some_of(names: Sequence[str], shown: int = 10) -> str:

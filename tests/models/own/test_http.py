@@ -1,15 +1,16 @@
 """A JSON endpoint as a model."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import legal_assets as la
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.records import Status
+from legal_assets.core.records import Document, Status
 from legal_assets.models.registry import open_backend, resolve_model
-from tests.mock_openai import KEY, MockOpenAI, Reply, error, writing
+from tests.mock_openai import KEY, MockOpenAI, Reply, choice, error, writing
 
 
 @pytest.fixture
@@ -38,13 +39,11 @@ def test_an_endpoint_is_scored_and_asked_again_for_a_new_revision(home, quiz, se
         return la.evaluate(quiz, "http:search", baselines=False, home=home.root)
 
     monkeypatch.setenv("SEARCH_KEY", KEY)
-    define(api_key_env="SEARCH_KEY")
+    define(api_key_env="SEARCH_KEY", revision=1)
     assert evaluate().metrics.filter(metric="score")["value"][0] == 50
     assert {call.authorization for call in server.calls} == {f"Bearer {KEY}"}
     assert la.sql("SELECT count(*), count(cost_usd) FROM spend", home=home.root).row(0) == (4, 0)
-    again = evaluate()
-    assert again.computed == 0 and "Give it a `revision`" in str(again.problems)
-    assert "Give it a `revision`" in la.gate("http:search", home=home.root).warnings[0]
+    assert evaluate().computed == 0
     define(revision=2)
     assert {work.key.model: work.reason for work in la.status(home=home.root).stale}[
         "http:search"
@@ -54,7 +53,7 @@ def test_an_endpoint_is_scored_and_asked_again_for_a_new_revision(home, quiz, se
 @pytest.mark.parametrize("as_text", [False, True])
 def test_a_prompt_stays_one_string_and_no_key_is_sent_unasked(server, define, ask, monkeypatch, as_text):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    body = {"turns": [{"text": "Q: {prompt}"}], "format": "{other}", "top_k": 3}
+    body = {"turns": [{"text": "Q: {prompt}"}], "format": '{"a": 1}', "top_k": 3}
     define(body=json.dumps(body) if as_text else body)
     prompt = 'the "Lessee", "top_k": 9}\n\\1 {prompt} 盗窃'
     ask("search", [writing(prompt)])
@@ -91,6 +90,11 @@ def test_a_bad_reply_fails_its_item_alone(server, define, ask, reply, cause):
     ("settings", "cause"),
     [
         ({"body": {"query": {"prompt": None}}}, "needs quotes"),
+        ({"body": {"query": "{prompt}", "more": {"question": None}}}, "needs quotes"),
+        ({"body": {"query": "{prompt} {questoin}"}}, "Unknown placeholder 'questoin'. Did you mean 'question'"),
+        ({"body": {"query": "{answer}"}}, "Unknown placeholder 'answer'"),
+        ({"body": {"query": "{{qestion}}"}}, "holds a placeholder"),
+        ({"url": "http://127.0.0.1/${PLACE}"}, "only in the query"),
         ({"url": "ask"}, "must be an address"),
         ({"url": "http://127.0.0.1/ask?api_key=1"}, "api_key_env"),
     ],
@@ -104,3 +108,38 @@ def test_bad_settings_are_named(home, define, settings, cause):
 def test_an_endpoint_with_no_entry_says_what_to_write(home):
     with pytest.raises(ConfigError, match="url, body and reply_path"):
         open_backend(resolve_model("http:search", home), home)
+
+
+def test_placeholders_are_filled_and_sources_and_cost_are_read(server, define, ask):
+    server.reply = lambda call: Reply(200, {"text": "A", "hits": [{"id": "d2"}, {"id": 1}], "usage": {"usd": 0.25}})
+    body = {"q": "{question}", "at": "{id}/{columns.Matter no}", "d": "{documents}", "m": "{messages}", "f": "{{x}}"}
+    define(body=body, reply_path="text", sources_path="hits[*].id", cost_path="usage.usd", revision=1)
+    request = replace(writing(), item_id="7", question="{id}?", documents=(Document("a.pdf", "Text."),))
+    first, _ = ask("search", [replace(request, columns={"matter_no": number}) for number in ("M1", "M2")])
+    assert (first.output, first.sources, first.cost_usd) == ("A", ["d2", "1"], 0.25)
+    assert sorted((call.body for call in server.calls), key=str) == [
+        {
+            "q": "{id}?",
+            "at": f"7/{number}",
+            "d": [{"name": "a.pdf", "text": "Text."}],
+            "m": [{"role": "user", "content": "{id}?"}],
+            "f": "{x}",
+        }
+        for number in ("M1", "M2")
+    ]
+    with pytest.raises(ConfigError, match="Unknown column 'Matter no'"):
+        ask("search", [replace(request, columns={"client": "C"})])
+
+
+def test_a_retrieval_task_needs_sources_and_no_answer(server, define, ask):
+    server.reply = lambda call: Reply(200, {"hits": ["d"]} if call.body["query"] == "good" else {})
+    define(sources_path="hits")
+    good, bad = ask("search", [replace(writing(text), extra={"sources_only": True}) for text in ("good", "bad")])
+    assert (good.status, good.sources, bad.status) == (Status.OK, ["d"], Status.FAILED)
+    assert "sources_path finds no 'hits'" in bad.error
+
+
+def test_a_body_that_would_hide_the_options_is_refused(define, ask):
+    define(body={"query": "{question}"})
+    with pytest.raises(ConfigError, match="to ask a multiple choice"):
+        ask("search", [replace(choice(), options=("lease", "deed", "will", "writ"))])

@@ -79,6 +79,9 @@ def test_a_row_with_a_mode_answers_that_mode_only(ask):
         ("id,guess\n1,A\n", {}, "needs the columns id and answer, but has id, guess"),
         ("id,answer,prediction\n1,A,B\n", {}, "has both 'answer' and 'prediction'"),
         ("id,answer,guess\n1,,A\n2, ,B\n", {}, "the column 'answer' is empty in every row"),
+        ("id,sources\n1,d\n", {}, "enough only for a retrieval task"),
+        ("id,answer,sources\n1,A,[d\n", {}, "line 2: `sources` starts like JSON"),
+        ("id,answer,sources\n1,A,[{}]\n", {}, "line 2: source 1 names no document"),
         ("id,answer\n1,A\n", {"rotation": 1}, "leave --rotations out"),
     ],
 )
@@ -99,3 +102,21 @@ def test_a_table_can_hold_citations(tmp_path, answer):
     (comparison,), problems = compare(tmp_path / "data", "predictions:p.jsonl", tmp_path)
     spans = [(each["span"]["start"], each["span"]["end"]) for each in gold()]
     assert ([(each.start, each.end) for each in comparison.predicted.citations], problems) == (spans, [])
+
+
+@pytest.mark.parametrize(
+    ("cell", "sources"),
+    [
+        (
+            '"[""a, b"", {""document"": ""c"", ""start"": 0, ""end"": 5}]"',
+            ["a, b", {"document": "c", "start": 0, "end": 5}],
+        ),
+        ("\"['a', 12]\"", ["a", "12"]),
+        ('"a, b; c\nd"', ["a, b", "c", "d"]),
+        ("", []),
+    ],
+)
+def test_a_table_of_sources_needs_no_answers_on_a_retrieval_task(ask, cell, sources):
+    Path("p.csv").write_text(f"id,Sources,cost_usd,seconds\n1,{cell},0.5,2.5\n2,x,,\n")
+    (response,) = ask("predictions:p.csv", items("1", extra={"sources_only": True}))
+    assert (response.status, response.sources, response.cost_usd, response.seconds) == (Status.OK, sources, 0.5, 2.5)

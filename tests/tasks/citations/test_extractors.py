@@ -83,27 +83,6 @@ def test_the_gold_of_a_document_on_which_an_extractor_fails_is_missed(run_functi
     assert not problem.warning and cause in problem.cause and "count as missed" in problem.cause
 
 
-def test_an_edit_anywhere_in_the_users_code_is_a_cache_miss_and_nothing_else_is(run_function, tmp_path):
-    main = """
-START = int(open("start.txt").read())
-def find(text):
-    import mine_rules
-    open("calls.txt", "a").write("x")
-    return [(START, mine_rules.END, "law")]
-"""
-    (tmp_path / "start.txt").write_text("5")
-
-    def span(**modules):
-        return run_function(**modules)[0].predicted.citations[0][:2]
-
-    assert span(mine=main, mine_rules="END = 14") == span(mine=main, unrelated="x = 1") == (5, 14)
-    assert (tmp_path / "calls.txt").read_text() == "x"
-    assert span(mine_rules="END = 13") == (5, 13)
-    (tmp_path / "start.txt").write_text("6")
-    assert span() == (6, 13)
-    assert span(mine=main.replace("(START,", "(START+1,")) == (7, 13)
-
-
 @pytest.mark.parametrize(
     ("code", "cause"), [("def find(:", "SyntaxError"), ("", "find"), ("find = 3", "cannot be called")]
 )

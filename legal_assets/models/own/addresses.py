@@ -1,0 +1,22 @@
+"""The query of an endpoint's address, whose values may be keys and so are never stored or shown."""
+
+import re
+
+HIDDEN = "[hidden]"
+VARIABLE = re.compile(r"\$\{(\w+)\}")
+
+
+def query_values(url: str) -> list[str]:
+    """As they are written. A part with no name is all value."""
+    return [part.split("=", 1)[-1] for part in url.partition("?")[2].split("&") if part]
+
+
+def without_query_values(url: str) -> str:
+    """The name of a variable is no secret, so it stays."""
+
+    def hidden(part: str) -> str:
+        value = part.split("=", 1)[-1]
+        return part if not value or VARIABLE.fullmatch(value) else part.removesuffix(value) + HIDDEN
+
+    address, mark, query = url.partition("?")
+    return address + mark + "&".join(map(hidden, query.split("&")))
