@@ -18,7 +18,7 @@ from legal_assets.scoring.intervals import NO_SPREAD
 from legal_assets.scoring.paired import Contrast, Scoring, contrast_of, weighted_mean
 from legal_assets.store.partitions import Partition
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import GRADING, PINNED_ITEMS, streamed_items, task_of
+from legal_assets.tasks.stored import GRADING, PINNED_ITEMS, scorecard_of, streamed_items
 
 # An item's id and its mode. Where one mode is compared it is None, so that this mode pairs with any other.
 Asked = tuple[str, int | None]
@@ -45,7 +45,7 @@ class Answers:
 
     def __init__(self, store: Store, result: Partition, protocol: Protocol, mode: int | None) -> None:
         self._store, self.result, self._protocol, self._mode = store, result, protocol, mode
-        self.metrics = partial(task_of(result).metrics, protocol=protocol)
+        self.metrics = partial(scorecard_of(result).metrics, protocol=protocol)
         table = store.table(result, "scores", ["item_id", "mode", "protocol", "cluster_id", "counts"])
         table = table.filter(pc.field("protocol") == protocol)
         table = table if mode is None else table.filter(pc.field("mode") == mode)

@@ -19,7 +19,7 @@ from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.call_checks import register_models
 from legal_assets.engine.preparation import file_problems, item_problems
 from legal_assets.engine.selection import Scope
-from legal_assets.engine.stages.outputs import answer_in_batches
+from legal_assets.engine.stages.outputs import solve_in_batches
 from legal_assets.engine.wishes import Wish
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.extractors.base import Extractor
@@ -176,9 +176,9 @@ def compare_documents(
     with closing(open_backend(spec, home)) as backend:
         backend.identity()
         mishaps, models = Mishaps(backend), ModelPool(home, send=send_requests)
-        for item, _, answer in answer_in_batches(models, backend, CitationTask(), selected, options.limit, options):
-            mishaps.add(item.item_id, answer.response)
-            comparison = Comparison(item, answer.response)
+        for item, _, response, _ in solve_in_batches(models, backend, CitationTask(), selected, options.limit, options):
+            mishaps.add(item.item_id, response)
+            comparison = Comparison(item, response)
             for read in readers:
                 read(comparison)
         for _ in remaining:  # The data's problems are known only at its end.

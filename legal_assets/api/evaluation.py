@@ -102,7 +102,7 @@ def run_call(home: Home, *calls: Call, max_cost: float | None = None) -> Run:
         problems = [
             each for call, data in prepared for each in (*data.problems, *model_problems(store, models, call, data))
         ]
-        runs = by_run([wish for call, data in prepared for wish in wishes_of(call.order, data.datasets)])
+        runs = by_run([wish for call, data in prepared for wish in wishes_of(store, call.order, data.datasets)])
         for position, wishes in enumerate(runs, 1):
             problems += replacements(session.evaluate(wishes, publish=position < len(runs)))
         session.catch_up()

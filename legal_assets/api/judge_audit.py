@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from statistics import fmean
 
 from legal_assets.api.arguments import HomeArgument, Location, Names, texts
@@ -10,13 +9,15 @@ from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
-from legal_assets.core.records import Item
+from legal_assets.core.records import Item, Response
+from legal_assets.engine.asking.solving import grade
 from legal_assets.engine.call_checks import check_judges
 from legal_assets.engine.calls import Model, resolve_judges
 from legal_assets.engine.selection import Scope
-from legal_assets.engine.stages.grading import OpenAnswer, ask_judge, grade_of, judge_backend, parts_of
+from legal_assets.engine.stages.grading import judge_backend
 from legal_assets.store import locations
 from legal_assets.tasks.base import Task
+from legal_assets.tasks.judge import Judge
 from legal_assets.tasks.stored import stored_items, task_of
 
 _REFERENCE = "the reference"
@@ -82,24 +83,24 @@ def audit_judge(
             raise ConfigError("This takes a judge and open questions. Give them with --judge and --data.")
         for items, spec in ((items, spec) for items in datasets for spec in specs):
             askable = [item for item in stored_items(session.store, items) if not item.excluded]
-            for kind, answers in _planted(task_of(items), askable, limit).items():
-                parts = parts_of(answers)
-                ask_judge(session.models, judge_backend(session.models, spec.name), parts)
-                by_answer = (list(its) for _, its in groupby(parts, key=lambda part: part.answer.name))
-                grades = [grade_of(its[0].answer.marking, [[part.verdict.grade for part in its]]) for its in by_answer]
-                known = [grade for grade in grades if grade is not None]
+            task, ask = task_of(items), session.models.asker(judge_backend(session.models, spec.name))
+            scorer = Judge(task.marking, asks_about_empty_answers=True)
+            for kind, answers in _planted(task, askable, limit).items():
+                graded = list(grade(spec.name, [scorer], answers, ask))
+                grades = [scorer.overall(answers[each.index][0], each.grades) for each in graded]
+                known = [each for each in grades if each is not None]
                 score = 100 * fmean(known) if known else None
                 probes.append(
                     Probe(spec.name, *items.key.task_split, kind, score, len(known), len(grades) - len(known))
                 )
-                causes = [part.verdict.reason for part in parts if part.verdict.grade is None]
+                causes = [its.reason for each in graded for its in each.grades if its.value is None]
                 problems += [Problem(spec.name, f"on {kind}: {cause}", warning=True) for cause in causes[:1]]
     return JudgeAudit(probes, [*prepared.problems, *problems])
 
 
-def _planted(task: Task, items: Sequence[Item], limit: int) -> dict[str, list[OpenAnswer]]:
+def _planted(task: Task, items: Sequence[Item], limit: int) -> dict[str, list[tuple[Item, Response]]]:
     shuffled = [(item, task.marking(item)) for item in sorted(items, key=lambda item: fingerprint(item.item_id))]
-    planted: dict[str, list[OpenAnswer]] = {}
+    planted: dict[str, list[tuple[Item, Response]]] = {}
     for place, (item, marking) in enumerate(shuffled[:limit]):
         others = (
             its.ideal_answer for each, its in shuffled[place:] + shuffled[:place] if each.cluster_id != item.cluster_id
@@ -112,5 +113,5 @@ def _planted(task: Task, items: Sequence[Item], limit: int) -> dict[str, list[Op
         }
         for kind, text in answers.items():
             if text is not None:
-                planted.setdefault(kind, []).append(OpenAnswer(item, None, text, marking))
+                planted.setdefault(kind, []).append((item, Response(text)))
     return planted

@@ -19,7 +19,7 @@ from legal_assets.store.garbage import RUNS
 from legal_assets.store.partitions import TRIAL, Key
 from legal_assets.store.presence import Presence
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import is_sealed, require, task_of
+from legal_assets.tasks.stored import is_sealed, require, scorecard_of
 
 if TYPE_CHECKING:
     from legal_assets.defs.launching import Launcher
@@ -94,7 +94,7 @@ class Session:
         older = []
         for result in self.store.all("metrics"):
             with suppress(LegalAssetsError):  # Its plug-in may be gone.
-                if result.scorer_version != task_of(result).scorer_version and not is_sealed(result):
+                if result.scorer_version != scorecard_of(result).version and not is_sealed(result):
                     older.append(Wish(result.key))
         self.rescore(older)
 

@@ -79,7 +79,6 @@ def _print_notes(result: "DryRun") -> None:
     if any(forecast.max_cost_usd is None for forecast in _rows(result).values()):
         print("To see a cost, give the model a price in models.yaml.")
     if result.judges:
-        print("A judge grades the baselines' answers too, unless you give --no-baselines.")
         print("Each verdict that cannot be read takes up to two more requests, which are not counted here.")
     if result.sample:
         print("These counts are for the invented sample.")

@@ -1,10 +1,10 @@
 """What passes between tasks, models and the store."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from legal_assets.core.hashing import HASHED_IF_SET
 
@@ -168,3 +168,9 @@ class Response:
     @classmethod
     def failure(cls, cause: str) -> "Response":
         return cls("", Status.FAILED, error=cause)
+
+
+_Value = TypeVar("_Value")
+# It yields one round of requests after another, gets each round's replies in the same order, and returns its result.
+# A request that fails ends it, so it never sees a failed reply.
+Solver = Generator[Sequence[Request], list[Response], _Value]

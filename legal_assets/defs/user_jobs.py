@@ -50,7 +50,7 @@ def run_models(
         yield from prepared(context, store, preparation.prepare(store, call.scope, context.run.run_id, remote=True))
         data = preparation.prepared_data(store, call.scope)
         problems += [*data.problems, *model_problems(store, models, call, data)]
-        wishes += wishes_of(call.order, data.datasets)
+        wishes += wishes_of(store, call.order, data.datasets)
     _log(context, problems)
     try:
         yield from evaluate(context, store, models, duckdb, [wish for its in by_run(wishes) for wish in its])

@@ -88,10 +88,10 @@ def _item_ids(store: Store, data: PreparedData) -> dict[TaskSplit, dict[str, boo
 
 
 def _judge_problems(models: ModelPool, call: Call, data: PreparedData) -> Iterator[Problem]:
-    others = dict.fromkeys(items.key.task for items in data.datasets if not task_of(items).takes_judge)
+    others = dict.fromkeys(items.key.task for items in data.datasets if not task_of(items).uses_judge)
     if call.judges and others:
         cause = f"--judge grades open questions only, so it leaves out {', '.join(others)}"
-        if not any(task_of(items).takes_judge for items in data.datasets):
+        if not any(task_of(items).uses_judge for items in data.datasets):
             raise ConfigError(f"{cause}. For a table of your own, write `kind: open` in its task file.")
         yield Problem(call.judges[0].name, cause, warning=True)
     for spec in call.judges:

@@ -38,8 +38,8 @@ def forecast_call(home: Home, *calls: Call, max_cost: float | None = None) -> Dr
         check_models(store.home, models, calls, max_cost)
         for call in calls:
             data = prepared_data(rehearse(store, call.scope, remote=True), call.scope)
-            wishes = [wish for wish in wishes_of(call.order, data.datasets) if not (call.models and wish.beside)]
-            graded += wishes_of(call.order, data.datasets)
+            wishes = [wish for wish in wishes_of(store, call.order, data.datasets) if not (call.models and wish.beside)]
+            graded += wishes_of(store, call.order, data.datasets)
             found.sample |= data.sample
             found.problems += [*data.problems, *model_problems(store, models, call, data)]
             found.problems += replacements(plan_results(store, models, wishes))

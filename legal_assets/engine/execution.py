@@ -1,18 +1,19 @@
 """Planned work on results, handed to the stages in their order."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.planner import Action, Work
-from legal_assets.engine.stages.grading import current_grades, store_grades
+from legal_assets.engine.stages.grading import build_grades
 from legal_assets.engine.stages.imports import build_imported_outputs
 from legal_assets.engine.stages.outputs import build_outputs
-from legal_assets.engine.stages.rescoring import store_metrics, store_scores
+from legal_assets.engine.stages.rescoring import current_grades, store_metrics, store_scores
 from legal_assets.engine.unattended import note_failure
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
+from legal_assets.tasks.stored import GRADING
 
 RESULT_ASSETS = ("outputs", "grades", "scores", "metrics")
 
@@ -55,9 +56,9 @@ def _make(store: Store, models: ModelPool, work: Sequence[Work], assets: Collect
     # Whoever selects the outputs and their scores wants the grades between them too.
     may_grade = "grades" in assets or {"outputs", "scores"} <= set(assets)
     for each in work:
-        outputs, goal = _whole(store, "outputs", each.key), each.result
+        outputs = _whole(store, "outputs", each.key)
         if outputs and may_grade and each.action is not Action.RESCORE:
-            store_grades(store, models, each.key, goal.judges, run_id, use_cache=goal.options.use_cache)
+            _grade(store, models, outputs, each, run_id)
         # Scoring it now would put word overlap in the place of the judge's grade.
         if outputs and store.get("grades", each.key) and not current_grades(store, outputs):
             continue
@@ -65,6 +66,17 @@ def _make(store: Store, models: ModelPool, work: Sequence[Work], assets: Collect
             store_scores(store, each.key, run_id)
         if "metrics" in assets and _whole(store, "scores", each.key):
             store_metrics(store, each.key, run_id)
+
+
+def _grade(store: Store, models: ModelPool, outputs: Partition, work: Work, run_id: str) -> None:
+    goal, stored = work.result, store.get("grades", work.key)
+    if not goal.judges:
+        store.retire([stored] if stored else [])
+        return
+    retry = work.only_grades and work.action is Action.RETRY
+    draft = build_grades(store, models, outputs, goal.judges, run_id, use_cache=goal.options.use_cache, retry=retry)
+    for judge, tally in store.commit(draft, run_id).meta[GRADING]["tallies"].items():
+        models.judge_tallies.setdefault(judge, Counter()).update(tally)
 
 
 def _whole(store: Store, asset: str, key: Key) -> Partition | None:

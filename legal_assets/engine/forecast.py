@@ -12,9 +12,9 @@ from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Request
 from legal_assets.engine.asking.answering import cache_keys, cached_responses
 from legal_assets.engine.asking.model_pool import ModelPool
-from legal_assets.engine.asking.requests import build_requests, prepare
+from legal_assets.engine.asking.requests import build_attempts
 from legal_assets.engine.goals import plan_results
-from legal_assets.engine.judging import JudgeRequests, judge_requests
+from legal_assets.engine.lookahead import JudgeRequests, judge_requests, model_requests
 from legal_assets.engine.stages.grading import judge_backend
 from legal_assets.engine.wishes import Wish
 from legal_assets.models.base import Backend
@@ -61,9 +61,7 @@ def forecast(
     if asking:
         options = asking[0].options
         backend = models.backend(asking[0].key.model, options)
-        requests = [
-            request for goal in asking for request in prepare(store, backend, goal.items, goal.options).requests
-        ]
+        requests = [request for goal in asking for request in model_requests(store, backend, goal)]
         _add_requests(found, backend, requests, options.use_cache, counted)
     found.cached = found.requests - found.computed
     return found
@@ -73,8 +71,8 @@ def forecast_judges(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> 
     """Each judge's first requests. A reply without a readable verdict takes up to two more."""
     planned: dict[str, JudgeRequests] = defaultdict(JudgeRequests)
     for work in plan_results(store, models, wishes).work:
-        its = judge_requests(store, models, work)
         for judge in work.result.judges:
+            its = judge_requests(store, models, work, judge_backend(models, judge))
             planned[judge].requests += its.requests
             planned[judge].unwritten_tokens += its.unwritten_tokens
     use_cache = all(wish.options.use_cache for wish in wishes if wish.options)
@@ -120,7 +118,7 @@ def first_prompt(store: Store, models: ModelPool, wish: Wish) -> str:
     askable = (item for item in streamed_items(store, items) if not item.excluded)
     everything = list(islice(askable, 1)) if task.batch_size else stored_items(store, items)
     first = task.select(everything, options.model_copy(update={"limit": 1}))
-    request = build_requests(backend, task, first, options, everything)[0]
+    request = build_attempts(backend, task, first, options, everything)[0].request
     return f"[system] {request.system}\n\n{request.prompt.text}" if request.system else request.prompt.text
 
 

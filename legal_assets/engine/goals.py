@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
-from functools import cache, partial
 
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.hashing import fingerprint
@@ -24,7 +23,7 @@ from legal_assets.models.registry import is_defined_by_files
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.registry import question_maker
-from legal_assets.tasks.stored import GRADING, askable_task_splits, imported_copy, stored_sources, task_of
+from legal_assets.tasks.stored import GRADING, askable_task_splits, imported_copy, scorecard_of, stored_sources, task_of
 
 
 def sources_goal(observed: Observation) -> Goal:
@@ -54,7 +53,6 @@ def _result_goals(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> It
     # Finding that a model is out of reach can take a timeout, so it is tried once.
     unusable: dict[str, str] = {}
     askable = askable_task_splits(stored_sources(store))
-    version_of = cache(partial(_judges_version, models))
     for wish in wishes:
         key, backend = wish.key, None
         items, outputs = store.get("items", Key(*key.task_split)), store.get("outputs", key)
@@ -79,7 +77,7 @@ def _result_goals(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> It
             if outputs and backend and backend.paid:
                 goal = replace(goal, spoilt=_lack_of_room(store, outputs, backend))
             if judges := _judges(store, wish, items):
-                goal = replace(goal, judges=judges, judges_version=version_of(judges))
+                goal = replace(goal, judges=judges, judges_version=_judges_version(models, judges, items))
             # A remote model may just be out of reach. A user's files that no longer load have changed.
             is_broken = outputs and not backend and is_defined_by_files(outputs.meta["identity"])
             is_changed = is_broken and task_of(items).form is not Form.SPANS
@@ -98,7 +96,7 @@ def _lack_of_room(store: Store, outputs: Partition, backend: Backend) -> str | N
 
 def _judges(store: Store, wish: Wish, items: Partition) -> tuple[str, ...]:
     """Where the wish names none, a graded result keeps its own."""
-    if not task_of(items).takes_judge:
+    if not task_of(items).uses_judge:
         return ()
     if wish.options and wish.options.judges is not None:
         return tuple(dict.fromkeys(wish.options.judges))
@@ -106,14 +104,14 @@ def _judges(store: Store, wish: Wish, items: Partition) -> tuple[str, ...]:
     return tuple(grades.meta[GRADING]["judges"]) if grades else ()
 
 
-def _judges_version(models: ModelPool, judges: tuple[str, ...]) -> str | None:
+def _judges_version(models: ModelPool, judges: tuple[str, ...], items: Partition) -> str | None:
     with suppress(LegalAssetsError):  # Grading names the cause.
-        return judges_version(judge_backend(models, judge) for judge in judges)
+        return judges_version((judge_backend(models, judge) for judge in judges), task_of(items))
     return None
 
 
 def _imported_goal(key: Key, items: Partition, copy: str) -> ResultGoal:
-    version = task_of(items).scorer_version
+    version = scorecard_of(items).version
     return ResultGoal(
         "outputs", key, copy, items=items, options=RunOptions(), scorer_version=version, parts={}, imported=True
     )
@@ -134,7 +132,7 @@ def _result_goal(
         outputs_fingerprint(backend, items, options) if backend else None,
         items=items,
         options=options,
-        scorer_version=task.scorer_version,
+        scorer_version=scorecard_of(items).version,
         parts=parts,
         rotates=task.form is Form.CHOICE,
         unusable=unusable,

@@ -7,18 +7,19 @@ from dataclasses import asdict, dataclass
 from typing import Literal
 
 from legal_assets.analysis.comparison import total_weights
+from legal_assets.core.errors import ConfigError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.records import Item, TaskSplit
 from legal_assets.engine.asking.model_pool import ModelPool
-from legal_assets.engine.contestant import Contestant
+from legal_assets.engine.partial_result import PartialResult
 from legal_assets.scoring.counts import Protocol
 from legal_assets.scoring.intervals import NO_SPREAD
 from legal_assets.scoring.paired import SIGNIFICANCE, Contrast, contrast, difference, too_few_to_test, weighted_mean
 from legal_assets.scoring.stopping import FloorTest, GapTest, batches, shuffled
 from legal_assets.store.partitions import Partition
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import stored_items
+from legal_assets.tasks.stored import GRADING, stored_items
 
 _NOTE = "early_verdicts"
 
@@ -35,6 +36,8 @@ class Question:
     is_gate: bool = False
     protocol: Protocol = "official"
     seed: int = 0
+    # Empty takes those of the models' stored results.
+    judges: Sequence[str] = ()
 
     @property
     def models(self) -> list[str]:
@@ -77,9 +80,10 @@ def ask_until_known(
     tests = len(datasets) * ((question.floor is not None) + (question.against is not None))
     gaps: dict[TaskSplit, _GapTrial] = {}
     for items in datasets:
-        sides = [Contestant(store, models, name, items, question.protocol) for name in question.models]
+        judges = question.judges or _stored_judges(store, items, question.models)
+        sides = [PartialResult(store, models, name, items, question.protocol, judges) for name in question.models]
         askable = {item.item_id: item for item in stored_items(store, items)}
-        askable = {name: item for name, item in askable.items() if all(name in side.requests for side in sides)}
+        askable = {name: item for name, item in askable.items() if all(name in side.attempts for side in sides)}
         trials: list[_Trial] = []
         if question.floor is not None:
             trials.append(_FloorTrial(sides[:1], askable, question, SIGNIFICANCE / tests))
@@ -97,6 +101,14 @@ def ask_until_known(
                 yield (outcome := _total(TaskSplit(f"total of {benchmark}", split), weights, gaps))
                 if not outcome.passed:
                     return
+
+
+def _stored_judges(store: Store, items: Partition, models: Sequence[str]) -> Sequence[str]:
+    stored = filter(None, (store.get("grades", items.key._replace(model=model)) for model in models))
+    panels = {tuple(sorted(grades.meta[GRADING]["judges"])) for grades in stored}
+    if len(panels) > 1:
+        raise ConfigError(f"The results on {items.key.task_split} have different judges. Name one with --judge.")
+    return next(iter(panels), ())
 
 
 def _total(name: TaskSplit, weights: Mapping[TaskSplit, float], gaps: Mapping[TaskSplit, "_GapTrial"]) -> Outcome:
@@ -135,7 +147,7 @@ class _Trial(ABC):
     units: list[list[Item]]
     test: FloorTest | GapTest
 
-    def __init__(self, sides: Sequence[Contestant], question: Question) -> None:
+    def __init__(self, sides: Sequence[PartialResult], question: Question) -> None:
         self.sides, self.question = sides, question
         # Why there can be no verdict.
         self.fault = ""
@@ -187,7 +199,7 @@ class _Trial(ABC):
         return Outcome(*items.key.task_split, self.kind, verdict, self.asked, len(everything), computed, note)
 
 
-def _ask_each(sides: Sequence[Contestant], items: Sequence[Item]) -> None:
+def _ask_each(sides: Sequence[PartialResult], items: Sequence[Item]) -> None:
     for side in sides:
         for other in sides:
             # Two local models may not fit at once.
@@ -200,7 +212,9 @@ class _FloorTrial(_Trial):
     kind = "min"
     test: FloorTest
 
-    def __init__(self, sides: Sequence[Contestant], items: dict[str, Item], question: Question, level: float) -> None:
+    def __init__(
+        self, sides: Sequence[PartialResult], items: dict[str, Item], question: Question, level: float
+    ) -> None:
         super().__init__(sides, question)
         self._floor = question.floor or 0.0
         self.units = [[items[name]] for name in shuffled(items, question.seed)]
@@ -218,7 +232,7 @@ class _GapTrial(_Trial):
     test: GapTest
 
     def __init__(
-        self, sides: Sequence[Contestant], items: dict[str, Item], question: Question, level: float, tasks: int
+        self, sides: Sequence[PartialResult], items: dict[str, Item], question: Question, level: float, tasks: int
     ) -> None:
         super().__init__(sides, question)
         clusters = defaultdict(list)

@@ -6,11 +6,9 @@ from dataclasses import replace
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
-from legal_assets.engine.asking.answering import count_uncached
 from legal_assets.engine.asking.model_pool import ModelPool
-from legal_assets.engine.asking.requests import prepare
 from legal_assets.engine.goals import checks_goals, items_goals, plan_results
-from legal_assets.engine.judging import judge_requests
+from legal_assets.engine.lookahead import count_uncached, judge_requests, model_requests
 from legal_assets.engine.planner import Action, ResultGoal, Work, plan
 from legal_assets.engine.settings import FILE_NAME, automation_settings
 from legal_assets.engine.stages.grading import judge_backend
@@ -73,7 +71,7 @@ def _obstacle(store: Store, models: ModelPool, work: Work) -> str | None:
         return None
     try:
         # A corrected answer or a deleted row needs no request, so it costs nothing to follow.
-        count = count_uncached(backend, prepare(store, backend, goal.items, goal.options).requests)
+        count = count_uncached(backend, model_requests(store, backend, goal))
     except LegalAssetsError as error:
         return str(error)
     return _unpaid(count, "the model")
@@ -87,7 +85,7 @@ def _judge_obstacle(store: Store, models: ModelPool, work: Work) -> str | None:
                 continue
             if work.only_grades and work.action is Action.RETRY:
                 return f"it takes paid requests, and its judge {judge} has no entry with auto_spend: true"
-            if count := count_uncached(backend, judge_requests(store, models, work).requests):
+            if count := count_uncached(backend, judge_requests(store, models, work, backend).requests):
                 return _unpaid(count, f"its judge {judge}")
     except LegalAssetsError as error:
         return str(error)

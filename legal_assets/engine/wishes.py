@@ -28,17 +28,17 @@ def is_baseline(model: str) -> bool:
     return model.startswith("baseline:")
 
 
-def wishes_of(order: Order, datasets: Sequence[Partition]) -> list[Wish]:
+def wishes_of(store: Store, order: Order, datasets: Sequence[Partition]) -> list[Wish]:
     """Baselines go first: they take seconds, and are then there to look at while a model runs."""
     options = order.options
-    plain = RunOptions(
-        limit=options.limit, rotations=options.rotations, use_cache=options.use_cache, judges=options.judges
-    )
+    plain = RunOptions(limit=options.limit, rotations=options.rotations, use_cache=options.use_cache)
+    if not order.models:  # The baselines are then what the call asks for.
+        plain = plain.model_copy(update={"judges": options.judges})
     wishes = [
         Wish(Key(*items.key.task_split, baseline), plain, beside=True)
         for items in datasets
         # A baseline that merely runs beside a model must not add a use of a sealed split.
-        if order.baselines and not (order.models and is_sealed(items))
+        if order.baselines and not (order.models and is_sealed(items)) and not _is_judged(store, order, items)
         for baseline in task_of(items).baselines
         if baseline not in order.models
     ]
@@ -46,6 +46,15 @@ def wishes_of(order: Order, datasets: Sequence[Partition]) -> list[Wish]:
         its_options = options.model_copy(update={"model_settings": {}}) if is_baseline(model) else options
         wishes += [Wish(Key(*items.key.task_split, model), its_options) for items in datasets]
     return wishes
+
+
+def _is_judged(store: Store, order: Order, items: Partition) -> bool:
+    """A judge would be sent every document again for a baseline, and word overlap cannot stand beside its grades."""
+    if not task_of(items).takes_judge or not order.models:
+        return False
+    if order.options.judges is not None:
+        return bool(order.options.judges)
+    return any(store.get("grades", items.key._replace(model=model)) for model in order.models)
 
 
 def wanted_task_splits(store: Store) -> list[TaskSplit]:
@@ -64,7 +73,7 @@ def standing_wishes(store: Store) -> list[Wish]:
     sources, wanted = stored_sources(store), dict[Key, Wish]()
     for order in _orders(store):
         stored = (store.get("items", Key(*each)) for each in order.covered(sources))
-        for wish in wishes_of(order, [items for items in stored if items and not is_sealed(items)]):
+        for wish in wishes_of(store, order, [items for items in stored if items and not is_sealed(items)]):
             earlier = wanted[wish.key].options if wish.key in wanted else None
             if not (earlier and order.options.asks_less_than(earlier)):
                 wanted[wish.key] = wish

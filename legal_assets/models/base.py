@@ -92,9 +92,13 @@ class Backend(ABC):
     paid = False
     # False where the options that shape a prompt cannot change its answers.
     reads_prompts = True
-    # Any of "system" and "sampling". Without the first, a system prompt is put before the prompt's text. Without the
-    # second, a run with samples or a temperature is refused.
+    # Without "system" or "messages", a system prompt or earlier turns are put before the prompt's text. Without
+    # "sampling", no temperature is set. With "item", a request holds the item's documents and columns.
     takes: frozenset[str] = frozenset()
+    # False where it can change while its identity stays the same. Each run then asks it afresh.
+    is_versioned = True
+    # For such a back end, the name under which the replies of one run are cached until that run has finished.
+    cache_scope = ""
     # True where it wraps each request that it sends in `self.meter.sending`. For another paid back end the run does.
     uses_meter = False
     # How many times one request's prompt can be paid for. `output_budget` covers all of these replies.

@@ -1,7 +1,6 @@
 """What a benchmark and its tasks provide to the pipeline."""
 
 import inspect
-import pkgutil
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,14 +12,16 @@ from typing import TYPE_CHECKING, Any
 
 from legal_assets.core.errors import Problem
 from legal_assets.core.options import RunOptions
-from legal_assets.core.records import Form, Item, Request, Response, TaskSplit
+from legal_assets.core.records import Form, Item, Request, Response, Solver, TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.scoring.counts import Array, Protocol, Score, Totals
 from legal_assets.scoring.judging.marking import Marking
 from legal_assets.tasks.presentation import MarkedAnswer, ReportText, read_report_text
+from legal_assets.tasks.scorers import Scorer
 
 if TYPE_CHECKING:
     from legal_assets.core.downloads import Downloadable
+    from legal_assets.models.base import Backend
     from legal_assets.tasks.hooks import Exporter, Importer, QuestionMaker
 
 SAMPLE_SPLIT = "sample"
@@ -40,27 +41,6 @@ COMMON_CHECKS = {
     "no_flawed_items": "No item is flagged, as for an answer in its stem, a repeated option or junk text.",
 }
 BLOCKING_CHECKS = ("no_answer_leaks",)
-
-
-class _EveryCheck(Mapping[str, str]):
-    """Looked up on use, because the benchmarks that add checks import this module."""
-
-    def _all(self) -> dict[str, str]:
-        checks: dict[str, str] = pkgutil.resolve_name("legal_assets.tasks.registry:all_checks")()
-        return checks
-
-    def __getitem__(self, name: str) -> str:
-        return self._all()[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._all())
-
-    def __len__(self) -> int:
-        return len(self._all())
-
-
-# The common checks and those of every benchmark.
-CHECKS: Mapping[str, str] = _EveryCheck()
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,11 +117,17 @@ class Task(ABC):
     takes_judge = False
     # True where a result without a judge is not complete.
     needs_judge = False
+    # Further measures of each answer, beside `score`.
+    scorers: Sequence[Scorer] = ()
+
+    @property
+    def uses_judge(self) -> bool:
+        return self.takes_judge or any(scorer.asks_judge for scorer in self.scorers)
 
     @property
     @abstractmethod
     def prompt_version(self) -> str:
-        """Changes whenever `requests` could give another result."""
+        """Changes whenever `requests` or `solve` could give another result."""
 
     @property
     @abstractmethod
@@ -158,6 +144,11 @@ class Task(ABC):
     @abstractmethod
     def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:
         """One request for each selected item and mode. `everything` serves for examples and the majority answer."""
+
+    def solve(self, item: Item, request: Request, model: "Backend") -> Solver[Response]:
+        """From one of `requests`, in the run's wording and with its sampling, to the response that is scored."""
+        (reply,) = yield [request]
+        return reply
 
     @abstractmethod
     def score(self, item: Item, response: Response, protocol: Protocol) -> Score | None:

@@ -12,8 +12,8 @@ from legal_assets.models.registry import backends
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import BLOCKING_CHECKS, IMPORTED, Check, Source, Task
-from legal_assets.tasks.judged import JudgedTask
 from legal_assets.tasks.registry import benchmark_named, benchmarks
+from legal_assets.tasks.scorecard import Scorecard
 
 # Under these names a result keeps the items and documents it was computed from. No catalog table has them.
 PINNED_ITEMS, PINNED_DOCUMENTS = "asked_items", "asked_documents"
@@ -32,8 +32,11 @@ def require(store: Store, asset: str, key: Key) -> Partition:
 
 def task_of(partition: Partition) -> Task:
     """The task of an items partition, or of any partition downstream of one."""
-    task = benchmark_named(partition.meta["benchmark"]).task(partition.key.task, partition.meta["task_settings"])
-    return JudgedTask(task) if GRADING in partition.meta else task
+    return benchmark_named(partition.meta["benchmark"]).task(partition.key.task, partition.meta["task_settings"])
+
+
+def scorecard_of(partition: Partition) -> Scorecard:
+    return Scorecard(task_of(partition), judged=GRADING in partition.meta)
 
 
 def stored_items(store: Store, partition: Partition) -> list[Item]:

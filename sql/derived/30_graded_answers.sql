@@ -5,7 +5,7 @@ WITH verdicts AS (
                ORDER BY grader, weight DESC, criterion) AS reason,
            list({grader: grader, criterion: criterion, weight: weight, grade: grade, reason: reason}
                ORDER BY grader, weight DESC, criterion) AS verdicts
-    FROM grades GROUP BY ALL
+    FROM grades WHERE coalesce(scorer, 'judge') = 'judge' GROUP BY ALL
 ),
 reviewed AS (
     SELECT model, task, split, item_id, answer, 100 * avg(grade) AS reviewed_score,

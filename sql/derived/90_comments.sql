@@ -264,6 +264,9 @@ COMMENT ON COLUMN outputs.detail IS 'More from the back end, such as log-probabi
 COMMENT ON COLUMN outputs.reasoning IS 'What the model thought before its answer.';
 COMMENT ON COLUMN outputs.cut_off IS 'True if the output budget ran out before the reply ended.';
 COMMENT ON COLUMN outputs.refused IS 'True if the model or its provider declined to answer.';
+COMMENT ON COLUMN outputs.system IS 'The system prompt, where the model takes one apart from the prompt.';
+COMMENT ON COLUMN outputs.messages IS 'The turns before the prompt, in a conversation.';
+COMMENT ON COLUMN outputs.sources IS 'What the system relied on, the best first. Null where it gave no such list.';
 COMMENT ON COLUMN outputs.sample IS 'Which of the item''s samples this is, from 0; null in a run without sampling.';
 
 COMMENT ON VIEW outputs_history IS 'The rows of outputs for every result, current or replaced.';

@@ -10,6 +10,8 @@ COMMENT ON COLUMN grades.reason IS 'The judge''s reason, or why there is no grad
 COMMENT ON COLUMN grades.weight IS 'The criterion''s points, negative for a fault.';
 COMMENT ON COLUMN grades.sample IS 'Which sample of the answer, in a run with samples.';
 COMMENT ON COLUMN grades.attempts IS 'How often the judge was asked.';
+COMMENT ON COLUMN grades.mode IS 'The context mode, where the task has modes.';
+COMMENT ON COLUMN grades.scorer IS 'The scorer that asked. It is judge, or null, for the grade against the reference or rubric.';
 COMMENT ON COLUMN grades.reply IS 'The judge''s last reply.';
 
 COMMENT ON TABLE gradings IS 'How each result was graded: one row for each judge.';

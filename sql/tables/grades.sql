@@ -11,5 +11,7 @@ CREATE TABLE grades (
     weight DOUBLE,
     sample INTEGER,
     attempts INTEGER,
-    reply VARCHAR
+    reply VARCHAR,
+    mode INTEGER,
+    scorer VARCHAR
 );

@@ -18,5 +18,8 @@ CREATE TABLE outputs (
     reasoning VARCHAR,
     cut_off BOOLEAN,
     refused BOOLEAN,
-    sample INTEGER
+    sample INTEGER,
+    system VARCHAR,
+    messages STRUCT(role VARCHAR, content VARCHAR)[],
+    sources JSON
 );

@@ -1,12 +1,13 @@
 """Requests to responses, asking the model only for what the cache lacks."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from legal_assets.core.hashing import fingerprint
-from legal_assets.core.records import Request, Response, Status
+from legal_assets.core.records import Prompt, Request, Response, Status
 from legal_assets.engine.asking.paying import metered_answers
 from legal_assets.models.base import Backend
+from legal_assets.models.conversation import plain_text
 from legal_assets.store.response_cache import ResponseCache
 
 # Gets a model's responses to requests that the cache lacks, and caches them. Both go by cache key.
@@ -21,11 +22,20 @@ class Answer:
 
 
 def response_cache(backend: Backend) -> ResponseCache:
-    return ResponseCache(backend.home, fingerprint(backend.identity()))
+    return ResponseCache(backend.home, backend.cache_scope or fingerprint(backend.identity()))
 
 
 def cache_keys(backend: Backend, requests: Sequence[Request]) -> list[str]:
-    return [fingerprint(backend.cache_key(request), *_beyond_the_prompt(request)) for request in requests]
+    taken = (as_taken(backend, request) for request in requests)
+    return [fingerprint(backend.cache_key(request), *_beyond_the_prompt(request)) for request in taken]
+
+
+def as_taken(backend: Backend, request: Request) -> Request:
+    """For a back end that takes no conversation, the earlier turns become part of the prompt."""
+    if not request.messages or "messages" in backend.takes:
+        return request
+    turns = plain_text(replace(request, system="", prompt=Prompt()))
+    return replace(request, messages=(), prompt=replace(request.prompt, head=turns + request.prompt.head))
 
 
 def _beyond_the_prompt(request: Request) -> list[object]:
@@ -38,12 +48,12 @@ def _beyond_the_prompt(request: Request) -> list[object]:
 def cached_responses(backend: Backend, requests: Mapping[str, Request]) -> dict[str, Response]:
     """Both go by cache key."""
     found = response_cache(backend).lookup(requests)
+    # A schema only helps a model to follow its prompt, so a reply that was given without one still serves.
+    unbound = {key: replace(each, schema=None) for key, each in requests.items() if each.schema and key not in found}
+    if unbound:
+        keys = dict(zip(cache_keys(backend, list(unbound.values())), unbound, strict=True))
+        found |= {keys[key]: response for key, response in response_cache(backend).lookup(keys).items()}
     return {key: usable for key, response in found.items() if (usable := backend.reread(requests[key], response))}
-
-
-def count_uncached(backend: Backend, requests: Sequence[Request]) -> int:
-    by_key = dict(zip(cache_keys(backend, requests), requests, strict=True))
-    return len(by_key) - len(cached_responses(backend, by_key))
 
 
 def ask_here(backend: Backend, requests: Mapping[str, Request]) -> dict[str, Response]:
@@ -57,17 +67,24 @@ def ask_here(backend: Backend, requests: Mapping[str, Request]) -> dict[str, Res
 
 
 def answer_requests(
-    backend: Backend, requests: Sequence[Request], *, use_cache: bool = True, send: Send = ask_here
+    backend: Backend,
+    requests: Sequence[Request],
+    *,
+    use_cache: bool = True,
+    not_from_cache: Collection[str] = (),
+    send: Send = ask_here,
 ) -> list[Answer]:
+    """`not_from_cache` holds the keys of single requests that are asked again."""
+    requests = [as_taken(backend, request) for request in requests]
     keys = cache_keys(backend, requests)
-    by_key = dict(zip(keys, requests, strict=True))
-    responses = cached_responses(backend, by_key) if use_cache else {}
+    cacheable = {key: each for key, each in zip(keys, requests, strict=True) if use_cache and key not in not_from_cache}
+    responses = cached_responses(backend, cacheable)
     first_asker: dict[str, int] = {}
     if lacking := set(keys) - responses.keys():
         # A second run of the same model waits here and then finds the first one's responses, instead of paying again.
         waiting = f"Waiting for another run that is asking {backend.spec.name}."
         with backend.home.lock(f"model-{fingerprint(backend.identity())}", waiting):
-            responses |= cached_responses(backend, {key: by_key[key] for key in lacking}) if use_cache else {}
+            responses |= cached_responses(backend, {key: cacheable[key] for key in lacking & cacheable.keys()})
             for index, key in enumerate(keys):
                 if key not in responses:
                     first_asker.setdefault(key, index)

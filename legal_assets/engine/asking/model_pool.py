@@ -1,8 +1,9 @@
 """The models of one process."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NoReturn
 
 from legal_assets.core.errors import LegalAssetsError
@@ -11,6 +12,7 @@ from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Request
 from legal_assets.engine.asking.answering import Answer, Send, answer_requests, ask_here
+from legal_assets.engine.asking.driver import Ask
 from legal_assets.engine.asking.paying import attach_meter, refuse_unpriced
 from legal_assets.models.base import Backend, ModelSpec
 from legal_assets.models.devices import Gpus
@@ -56,10 +58,20 @@ class ModelPool:
             self._backends[key].gpus = self.gpus
         return self._backends[key]
 
-    def answer(self, backend: Backend, requests: Sequence[Request], *, use_cache: bool = True) -> list[Answer]:
+    def answer(
+        self,
+        backend: Backend,
+        requests: Sequence[Request],
+        *,
+        use_cache: bool = True,
+        not_from_cache: Collection[str] = (),
+    ) -> list[Answer]:
         refuse_unpriced(backend)
         send = _refuse if self.unattended and not backend.may_run_unattended else self._send
-        return answer_requests(backend, requests, use_cache=use_cache, send=send)
+        return answer_requests(backend, requests, use_cache=use_cache, not_from_cache=not_from_cache, send=send)
+
+    def asker(self, backend: Backend, *, use_cache: bool = True) -> Ask:
+        return partial(self.answer, backend, use_cache=use_cache)
 
     def close(self) -> None:
         """Give back weights and devices. A back end loads them again if it is asked again."""

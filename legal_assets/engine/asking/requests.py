@@ -1,12 +1,14 @@
-"""Items to the requests that one model is sent."""
+"""Items to the requests that their solvers start from: one for each mode, sample and rotation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
 from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Request
+from legal_assets.engine.asking.solving import Attempt
 from legal_assets.engine.asking.wording import reworded
 from legal_assets.models.base import Backend
 from legal_assets.scoring.option_order import can_rotate, rotated
@@ -19,54 +21,59 @@ from legal_assets.tasks.stored import blocking_failure, stored_items, task_of
 _SAMPLING_TEMPERATURE = 1.0
 
 
-@dataclass(frozen=True)
-class Job:
-    """The requests of one task and split."""
-
-    items: Partition
-    requests: list[Request]
-    limited: bool
-
-
 def refuse_if_blocked(store: Store, items: Partition) -> None:
     if failure := blocking_failure(store, items):
         raise LegalAssetsError(f"{items.key.task_split} is {failure}")
 
 
-def prepare(store: Store, backend: Backend, items: Partition, options: RunOptions) -> Job:
+def attempts_on(store: Store, backend: Backend, items: Partition, options: RunOptions) -> tuple[list[Attempt], bool]:
+    """All that a run tries on one task and split, and whether a limit left items out."""
     refuse_if_blocked(store, items)
     task, everything = task_of(items), stored_items(store, items)
     selected = task.select(everything, options)
     unlimited = task.select(everything, options.model_copy(update={"limit": None}))
-    requests = build_requests(backend, task, selected, options, everything)
+    attempts = build_attempts(backend, task, selected, options, everything)
     if options.rotations and task.form is Form.CHOICE:
-        if len({request.sample for request in requests}) > 1:
+        if len({each.request.sample for each in attempts}) > 1:
             raise ConfigError("--rotations and --samples do not go together. Run each as a variant of its own.")
         for steps in range(1, max((len(item.options) for item in selected), default=0)):
             turned = [
                 rotated(item, steps) for item in selected if steps < len(item.options) and can_rotate(item.options)
             ]
-            requests += [
-                replace(each, rotation=steps) for each in build_requests(backend, task, turned, options, everything)
-            ]
+            attempts += _with(build_attempts(backend, task, turned, options, everything), rotation=steps)
     if not backend.reads_prompts:
-        requests = [replace(each, task=items.key.task, split=items.key.split) for each in requests]
-    return Job(items, requests, len(selected) < len(unlimited))
+        attempts = _with(attempts, task=items.key.task, split=items.key.split)
+    return attempts, len(selected) < len(unlimited)
 
 
-def build_requests(
+def _with(attempts: Sequence[Attempt], **fields: Any) -> list[Attempt]:
+    return [each._replace(request=replace(each.request, **fields)) for each in attempts]
+
+
+def build_attempts(
     backend: Backend, task: Task, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]
-) -> list[Request]:
+) -> list[Attempt]:
     """The task's own requests, in the run's wording, with its system prompt, and once for each sample."""
     options = options.over(backend.spec.options)
     requests = task.requests(selected, options, everything)
+    by_id = {item.item_id: item for item in selected}
     if options.prompt:
-        requests = reworded(
-            requests, {item.item_id: item for item in selected}, options.prompt, everything, options.fewshot
-        )
+        requests = reworded(requests, by_id, options.prompt, everything, options.fewshot)
+    if "item" in backend.takes:
+        requests = [_with_item(request, by_id[request.item_id]) for request in requests]
     if options.system:
         requests = [_with_system(backend, request, options.system) for request in requests]
-    return _sampled(backend, requests, options)
+    return [Attempt(task, by_id[each.item_id], each) for each in _sampled(backend, requests, options)]
+
+
+def _with_item(request: Request, item: Item) -> Request:
+    """The task's own values come first."""
+    return replace(
+        request,
+        question=request.question or item.question,
+        documents=request.documents or item.documents,
+        columns=request.columns or item.metadata,
+    )
 
 
 def _with_system(backend: Backend, request: Request, system: str) -> Request:

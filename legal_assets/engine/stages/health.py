@@ -124,7 +124,7 @@ def _findings(counts: Counter[str], total: int, task: Task, scores: Partition) -
 
 
 def _grading(scores: Partition, task: Task) -> Iterator[_Finding]:
-    if task.needs_judge:
+    if task.needs_judge and GRADING not in scores.meta:
         yield _Finding(OVERLAP_ONLY, sound=False)
     elif (grading := scores.meta.get(GRADING)) and grading["ungraded"]:
         share = f"{grading['ungraded']} of {grading['answers']} answers are ungraded and left out of the score"

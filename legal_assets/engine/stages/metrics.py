@@ -23,8 +23,8 @@ from legal_assets.scoring.samples import mean_counts, voted_counts
 from legal_assets.store.partitions import Draft, Partition
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
-from legal_assets.tasks.base import Task
-from legal_assets.tasks.stored import GRADING, task_of
+from legal_assets.tasks.scorecard import Scorecard
+from legal_assets.tasks.stored import GRADING, scorecard_of, task_of
 
 # The score of each item's commonest answer, in a run with samples.
 MAJORITY = "score_majority"
@@ -46,17 +46,17 @@ def metrics_fingerprint(scores: Partition, reviews: Partition | None = None) -> 
 
 
 def build_metrics(store: Store, scores: Partition) -> Draft:
-    key, task = scores.key, task_of(scores)
+    key, task, card = scores.key, task_of(scores), scorecard_of(scores)
     metrics, resamples = [], []
     for (mode, protocol), items in _by_item(store, scores).items():
         labels: dict[str, Any] = {**labels_of(key), "mode": mode, "protocol": protocol}
         counts = [(each.cluster, mean_counts(each.counts)) for each in items]
         sizes = {"n": len(counts), "clusters": len({cluster for cluster, _ in counts})}
         sampled = any(len(each.counts) > 1 for each in items)
-        estimates = estimate(counts, partial(_all_metrics, task, protocol), sampled=sampled)
+        estimates = estimate(counts, partial(_all_metrics, card, protocol), sampled=sampled)
         if task.form in (Form.CHOICE, Form.LABEL) and sampled:
             voted = [(each.cluster, voted_counts(each.answers, each.counts)) for each in items]
-            estimates[MAJORITY] = estimate(voted, partial(task.metrics, protocol=protocol))[HEADLINE]
+            estimates[MAJORITY] = estimate(voted, partial(card.metrics, protocol=protocol))[HEADLINE]
         for name, found in estimates.items():
             metrics.append(
                 labels | sizes | {"metric": name, "value": found.value, "ci_low": found.low, "ci_high": found.high}
@@ -94,8 +94,8 @@ def _by_item(store: Store, scores: Partition) -> dict[tuple[int | None, Protocol
     return {name: list(items.values()) for name, items in groups.items()}
 
 
-def _all_metrics(task: Task, protocol: Protocol, totals: Totals) -> dict[str, Array]:
-    return {**task.metrics(totals, protocol), **order_metrics(totals)}
+def _all_metrics(card: Scorecard, protocol: Protocol, totals: Totals) -> dict[str, Array]:
+    return {**card.metrics(totals, protocol), **order_metrics(totals)}
 
 
 def _result_row(scores: Partition, health: dict[str, Any]) -> dict[str, Any]:

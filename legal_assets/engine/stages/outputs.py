@@ -2,7 +2,6 @@
 
 import json
 import uuid
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -13,9 +12,10 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.progress import progress
 from legal_assets.core.records import Form, Item, Request, Response, Status
-from legal_assets.engine.asking.answering import Answer
+from legal_assets.engine.asking.driver import tally_of
 from legal_assets.engine.asking.model_pool import ModelPool
-from legal_assets.engine.asking.requests import build_requests, prepare, refuse_if_blocked
+from legal_assets.engine.asking.requests import attempts_on, build_attempts, refuse_if_blocked
+from legal_assets.engine.asking.solving import Output, solve
 from legal_assets.models.base import Backend
 from legal_assets.scoring.option_order import can_rotate
 from legal_assets.store.partitions import Draft, Key, Partition
@@ -43,36 +43,32 @@ def build_outputs(store: Store, models: ModelPool, keys: Sequence[Key], options:
     """`keys` name results of one model."""
     backend = models.backend(keys[0].model, options)
     datasets = {key: require(store, "items", Key(*key.task_split)) for key in keys}
-    jobs = {
-        key: prepare(store, backend, items, options) for key, items in datasets.items() if not task_of(items).batch_size
+    ask = models.asker(backend, use_cache=options.use_cache)
+    whole = {
+        key: attempts_on(store, backend, items, options)
+        for key, items in datasets.items()
+        if not task_of(items).batch_size
     }
     # All tasks go to the model together, because they share prefixes.
-    requests = [request for job in jobs.values() for request in job.requests]
-    answers = iter(models.answer(backend, requests, use_cache=options.use_cache) if requests else ())
-    for key, job in jobs.items():
-        answered = zip(job.requests, islice(answers, len(job.requests)), strict=True)
-        yield _draft(key, backend, job.items, answered, job.limited, options)
+    solved = iter(solve(backend, [each for attempts, _ in whole.values() for each in attempts], ask))
+    for key, (attempts, limited) in whole.items():
+        yield _draft(key, backend, datasets[key], islice(solved, len(attempts)), limited, options)
     for key, items in datasets.items():
-        if key not in jobs:
+        if key not in whole:
             refuse_if_blocked(store, items)
             total = min(items.meta["askable"], options.limit or items.meta["askable"])
             selected = islice((item for item in streamed_items(store, items) if not item.excluded), total)
-            batches = answer_in_batches(models, backend, task_of(items), selected, total, options)
-            pairs = ((request, answer) for _, request, answer in batches)
-            yield _draft(key, backend, items, pairs, total < items.meta["askable"], options)
+            batches = solve_in_batches(models, backend, task_of(items), selected, total, options)
+            yield _draft(key, backend, items, batches, total < items.meta["askable"], options)
 
 
-def answer_in_batches(
+def solve_in_batches(
     models: ModelPool, backend: Backend, task: Task, items: Iterator[Item], total: int | None, options: RunOptions
-) -> Iterator[tuple[Item, Request, Answer]]:
+) -> Iterator[Output]:
+    ask = models.asker(backend, use_cache=options.use_cache)
     with progress(f"{backend.spec.name} on {task.name}", total, "items") as advance:
         while batch := list(islice(items, task.batch_size)):
-            by_id, requests = (
-                {item.item_id: item for item in batch},
-                build_requests(backend, task, batch, options, batch),
-            )
-            answers = models.answer(backend, requests, use_cache=options.use_cache)
-            yield from zip((by_id[request.item_id] for request in requests), requests, answers, strict=True)
+            yield from solve(backend, build_attempts(backend, task, batch, options, batch), ask)
             advance(len(batch))
 
 
@@ -90,17 +86,18 @@ def _draft(
     key: Key,
     backend: Backend,
     items: Partition,
-    answered: Iterable[tuple[Request, Answer]],
+    solved: Iterable[Output],
     limited: bool,
     options: RunOptions,
 ) -> Draft:
     rows, rotated_rows = Spool(backend.home, "outputs"), []
     first_error = doubt = None
-    tally: Counter[str] = Counter()
+    tally = tally_of(())
     unrotated: dict[str, None] = {}
-    for request, answer in answered:
-        response = answer.response
-        tally.update(tally_of(answer))
+    for _, request, response, answers in solved:
+        # A solver may recover from a prompt that was too long, so these three go by what it returned.
+        faults = {name: int(getattr(response, name)) for name in ("truncated", "cut_off", "refused")}
+        tally.update({**tally_of(answers), **faults})
         if not request.rotation:
             rows.append(output_row(key, request, response))
         if response.status is Status.FAILED:
@@ -128,7 +125,7 @@ def _draft(
         # A reply that is scored but evidently faulty, such as offsets in the wrong unit.
         "doubt": doubt,
         **({"unrotated": list(unrotated)} if unrotated else {}),
-        "tally": {name: tally[name] for name in tally_of(Answer(Response(""), computed=False))},
+        "tally": dict(tally),
     }
     return Draft(
         "outputs",
@@ -138,29 +135,6 @@ def _draft(
         meta,
         pinned=pinned_items(items),
     )
-
-
-def tally_of(answer: Answer) -> dict[str, float]:
-    response = answer.response
-    failed = response.status is Status.FAILED
-    fresh = answer.computed and not failed
-    return {
-        "requests": 1,
-        "computed": int(fresh),
-        "cached": int(not fresh and not failed),
-        "failed": int(failed),
-        "truncated": int(response.truncated),
-        "prompt_tokens": response.prompt_tokens,
-        "output_tokens": response.output_tokens,
-        "computed_tokens": response.computed_tokens * fresh,
-        "cut_off": int(response.cut_off),
-        "refused": int(response.refused),
-        # Those whose cost is not in the two sums below, because their price is not known.
-        "unpriced": int(response.cost_usd is None and not failed),
-        "cost_usd": response.cost_usd or 0.0,
-        # The tries of a request that failed in the end were paid for too.
-        "spent_usd": (response.cost_usd or 0.0) * answer.computed,
-    }
 
 
 def output_row(key: Key, request: Request, response: Response) -> dict[str, Any]:
@@ -181,6 +155,9 @@ def output_row(key: Key, request: Request, response: Response) -> dict[str, Any]
         "cut_off": response.cut_off,
         "refused": response.refused,
         "sample": request.sample,
+        "system": request.system or None,
+        "messages": [asdict(each) for each in request.messages] or None,
+        "sources": None if response.sources is None else json.dumps(response.sources, ensure_ascii=False),
         "detail": json.dumps(response.detail, ensure_ascii=False) if response.detail else None,
     }
 
@@ -188,9 +165,10 @@ def output_row(key: Key, request: Request, response: Response) -> dict[str, Any]
 def stored_responses(store: Store, partition: Partition) -> Iterator[tuple[str, int | None, int | None, Response]]:
     """Each item id, mode, sample and response of an outputs partition, or of one downstream of it."""
     names = ["item_id", "mode", "sample"]
-    fields = ["output", "status", "truncated", "seconds", "error", "detail", "cut_off", "refused"]
+    fields = ["output", "status", "truncated", "seconds", "error", "detail", "cut_off", "refused", "sources"]
     for row in store.rows(partition, "outputs", [*names, *fields]):
         item_id, mode, sample = map(row.pop, names)
         row.update(status=Status(row["status"]), detail=json.loads(row["detail"] or "{}"))
         row.update(cut_off=bool(row["cut_off"]), refused=bool(row["refused"]))
+        row.update(sources=row["sources"] and json.loads(row["sources"]))
         yield item_id, mode, sample, Response(**row)

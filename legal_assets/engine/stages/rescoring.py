@@ -4,21 +4,30 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from legal_assets.engine.stages.grading import current_grades
 from legal_assets.engine.stages.metrics import build_metrics
 from legal_assets.engine.stages.reviewing import store_reviews
 from legal_assets.engine.stages.scores import build_scores
 from legal_assets.store.partitions import CONFIRMED_SCORER, Draft, Key, Partition
 from legal_assets.store.spool import Spool
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import require, task_of
+from legal_assets.tasks.stored import GRADING, require, scorecard_of
+
+
+def current_grades(store: Store, outputs: Partition) -> Partition | None:
+    """The stored grades, if they are of these outputs."""
+    grades = store.get("grades", outputs.key)
+    is_current = grades and not grades.damaged_files and grades.meta[GRADING]["outputs"] == outputs.version
+    return grades if is_current else None
 
 
 def store_scores(store: Store, key: Key, run_id: str = "") -> None:
     outputs = require(store, "outputs", key)
     draft, stored = build_scores(store, outputs, current_grades(store, outputs)), store.get("scores", key)
-    comparable = (draft.meta["scorer_version"], *task_of(stored).earlier_scorer_versions) if stored else ()
-    if stored and stored.scorer_version in comparable and _is_same(store, stored, draft, draft.tables):
+    if (
+        stored
+        and scorecard_of(stored).may_confirm(stored.scorer_version)
+        and _is_same(store, stored, draft, draft.tables)
+    ):
         _confirm(store, stored, draft, draft.meta["scorer_version"])
     else:
         store.commit(draft, run_id)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -13,18 +12,18 @@ import pyarrow as pa
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.processes import Processes, usable_cores
 from legal_assets.core.records import Item, Response, Status
-from legal_assets.engine.stages.grading import stored_grades
+from legal_assets.engine.stages.grading import grades_by_answer
 from legal_assets.engine.stages.outputs import ROTATED_OUTPUTS, labels_of, stored_responses
 from legal_assets.scoring.clusters import item_scores
 from legal_assets.scoring.counts import PROTOCOLS, Protocol
 from legal_assets.scoring.option_order import can_rotate, order_counts, original_letter, rotated
 from legal_assets.store.partitions import Draft, Partition
-from legal_assets.store.schema import build_table
+from legal_assets.store.schema import build_table, tables
 from legal_assets.store.spool import Spool
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import Task
-from legal_assets.tasks.judged import GRADE
-from legal_assets.tasks.stored import stored_items, streamed_items, task_of
+from legal_assets.tasks.scorecard import GradesByScorer, Scorecard
+from legal_assets.tasks.stored import scorecard_of, stored_items, streamed_items, task_of
 
 _REPLIES_AT_ONCE = 100
 _DOCUMENTS_FOR_PROCESSES = 2000
@@ -37,6 +36,7 @@ class _Reply(NamedTuple):
     mode: int | None
     sample: int | None
     response: Response
+    grades: GradesByScorer
     # For each rotation of the options from 0 on, the reply and the letter in it. Empty unless all were answered.
     rotations: list[tuple[Response, str | None]]
 
@@ -49,17 +49,15 @@ def build_scores(store: Store, outputs: Partition, grades: Partition | None = No
     run_id = outputs.run_id
     # Grades hold the files and the `meta` of their outputs.
     outputs = grades or outputs
-    task = task_of(outputs)
-    tables: dict[str, Spool] = {}
+    task, version = task_of(outputs), scorecard_of(outputs).version
+    spools: dict[str, Spool] = {}
     for scored in _scored_batches(store, outputs, task):
         for name, rows in scored.items():
-            if name not in tables:
-                tables[name] = Spool(store.home, name)
-            tables[name].extend(rows)
-    meta = {**outputs.meta, "scorer_version": task.scorer_version, "outputs_run_id": run_id}
-    return Draft(
-        "scores", outputs.key, scores_fingerprint(outputs, task.scorer_version), tables, meta, pinned=outputs.files
-    )
+            if name not in spools:
+                spools[name] = Spool(store.home, name)
+            spools[name].extend(rows)
+    meta = {**outputs.meta, "scorer_version": version, "outputs_run_id": run_id}
+    return Draft("scores", outputs.key, scores_fingerprint(outputs, version), spools, meta, pinned=outputs.files)
 
 
 def _scored_batches(store: Store, outputs: Partition, task: Task) -> Iterator[dict[str, pa.Table]]:
@@ -74,11 +72,11 @@ def _scored_batches(store: Store, outputs: Partition, task: Task) -> Iterator[di
 
 
 def _scorer(outputs: Partition) -> Callable[[Sequence[_Reply]], dict[str, pa.Table]]:
-    task, labels = task_of(outputs), labels_of(outputs.key)
+    card, labels = scorecard_of(outputs), labels_of(outputs.key)
 
     def score(replies: Sequence[_Reply]) -> dict[str, pa.Table]:
         by_table: dict[str, list[Row]] = defaultdict(list)
-        for name, row in _rows(task, replies):
+        for name, row in _rows(card, replies):
             by_table[name].append(labels | row)
         return {name: build_table(name, rows) for name, rows in by_table.items()}
 
@@ -86,7 +84,7 @@ def _scorer(outputs: Partition) -> Callable[[Sequence[_Reply]], dict[str, pa.Tab
 
 
 def _replies(store: Store, outputs: Partition, task: Task) -> Iterator[_Reply]:
-    item_named, grades = _item_finder(store, outputs, task), stored_grades(store, outputs)
+    item_named, grades = _item_finder(store, outputs, task), grades_by_answer(store, outputs)
     rotated_outputs: dict[tuple[str, int | None], list[Response]] = defaultdict(list)
     for row in store.rows(outputs, ROTATED_OUTPUTS):
         rotated_outputs[row["item_id"], row["mode"]].append(Response(row["output"], cut_off=bool(row.get("cut_off"))))
@@ -96,9 +94,7 @@ def _replies(store: Store, outputs: Partition, task: Task) -> Iterator[_Reply]:
         item, turns = item_named(item_id), [response, *rotated_outputs.get((item_id, mode), ())]
         every_rotation = enumerate(turns) if len(turns) == len(item.options) > 1 and can_rotate(item.options) else ()
         rotations = [(each, _letter(task, rotated(item, steps), each)) for steps, each in every_rotation]
-        if grades:
-            response = replace(response, detail={GRADE: grades[item_id, sample]})
-        yield _Reply(item, mode, sample, response, rotations)
+        yield _Reply(item, mode, sample, response, dict(grades.get((item_id, mode, sample), {})), rotations)
 
 
 def _item_finder(store: Store, outputs: Partition, task: Task) -> Callable[[str], Item]:
@@ -114,14 +110,15 @@ def _letter(task: Task, item: Item, response: Response) -> str | None:
     return score.predicted if score else None
 
 
-def _rows(task: Task, replies: Sequence[_Reply]) -> Iterator[tuple[str, Row]]:
+def _rows(card: Scorecard, replies: Sequence[_Reply]) -> Iterator[tuple[str, Row]]:
     verdicts: dict[Protocol, list[Row]] = {protocol: [] for protocol in PROTOCOLS}
     for reply in replies:
         item = reply.item
         for protocol in PROTOCOLS:
-            verdicts[protocol] += _verdict(task, reply, protocol)
-        for table, row in task.details(item, reply.response):
-            yield table, {"item_id": item.item_id, **row}
+            verdicts[protocol] += _verdict(card, reply, protocol)
+        for table, row in card.details(item, reply.response, reply.grades):
+            sampled = {"sample": reply.sample} if "sample" in tables()[table].column_types else {}
+            yield table, {"item_id": item.item_id, **sampled, **row}
         for steps, (response, letter) in enumerate(reply.rotations):
             chosen = original_letter(item, steps, letter)
             asked = {"item_id": item.item_id, "mode": reply.mode, "rotation": steps, "cut_off": response.cut_off}
@@ -131,12 +128,12 @@ def _rows(task: Task, replies: Sequence[_Reply]) -> Iterator[tuple[str, Row]]:
                 | {"output": response.output, "letter": letter, "chosen": chosen, "correct": chosen == item.answer},
             )
     for protocol, rows in verdicts.items():
-        scores = item_scores([dict(row["counts"]) for row in rows], partial(task.metrics, protocol=protocol))
+        scores = item_scores([dict(row["counts"]) for row in rows], partial(card.metrics, protocol=protocol))
         yield from (("scores", {"score": score} | row) for row, score in zip(rows, scores, strict=True))
 
 
-def _verdict(task: Task, reply: _Reply, protocol: Protocol) -> Iterator[Row]:
-    if score := task.score(reply.item, reply.response, protocol):
+def _verdict(card: Scorecard, reply: _Reply, protocol: Protocol) -> Iterator[Row]:
+    if score := card.score(reply.item, reply.response, protocol, reply.grades):
         order = order_counts(reply.item, [letter for _, letter in reply.rotations]) if reply.rotations else {}
         yield {
             "item_id": reply.item.item_id,

@@ -9,12 +9,12 @@ import pytest
 
 from legal_assets.core.bundled import RESOURCES
 from legal_assets.core.errors import ConfigError, InputError
-from legal_assets.tasks.base import CHECKS
 from legal_assets.tasks.citations.choosing import BUNDLED, choose_in_folder
 from legal_assets.tasks.citations.documents import validate
 from legal_assets.tasks.citations.findings import CHECK_NAMES, Severity
 from legal_assets.tasks.citations.items import read_items
 from legal_assets.tasks.citations.schemas import published_schemas
+from legal_assets.tasks.registry import all_checks
 from tests.tasks.citations.builders import TEXT, cite, gold, read_lines, write_dataset, write_lines
 
 DOCUMENT = {"doc_id": "d", "text": TEXT}
@@ -47,7 +47,7 @@ def test_the_published_schemas_are_current_and_real_files_pass_them(data):
 
 
 def test_each_check_is_an_asset_check():
-    assert set(CHECK_NAMES) <= set(CHECKS)
+    assert set(CHECK_NAMES) <= set(all_checks())
 
 
 def relation(source="c1", target="c2", label="vgl", **more):

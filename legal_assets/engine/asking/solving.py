@@ -1,0 +1,83 @@
+"""The two uses of the driver: a model answers items, and judges grade the answers."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import NamedTuple
+
+from legal_assets.core.errors import LegalAssetsError
+from legal_assets.core.records import Item, Request, Response, Status
+from legal_assets.engine.asking.answering import Answer
+from legal_assets.engine.asking.driver import Ask, Solved, drive
+from legal_assets.models.base import Backend
+from legal_assets.tasks.base import Task
+from legal_assets.tasks.scorers import Grade, Scorer
+
+# Each of a judge's prompts may hold a long document, so only those of so many answers are built at a time.
+_ANSWERS_AT_ONCE = 250
+
+
+class Attempt(NamedTuple):
+    """An item with the request that its solver starts from. There is one for each mode, sample and rotation."""
+
+    task: Task
+    item: Item
+    request: Request
+
+
+class Output(NamedTuple):
+    item: Item
+    # The first request, with the prompt and earlier turns of the last one where the solver held a conversation.
+    request: Request
+    # With the tokens, time and cost of all of `answers`.
+    response: Response
+    answers: Sequence[Answer]
+
+
+@dataclass(frozen=True, slots=True)
+class Graded:
+    """What one judge made of one answer for one scorer."""
+
+    # The answer's place among those that were graded.
+    index: int
+    scorer: str
+    grades: Sequence[Grade]
+    answers: Sequence[Answer]
+
+
+def solve(backend: Backend, attempts: Sequence[Attempt], ask: Ask) -> list[Output]:
+    solved = drive((task.solve(item, request, backend) for task, item, request in attempts), ask)
+    return list(map(_output, attempts, solved))
+
+
+def _output(attempt: Attempt, solved: Solved[Response]) -> Output:
+    request, response = attempt.request, solved.failure or solved.value
+    if not isinstance(response, Response):
+        raise LegalAssetsError(f"The solver of the task {attempt.task.name} returned {response!r}, not a Response.")
+    if len(solved.last_round) == 1 and (last := solved.last_round[0]) is not request:
+        request = replace(request, prompt=last.prompt, messages=last.messages)
+    replies = [each.response for each in solved.answers]
+    if len(replies) != 1 or replies[0] is not response:
+        costs = [each.cost_usd for each in replies]
+        response = replace(
+            response,
+            prompt_tokens=sum(each.prompt_tokens for each in replies),
+            output_tokens=sum(each.output_tokens for each in replies),
+            seconds=sum(each.seconds for each in replies),
+            cost_usd=None if None in costs else sum(filter(None, costs)),
+        )
+    return Output(attempt.item, request, response, solved.answers)
+
+
+def grade(
+    judge: str, scorers: Sequence[Scorer], answers: Iterable[tuple[Item, Response]], ask: Ask
+) -> Iterator[Graded]:
+    numbered = ((index, *answer) for index, answer in enumerate(answers) if answer[1].status is not Status.FAILED)
+    while batch := list(islice(numbered, _ANSWERS_AT_ONCE)):
+        solved = iter(drive((scorer.grade(item, response) for _, item, response in batch for scorer in scorers), ask))
+        for index, scorer in ((index, scorer) for index, *_ in batch for scorer in scorers):
+            its = next(solved)
+            grades = its.value or ()
+            if its.failure:
+                grades = [Grade(None, f"the request to the judge failed: {its.failure.error}", replies=[its.failure])]
+            yield Graded(index, scorer.name, [replace(each, judge=judge) for each in grades], its.answers)
