@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 from legal_assets.analysis.comparison import total_weights
@@ -37,7 +37,7 @@ class Question:
     protocol: Protocol = "official"
     seed: int = 0
     # Empty takes those of the models' stored results.
-    judges: Sequence[str] = ()
+    judges: list[str] = field(default_factory=list)
 
     @property
     def models(self) -> list[str]:
