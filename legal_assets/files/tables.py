@@ -103,6 +103,16 @@ def read_table(
     return table
 
 
+def stream_rows(path: Path, is_header: HeaderTest | None = None) -> Iterator[Row | Problem]:
+    """The rows of `read_table` one at a time, for a table too large to hold."""
+    for part in _parts(path, is_header, None, None)[0]:
+        for line, place, record in part.records:
+            if not isinstance(record, dict):
+                yield record if isinstance(record, Problem) else Problem(str(path), f"{place}: is not a JSON object")
+            elif any((cells := clean_cell(record)).values()):
+                yield Row(line, cells, place, part.sheet)
+
+
 def _parts(path: Path, test: HeaderTest | None, sheet: str | None, encoding: str | None) -> tuple[list[_Part], ...]:
     """The parts to read, and all parts."""
     candidate = Candidate(path)
