@@ -1,12 +1,15 @@
 """What passes between tasks, models and the store."""
 
+import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from legal_assets.core.hashing import HASHED_IF_SET
+from legal_assets.core.hashing import HASHED_IF_SET, fingerprint
 
 
 class TaskSplit(NamedTuple):
@@ -26,6 +29,8 @@ class Form(StrEnum):
     LABEL = "label"
     TEXT = "text"
     SPANS = "spans"
+    # Retrieval: only `Response.sources` is scored.
+    SOURCES = "sources"
 
 
 class Method(StrEnum):
@@ -69,6 +74,45 @@ class Document:
         return self.places[index - 1][1] if index else None
 
 
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """All the documents of a task, which its items share."""
+
+    documents: tuple[Document, ...] = ()
+
+    @cached_property
+    def version(self) -> str:
+        return fingerprint(self.documents)
+
+    def named(self, name: str) -> list[Document]:
+        """An id must be exact. A file may be named in another letter case, with other folders or without its suffix."""
+        if exact := self._by_name.get(name.strip()):
+            return [exact]
+        *folders, last = _path_parts(name)
+        return [
+            document
+            for its_folders, document in self._by_file_name.get(last, ())
+            if all(given == its for given, its in zip(reversed(folders), reversed(its_folders), strict=False))
+        ]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Document]:
+        return {document.name: document for document in self.documents}
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[tuple[list[str], Document]]]:
+        found: dict[str, list[tuple[list[str], Document]]] = {}
+        for document in self.documents:
+            *folders, last = _path_parts(document.name)
+            for name in stem.group(0, 1) if (stem := re.fullmatch(r"(.+)\.[a-z]{2,4}", last)) else ():
+                found.setdefault(name, []).append((folders, document))
+        return found
+
+
+def _path_parts(name: str) -> list[str]:
+    return re.split(r"[/\\]", unicodedata.normalize("NFC", name).strip().casefold().removeprefix("./"))
+
+
 @dataclass(frozen=True, slots=True)
 class Item:
     item_id: str
@@ -85,6 +129,8 @@ class Item:
     # The line or row of `source`, from 1. It is no part of the item's content, so moving a row outdates nothing.
     row: int | None = field(default=None, compare=False)
     documents: tuple[Document, ...] = field(default=(), metadata=HASHED_IF_SET)
+    # Set when the item is read from the store.
+    corpus: Corpus = field(default_factory=Corpus, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +184,8 @@ class Request:
     # For a user's own system, which gets them apart from the prompt. `columns` never holds the answer.
     documents: tuple[Document, ...] = ()
     columns: Mapping[str, Any] = field(default_factory=dict)
+    # For a baseline that searches it. `exclude` keeps it out of what workers are sent.
+    corpus: Corpus = field(default_factory=Corpus, compare=False, repr=False, metadata={"exclude": True})
 
 
 @dataclass(frozen=True, slots=True)

@@ -85,7 +85,8 @@ def refuse_option_text(spec: ModelSpec, requests: Sequence[Request]) -> None:
 class Backend(ABC):
     """Creating a back end is cheap. Weights and heavy libraries load in `answer`, so a cached run needs neither."""
 
-    forms: frozenset[Form] = frozenset(Form)
+    # A language model has no corpus to search.
+    forms: frozenset[Form] = frozenset(Form) - {Form.SOURCES}
     # Whether it runs on this machine's accelerator, if there is one.
     uses_gpu = False
     # Whether each request costs money.

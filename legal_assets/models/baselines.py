@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from legal_assets.core import versions
 from legal_assets.core.errors import unknown_name
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.records import Form, Request, Response
+from legal_assets.models import bm25
 from legal_assets.models.base import Backend, Identity, ModelSpec
 from legal_assets.scoring.shortcuts import central_option, longest_option, overlapping_option, shortest_option
 from legal_assets.scoring.words import words
@@ -21,6 +23,7 @@ class _Rule:
     sees: Callable[[Request], object]
     answers: Callable[[Request], str]
     reads_prompts: bool = False
+    retrieves: Callable[[Request], list[Any]] | None = None
 
 
 def _by_options(pick: Callable[[Sequence[str]], int]) -> _Rule:
@@ -79,6 +82,7 @@ RULES = {
     "question": _Rule(_CHOICE_LABEL_OR_TEXT, lambda request: request.question, lambda request: request.question),
     "nothing": _Rule(frozenset({Form.TEXT}), lambda request: None, lambda request: "Not found."),
     "constant": _Rule(_CHOICE_LABEL_OR_TEXT, _constant, _constant),
+    "bm25": _Rule(frozenset({Form.SOURCES}), bm25.inputs, lambda request: "", retrieves=bm25.ranking),
 }
 
 
@@ -99,4 +103,5 @@ class Baseline(Backend):
 
     def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Response]]:
         for index, request in enumerate(requests):
-            yield index, Response(self._rule.answers(request))
+            sources = self._rule.retrieves(request) if self._rule.retrieves else None
+            yield index, Response(self._rule.answers(request), sources=sources)

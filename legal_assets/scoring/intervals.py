@@ -15,6 +15,8 @@ from legal_assets.scoring.clusters import Counts, MetricFunction, measure, size_
 from legal_assets.scoring.counts import HEADLINE, Array
 
 RESAMPLES = 1000
+# A metric with this ending says how often something was seen. It estimates nothing, so it has no interval.
+COUNT = "_count"
 # A spread below this is rounding error.
 NO_SPREAD = 1e-9
 _CLUSTERS_PER_BLOCK = 2048
@@ -47,6 +49,8 @@ def estimate(
     items = sum(cluster["n"] for cluster in sums.values())
     return {
         name: _interval(each.value, its_deviations, items, *_bounds(name), sampled=sampled)
+        if not name.endswith(COUNT)
+        else Estimate(each.value)
         for (name, each), its_deviations in zip(found.items(), deviations, strict=True)
     }
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from legal_assets.core.errors import Problem
 from legal_assets.core.options import RunOptions
-from legal_assets.core.records import Form, Item, Request, Response, Solver, TaskSplit
+from legal_assets.core.records import Document, Form, Item, Request, Response, Solver, TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.scoring.counts import Array, Protocol, Score, Totals
 from legal_assets.scoring.judging.marking import Marking
@@ -87,6 +87,8 @@ class ItemSet:
     official_note: str | None = None
     # True where the prompts may lack something that the questions need. Results are then not complete.
     in_doubt: bool = False
+    # Documents to search, beside those of the items. Each is stored once, and is then in `Item.corpus`.
+    corpus: Sequence[Document] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from legal_assets.core.errors import LegalAssetsError
-from legal_assets.core.records import Document, Item, TaskSplit
+from legal_assets.core.records import Corpus, Document, Item, TaskSplit
 from legal_assets.models.registry import backends
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
@@ -62,6 +62,7 @@ def stored_documents(store: Store, partition: Partition) -> dict[str, Document]:
 
 def streamed_items(store: Store, partition: Partition) -> Iterator[Item]:
     documents = stored_documents(store, partition)
+    corpus = Corpus(tuple(documents.values()))
     return (
         Item(
             item_id=row["item_id"],
@@ -76,6 +77,7 @@ def streamed_items(store: Store, partition: Partition) -> Iterator[Item]:
             context=json.loads(row["context"]),
             row=row.get("source_row"),
             documents=tuple(documents[each] for each in row.get("document_ids") or ()),
+            corpus=corpus,
         )
         for row in store.rows(partition, "items" if partition.asset == "items" else PINNED_ITEMS)
     )

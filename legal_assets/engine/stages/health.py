@@ -41,7 +41,7 @@ def health_of(store: Store, scores: Partition, task: Task) -> dict[str, Any]:
     # A baseline has no settings to correct, and imported outputs cannot be asked again.
     is_model = scores.meta["identity"]["backend"] not in ("baseline", "imported")
     findings = [*_findings(counts, total, task, scores), *_one_letter(letters, task)] if is_model else []
-    findings += _grading(scores, task)
+    findings += [*_grading(scores, task), *_sources(store, scores, task)]
     return {
         "counts": {kind: int(counts[kind]) for kind in (*KINDS, "replies")},
         "shares": {kind: counts[kind] / total for kind in KINDS},
@@ -130,6 +130,19 @@ def _grading(scores: Partition, task: Task) -> Iterator[_Finding]:
         share = f"{grading['ungraded']} of {grading['answers']} answers are ungraded and left out of the score"
         advice = "The next run asks the judge again, or choose another with --judge."
         yield _Finding(f"{share}. The first cause: {grading['first_cause']}. {advice}", sound=False, fails=True)
+
+
+def _sources(store: Store, scores: Partition, task: Task) -> Iterator[_Finding]:
+    rows = store.rows(scores, "retrieved", ["item_id", "rank", "problem"])
+    if faults := [row for row in rows if row["problem"]]:
+        first, is_scored = faults[0], task.form is Form.SOURCES
+        effect = ", which count as not relevant" if is_scored else ""
+        yield _Finding(
+            f"{len({row['item_id'] for row in faults})} items have sources that cannot be checked{effect}. "
+            f"The first is {first['item_id']!r}: {first['problem']}. The table `retrieved` has them all.",
+            sound=not is_scored,
+            fails=is_scored,
+        )
 
 
 def _one_letter(letters: Counter[str], task: Task) -> Iterator[_Finding]:

@@ -71,6 +71,7 @@ class _Written:
 
 def _write(store: Store, wanted: TaskSplit, found: ItemSet) -> _Written:
     written = _Written(Spool(store.home, "items"), DocumentTable(store.home, wanted), Counter(), [])
+    written.documents.add(found.corpus)
     for item in chain(found.items, found.streamed):
         written.table.append(row := item_row(wanted, item))
         written.documents.add(item.documents)
@@ -111,6 +112,8 @@ def _keep_lost_items(store: Store, wanted: TaskSplit, inputs: Sequence[Source], 
             place = {item.item_id: index for index, item in enumerate(earlier)}
             found.items = sorted([*found.items, *kept], key=lambda item: place.get(item.item_id, len(place)))
             found.settings = found.settings or stored.meta["task_settings"]
+            if stored.meta.get("has_corpus") and not found.corpus:
+                found.corpus = kept[0].corpus.documents
             failed -= {item.source for item in kept}
     return not failed
 
@@ -129,7 +132,7 @@ def build_items(store: Store, sources: Sequence[Source], wanted: TaskSplit) -> D
     if not askable and all_read:
         found.problems.append(Problem(str(feeding[0].path), f"gives {wanted} no item that can be asked"))
 
-    version = fingerprint(found.settings, written.hashes)
+    version = fingerprint(found.settings, written.hashes, *([written.documents.version] if found.corpus else []))
     levels = benchmark.levels if wanted.task in benchmark.task_names else {"total": (wanted.task,)}
     board = benchmark.name if wanted.task in benchmark.task_names else wanted.task
     dataset = {
@@ -159,6 +162,8 @@ def build_items(store: Store, sources: Sequence[Source], wanted: TaskSplit) -> D
         "checks": [asdict(check) for check in found.checks],
         "input_files": [{"path": str(each.path), "sha256": each.sha256, "revision": each.revision} for each in feeding],
     }
+    if found.corpus:
+        meta["has_corpus"] = True
     pinned = {}
     if written.documents.rows.num_rows:
         meta["documents_version"] = written.documents.version

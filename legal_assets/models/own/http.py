@@ -14,7 +14,7 @@ from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.progress import progress
-from legal_assets.core.records import Request, Response
+from legal_assets.core.records import Form, Request, Response
 from legal_assets.files.keys import find_key, lookup
 from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings, refuse_option_text
 from legal_assets.models.meter import Bill
@@ -24,7 +24,7 @@ from legal_assets.models.openai.endpoint import Endpoint, read_key
 from legal_assets.models.openai.faults import Fault
 from legal_assets.models.own.addresses import HIDDEN, VARIABLE, query_values, without_query_values
 from legal_assets.models.own.http_settings import COLUMN, HttpSettings, filled, placeholders, steps_of, value_at
-from legal_assets.models.own.replies import SOURCES_ONLY, item_of, own_reply
+from legal_assets.models.own.replies import item_of, own_reply
 
 # Hiding a shorter value, such as the 3 of `top=3`, wherever it occurs would garble every message.
 _SHORTEST_SECRET = 4
@@ -40,6 +40,7 @@ class _EndpointWithQuery(Endpoint):
 
 
 class JsonEndpoint(Backend):
+    forms = frozenset(Form)
     takes = frozenset({"item"})
     uses_meter = True
 
@@ -173,7 +174,7 @@ class JsonEndpoint(Backend):
             if parts["answer"] is None or isinstance(parts["answer"], dict | list):
                 raise LookupError(f"reply_path must lead to text, not to {parts['answer']!r}")
         except LookupError:
-            if not request.extra.get(SOURCES_ONLY):
+            if request.form is not Form.SOURCES:
                 raise
             parts["answer"] = None
         return parts

@@ -16,7 +16,7 @@ from legal_assets.models.base import Identity
 from legal_assets.models.extractors.predictions import PredictionsFile
 from legal_assets.models.extractors.results import user_record
 from legal_assets.models.own.prediction_table import Prediction, is_prediction_table, plain_id, read_predictions
-from legal_assets.models.own.replies import SOURCES_ONLY, own_reply, some_of
+from legal_assets.models.own.replies import own_reply, some_of
 
 
 class Predictions(PredictionsFile):
@@ -66,7 +66,7 @@ class Predictions(PredictionsFile):
     def check(self, requests: Sequence[Request]) -> None:
         if any(request.rotation for request in requests):
             raise ConfigError(f"{self.spec.name} holds answers to one order of the options, so leave --rotations out.")
-        needs_answers = self._is_table and not all(request.extra.get(SOURCES_ONLY) for request in requests)
+        needs_answers = self._is_table and not all(request.form is Form.SOURCES for request in requests)
         if needs_answers and all(row.answer is None for rows in self._table[0].values() for row in rows):
             raise ConfigError(f"{self.path} has sources but no answers, which is enough only for a retrieval task.")
 

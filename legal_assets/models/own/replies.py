@@ -7,14 +7,12 @@ from dataclasses import asdict, replace
 from numbers import Number
 from typing import Any
 
-from legal_assets.core.records import Request, Response
+from legal_assets.core.records import Form, Request, Response
 from legal_assets.core.sources import read_sources
 from legal_assets.files.keys import respell
 from legal_assets.models.openai.completion import storable
 from legal_assets.models.openai.replies import written_reply
 
-# A task sets this in `Request.extra` where it scores the sources, and needs no answer.
-SOURCES_ONLY = "sources_only"
 ITEM_KEYS = ("id", "question", "options", "messages", "documents", "columns")
 _MISSPELT = {"source": "sources", "cost": "cost_usd"}
 
@@ -49,7 +47,7 @@ def own_reply(value: object, request: Request, cost_usd: float | None = 0.0) -> 
 
 def _answer_and_sources(given: Mapping[str, Any], request: Request) -> Response:
     answer, sources = given.get("answer"), None if given.get("sources") is None else read_sources(given["sources"])
-    if request.extra.get(SOURCES_ONLY):
+    if request.form is Form.SOURCES:
         if sources is None:
             raise ValueError(
                 "its reply has no `sources`, which a retrieval task scores. A function returns "

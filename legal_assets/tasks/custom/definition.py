@@ -16,7 +16,7 @@ from legal_assets.files.tables import HeaderTest, Table, find_columns, read_tabl
 from legal_assets.files.yaml_files import YamlFile
 from legal_assets.tasks.custom.names import whole_dataset
 
-Kind = Literal["choice", "multi", "label", "text", "open", "fields"]
+Kind = Literal["choice", "multi", "label", "text", "open", "fields", "retrieval"]
 AnswerFormat = Literal["letter", "index0", "index1", "text"]
 Metric = Literal["accuracy", "balanced_accuracy", "macro_f1", "rouge", "exact_match", "partial_credit", "option_f1"]
 
@@ -47,6 +47,8 @@ class Columns(_Strict):
     attachments: str | None = None
     # For the kind `fields`, which tasks/fields reads: the column that names each contract's file.
     document: str | None = None
+    # For the kinds `open` and `retrieval`: the passages that should be found.
+    passages: str | None = None
     # Columns that the model is not to see.
     ignore: str | list[str] | None = None
 
@@ -82,6 +84,8 @@ class Settings(_Strict):
     # For the kind `open`: the folder of the attachments, and the file that lists the known authorities.
     documents: str | None = None
     authorities: str | None = None
+    # For the kinds `open` and `retrieval`: the folder or corpus.jsonl that a system searches.
+    corpus: str | None = None
     # For the kind `fields`: by column, its type, or its `type` and `description`. tasks/fields checks them.
     fields: dict[str, Any] | list[str] | None = Field(default=None, min_length=1)
     date_order: Literal["day_first", "month_first"] | None = None

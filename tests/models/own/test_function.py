@@ -15,7 +15,7 @@ import pytest
 
 import legal_assets as la
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.records import Document, Message, Status
+from legal_assets.core.records import Document, Form, Message, Status
 from legal_assets.models.meter import Budget, Meter
 from legal_assets.models.own import callables
 from legal_assets.models.registry import open_backend, resolve_model, resolve_models
@@ -197,7 +197,7 @@ def test_a_function_gets_the_parts_apart_and_each_is_in_its_cache_key(ask):
     ],
 )
 def test_sources_are_read_or_fail_their_item_with_the_cause(ask, sources, expected):
-    (response,) = ask(lambda prompt: {"sources": sources}, [replace(writing(), extra={"sources_only": True})])
+    (response,) = ask(lambda prompt: {"sources": sources}, [replace(writing(), form=Form.SOURCES)])
     if isinstance(expected, str):
         assert response.status is Status.FAILED and expected in response.error
     else:

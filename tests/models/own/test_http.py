@@ -8,7 +8,7 @@ import pytest
 
 import legal_assets as la
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.records import Document, Status
+from legal_assets.core.records import Document, Form, Status
 from legal_assets.models.registry import open_backend, resolve_model
 from tests.mock_openai import KEY, MockOpenAI, Reply, choice, error, writing
 
@@ -134,7 +134,7 @@ def test_placeholders_are_filled_and_sources_and_cost_are_read(server, define, a
 def test_a_retrieval_task_needs_sources_and_no_answer(server, define, ask):
     server.reply = lambda call: Reply(200, {"hits": ["d"]} if call.body["query"] == "good" else {})
     define(sources_path="hits")
-    good, bad = ask("search", [replace(writing(text), extra={"sources_only": True}) for text in ("good", "bad")])
+    good, bad = ask("search", [replace(writing(text), form=Form.SOURCES) for text in ("good", "bad")])
     assert (good.status, good.sources, bad.status) == (Status.OK, ["d"], Status.FAILED)
     assert "sources_path finds no 'hits'" in bad.error
 

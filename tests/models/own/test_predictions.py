@@ -9,7 +9,7 @@ import pytest
 
 import legal_assets as la
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.records import Status
+from legal_assets.core.records import Form, Status
 from tests.mock_openai import choice
 from tests.tasks.citations.builders import TEXT, compare, gold, write_dataset, write_lines
 
@@ -118,5 +118,5 @@ def test_a_table_can_hold_citations(tmp_path, answer):
 )
 def test_a_table_of_sources_needs_no_answers_on_a_retrieval_task(ask, cell, sources):
     Path("p.csv").write_text(f"id,Sources,cost_usd,seconds\n1,{cell},0.5,2.5\n2,x,,\n")
-    (response,) = ask("predictions:p.csv", items("1", extra={"sources_only": True}))
+    (response,) = ask("predictions:p.csv", items("1", form=Form.SOURCES))
     assert (response.status, response.sources, response.cost_usd, response.seconds) == (Status.OK, sources, 0.5, 2.5)

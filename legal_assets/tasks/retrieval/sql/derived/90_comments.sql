@@ -1,0 +1,15 @@
+COMMENT ON VIEW retrieved IS 'Each source that a system gave for a retrieval task or an open question, checked against the documents.';
+COMMENT ON COLUMN retrieved.model IS 'The system.';
+COMMENT ON COLUMN retrieved.task IS 'The task.';
+COMMENT ON COLUMN retrieved.split IS 'The split of the task.';
+COMMENT ON COLUMN retrieved.item_id IS 'The question.';
+COMMENT ON COLUMN retrieved.rank IS 'Its place in the reply''s list, from 1. Null for a reply that lacks the list.';
+COMMENT ON COLUMN retrieved.document IS 'The document''s name or corpus id.';
+COMMENT ON COLUMN retrieved.source_start IS 'Where it starts in documents.text, in characters from 0.';
+COMMENT ON COLUMN retrieved.source_end IS 'The first character after it.';
+COMMENT ON COLUMN retrieved.place IS 'The page or clause in which it starts, where that is known.';
+COMMENT ON COLUMN retrieved.text IS 'Its text, where the system gave one.';
+COMMENT ON COLUMN retrieved.status IS 'found, altered, not found, unknown document, outside the text, or cannot be checked where the task has no documents.';
+COMMENT ON COLUMN retrieved.differences IS 'For an altered text, the system''s words and the document''s.';
+COMMENT ON COLUMN retrieved.relevance IS 'The document''s grade, or 1 or 0 by whether it overlaps a gold passage. Null if nobody graded it.';
+COMMENT ON COLUMN retrieved.problem IS 'Why the source cannot be placed in a document.';
