@@ -9,8 +9,9 @@ from pathlib import Path
 from legal_assets.core.bundled import SAMPLE
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
-from legal_assets.core.records import Form, Method, Response
+from legal_assets.core.records import Corpus, Form, Method, Response
 from legal_assets.files.candidate import Candidate
+from legal_assets.models import bm25
 from legal_assets.models.baselines import RULES
 from legal_assets.models.extractors.results import user_record
 from legal_assets.models.registry import open_backend, resolve_model
@@ -46,7 +47,8 @@ def tasks_of(name):
     tasks = []
     for wanted in sorted({fed for source in sources for fed in source.feeds}):
         found = benchmark.read(wanted, sources)
-        items = [replace(item, source="") for item in (*found.items, *found.streamed)]
+        corpus = Corpus(tuple(found.corpus))
+        items = [replace(item, source="", corpus=corpus) for item in (*found.items, *found.streamed)]
         tasks.append((benchmark.task(wanted.task, found.settings), items))
     assert tasks, f"{folder} gives no task"
     return tasks
@@ -80,6 +82,17 @@ def scorer(name):
             metrics = estimate(counts, partial(task.metrics, protocol=protocol))
             found.append(([score.predicted for _, score in scores], counts, {n: m.value for n, m in metrics.items()}))
     return found
+
+
+def retrieval():
+    wrong = ["no such file", {"document": "invented_sale", "text": "The seller may deliver the goods"}]
+    return [
+        (score.counts, list(task.details(item, response)))
+        for task, items in tasks_of("retrieval")
+        for item, request in zip(items, task.requests(items, RunOptions(), items), strict=True)
+        for sources in (bm25.ranking(request), wrong + bm25.ranking(request), [])
+        if (score := task.score(item, response := Response("", sources=sources), "official"))
+    ]
 
 
 def metrics():
@@ -147,6 +160,7 @@ def imported_items():
 
 PROBES = {
     "choice_scorer": partial(scorer, "scotus"),
+    "retrieval_scorer": retrieval,
     "metrics": metrics,
     "grading": grading,
     "audit": audit,
