@@ -4,13 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
+from math import ceil, log2
+from pathlib import Path
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 from legal_assets.analysis.pairing import Answers, Flip, Pairing, judged_differently
-from legal_assets.analysis.results import incomplete_results, results_of
+from legal_assets.analysis.results import TaskScore, incomplete_results, results_of, reviewed_tasks
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import TaskSplit
 from legal_assets.scoring.counts import Protocol
+from legal_assets.scoring.independent import independent_sum, tested
+from legal_assets.scoring.intervals import NO_SPREAD, Estimate
 from legal_assets.scoring.paired import SIGNIFICANCE, Contrast, difference, holm, weighted_mean
 from legal_assets.scoring.wording import interval_text
 from legal_assets.store.partitions import Key, Selection
@@ -18,6 +23,12 @@ from legal_assets.store.reading import query
 from legal_assets.store.store import Store
 
 TOTAL = "total"
+# The chance with which the further items that a gap asks for would show it, if it is as large as it looks.
+POWER = 0.8
+_FOLDERS = """
+    SELECT folder, split, list(DISTINCT task ORDER BY task) AS tasks FROM folder_scores WHERE NOT is_total
+    GROUP BY ALL ORDER BY ALL
+"""
 
 
 class Side(NamedTuple):
@@ -48,12 +59,22 @@ class Gap:
     p_adjusted: float | None = None
     significant: bool = False
     flips: Sequence[Flip] = ()
+    # Whether A's score, and whether B's, is one that reviews have corrected.
+    reviewed: tuple[bool, bool] = (False, False)
+    # Why reviews leave it without a test.
+    review_doubt: str | None = None
+    # Where there is no clear difference: how many more clusters, with how many items, would probably show one.
+    more_clusters: int | None = None
+    more_items: int | None = None
+    # The standard deviation of one cluster's difference, and the clusters on which the two differ.
+    spread: float | None = None
+    differing: int = 0
 
     def turned_round(self) -> "Gap":
         """The scores and the difference as B minus A."""
-        low, high = (None if bound is None else -bound for bound in (self.ci_high, self.ci_low))
-        turned = replace(self, score_a=self.score_b, score_b=self.score_a, flips=())
-        return replace(turned, difference=-self.difference, ci_low=low, ci_high=high)
+        low, high = (None if bound is None else 0.0 - bound for bound in (self.ci_high, self.ci_low))
+        turned = replace(self, score_a=self.score_b, score_b=self.score_a, flips=(), reviewed=self.reviewed[::-1])
+        return replace(turned, difference=0.0 - self.difference, ci_low=low, ci_high=high)
 
     @property
     def difference_text(self) -> str:
@@ -62,12 +83,32 @@ class Gap:
     @property
     def verdict(self) -> str:
         if self.p_value is None:
-            said = "no test with one cluster"
+            said = f"no test: {self.review_doubt}" if self.review_doubt else "no test with one cluster"
         elif self.significant:
             said = f"{'A' if self.difference > 0 else 'B'} is better"
         else:
             said = "no clear difference"
+        if any(self.reviewed) and not all(self.reviewed) and self.p_value is not None:
+            said += f" (only {'A' if self.reviewed[0] else 'B'} is reviewed)"
         return said if self.complete else f"{said} (incomplete)"
+
+    @property
+    def to_settle(self) -> str | None:
+        """What would settle a gap that is not significant, as a phrase."""
+        if self.more_clusters is None:
+            return None
+        if self.clusters == self.n:
+            return f"about {self.more_items:,} more items"
+        return f"about {self.more_clusters:,} more documents or cases ({self.more_items:,} items)"
+
+
+class Total(NamedTuple):
+    """A benchmark of several tasks, or a folder of tasks, with each task's weight."""
+
+    name: str
+    split: str
+    weights: dict[TaskSplit, float]
+    is_folder: bool = False
 
 
 @dataclass
@@ -105,6 +146,7 @@ def compare_pairs(
     """
     stored, incomplete = store.all("metrics"), incomplete_results(store)
     results = {side: results_of(store, stored, side.model, selection) for side in sides}
+    reviewed = reviewed_tasks(store, protocol)
     found = [Comparison(a, b) for a, b in combinations(sides, 2)]
     contrasts: list[dict[TaskSplit, Contrast]] = [{} for _ in found]
     for each in found:
@@ -123,26 +165,39 @@ def compare_pairs(
                 pairing = Pairing.of(answers[each.a], answers[each.b])
                 if contrast := _add_task(each, where, pairing, incomplete, flips):
                     its_contrasts[where] = contrast
+                    a, b = (reviewed.get(Key(*where, side.model)) for side in (each.a, each.b))
+                    if a and b:
+                        each.tasks[-1] = _after_reviews(each.tasks[-1], a, b)
     _correct([(each.tasks, index) for each in found for index in range(len(each.tasks))])
-    for benchmark, split, weights in totals(store):
+    for benchmark, split, weights, _ in totals(store):
         family = []
         for each, its_contrasts in zip(found, contrasts, strict=True):
             if weights.keys() <= its_contrasts.keys():
                 parts = [gap for gap in each.tasks if (gap.task, gap.split) in weights]
                 contrast = weighted_mean([(weight, its_contrasts[where]) for where, weight in weights.items()])
                 total = _gap(benchmark, TaskSplit(TOTAL, split), contrast, complete=all(gap.complete for gap in parts))
+                if any(any(gap.reviewed) or gap.review_doubt for gap in parts):
+                    total = _total_after_reviews(total, [(weights[TaskSplit(gap.task, split)], gap) for gap in parts])
                 family.append((each.totals, len(each.totals)))
                 each.totals.append(replace(total, n=sum(gap.n for gap in parts)))
         _correct(family)
     return found
 
 
-def totals(store: Store) -> Iterator[tuple[str, str, dict[TaskSplit, float]]]:
-    """Each benchmark of several tasks with a split, and each task's weight in the leaderboard's total."""
+def totals(store: Store) -> Iterator[Total]:
+    """As in the tables `leaderboard` and `folder_scores`. A folder has its own name, or its path if two share that."""
     boards = "SELECT DISTINCT ON (benchmark, split) benchmark, split, benchmark_levels FROM datasets ORDER BY ALL"
+    names = Counter[str]()
     for board in query(store.home, boards):
         if len(weights := total_weights(board)) > 1:
-            yield board["benchmark"], board["split"], weights
+            names[board["benchmark"]] = 1
+            yield Total(board["benchmark"], board["split"], weights)
+    folders = query(store.home, _FOLDERS)
+    names.update(Path(folder).name for folder in {row["folder"] for row in folders})
+    for row in folders:
+        name = Path(row["folder"]).name
+        weights = {TaskSplit(task, row["split"]): 1.0 for task in row["tasks"]}
+        yield Total(name if names[name] == 1 else row["folder"], row["split"], weights, is_folder=True)
 
 
 def total_weights(dataset: Mapping[str, Any]) -> dict[TaskSplit, float]:
@@ -159,6 +214,8 @@ def _add_task(
     size_a, size_b = len(pairing.a.position), len(pairing.b.position)
     if pairing.edited is not None:
         left_out.append(f"the results are on different dataset versions (changed items left out: {pairing.edited})")
+    if pairing.mismatched:
+        left_out.append(f"{pairing.mismatched} imported outputs in the same place are not known to answer one question")
     if paired < max(size_a, size_b):
         left_out.append(f"{paired} answers are paired, of {size_a} by {comparison.a} and {size_b} by {comparison.b}")
     if not paired:
@@ -176,11 +233,55 @@ def _add_task(
 def _gap(benchmark: str, where: TaskSplit, found: Contrast, *, complete: bool) -> Gap:
     gap = difference(found)
     sizes = len(found.influences), found.items
-    return Gap(benchmark, *where, found.a, found.b, gap.value, gap.low, gap.high, gap.p_value, *sizes, complete)
+    made = Gap(benchmark, *where, found.a, found.b, gap.value, gap.low, gap.high, gap.p_value, *sizes, complete)
+    spread = None if gap.p_value is None else float(sizes[0] * found.influences @ found.influences) ** 0.5
+    return replace(made, spread=spread, differing=int(found.differing.sum()))
+
+
+def _after_reviews(gap: Gap, a: TaskScore, b: TaskScore) -> Gap:
+    """A review is of a sample, so reviewed scores cannot be paired item by item."""
+    doubt = a.review_doubt or b.review_doubt
+    if not (a.is_reviewed or b.is_reviewed or doubt):
+        return gap
+    found = independent_sum([(1.0, a.estimate), (-1.0, b.estimate)])
+    # The flips are the judge's.
+    gap = replace(gap, flips=(), reviewed=(a.is_reviewed, b.is_reviewed))
+    return _retested(gap, a.estimate.value, found, doubt)
+
+
+def _total_after_reviews(total: Gap, parts: Sequence[tuple[float, Gap]]) -> Gap:
+    whole = sum(weight for weight, _ in parts)
+    found = independent_sum(
+        [(weight / whole, Estimate(gap.difference, gap.ci_low, gap.ci_high)) for weight, gap in parts]
+    )
+    a, b = (any(gap.reviewed[side] for _, gap in parts) for side in (0, 1))
+    doubt = next(filter(None, (gap.review_doubt for _, gap in parts)), None)
+    score_a = sum(weight * gap.score_a for weight, gap in parts) / whole
+    return _retested(replace(total, reviewed=(a, b)), score_a, found, doubt)
+
+
+def _retested(gap: Gap, score_a: float, found: Estimate, doubt: str | None) -> Gap:
+    test = tested(Estimate(found.value) if doubt else found)
+    gap = replace(gap, score_a=score_a, score_b=score_a - test.value, difference=test.value, review_doubt=doubt)
+    return replace(gap, ci_low=test.low, ci_high=test.high, p_value=test.p_value, spread=None)
 
 
 def _correct(family: Sequence[tuple[list[Gap], int]]) -> None:
     """Apply Holm's correction to these gaps, each given as its list and its index there."""
     for (gaps, index), adjusted in zip(family, holm(gaps[index].p_value for gaps, index in family), strict=True):
         significant = adjusted is not None and adjusted < SIGNIFICANCE
-        gaps[index] = replace(gaps[index], p_adjusted=adjusted, significant=significant)
+        gaps[index] = gap = replace(gaps[index], p_adjusted=adjusted, significant=significant)
+        if not significant and (more := more_clusters(gap, len(family))):
+            gaps[index] = replace(gap, more_clusters=more, more_items=ceil(more * gap.n / gap.clusters))
+
+
+def more_clusters(gap: Gap, tests: int) -> int | None:
+    """How many more would show a gap of this size with the chance `POWER`, among so many tests."""
+    if gap.spread is None or abs(gap.difference) < NO_SPREAD:
+        return None
+    level, normal = SIGNIFICANCE / tests, NormalDist()
+    critical = normal.inv_cdf(1 - level / 2)
+    # The second term is Guenther's allowance for Student's t.
+    needed = ((critical + normal.inv_cdf(POWER)) * gap.spread / gap.difference) ** 2 + critical**2 / 2
+    # No test is significant until enough clusters differ, however alike their differences are.
+    return max(1, ceil(max(needed, (2 - log2(level)) * gap.clusters / max(1, gap.differing))) - gap.clusters)

@@ -1,5 +1,6 @@
 """One result's answers, ready to be paired item by item with another's."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +19,7 @@ from legal_assets.scoring.intervals import NO_SPREAD
 from legal_assets.scoring.paired import Contrast, Scoring, contrast_of, weighted_mean
 from legal_assets.store.partitions import Partition
 from legal_assets.store.store import Store
+from legal_assets.tasks.base import IMPORTED_SPLIT
 from legal_assets.tasks.stored import GRADING, PINNED_ITEMS, scorecard_of, streamed_items
 
 # An item's id and its mode. Where one mode is compared it is None, so that this mode pairs with any other.
@@ -88,6 +90,15 @@ class Answers:
     def contents(self) -> dict[str, str]:
         return _contents(self._store, self.result)
 
+    @cached_property
+    def prompts(self) -> dict[str, tuple[str, str]]:
+        """By item id, the prompt and what is left of it without the start and the end that all of them share."""
+        rows = self._store.rows(self.result, "outputs", ["item_id", "prompt"])
+        prompts = {row["item_id"]: "".join((row["prompt"] or "").split()) for row in rows}
+        start = len(os.path.commonprefix(list(prompts.values())))  # noqa: RUF071 (these are not paths)
+        end = len(os.path.commonprefix([prompt[start:][::-1] for prompt in prompts.values()]))  # noqa: RUF071
+        return {item_id: (prompt, prompt[start : len(prompt) - end] or prompt) for item_id, prompt in prompts.items()}
+
     def right_answers(self) -> dict[str, str]:
         items = self._store.rows(self.result, PINNED_ITEMS, ["item_id", "answer"])
         return {item["item_id"]: item["answer"] for item in items}
@@ -139,6 +150,16 @@ def judged_differently(a: Partition, b: Partition) -> str | None:
     )
 
 
+def _same_questions(a: Answers, b: Answers, shared: list[Asked]) -> list[Asked]:
+    """An imported item is named by its place and its truth, which another question can have too."""
+    if not all(any(prompt for prompt, _ in side.prompts.values()) for side in (a, b)):
+        # Without prompts, only the same truth in every place shows that the questions are the same.
+        return shared if len(shared) == min(len(a.position), len(b.position)) else []
+    # Each model may have its own template around the question.
+    pairs = ((asked, *a.prompts[asked[0]], *b.prompts[asked[0]]) for asked in shared)
+    return [asked for asked, whole_a, own_a, whole_b, own_b in pairs if own_a in whole_b and own_b in whole_a]
+
+
 @dataclass(frozen=True)
 class Pairing:
     a: Answers
@@ -146,12 +167,17 @@ class Pairing:
     shared: list[Asked]
     # Items that differ between the two sides' dataset versions. None if the version is the same.
     edited: int | None
+    # Imported outputs in the same place and with the same truth, but not known to answer the same question.
+    mismatched: int = 0
 
     @classmethod
     def of(cls, a: Answers, b: Answers) -> "Pairing":
         if cause := judged_differently(a.result, b.result):
             raise ConfigError(cause)
         shared = [asked for asked in a.position if asked in b.position]
+        if a.result.key.split == IMPORTED_SPLIT:
+            same = _same_questions(a, b, shared)
+            return cls(a, b, same, None, len(shared) - len(same))
         if a.result.meta["dataset_version"] == b.result.meta["dataset_version"]:
             return cls(a, b, shared, None)
         # An id survives an edit of its question, so the content decides what is the same item.

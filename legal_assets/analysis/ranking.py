@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from string import ascii_lowercase
 
@@ -10,15 +10,22 @@ import numpy as np
 
 from legal_assets.analysis.comparison import TOTAL, Gap, Side, compare_pairs, totals
 from legal_assets.analysis.methods import methods_paragraph
-from legal_assets.analysis.results import incomplete_results, results_of
+from legal_assets.analysis.results import incomplete_results, results_of, reviewed_tasks
 from legal_assets.core.errors import ConfigError
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import TaskSplit
 from legal_assets.scoring.counts import HEADLINE, Protocol
+from legal_assets.scoring.independent import independent_sum
 from legal_assets.scoring.intervals import NO_SPREAD, Estimate, weighted_estimate
 from legal_assets.store.partitions import Partition, Selection
 from legal_assets.store.store import Store
+from legal_assets.tasks.stored import GRADING
 
 NO_VARIANT = "(no variant)"
+_REVIEW_METHODS = (
+    "A score marked as reviewed is the judge's, corrected by a reviewed random sample (prediction-powered inference). "
+    "A pair with such a score was tested by combining the two intervals, without pairing."
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,8 @@ class Standing:
     rank: int | None = None
     # Models that share a label cannot be told apart.
     groups: tuple[str, ...] = ()
+    # Whether reviews have corrected the score.
+    reviewed: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +101,8 @@ class Ranking:
     # A paragraph with the versions and settings that are needed to repeat the results.
     methods: str
     warnings: list[str]
+    # The models, with those together that differ only in their seed.
+    repeats: list[list[str]] = field(default_factory=list)
 
     @property
     def tables(self) -> list[Table]:
@@ -119,28 +130,56 @@ def rank(
         raise ConfigError("\n".join(["No two of these models have a scored item in common.", *warnings]))
     stored, incomplete = store.all("metrics"), incomplete_results(store)
     results = {model: results_of(store, stored, model, selection) for model in models}
-    weights = {(benchmark, TOTAL, split): its for benchmark, split, its in totals(store)}
+    of_several = {(total.name, TOTAL, total.split): total for total in totals(store)}
     compared = {TaskSplit(task, split) for _, task, split in gaps}
     used = [result for own in results.values() for where, result in own.items() if where in compared]
     scores = {result.key: _headline(store, result, protocol, mode) for result in used}
+    reviews = reviewed_tasks(store, protocol)
+    reviewed = {key: score.estimate for key, score in reviews.items() if score.is_reviewed}
+    scores |= reviewed
+    unranked = incomplete.keys() | {key for key, score in reviews.items() if score.review_doubt}
 
-    def standings(parts: Mapping[TaskSplit, float]) -> Iterator[Standing]:
+    def standings(name: tuple[str, str, str]) -> Iterator[Standing]:
+        total = of_several.get(name)
+        parts = total.weights if total else {TaskSplit(*name[1:]): 1.0}
         for model, own in results.items():
-            keys = {own[where].key: weight for where, weight in parts.items() if where in own}
+            keys = {own[where].key: weight / sum(parts.values()) for where, weight in parts.items() if where in own}
             estimates = [(weight, estimate) for key, weight in keys.items() if (estimate := scores[key])]
             if len(estimates) == len(parts):
-                meta, found = own[next(iter(parts))].meta, weighted_estimate(estimates)
+                is_reviewed = bool(keys.keys() & reviewed.keys())
+                combine = independent_sum if is_reviewed or (total and total.is_folder) else weighted_estimate
+                meta, found = own[next(iter(parts))].meta, combine(estimates)
                 names = model, meta.get("base_model") or model, meta.get("variant")
-                yield Standing(*names, found.value, found.low, found.high, not keys.keys() & incomplete.keys())
+                yield Standing(
+                    *names, found.value, found.low, found.high, not keys.keys() & unranked, reviewed=is_reviewed
+                )
 
-    tables = {
-        name: _table(name, standings(weights.get(name, {TaskSplit(*name[1:]): 1.0})), gaps[name])
-        for name in sorted(gaps)
-    }
-    of_tasks, of_totals = ([tables[name] for name in tables if (name in weights) == total] for total in (False, True))
+    tables = {name: _table(name, standings(name), gaps[name]) for name in sorted(gaps)}
+    of_tasks, of_totals = ([tables[name] for name in tables if (name in of_several) == each] for each in (False, True))
     tests = sum(pair.p_value is not None for table in of_tasks for pair in table.pairs)
     methods = methods_paragraph(used, protocol, mode, tests, has_totals=bool(of_totals))
-    return Ranking(list(models), protocol, mode, of_tasks, of_totals, methods, warnings)
+    if any(each.reviewed for table in of_tasks for each in table.standings):
+        methods += f" {_REVIEW_METHODS}"
+    return Ranking(list(models), protocol, mode, of_tasks, of_totals, methods, warnings, _repeats(models, used))
+
+
+def _repeats(models: Sequence[str], results: Sequence[Partition]) -> list[list[str]]:
+    facts: dict[str, list[tuple[object, object]]] = {model: [] for model in models}
+    for result in sorted(results, key=lambda each: each.key):
+        meta = result.meta
+        options = result.options.over(meta.get("entry_options", {})).model_dump(mode="json", exclude={"model_settings"})
+        settings = dict(meta["identity"]["settings"] or {})
+        seeds = options.pop("seed"), settings.pop("seed", None)
+        versions = [meta["dataset_version"], meta["prompt_version"], meta.get(GRADING, {}).get("version")]
+        made_by = meta.get("base_model") or result.key.model, meta["identity"] | {"settings": settings}
+        facts[result.key.model].append(([result.key.task_split, versions, made_by, options], seeds))
+    by_rest: dict[str, dict[str, str]] = defaultdict(dict)
+    found: dict[str, list[str]] = defaultdict(list)
+    for model, its in facts.items():
+        rest, seed = (fingerprint([pair[side] for pair in its]) for side in (0, 1))
+        # A second run with the same seed holds the same replies, and would make the spread look smaller.
+        found[rest if its and by_rest[rest].setdefault(seed, model) == model else model].append(model)
+    return list(found.values())
 
 
 def _headline(store: Store, result: Partition, protocol: Protocol, mode: int | None) -> Estimate | None:
@@ -162,7 +201,7 @@ def _table(name: tuple[str, str, str], unordered: Iterable[Standing], gaps: Mapp
     standings = sorted(unordered, key=lambda each: (not each.complete, -round(each.score, 9), each.model))
     models = [each.model for each in standings]
     pairs = [
-        Pair(a=a, b=b, **vars(gaps[a, b] if (a, b) in gaps else _reversed(gaps[b, a])))
+        Pair(a=a, b=b, **vars(gaps[a, b] if (a, b) in gaps else gaps[b, a].turned_round()))
         for a, b in combinations(models, 2)
         if (a, b) in gaps or (b, a) in gaps
     ]
@@ -177,13 +216,6 @@ def _table(name: tuple[str, str, str], unordered: Iterable[Standing], gaps: Mapp
         for each in standings
     ]
     return Table(*name, standings, pairs, groups, across_variants(standings, pairs))
-
-
-def _reversed(gap: Gap) -> Gap:
-    low, high = (None if end is None else 0.0 - end for end in (gap.ci_high, gap.ci_low))
-    return replace(
-        gap, score_a=gap.score_b, score_b=gap.score_a, difference=0.0 - gap.difference, ci_low=low, ci_high=high
-    )
 
 
 def letter_groups(models: Sequence[str], different: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

@@ -3,15 +3,39 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, NamedTuple
 
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.hashing import file_sha256
 from legal_assets.core.records import TaskSplit
+from legal_assets.scoring.counts import Protocol
+from legal_assets.scoring.intervals import Estimate
 from legal_assets.store.partitions import Key, Partition, Selection
 from legal_assets.store.reading import query
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import stored_sources
+
+
+class TaskScore(NamedTuple):
+    """A row of the table `task_scores`."""
+
+    estimate: Estimate
+    is_reviewed: bool
+    review_doubt: str | None
+
+
+def reviewed_tasks(store: Store, protocol: Protocol) -> dict[Key, TaskScore]:
+    """The score of every result on a task where reviews bear on any."""
+    sql = """
+        FROM task_scores WHERE protocol = ?
+        QUALIFY bool_or(reviews IS NOT NULL OR review_doubt IS NOT NULL) OVER (PARTITION BY task, split)
+    """
+    return {
+        Key(row["task"], row["split"], row["model"]): TaskScore(
+            Estimate(row["value"], row["ci_low"], row["ci_high"]), row["reviews"] is not None, row["review_doubt"]
+        )
+        for row in query(store.home, sql, [protocol])
+    }
 
 
 def results_of(

@@ -128,6 +128,10 @@ def _print_gaps(found: "Comparison") -> None:
             f"Total of {total.benchmark}/{total.split}, as one test of its own: "
             f"{total.difference_text}, p {p_value_text(total.p_value)}: {total.verdict}."
         )
+    for gap in found.totals or found.tasks:
+        if gap.to_settle:
+            where = f"{gap.benchmark if found.totals else gap.task}/{gap.split}"
+            print(f"{where}: if the gap is as large as it looks, {gap.to_settle} would show it 4 times in 5.")
 
 
 def _print_flips(found: "Comparison", shown: int) -> None:

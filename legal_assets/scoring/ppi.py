@@ -1,57 +1,84 @@
 """A judge's mean grade, corrected by a person's grades of a random sample: prediction-powered inference (PPI++).
 
-The method is that of Angelopoulos, Duchi and Zrnic, arXiv:2311.01453.
+The estimate is that of Angelopoulos, Duchi and Zrnic, arXiv:2311.01453. Their normal interval misses too often on a
+few dozen reviews, which may happen to hold none of the judge's rare, large errors. So each end of this one allows for
+such an error that no review has shown, as the Clopper-Pearson interval does for a proportion.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
 from legal_assets.scoring.counts import Array
-from legal_assets.scoring.intervals import NO_SPREAD, unseen_share
+from legal_assets.scoring.intervals import NO_SPREAD, degrees_of_freedom
 
-# With fewer reviews there is no interval.
+# With fewer reviews, and answers that have none, the reviewed score is too uncertain to rank or test.
 FEWEST_REVIEWS = 15
-# With fewer, the interval misses too often, and comes with a warning.
-ENOUGH_REVIEWS = 50
+# The weight, in reviews, of the unseen error. Chosen by simulation: see tests/scoring/test_ppi.py.
+_UNSEEN = 0.6
+_Z = NormalDist().inv_cdf(0.975)
 # If a larger share of the answers is in groups with too few reviews, there is no corrected mean.
 _MOST_UNSAMPLED = 0.05
 
 
-@dataclass(frozen=True, slots=True)
-class Corrected:
+class Corrected(NamedTuple):
     value: float
-    # Half the width of the 95% interval, if there is one.
-    margin: float | None
-    # How far the judge's grades are relied on, from 0 to 1. The paper calls it lambda.
-    trust: float
+    # The 95% interval. It may reach past the ends of the scale.
+    low: float
+    high: float
 
 
-def corrected_mean(human: Array, judged: Array, others: Array, clusters: Sequence[str] | None = None) -> Corrected:
+def corrected_mean(
+    human: Array, judged: Array, others: Array, clusters: Sequence[str] | None = None, lowest: float = 0.0
+) -> Corrected:
     """`human` and `judged` grade the same answers, and `others` holds the judge's grades of all the rest.
 
     `clusters` names each answer's cluster, first for the reviewed answers and then for the rest.
+    The scale runs from `lowest` to 1, or as far beyond as any grade does.
     """
-    from scipy.special import ndtri
-
     reviewed, rest = len(human), len(others)
     trust = float(_trust(human, judged, others, np.array(reviewed)))
     residuals = human - trust * judged
-    value, influences = residuals.mean(), (residuals - residuals.mean()) / reviewed
-    if rest:
-        value += trust * others.mean()
-        influences = np.concatenate([influences, trust * (others - others.mean()) / rest])
-    # Reviews that are all alike show no spread, which is not certainty.
-    if reviewed < FEWEST_REVIEWS or human.std() < NO_SPREAD:
-        return Corrected(float(value), None, trust)
-    variance = np.sum(influences**2)
-    if clusters is not None:
-        sums = np.bincount(np.unique(np.array(clusters), return_inverse=True)[1], influences)
+    value = float(residuals.mean() + (trust * others.mean() if rest else 0))
+    of_rest = trust * (others - others.mean()) / rest if rest else others
+    guesses = np.concatenate([judged, others])
+    bottom, top = min(lowest, human.min(), guesses.min()), max(1.0, human.max(), guesses.max())
+    mean, variance = residuals.mean(), residuals.var() / reviewed
+    reaches = [
+        _reach(mean, variance, reviewed, residuals.max(), bottom - trust * guesses.max()),
+        _reach(mean, variance, reviewed, residuals.min(), top - trust * guesses.min()),
+    ]
+    reaches = list(np.hypot(reaches, _Z * np.linalg.norm(of_rest)))
+    _, position, sizes = np.unique(() if clusters is None else clusters, return_inverse=True, return_counts=True)
+    if 1 < len(sizes) < len(position):
+        sums = np.bincount(position, np.concatenate([(residuals - mean) / reviewed, of_rest]))
+        within, count = min(max(value, bottom), top), degrees_of_freedom(sizes.astype(np.float64)) + 1
         # A few clusters can agree by chance, so they only ever widen the interval.
-        variance = max(variance, np.sum(sums**2))
-    return Corrected(float(value), float(ndtri(0.975) * np.sqrt(variance)), trust)
+        for side, ends in enumerate(((top, bottom), (bottom, top))):
+            reaches[side] = max(reaches[side], _reach(within, np.sum(sums**2), count, *ends))
+    return Corrected(value, value - float(reaches[0]), value + float(reaches[1]))
+
+
+def _reach(mean: float, variance: float, count: float, start: float, end: float) -> float:
+    """How far toward `end` the truth may lie from a mean with this variance, of `count` values from `start` to `end`.
+
+    That is a quantile of the beta distribution with the mean and variance of the values and an unseen one at `end`.
+    """
+    from scipy.special import betaincinv, stdtrit  # Slow to import.
+
+    if (span := abs(end - start)) < NO_SPREAD:
+        return 0.0
+    seen, share = abs(mean - start) / span, _UNSEEN / (count + _UNSEEN)
+    centre = seen + share * (1 - seen)
+    spread = (1 - share) * (count * variance / span**2 + share * (1 - seen) ** 2) / (count + _UNSEEN + 1)
+    # The variance is itself estimated.
+    spread *= (stdtrit(max(1, count - 1), 0.975) / _Z) ** 2
+    if spread >= centre * (1 - centre):
+        return abs(end - mean)
+    size = centre * (1 - centre) / spread - 1
+    return float(betaincinv(centre * size, (1 - centre) * size, 0.975) - seen) * span
 
 
 class Group(NamedTuple):
@@ -72,27 +99,24 @@ class Group(NamedTuple):
         return len(self.others) if len(self.human) < FEWEST_REVIEWS else 0
 
 
-def stratified_mean(groups: Sequence[Group]) -> tuple[float, float] | None:
-    """The value and margin from a `corrected_mean` of each group. None if too many answers are unsampled.
+def stratified_mean(groups: Sequence[Group]) -> Corrected | None:
+    """A `corrected_mean` of each group, combined. None if too many answers are unsampled.
 
-    An unsampled answer counts with the judge's grade, and the margin allows for that grade being wholly wrong.
+    An unsampled answer counts with the judge's grade, and the interval allows for that grade being wholly wrong.
     """
-    from scipy.special import ndtri, stdtrit
-
     total = sum(group.size for group in groups)
     if (unsampled := sum(group.unsampled for group in groups) / total) > _MOST_UNSAMPLED:
         return None
-    value = variance = 0.0
+    value, reaches = 0.0, np.zeros(2)
     for group in groups:
-        if len(group.human) < FEWEST_REVIEWS:
+        if group.unsampled:
             value += float(group.human.sum() + group.others.sum()) / total
         else:
             found, share = corrected_mean(*group), group.size / total
             value += share * found.value
-            # A group can have few reviews, so its margin is widened from the normal quantile to Student's.
-            widening = float(stdtrit(len(group.human) - 1, 0.975) / ndtri(0.975))
-            variance += (share * (found.margin * widening if found.margin else unseen_share(len(group.human)))) ** 2
-    return value, variance**0.5 + unsampled
+            reaches += (share * (np.array([found.low, found.high]) - found.value)) ** 2
+    below, above = (np.sqrt(reaches) + unsampled).tolist()
+    return Corrected(value, value - below, value + above)
 
 
 def reviews_to_halve(human: Array, judged: Array, others: Array) -> int | None:

@@ -16,11 +16,12 @@ weights AS (
     WHERE level = 'total' OR benchmark NOT IN (SELECT benchmark FROM shares WHERE level = 'total')
 ),
 headlines AS (
-    SELECT *, count(*) OVER (PARTITION BY model, task, split, protocol) AS modes FROM metrics WHERE metric = 'score'
+    SELECT *, count(*) OVER (PARTITION BY model, task, split, protocol) AS modes FROM task_scores
 ),
 terms AS (
     SELECT w.benchmark, h.model, h.split, h.protocol, w.level, h.task, h.mode, h.value, h.ci_low, h.ci_high,
-           w.share / h.modes AS weight, r.complete, r.limited, r.stale, r.failed, r.sound,
+           w.share / h.modes AS weight, h.complete, h.reviews, h.review_doubt, r.complete AS whole_result,
+           r.limited, r.stale, r.failed, r.sound,
            o.model IS NOT NULL AS outdated_scorer,
            (SELECT count(*) FROM sealed_uses u WHERE u.task = h.task AND u.split = h.split) AS uses
     FROM headlines h
@@ -40,7 +41,10 @@ draws AS (
 ),
 spreads AS (
     SELECT benchmark, model, split, protocol, level, sqrt(avg(deviation * deviation)) AS half_width
-    FROM draws GROUP BY ALL
+    FROM draws
+    -- The resamples are those of the judge's score.
+    ANTI JOIN (FROM terms WHERE reviews IS NOT NULL) USING (benchmark, model, split, protocol, level)
+    GROUP BY ALL
 ),
 sums AS (
     SELECT benchmark, model, split, protocol, level,
@@ -51,7 +55,8 @@ sums AS (
            sum(weight * ci_high) AS outer_high,
            bool_and(complete) AS complete, bool_or(limited) AS limited, bool_or(stale) AS stale,
            bool_or(stale AND NOT outdated_scorer) AS outdated_dataset, bool_or(outdated_scorer) AS outdated_scorer,
-           bool_or(failed > 0) AS failed, bool_and(sound) AS sound, max(uses) AS uses
+           bool_or(failed > 0) AS failed, bool_and(sound) AS sound, max(uses) AS uses,
+           bool_and(whole_result) AS whole_results, sum(reviews) AS reviews, max(review_doubt) AS review_doubt
     FROM terms GROUP BY ALL
 ),
 -- Wilson's shape, as in scoring/intervals.py: the interval leans away from the nearer end of the scale.
@@ -79,7 +84,8 @@ entries AS (
                if(outdated_dataset, 'older dataset version', NULL),
                if(outdated_scorer, 'older scorer version', NULL),
                if(sound, NULL, 'doubtful set-up'),
-               if(complete OR limited OR failed OR stale OR NOT sound, NULL, 'partial dataset'),
+               if(whole_results OR limited OR failed OR stale OR NOT sound, NULL, 'partial dataset'),
+               coalesce(review_doubt, 'corrected by ' || reviews || ' reviews'),
                if(uses > 1, 'sealed split used ' || uses || ' times', NULL)
            ), '') AS note
     FROM leaning

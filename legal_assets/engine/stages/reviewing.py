@@ -15,14 +15,7 @@ from legal_assets.engine.stages.grading import OpenAnswer, open_answers, stored_
 from legal_assets.engine.stages.outputs import labels_of
 from legal_assets.scoring.counts import Array
 from legal_assets.scoring.intervals import NO_SPREAD
-from legal_assets.scoring.ppi import (
-    ENOUGH_REVIEWS,
-    FEWEST_REVIEWS,
-    Group,
-    corrected_mean,
-    reviews_to_halve,
-    stratified_mean,
-)
+from legal_assets.scoring.ppi import FEWEST_REVIEWS, Group, corrected_mean, reviews_to_halve, stratified_mean
 from legal_assets.store.partitions import Draft, Key, Partition
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
@@ -176,44 +169,36 @@ def _summary(
         places[pools_of[answers[0].item.item_id]].append(place)
     clusters = [answers[0].item.cluster_id for answers in items]
     groups = [_group(np.array(its), *arrays, clusters) for its in places.values()]
-    if len(groups) == 1:
-        found = corrected_mean(*groups[0])
-        value, margin = found.value, found.margin
-    elif stratified := stratified_mean(groups):
-        value, margin = stratified
-        notes.append("Some answers are newer than a review sheet, so old and new answers are corrected separately.")
-    else:
-        notes.append(
-            "There is no reviewed score, because answers are new or have changed since a sample was drawn, and the "
-            f"reviews say too little about {sum(group.unsampled for group in groups)} of the {len(items)} answers. "
-            "Review another sheet from 'legal-assets review export'."
-        )
-        return ReviewSummary(count, len(items), lapsed, note=" ".join(notes))
-    margin = margin if count >= FEWEST_REVIEWS and people.std() > NO_SPREAD else None
     # How many answers each review stands for.
     stands_for = np.zeros(len(items))
     for its, group in zip(places.values(), groups, strict=True):
         stands_for[its] = group.size / max(1, len(group.human))
     both = np.flatnonzero(has_grade[:count])
-    if count < FEWEST_REVIEWS:
-        notes.append(f"An interval takes at least {FEWEST_REVIEWS} reviews, and there are {count}.")
-    elif margin is None:
-        notes.append("All reviews give the same grade, so there is no interval.")
-    elif count < ENOUGH_REVIEWS:
+    judge = _judge_against(judged[both], people[both], stands_for[both])
+    found = corrected_mean(*groups[0]) if len(groups) == 1 else stratified_mean(groups)
+    if found is None:
         notes.append(
-            f"With fewer than {ENOUGH_REVIEWS} reviews, the interval is too narrow: "
-            f"at {FEWEST_REVIEWS} it misses about 1 time in 7, not 1 in 20."
+            "There is no reviewed score, because answers are new or have changed since a sample was drawn, and the "
+            f"reviews say too little about {sum(group.unsampled for group in groups)} of the {len(items)} answers. "
+            "Review another sheet from 'legal-assets review export'."
         )
-    low, high = (None, None) if margin is None else (_score(value - margin), _score(value + margin))
+        return ReviewSummary(count, len(items), lapsed, **judge, note=" ".join(notes))
+    if len(groups) > 1:
+        notes.append("Some answers are newer than a review sheet, so old and new answers are corrected separately.")
+    if not (has_interval := count >= min(FEWEST_REVIEWS, len(items))):
+        notes.append(
+            f"An interval, a rank and a test take at least {FEWEST_REVIEWS} reviews, or one of each answer. "
+            f"There are {count}."
+        )
     return ReviewSummary(
         count,
         len(items),
         lapsed,
-        _score(value),
-        low,
-        high,
-        **_judge_against(judged[both], people[both], stands_for[both]),
-        reviews_to_halve=None if margin is None or len(groups) > 1 else reviews_to_halve(*arrays),
+        _score(found.value),
+        _score(found.low) if has_interval else None,
+        _score(found.high) if has_interval else None,
+        **judge,
+        reviews_to_halve=reviews_to_halve(*arrays) if has_interval and len(groups) == 1 else None,
         note=" ".join(notes) or None,
     )
 
@@ -228,12 +213,12 @@ def _judge_against(judged: Array, people: Array, stands_for: Array) -> dict[str,
     if not len(people):
         return {}
     gaps = judged - people
-    bias = corrected_mean(gaps * stands_for / stands_for.mean(), np.zeros_like(gaps), np.array([]))
+    bias = corrected_mean(gaps * stands_for / stands_for.mean(), np.zeros_like(gaps), np.array([]), lowest=-1.0)
     both_vary = min(judged.std(), people.std()) > NO_SPREAD
     return {
         "judge_bias": 100 * bias.value,
-        "bias_low": bias.margin and 100 * (bias.value - bias.margin),
-        "bias_high": bias.margin and 100 * (bias.value + bias.margin),
+        "bias_low": 100 * bias.low,
+        "bias_high": 100 * bias.high,
         "agreement": float(np.average(np.abs(gaps) <= _CLOSE + NO_SPREAD, weights=stands_for)),
         "correlation": float(np.corrcoef(judged, people)[0, 1]) if both_vary else None,
     }

@@ -55,7 +55,9 @@ def test_a_reviewed_sample_corrects_the_judge_and_stays_with_its_answers(firm):
     ((value, low, high),) = firm.rows(
         "SELECT DISTINCT value, ci_low, ci_high FROM metrics WHERE metric = 'score_reviewed'"
     )
-    assert (value, high - low) == pytest.approx((100 * wanted.value, 200 * wanted.margin)) and low < 25 < high
+    assert (value, high - low) == pytest.approx(
+        (100 * wanted.value, 100 * (wanted.high - wanted.low))
+    ) and low < 25 < high
     assert done.summaries[0]["judge_bias"] == pytest.approx(100 * (judged - people).mean())
     assert (done.new, done.blank, firm.metric()[0], firm.server.calls) == (50, 10, 50, [])
     assert firm.rows("SELECT count(reviewed_score) FROM graded_answers") == [(50,)]
@@ -144,7 +146,7 @@ def test_reviews_do_not_speak_for_questions_that_were_added_later(firm):
     assert "too little about 60 of the 120 answers" in firm.rows("SELECT note FROM review_summaries")[0][0]
 
     after = review(firm, "second.csv", 20, grade)
-    assert 50 < after["ci_low"] < 55 < after["ci_high"] < 60
+    assert 50 < after["ci_low"] < 55 < after["ci_high"] < 62
     assert after["judge_bias"] == pytest.approx(-5, abs=10)
 
 
@@ -157,3 +159,39 @@ def test_reviews_of_unchanged_answers_do_not_speak_for_the_changed_ones(firm):
     ((reviews, lapsed, score, note),) = firm.rows("SELECT reviews, lapsed, score_reviewed, note FROM review_summaries")
     assert reviews + lapsed == 60 and 0 < lapsed < reviews
     assert score is None and "too little about 16 of the 80 answers" in note
+
+
+def test_no_leader_is_named_that_a_review_contradicts(firm):
+    """The judge gives a 100 and b 75."""
+    firm.server.reply = lambda call: re.sub(r"(=a.*worth )\d", r"\g<1>4", re.sub(r"worth \d$", "worth 3", reply(call)))
+    firm.questions(40)
+    firm.run(["a", "b"], judge="judge")
+
+    def reviewed(name, n):
+        rows = rows_of(la.review_export(firm.folder / name, model="a", n=n, home=firm.home).path)
+        graded = [row | {"grade": 0.2 + place % 2 / 5} for place, row in enumerate(rows)]
+        la.review_import(save(firm.folder / name, graded), home=firm.home)
+
+    def seen():
+        board = firm.rows(
+            "SELECT model, round(score), rank FROM leaderboard WHERE protocol = 'official' ORDER BY model"
+        )
+        standings = la.rank("a", "b", home=firm.home).tasks[0].standings
+        assert sorted((each.model, round(each.score), each.rank) for each in standings) == board
+        (gap,) = la.compare("a", "b", home=firm.home).tasks
+        assert [round(gap.score_a), round(gap.score_b)] == [score for _, score, _ in board]
+        return board, gap.verdict
+
+    assert seen() == ([("a", 100, 1), ("b", 75, 2)], "A is better")
+    reviewed("first.csv", 4)
+    assert seen() == ([("a", 30, None), ("b", 75, 1)], "no test: too few reviews (4)")
+    reviewed("second.csv", 16)
+    assert seen() == ([("a", 30, 2), ("b", 75, 1)], "B is better (only A is reviewed)")
+    shown = "SELECT DISTINCT round(ci_low, 6), round(ci_high, 6) FROM "
+    assert firm.rows(shown + "leaderboard WHERE model = 'a'") == firm.rows(shown + "review_summaries")
+    firm.questions(60)
+    firm.run(["a", "b"])
+    assert seen() == (
+        [("a", 100, None), ("b", 75, 1)],
+        "no test: reviews contradict the judge, and newer answers have none",
+    )
