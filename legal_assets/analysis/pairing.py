@@ -152,12 +152,14 @@ def judged_differently(a: Partition, b: Partition) -> str | None:
 
 def _same_questions(a: Answers, b: Answers, shared: list[Asked]) -> list[Asked]:
     """An imported item is named by its place and its truth, which another question can have too."""
-    if not all(any(prompt for prompt, _ in side.prompts.values()) for side in (a, b)):
-        # Without prompts, only the same truth in every place shows that the questions are the same.
-        return shared if len(shared) == min(len(a.position), len(b.position)) else []
-    # Each model may have its own template around the question.
+    same_truths = len(shared) == min(len(a.position), len(b.position))
+    if any(len(set(side.prompts.values())) < 2 for side in (a, b)):
+        # The prompts are missing or cut short, so only the same truth in every place shows that the order is the same.
+        return shared if same_truths else []
+    # Each model may have its own template around the question, and may have had its longest prompts cut.
     pairs = ((asked, *a.prompts[asked[0]], *b.prompts[asked[0]]) for asked in shared)
-    return [asked for asked, whole_a, own_a, whole_b, own_b in pairs if own_a in whole_b and own_b in whole_a]
+    same = [asked for asked, whole_a, own_a, whole_b, own_b in pairs if own_a in whole_b and own_b in whole_a]
+    return shared if same_truths and 2 * len(same) > len(shared) else same
 
 
 @dataclass(frozen=True)

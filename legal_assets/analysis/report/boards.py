@@ -26,7 +26,7 @@ _RESULTS = """
     ORDER BY task
 """
 _TASK_SCORES = """
-    SELECT r.benchmark, m.* FROM metrics m JOIN results r USING (model, task, split) WHERE metric = 'score'
+    SELECT r.benchmark, m.* FROM task_scores m JOIN results r USING (model, task, split)
     ORDER BY task, mode
 """
 

@@ -99,7 +99,7 @@ def _overall(found: Comparison, a: Entry, b: Entry) -> Gap | None:
 def _test(gap: Gap) -> str:
     part = "" if gap.complete else f" on the {gap.n:,} items that both answered, an incomplete test"
     if gap.p_value is None:
-        return ", and one cluster allows no test"
+        return f", with no test: {gap.review_doubt}" if gap.review_doubt else ", and one cluster allows no test"
     p_value = p_value_text(gap.p_value)
     p_value = p_value if p_value.startswith("<") else f"= {p_value}"
     return f", which is {'' if gap.significant else 'not '}significant (p {p_value}){part}"

@@ -42,7 +42,8 @@ class _Samples(NamedTuple):
 
 
 def metrics_fingerprint(scores: Partition, reviews: Partition | None = None) -> str:
-    return fingerprint(scores.version, versions.METRICS.value, *([reviews.version] if reviews else []))
+    reviewed = [reviews.version, versions.REVIEWING.value] if reviews else []
+    return fingerprint(scores.version, versions.METRICS.value, *reviewed)
 
 
 def build_metrics(store: Store, scores: Partition) -> Draft:
