@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
+
 from legal_assets.core.bundled import SAMPLE
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
@@ -19,6 +21,7 @@ from legal_assets.scoring.counts import PROTOCOLS
 from legal_assets.scoring.intervals import estimate
 from legal_assets.scoring.judging.prompts import ATTEMPTS, judge_prompt
 from legal_assets.scoring.judging.verdicts import read_verdict
+from legal_assets.scoring.ppi import corrected_mean
 from legal_assets.scoring.spans.tags import tagged_spans
 from legal_assets.tasks.base import Source
 from legal_assets.tasks.laiw.imports import Import
@@ -105,6 +108,11 @@ def metrics():
     return found
 
 
+def reviewing():
+    human, judged = np.arange(20) % 5 / 4, np.arange(60) % 5 / 5 + np.arange(60) % 2 / 5
+    return [corrected_mean(human, judged[:20], judged[20:], clusters) for clusters in (None, np.arange(60) // 6)]
+
+
 def grading():
     replies = ('{"reason": "r", "grade": 0.5, "met": true, "times": 2}', "Grade: 1/2", "met: no", *REPLIES)
     found = []
@@ -162,6 +170,7 @@ PROBES = {
     "choice_scorer": partial(scorer, "scotus"),
     "retrieval_scorer": retrieval,
     "metrics": metrics,
+    "reviewing": reviewing,
     "grading": grading,
     "audit": audit,
     "baselines": baselines,
