@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 from legal_assets.api.arguments import HomeArgument, Location, Names, texts
 from legal_assets.api.comparing import checked_protocol
-from legal_assets.api.gating import SOURCE_GONE, check_conditions, floor_warnings
+from legal_assets.api.gating import SOURCE_GONE, check_conditions
 from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError, Problem, any_failure
 from legal_assets.core.home import Home
@@ -160,4 +160,3 @@ def _gate_problems(
     for items in datasets:
         if not all(row["complete"] for row in store.rows(items, "datasets", ["complete"])):
             yield Problem(str(items.key.task_split), "is a partial or doubtful dataset, so no gate passes on it")
-    yield from (Problem("--min", warning, warning=True) for warning in floor_warnings(question.floor))

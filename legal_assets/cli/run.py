@@ -4,6 +4,7 @@ import shlex
 import sys
 from contextlib import redirect_stdout
 from dataclasses import asdict
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -26,6 +27,11 @@ from legal_assets.core.records import Method
 
 if TYPE_CHECKING:
     from legal_assets.api.records import Run
+
+_CHANGES = """
+    SELECT model, task, split, score_before, score_after, difference, cause FROM changes_since(?)
+    WHERE is_current AND abs(difference) > 1e-9
+"""
 
 
 def run(
@@ -90,13 +96,16 @@ def run(
             forecast = la.evaluate(data or (), model or (), dry_run=True, **arguments)
         print_dry_run(forecast, as_json)
         finish(forecast.problems)
+    started = datetime.now(UTC)
     with redirect_stdout(sys.stderr):
         done = la.evaluate(data or (), model or (), dry_run=False, **arguments)
+    changes = _changes(done, started)
     if as_json:
         details = {
             "models": done.tallies,
             "judges": done.judges,
             "health": done.health,
+            "changes": changes,
             "problems": [asdict(problem) for problem in done.problems],
         }
         print_json(
@@ -104,8 +113,19 @@ def run(
         )
     else:
         _print_tables(done, rotations=rotations)
+        for each in changes:
+            said = "{model} on {task}/{split}: {score_before:.1f} to {score_after:.1f} ({difference:+.1f}; {cause})"
+            print(f"Score changed for {said.format_map(each)}.")
         _print_footer(done)
     finish(done.problems)
+
+
+def _changes(done: "Run", since: datetime) -> list[dict[str, Any]]:
+    from legal_assets.store.reading import query
+
+    rows = query(done.home, _CHANGES, [since.replace(tzinfo=None)]) if done.keys else []
+    own = {(key.task, key.split, key.model) for key in done.keys if not done.named or key.model in done.named}
+    return [row for row in rows if (row["task"], row["split"], row["model"]) in own]
 
 
 def _print_tables(done: "Run", *, rotations: bool) -> None:

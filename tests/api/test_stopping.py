@@ -83,9 +83,9 @@ def test_the_commands(home):
     assert cli.json("gate", "right30", "--against", "right90", *early, status=1)["outcomes"][0]["verdict"] == "lower"
 
 
-def test_a_low_floor_gives_the_same_warning_as_a_plain_gate(home):
-    found = la.gate_early("right30", min=0.8, tasks="leases", home=home)
-    assert found.passed and "Did you mean 80?" in found.problems[-1].cause
+def test_a_floor_on_the_wrong_scale_is_an_error(home):
+    with pytest.raises(la.LegalAssetsError, match="Did you mean 80"):
+        la.gate_early("right30", min=0.8, tasks="leases", home=home)
 
 
 def test_only_a_variant_takes_its_options_from_another_task(tmp_path, server):
