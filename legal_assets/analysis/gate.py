@@ -4,7 +4,6 @@ import operator
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean
 from typing import NamedTuple
 
 from legal_assets.analysis.baseline import DECIMALS, TaskScores
@@ -25,6 +24,10 @@ _REVIEWED = "score_reviewed"
 _OPERATORS = {"<=": operator.le, ">=": operator.ge, "==": operator.eq, "<": operator.lt, ">": operator.gt}
 _REQUIREMENT = re.compile(r"\s*([^<>=!\s][^<>=!]*?)\s*(<=|>=|==?|<|>)\s*(-?(?:\d+\.?\d*|\.\d+))\s*")
 _ROUNDING = 1.5 * 10**-DECIMALS
+_TASK_SCORES = """
+    SELECT task, split, avg(value) AS score, max(review_doubt) AS review_doubt
+    FROM task_scores WHERE (model, protocol) = (?, ?) GROUP BY ALL
+"""
 _TOTALS = (
     "SELECT benchmark, split, score FROM leaderboard WHERE (model, protocol, level) = (?, ?, 'total') AND NOT published"
 )
@@ -136,14 +139,18 @@ def check(
         said = [f"the result of {name} is {faults[Key(*where, name)]}" for name in named if Key(*where, name) in faults]
         said = said if where in own else [f"{model} has no result"]
         found.conditions.append(Condition("complete", *where, not said, "; ".join(said) or "complete and current"))
-    metrics = {where: _metrics(store, result, protocol) for where, result in own.items()}
+    ranked = {(row["task"], row["split"]): row for row in query(store.home, _TASK_SCORES, [model, protocol])}
+    scores = {where: ranked.get(where, {}) for where in own}
+    doubted = {where: doubt for where, row in scores.items() if (doubt := row.get("review_doubt"))}
+    found.conditions += [Condition("complete", *where, False, doubt) for where, doubt in doubted.items()]
+    metrics = {where: _metrics(store, own[where], protocol, row.get("score")) for where, row in scores.items()}
     if criteria.floor is not None and criteria.total:
         totals = _total_scores(store, model, own, protocol)
         found.conditions += [_floor(where, score, criteria.floor) for where, score in totals.items()]
     elif criteria.floor is not None:
-        for where, its in metrics.items():
-            note = " (corrected by reviews)" if _REVIEWED in its else ""
-            found.conditions.append(_floor(where, its[HEADLINE][0] if HEADLINE in its else None, criteria.floor, note))
+        for where, row in scores.items():
+            note = " (corrected by reviews)" if _REVIEWED in metrics[where] else ""
+            found.conditions.append(_floor(where, row.get("score"), criteria.floor, note))
     found.conditions += [_meets(where, its, each) for each in criteria.requirements for where, its in metrics.items()]
     if against:
         if alone := sorted(own.keys() - other.keys()):
@@ -161,22 +168,20 @@ def check(
             theirs = {where: TaskScores.of(store, result, protocol) for where, result in other.items() if where in own}
             _add_newly_wrong(found, "against", theirs, now, criteria.max_newly_wrong)
         if criteria.baseline is not None:
-            for where, scores in now.items():
-                causes = _baseline_faults(saved.get(where), scores)
+            for where, its in now.items():
+                causes = _baseline_faults(saved.get(where), its)
                 found.conditions += [Condition("baseline", *where, False, cause) for cause in causes]
             _add_newly_wrong(found, "baseline", saved, now, criteria.max_newly_wrong or 0)
     return found
 
 
-def _metrics(store: Store, result: Partition, protocol: Protocol) -> dict[str, list[float]]:
-    """Each metric's value in each mode. The score is one value: the reviewed one, or else the mean of the modes."""
+def _metrics(store: Store, result: Partition, protocol: Protocol, score: float | None) -> dict[str, list[float]]:
+    """Each metric's value in each mode. The score is the one value by which the task is ranked."""
     values: dict[str, list[float]] = {}
     for row in store.rows(result, "metrics", ["protocol", "metric", "value"]):
         if row["protocol"] == protocol and row["value"] is not None:
             values.setdefault(row["metric"], []).append(row["value"])
-    if scores := values.get(_REVIEWED) or values.get(HEADLINE):
-        values[HEADLINE] = [fmean(scores)]
-    return values
+    return values if score is None else values | {HEADLINE: [score]}
 
 
 def _meets(where: TaskSplit, metrics: Mapping[str, list[float]], wanted: Requirement) -> Condition:
@@ -262,8 +267,8 @@ def _no_drop(name: str, gap: Gap, against: str, family: Sequence[Gap]) -> Condit
     lower = gap.difference < -NO_SPREAD
     if lower and gap.significant:
         return Condition("against", name, gap.split, False, f"a significant drop: {seen}")
-    if lower and gap.p_value is None and gap.clusters > 1:
-        return Condition("against", name, gap.split, False, f"a drop that cannot be tested: {seen}")
+    if gap.review_doubt:
+        return Condition("against", name, gap.split, False, f"no test: {gap.review_doubt}")
     # No drop, however large, is significant on so few clusters, so passing would say nothing.
     if lower and too_few_to_test(gap.clusters, len(family)):
         return Condition(

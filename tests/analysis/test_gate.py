@@ -48,7 +48,8 @@ def test_a_baseline_holds_no_text_and_is_the_same_when_it_is_saved_again(home, b
 def test_newly_wrong_items_are_listed_and_counted_against_the_limit(home, baseline):
     found = la.gate("right85", baseline=baseline, home=home)
     rows = la.sql(
-        "SELECT item_id FROM scores WHERE task = 'leases' AND protocol = 'official' AND model IN ('right85', 'right90') GROUP BY 1 HAVING sum(score) = 100 ORDER BY 1",
+        "SELECT item_id FROM scores WHERE task = 'leases' AND protocol = 'official' "
+        "AND model IN ('right85', 'right90') GROUP BY 1 HAVING sum(score) = 100 ORDER BY 1",
         home=home,
     )
     assert [(each.item_id, each.before, each.after) for each in found.newly_wrong] == [
@@ -90,7 +91,8 @@ def test_a_baseline_of_other_items_tasks_or_judges_fails(home, baseline, tmp_pat
     assert [each.partition(". If")[0] for each in failures(home, "right90", baseline=path, max_newly_wrong=99)] == [
         "cases: the baseline has no such task",
         "leases: the baseline was graded by judge, and this result by no judge",
-        "leases: the items differ from the baseline's (not in the baseline: q2; only in the baseline: gone; edited: q1)",
+        "leases: the items differ from the baseline's "
+        "(not in the baseline: q2; only in the baseline: gone; edited: q1)",
     ]
     with pytest.raises(la.LegalAssetsError, match="holds official scores"):
         la.gate("right90", baseline=baseline, protocol="corrected", home=home)
