@@ -18,9 +18,6 @@ if TYPE_CHECKING:
     from legal_assets.api.auditing import audit as audit
     from legal_assets.api.breakdowns import breakdown as breakdown
     from legal_assets.api.changes import changes_since as changes_since
-    from legal_assets.api.citations import citations_diagnose as citations_diagnose
-    from legal_assets.api.citations import citations_run as citations_run
-    from legal_assets.api.citations import citations_validate as citations_validate
     from legal_assets.api.comparing import compare as compare
     from legal_assets.api.comparing import rank as rank
     from legal_assets.api.evaluation import evaluate as evaluate
@@ -29,15 +26,12 @@ if TYPE_CHECKING:
     from legal_assets.api.gating import gate as gate
     from legal_assets.api.importing import import_outputs as import_outputs
     from legal_assets.api.judge_audit import audit_judge as audit_judge
-    from legal_assets.api.laiw import eval_laiw as eval_laiw
     from legal_assets.api.listing import list_models as list_models
     from legal_assets.api.listing import list_tasks as list_tasks
     from legal_assets.api.querying import sql as sql
     from legal_assets.api.reporting import report as report
     from legal_assets.api.review import review_export as review_export
     from legal_assets.api.review import review_import as review_import
-    from legal_assets.api.scotus import generate as generate
-    from legal_assets.api.scotus import parse as parse
     from legal_assets.api.serving import ui as ui
     from legal_assets.api.serving import worker as worker
     from legal_assets.api.staleness import status as status
@@ -45,39 +39,45 @@ if TYPE_CHECKING:
     from legal_assets.api.stopping import gate_early as gate_early
     from legal_assets.api.upkeep import forget as forget
     from legal_assets.api.upkeep import gc as gc
+    from legal_assets.tasks.citations.api import citations_diagnose as citations_diagnose
+    from legal_assets.tasks.citations.api import citations_run as citations_run
+    from legal_assets.tasks.citations.api import citations_validate as citations_validate
+    from legal_assets.tasks.laiw.api import eval_laiw as eval_laiw
+    from legal_assets.tasks.scotus.api import generate as generate
+    from legal_assets.tasks.scotus.api import parse as parse
 
-# Each function, with its module in `legal_assets.api`.
+# Each function, with its module. One that is particular to a benchmark is in that benchmark's folder.
 _MODULES = {
-    "audit": "auditing",
-    "breakdown": "breakdowns",
-    "changes_since": "changes",
-    "audit_judge": "judge_audit",
-    "citations_diagnose": "citations",
-    "citations_run": "citations",
-    "citations_validate": "citations",
-    "compare": "comparing",
-    "compare_early": "stopping",
-    "evaluate": "evaluation",
-    "eval_laiw": "laiw",
-    "export": "exporting",
-    "fetch": "fetching",
-    "forget": "upkeep",
-    "gate": "gating",
-    "gate_early": "stopping",
-    "gc": "upkeep",
-    "generate": "scotus",
-    "import_outputs": "importing",
-    "list_models": "listing",
-    "list_tasks": "listing",
-    "parse": "scotus",
-    "rank": "comparing",
-    "report": "reporting",
-    "review_export": "review",
-    "review_import": "review",
-    "sql": "querying",
-    "status": "staleness",
-    "ui": "serving",
-    "worker": "serving",
+    "audit": "api.auditing",
+    "breakdown": "api.breakdowns",
+    "changes_since": "api.changes",
+    "audit_judge": "api.judge_audit",
+    "citations_diagnose": "tasks.citations.api",
+    "citations_run": "tasks.citations.api",
+    "citations_validate": "tasks.citations.api",
+    "compare": "api.comparing",
+    "compare_early": "api.stopping",
+    "evaluate": "api.evaluation",
+    "eval_laiw": "tasks.laiw.api",
+    "export": "api.exporting",
+    "fetch": "api.fetching",
+    "forget": "api.upkeep",
+    "gate": "api.gating",
+    "gate_early": "api.stopping",
+    "gc": "api.upkeep",
+    "generate": "tasks.scotus.api",
+    "import_outputs": "api.importing",
+    "list_models": "api.listing",
+    "list_tasks": "api.listing",
+    "parse": "tasks.scotus.api",
+    "rank": "api.comparing",
+    "report": "api.reporting",
+    "review_export": "api.review",
+    "review_import": "api.review",
+    "sql": "api.querying",
+    "status": "api.staleness",
+    "ui": "api.serving",
+    "worker": "api.serving",
 }
 __all__ = ["LegalAssetsError", *_MODULES]
 
@@ -87,7 +87,7 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from legal_assets.api.arguments import checking_calls
 
-    function = getattr(importlib.import_module(f"{__name__}.api.{_MODULES[name]}"), name)
+    function = getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
     return globals().setdefault(name, checking_calls(function))
 
 

@@ -1,4 +1,5 @@
-"""The command line. Each public module here is one command and has a `register(app)`.
+"""The command line. Each public module here is one command and has a `register(app)`, as each
+`tasks/NAME/commands.py` has.
 
 A command parses its arguments, calls the Python API and prints. The API imports each function when it is first used, so
 `--help` and `sql` start without Dagster or torch.
@@ -10,6 +11,7 @@ import io
 import os
 import pkgutil
 import sys
+from pathlib import Path
 
 import typer
 
@@ -25,9 +27,10 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for module in pkgutil.iter_modules(__path__):
-        if not module.name.startswith("_"):
-            importlib.import_module(f"{__name__}.{module.name}").register(app)
+    common = [f"cli.{module.name}" for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")]
+    benchmarks = sorted(Path(__file__).parent.parent.glob("tasks/*/commands.py"))
+    for name in (*common, *(f"tasks.{path.parent.name}.commands" for path in benchmarks)):
+        importlib.import_module(f"legal_assets.{name}").register(app)
     return app
 
 

@@ -2,11 +2,11 @@
 
 import json
 
-from legal_assets.api.citations import compare_documents
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.models.registry import resolve_model
 from legal_assets.scoring.counts import PROTOCOLS
+from legal_assets.tasks.citations.api import compare_documents
 from legal_assets.tasks.citations.choosing import Choice, choose_in_folder
 from legal_assets.tasks.citations.summary import Tally
 

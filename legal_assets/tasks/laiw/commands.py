@@ -15,7 +15,7 @@ from legal_assets.cli._printing import finish, print_json, print_table, say
 from legal_assets.core.errors import ConfigError
 
 if TYPE_CHECKING:
-    from legal_assets.api.laiw import TaskResult
+    from legal_assets.tasks.laiw.api import TaskResult
 
 
 class ModelPrompt(StrEnum):

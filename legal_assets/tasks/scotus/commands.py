@@ -1,20 +1,40 @@
-"""`legal-assets generate`."""
+"""`legal-assets parse` and `legal-assets generate`."""
 
 import sys
 from contextlib import redirect_stdout
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import legal_assets as la
 from legal_assets.cli._options import DataOption, HomeOption, JsonOption, TaskOption
-from legal_assets.cli._printing import finish, print_json, print_table
+from legal_assets.cli._printing import finish, print_json, print_problems, print_table
+from legal_assets.core.errors import Problem
 
 if TYPE_CHECKING:
-    from legal_assets.api.scotus import Generated
+    from legal_assets.tasks.scotus.api import Generated
 
+_SHOWN = ("case", "docket", "argued", "conversation_rule", "turns")
 _AUDIT = {True: "passed", False: "FAILED", None: ""}
+
+
+def parse(
+    file: Annotated[Path, typer.Argument(help="A transcript.")], as_json: JsonOption = False, home: HomeOption = None
+) -> None:
+    """Show one transcript as turns, roles and conversations. Nothing is stored.
+
+    Example: legal-assets parse "Martin v. United States _ Oyez.pdf" --json
+    """
+    transcript = la.parse(file)
+    print_problems(Problem(str(file), cause, warning=True) for cause in transcript.warnings)
+    if as_json:
+        print_json({name: value for name, value in asdict(transcript).items() if name in _SHOWN})
+        return
+    print(transcript.case)
+    for turn in transcript.turns:
+        print(f"\n[{turn.conversation_id}] {turn.speaker} ({turn.role})\n{turn.text}")
 
 
 def generate(
@@ -74,4 +94,5 @@ def _print_summary(generated: "Generated") -> None:
 
 
 def register(app: typer.Typer) -> None:
+    app.command()(parse)
     app.command()(generate)

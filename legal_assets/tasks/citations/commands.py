@@ -10,10 +10,10 @@ from typing import Annotated
 import typer
 
 import legal_assets as la
-from legal_assets.cli._citations_text import diagnosis_lines, error_lines, run_lines, validation_lines
 from legal_assets.cli._options import HomeOption, JsonOption
 from legal_assets.cli._printing import finish, print_problems, say
 from legal_assets.core.errors import ConfigError, Problem
+from legal_assets.tasks.citations.printing import diagnosis_lines, error_lines, run_lines, validation_lines
 
 Data = Annotated[
     Path | None,
