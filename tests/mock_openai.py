@@ -5,6 +5,7 @@ with MockOpenAI(lambda call: error(429) if call.attempt == 1 else "B") as server
 """
 
 import json
+import os
 import threading
 import time
 from collections import Counter
@@ -85,6 +86,32 @@ def error(status, message="invented fault", *, retry_after=None, **fields):
     return Reply(status, {"error": {"message": message, **fields}}, headers)
 
 
+class PrefixCache:
+    """A `reply` that counts each character as a token. As on a real server, a prompt is cached once it is answered.
+
+    With `by_slot`, a cached prompt serves one request at a time, and the reply says that it is llama.cpp.
+    """
+
+    def __init__(self, seconds=0.02, *, by_slot=False, reply=lambda call: "A"):
+        self._seconds, self._by_slot, self._reply = seconds, by_slot, reply
+        self._idle, self._lock = [], threading.Lock()
+        self.computed = 0
+
+    def __call__(self, call):
+        text = "\n".join(each["content"] for each in call.body["messages"])
+        with self._lock:
+            shared = ((len(os.path.commonprefix([text, each])), each) for each in self._idle)  # noqa: RUF071
+            cached, slot = max(shared, default=(0, None))
+            if self._by_slot and cached > len(text) / 2:
+                self._idle.remove(slot)
+            self.computed += len(text) - cached
+        time.sleep(self._seconds)
+        with self._lock:
+            self._idle.append(text)
+        reply = completion(self._reply(call), usage=(len(text), 1), cached_tokens=cached)
+        return Reply(200, reply.body | ({"timings": {"cache_n": cached}} if self._by_slot else {}))
+
+
 class MockOpenAI(ThreadingHTTPServer):
     """`reply(call)` gives a Reply, or just the text. It may be swapped while the server runs."""
 
@@ -97,7 +124,7 @@ class MockOpenAI(ThreadingHTTPServer):
         self.most_in_flight = 0
         self.url = f"http://127.0.0.1:{self.server_address[1]}/v1"
         self.env = {"OPENAI_BASE_URL": self.url, "OPENAI_API_KEY": KEY}
-        self._in_flight = 0
+        self.in_flight = 0
         self._attempts = Counter()
         self._lock = threading.Lock()
 
@@ -114,14 +141,14 @@ class MockOpenAI(ThreadingHTTPServer):
             self.calls.append(call)
             self._attempts[call.prompt] += 1
             call.number, call.attempt = len(self.calls), self._attempts[call.prompt]
-            self._in_flight += 1
-            self.most_in_flight = max(self.most_in_flight, self._in_flight)
+            self.in_flight += 1
+            self.most_in_flight = max(self.most_in_flight, self.in_flight)
         try:
             reply = self.reply(call) if call.path == self.route else error(404, "no such route")
             time.sleep(max(0, call.arrived + self.latency - time.monotonic()))
         finally:
             with self._lock:
-                self._in_flight -= 1
+                self.in_flight -= 1
         reply = reply if isinstance(reply, Reply) else completion(reply)
         call.status = reply.status
         return reply

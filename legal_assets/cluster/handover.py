@@ -72,7 +72,8 @@ class Handover:
                 shutil.rmtree(handover._folder, ignore_errors=True)
 
     def _fill(self, backend: Backend, requests: Mapping[str, Request], workers: int) -> None:
-        model = {"spec": asdict(backend.spec), "identity": asdict(backend.identity()), "requests": len(requests)}
+        spec = backend.spec_for_workers()
+        model = {"spec": asdict(spec), "identity": asdict(backend.identity()), "requests": len(requests)}
         write_json(self._folder / "model.json", model)
         # In prompt order, requests that share a prefix go to the same worker.
         keys = sorted(requests, key=lambda key: plain_text(requests[key]))

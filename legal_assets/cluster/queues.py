@@ -1,7 +1,9 @@
 """Sending a model's requests to Celery workers, and waiting for their responses."""
 
+import ssl
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from legal_assets.cluster.handover import Handover
@@ -27,7 +29,18 @@ def celery_app(settings: ClusterSettings) -> "Celery":
     broker = settings.reachable_broker()
     from celery import Celery
 
-    return Celery("legal_assets", broker=broker, set_as_current=False)
+    # Celery by itself takes any certificate for rediss://, and prefers CELERY_BROKER_URL and its like to an argument.
+    app = Celery("legal_assets", broker=broker, set_as_current=False)
+    app.backend_cls = "disabled"
+    app.connection_for_read = partial(_connection_to, broker, app.connection_for_read)
+    app.connection_for_write = partial(_connection_to, broker, app.connection_for_write)
+    if broker.startswith("rediss://"):
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
+    return app
+
+
+def _connection_to(broker: str, connect: Callable[..., object], url: str | None = None, **options: object) -> object:
+    return connect(broker, **options)
 
 
 def send_requests(backend: Backend, requests: Mapping[str, Request]) -> dict[str, Response]:

@@ -63,5 +63,7 @@ class ModelConfig(dg.Config):
     api_key_env: str | None = Field(None, description="The environment variable with the key. Never enter a key here.")
     input_price: float | None = Field(None, ge=0, description="US dollars for a million prompt tokens.")
     output_price: float | None = Field(None, ge=0, description="US dollars for a million output tokens.")
-    auto_spend: bool = Field(False, description="Whether automation may pay for its requests.")
+    auto_spend: bool | None = Field(
+        None, description="Whether automation may pay for its requests. At first it may not."
+    )
     settings: dict[str, Any] = Field({}, description="Any other setting of the back end, such as concurrency.")

@@ -18,6 +18,7 @@ from legal_assets.engine.lookahead import JudgeRequests, judge_requests, model_r
 from legal_assets.engine.stages.grading import judge_backend
 from legal_assets.engine.wishes import Wish
 from legal_assets.models.base import Backend
+from legal_assets.models.conversation import plain_text
 from legal_assets.models.prefix_tree import tree_size
 from legal_assets.models.token_estimate import estimate_tokens
 from legal_assets.store.partitions import Key
@@ -42,6 +43,9 @@ class Forecast:
     tokens_estimated: bool = False
     # The most for a model that does not reason, and so needs no further tries.
     max_cost_without_reasoning_usd: float | None = 0.0
+    # What a provider's prefix cache can serve, and by how much that lowers each of the costs above.
+    provider_cached_tokens: int = 0
+    provider_cache_saving_usd: float | None = 0.0
 
     @property
     def most_is_for_reasoning(self) -> bool:
@@ -127,7 +131,7 @@ def _count(backend: Backend, requests: Sequence[Request], forecast: Forecast) ->
     backend.check(requests)
     prompts = backend.tokenize(requests)
     if prompts is None:
-        texts = [request.system + request.prompt.text for request in requests]
+        texts = [plain_text(request) for request in requests]
         lengths = [estimate_tokens(text) for text in texts]
         forecast.tokens_estimated = True
         forecast.computed_tokens = sum(
@@ -139,6 +143,7 @@ def _count(backend: Backend, requests: Sequence[Request], forecast: Forecast) ->
         forecast.computed_tokens = tree_size([list(prompt) for prompt in prompts])
     forecast.max_output_tokens = sum(map(backend.output_budget, requests))
     # Whether a provider's prefix cache will hit cannot be known, so every prompt token is priced in full.
+    forecast.provider_cached_tokens, forecast.provider_cache_saving_usd = backend.served_from_cache(requests)
     forecast.prompt_cost_usd = backend.price(sum(lengths), 0)
     forecast.max_cost_usd = backend.price(sum(lengths) * backend.most_replies, forecast.max_output_tokens)
     first, further = backend.budgets_without_reasoning(requests)

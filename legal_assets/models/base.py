@@ -169,5 +169,13 @@ class Backend(ABC):
         """What so many tokens cost in US dollars, or None if that is not known."""
         return None if self.paid else 0.0
 
+    def served_from_cache(self, requests: Sequence[Request]) -> tuple[int, float | None]:
+        """The prompt tokens that a provider's prefix cache can serve, and the US dollars that this saves if known."""
+        return 0, 0.0
+
+    def spec_for_workers(self) -> ModelSpec:
+        """From which a worker on another machine opens a back end with the same identity."""
+        return self.spec
+
     def close(self) -> None:  # noqa: B027 - most back ends hold nothing
         """Give back memory and devices."""

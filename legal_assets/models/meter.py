@@ -1,6 +1,7 @@
 """What paid requests cost, and the cap on that."""
 
 import threading
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -63,7 +64,8 @@ class Meter:
     """A back end's way to the budget and to the table `spend`."""
 
     budget: Budget
-    record: Callable[[Bill], None] = lambda bill: None
+    # Takes a request's id and its bill: None as it is sent, and then what it cost.
+    record: Callable[[str, Bill | None], None] = lambda request_id, bill: None
 
     @contextmanager
     def sending(self, most_usd: float | None) -> Iterator[Callable[[Bill], None]]:
@@ -71,10 +73,16 @@ class Meter:
 
         Raises CapReached before the request if `most_usd`, the most that it can cost, does not fit under the cap.
         """
+        with self.budget.reserving(most_usd):
+            yield self.open_bill()
+
+    def open_bill(self) -> Callable[[Bill], None]:
+        """The request is recorded before it goes out, so that it is in `spend` even if this process is killed."""
+        request_id = uuid.uuid4().hex
+        self.record(request_id, None)
 
         def pay(bill: Bill) -> None:
             self.budget.add(bill.cost_usd)
-            self.record(bill)
+            self.record(request_id, bill)
 
-        with self.budget.reserving(most_usd):
-            yield pay
+        return pay

@@ -56,7 +56,7 @@ def resolve_model(name: object, home: Home) -> ModelSpec:
     if remembered and (remembered.variant or PASSED in remembered.settings):
         return _reread(remembered, home) or _without_entry(remembered)
     if name.partition(":")[0] in backends() and not name.startswith(ENDPOINT):
-        spec = _spec(name, Entry(model=name), Path.cwd())
+        spec = spec_of(name, Entry(model=name), Path.cwd())
     else:
         defined = _from_file(name, Path.cwd() / FILE_NAME, home) or _from_file(name, home.root / FILE_NAME, home)
         if defined:
@@ -66,7 +66,7 @@ def resolve_model(name: object, home: Home) -> ModelSpec:
             return _reread(remembered, home) or _without_entry(remembered)
         if not bundled and not name.startswith(ENDPOINT):
             raise _unknown_model(name, home)
-        spec = _spec(name, bundled or Entry(model=name), Path.cwd())
+        spec = spec_of(name, bundled or Entry(model=name), Path.cwd())
     # A folder that was found from another working directory must not turn into a Hub id.
     if remembered and spec.backend in _TAKE_FOLDERS and not Path(spec.target).is_dir():
         return replace(spec, target=remembered.target) if Path(remembered.target).is_dir() else spec
@@ -146,7 +146,7 @@ def _from_file(name: str, path: Path, home: Home) -> ModelSpec | None:
     if entry is None:
         return None
     # The home's own file is remembered by a relative path, so that the home can move.
-    return replace(_spec(name, entry, path.parent), defined_in=FILE_NAME if path.parent == home.root else str(path))
+    return replace(spec_of(name, entry, path.parent), defined_in=FILE_NAME if path.parent == home.root else str(path))
 
 
 def _endpoint_entry(name: str, path: Path) -> Entry | None:
@@ -159,7 +159,7 @@ def _endpoint_entry(name: str, path: Path) -> Entry | None:
     return endpoints[keys[0]] if keys else None
 
 
-def _spec(name: str, entry: Entry, named_in: Path) -> ModelSpec:
+def spec_of(name: str, entry: Entry, named_in: Path) -> ModelSpec:
     backend, _, target = entry.model.partition(":")
     settings = dict(entry.settings or {})
     if backend in _TAKE_FOLDERS:

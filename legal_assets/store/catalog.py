@@ -269,12 +269,16 @@ def _add_unchecked_outputs(connection: duckdb.DuckDBPyConnection, home: Home, re
 
 
 def _logged_rows(table: TableDefinition, logs: Iterable[Path]) -> str:
-    """A line that a kill cut short is left out."""
+    """Of a request's lines the final one counts, if it has one. A line that a kill cut short is left out."""
     if not (listed := ", ".join(_quoted(str(log)) for log in logs)):
         return _rows_of(table, ())
     columns = ", ".join(f"{name}: '{kind}'" for name, kind in table.column_types.items())
+    columns += ", request_id: 'VARCHAR', is_final: 'BOOLEAN'"
     options = f"columns = {{{columns}}}, format = 'newline_delimited', ignore_errors = true, hive_partitioning = false"
-    return f"SELECT * FROM read_json([{listed}], {options}) WHERE sent_at IS NOT NULL"
+    return f"""
+        SELECT * EXCLUDE (request_id, is_final) FROM read_json([{listed}], {options}) WHERE sent_at IS NOT NULL
+        QUALIFY request_id IS NULL OR is_final = max(is_final) OVER (PARTITION BY request_id)
+    """
 
 
 def _quoted(file: str) -> str:

@@ -1,4 +1,4 @@
-"""One line for each paid request, written as its reply arrives. The table `spend` reads these logs."""
+"""A line as each paid request is sent, and a final one as its reply arrives. The table `spend` reads these logs."""
 
 import json
 import threading
@@ -20,8 +20,9 @@ class SpendLog:
         self._path = home.root / _FOLDER / f"{uuid.uuid4().hex}.jsonl"
         self._lock = threading.Lock()
 
-    def add(self, row: Mapping[str, Any]) -> None:
-        line = json.dumps({**row, "sent_at": datetime.now(UTC).replace(tzinfo=None).isoformat()}) + "\n"
+    def add(self, request_id: str, row: Mapping[str, Any], *, is_final: bool) -> None:
+        now = datetime.now(UTC).replace(tzinfo=None).isoformat()
+        line = json.dumps({**row, "sent_at": now, "request_id": request_id, "is_final": is_final}) + "\n"
         with self._lock:
             self._path.parent.mkdir(exist_ok=True)
             with self._path.open("a", encoding="ascii") as log:

@@ -19,10 +19,10 @@ COMMENT ON COLUMN health.message IS 'The likely cause of a large share, and what
 
 COMMENT ON VIEW spend IS 'Each request that was sent to a paid model, retries too. Its sum is the bill.';
 COMMENT ON COLUMN spend.model IS 'The model, as it was named on the command line.';
-COMMENT ON COLUMN spend.sent_at IS 'When its reply came, in UTC.';
+COMMENT ON COLUMN spend.sent_at IS 'When its reply came, or when it was sent if none came, in UTC.';
 COMMENT ON COLUMN spend.prompt_tokens IS 'Tokens of the prompt.';
 COMMENT ON COLUMN spend.output_tokens IS 'Tokens of the reply, reasoning included.';
-COMMENT ON COLUMN spend.cost_usd IS 'What it cost in US dollars; null if the price is not known.';
+COMMENT ON COLUMN spend.cost_usd IS 'What it cost in US dollars; null if the price is not known or no reply came.';
 COMMENT ON COLUMN spend.error IS 'What went wrong with it, if anything.';
 
 COMMENT ON COLUMN cost.right_answers IS 'Right answers under the official protocol; null for a task with no right or wrong.';

@@ -87,6 +87,21 @@ def test_ctrl_c_does_not_wait_for_slow_replies_and_keeps_those_that_came(cli, se
     assert answered.isdisjoint(call.prompt for call in server.calls[asked:])
 
 
+def test_requests_in_flight_at_a_kill_are_in_spend_with_an_unknown_cost(cli, server):
+    release = threading.Event()
+    server.reply = lambda call: "A" if call.number <= 2 else str(release.wait(300))
+    (cli.home / "models.yaml").write_text(ENTRY.replace("retries: 1", "concurrency: 1"))
+    with subprocess.Popen(cli.command(*RUN), env=cli.environment, stderr=subprocess.DEVNULL) as run:
+        try:
+            wait_for(lambda: len(server.calls) == 3, "a third request")
+        finally:
+            run.kill()
+            run.wait()
+            release.set()
+    counted = cli("sql", "SELECT count(*) AS sent, count(cost_usd) AS priced FROM spend", "--format", "csv")
+    assert counted.stdout.split() == ["sent,priced", "3,2"]
+
+
 def test_a_dry_run_gives_the_runs_counts_and_changes_nothing(cli, server, argument, capsys):
     home = Home.locate(cli.home)
     server.reply = lambda call: completion("A", usage=(len(call.prompt) // 4, 2))

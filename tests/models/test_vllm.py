@@ -13,7 +13,7 @@ from legal_assets.core.records import Form, Method, Prompt, Request, Status
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.devices import Device, Gpus
 from legal_assets.models.hf.jobs import Scoring, Writing
-from legal_assets.models.vllm.backend import Vllm, tensor_parallel_size
+from legal_assets.models.vllm.backend import Vllm, parallel_sizes
 from legal_assets.models.vllm.runner import VllmRunner
 from tests.support import SMALL_MODEL
 
@@ -69,17 +69,43 @@ def engines(monkeypatch):
 
 @pytest.fixture
 def backend(tmp_path):
-    def build(**settings):
-        built = Vllm(ModelSpec("model", "vllm", SMALL_MODEL, settings), Home.locate(tmp_path))
+    def build(target=SMALL_MODEL, **settings):
+        built = Vllm(ModelSpec("model", "vllm", str(target), settings), Home.locate(tmp_path))
         built.gpus = Gpus([Device("cuda", index, f"GPU-{index}", bfloat16=True) for index in range(4)], tmp_path)
         return built
 
     return build
 
 
-@pytest.mark.parametrize(("devices", "heads", "size"), [(8, 64, 8), (6, 64, 4), (4, 9, 3), (0, 9, 1), (3, None, 3)])
-def test_the_heads_divide_evenly_among_the_devices(devices, heads, size):
-    assert tensor_parallel_size(devices, heads) == size
+@pytest.mark.parametrize(
+    ("devices", "heads", "key_value_heads", "size"),
+    [(8, 64, 8, 8), (6, 64, 8, 4), (8, 28, 4, 4), (8, 12, 2, 6), (8, 40, 10, 5), (0, 9, 3, 1), (3, None, None, 3)],
+)
+def test_the_parallel_size_suits_both_kinds_of_head(devices, heads, key_value_heads, size):
+    assert parallel_sizes(devices, heads, key_value_heads)[-1] == size
+
+
+def test_a_number_of_gpus_that_does_not_suit_the_heads_is_refused(engines, backend):
+    with pytest.raises(ConfigError, match=r"over 4 GPUs\. Use 3"):
+        list(backend(gpus=4).answer([REQUEST]))
+
+
+def test_a_longrope_model_gets_the_window_that_each_prompt_needs(engines, backend, tmp_path, monkeypatch):
+    from transformers import AutoTokenizer, Phi3Config
+
+    rope = {"rope_type": "longrope", "short_factor": [1.0] * 48, "long_factor": [4.0] * 48}
+    config = Phi3Config(max_position_embeddings=512, original_max_position_embeddings=64, rope_parameters=rope)
+    for part in (config, AutoTokenizer.from_pretrained(SMALL_MODEL)):
+        part.save_pretrained(tmp_path / "phi")
+    sent, add = [], Engine.add_request
+    monkeypatch.setattr(Engine, "add_request", lambda *given: (sent.append(given), add(*given)))
+    model, long = backend(tmp_path / "phi", gpus=1), replace(REQUEST, prompt=Prompt(tail="Count. " * 50))
+    assert len(dict(model.answer([REQUEST, long, REQUEST]))) == 3
+    model.close()
+    windows = [(len(prompt) > 64, engine.arguments["max_model_len"]) for engine, _, prompt, _ in sent]
+    assert windows == [(False, 64), (False, 64), (True, 512)]
+    assert [engine.is_shut_down for engine in engines] == [True, True]
+    assert "short_window" in model.identity().settings.keys() - backend().identity().settings.keys()
 
 
 def test_the_engine_gets_its_lease_and_ends_before_giving_it_back(engines, backend):

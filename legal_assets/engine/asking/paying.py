@@ -12,11 +12,17 @@ from legal_assets.store.spending import SpendLog
 
 # What a chat format adds to a prompt, at most.
 _FRAMING_TOKENS = 64
+_UNANSWERED = Bill(cost_usd=None, error="the run ended before the reply came")
 
 
 def attach_meter(backend: Backend, budget: Budget) -> Backend:
     log = SpendLog(backend.home)
-    backend.meter = Meter(budget, lambda bill: log.add({"model": backend.spec.name, **asdict(bill)}))
+
+    def record(request_id: str, bill: Bill | None) -> None:
+        row = {"model": backend.spec.name, **asdict(bill or _UNANSWERED)}
+        log.add(request_id, row, is_final=bill is not None)
+
+    backend.meter = Meter(budget, record)
     return backend
 
 

@@ -13,11 +13,12 @@ from legal_assets.models.meter import Bill, CapReached, Meter
 from legal_assets.models.openai.completion import Completion
 from legal_assets.models.openai.connection import Connection
 from legal_assets.models.openai.dialect import Dialect
-from legal_assets.models.openai.endpoint import Endpoint
+from legal_assets.models.openai.endpoint import Endpoint, key_variable
 from legal_assets.models.openai.faults import Fault
 from legal_assets.models.openai.metering import MeteredChat
 from legal_assets.models.openai.replies import as_reasoning, opens_with_answer, read_completion, refusal, written_reply
 from legal_assets.models.openai.room import MAY_BE_REASONING, ROOM, Room, has_reasoned
+from legal_assets.models.openai.server import Server
 from legal_assets.models.openai.settings import ServerSettings
 
 _KEPT_AT_EACH_CUT = 0.9
@@ -39,17 +40,16 @@ class ChatClient:
     """Shared by all threads of one call of `answer`."""
 
     def __init__(
-        self, spec: ModelSpec, settings: ServerSettings, endpoint: Endpoint, room: Room, meter: Meter, dialect: Dialect
+        self, spec: ModelSpec, settings: ServerSettings, endpoint: Endpoint, room: Room, meter: Meter, server: Server
     ) -> None:
         self._spec, self._settings, self._room = spec, settings, room
         self._connection = Connection(endpoint, settings)
-        self._chat = MeteredChat(self._connection, meter, settings.price)
+        self._chat = MeteredChat(self._connection, meter, settings)
         self.stopped = self._connection.stopped
         self._lock = threading.Lock()
-        self.dialect = dialect
+        self._server = server
 
     def close(self) -> None:
-        self._chat.record_unanswered()
         self._connection.close()
 
     def ask(self, request: Request) -> Response:
@@ -91,14 +91,17 @@ class ChatClient:
 
     def _ask(self, question: _Question, step: int) -> Response | None:
         """None where the model's limits allow no larger budget than the one that is already used up."""
-        dialect, retries, settings = self.dialect, 0, self._settings
+        dialect, retries, settings = self._server.dialect, 0, self._settings
         budget, least = (self._room.budget(question.asked, each) for each in (step, self._room.steps[0]))
         # The first token of a model that reasons is no letter.
         logprobs = settings.logprobs and question.asked.method is Method.LETTER and budget == least
         while not (obstacle := self._connection.obstacle):
             body = {"model": self._spec.target, **dialect.body(question.asked, settings, budget, logprobs=logprobs)}
-            started = time.perf_counter()
-            reply, bill = self._chat.send(question.asked, body, budget)
+            with self._server.throttle.entered() as limit:
+                started = time.perf_counter()
+                reply, bill = self._chat.send(question.asked, body, budget)
+                # Lowered before the place is given up, so that no waiting request takes it.
+                is_crowded = isinstance(reply, Fault) and reply.is_crowded and self._server.throttle.lowered(limit)
             question.bills.append(bill)
             if isinstance(reply, Completion) or reply.used_up_budget:
                 self._note_success(dialect)
@@ -107,6 +110,8 @@ class ChatClient:
                 noted = {"adapted": dict(dialect.changes), ROOM: step}
                 detail = {**response.detail, **{name: value for name, value in noted.items() if value}}
                 return replace(response, seconds=time.perf_counter() - started, detail=detail)
+            if is_crowded:
+                continue
             cause = self._connection.describe(reply)
             if reply.is_refusal:
                 return refusal(cause)
@@ -134,14 +139,20 @@ class ChatClient:
         if isinstance(reply, Fault):
             return replace(written_reply("", request, cut_off=True), detail={"finish_reason": "length"})
         response = read_completion(reply, request, bill, sampled=sampled)
+        self._server.caches_by_slot |= reply.is_from_llama_cpp
         self._room.reasons |= bool(response.reasoning)
         return response
 
     def _check_access(self, fault: Fault) -> None:
-        variable, endpoint = self._settings.api_key_env, self._connection.endpoint
+        if fault.is_rate_limit:
+            return
+        variable, endpoint = key_variable(self._settings), self._connection.endpoint
+        no_key = (
+            f"needs a key in {variable}" if variable else "needs a key: name its variable in the setting api_key_env"
+        )
         causes: dict[int | None, str] = {
-            401: f"rejects the key in {variable}" if endpoint.key else f"needs a key in {variable}",
-            403: f"does not allow the key in {variable} to use {self._spec.target!r}",
+            401: f"rejects the key in {variable}" if endpoint.key else no_key,
+            403: f"does not allow the key in {variable} to use {self._spec.target!r}" if variable else no_key,
             404: f"has no model {self._spec.target!r}, or the address is wrong (it usually ends in /v1)",
             405: "takes no chat completions there (the address usually ends in /v1)",
         }
@@ -159,8 +170,9 @@ class ChatClient:
         """A change spreads to other requests only once it has worked, since an error may name a parameter by chance."""
         self._connection.note_success()
         with self._lock:
-            news = {name: instead for name, instead in dialect.changes.items() if name not in self.dialect.changes}
-            self.dialect = Dialect({**self.dialect.changes, **news})
+            known = self._server.dialect.changes
+            news = {name: instead for name, instead in dialect.changes.items() if name not in known}
+            self._server.dialect = Dialect({**known, **news})
         for name, instead in news.items():
             print(f"warning: the server of {self._spec.name} rejects {name}, so it is {instead}.", file=sys.stderr)
 

@@ -1,13 +1,30 @@
 """The parts of a chat completion that are used. Servers leave out much of what OpenAI documents, so all is optional."""
 
+from collections.abc import Collection
 from typing import Any
 
 from pydantic import BaseModel, Field, NonNegativeInt
 
-# OpenRouter's and Mistral's word for a fault during generation, DeepSeek's two, and vLLM's.
-FAULTY_ENDINGS = frozenset({"error", "insufficient_system_resource", "aborted", "abort"})
-# The second is Mistral's, for a full window.
-CUT_ENDINGS = frozenset({"length", "model_length", "max_tokens"})
+# The values of `finish_reason` that providers use. A reply with any other is not taken for an answer.
+_NORMAL_ENDINGS = frozenset(
+    {"", "stop", "eos", "eos_token", "end_turn", "stop_sequence", "complete", "tool_calls", "function_call"}
+)
+FAULTY_ENDINGS = frozenset({"error", "insufficient_system_resource", "aborted", "abort", "network_error", "timeout"})
+CUT_ENDINGS = frozenset({"length", "model_length", "max_tokens", "token_limit", "model_context_window_exceeded"})
+REFUSED_ENDINGS = frozenset(
+    {"content_filter", "content_filtered", "sensitive", "refusal", "guardrail_intervened"}
+    | {"safety", "recitation", "prohibited_content", "blocklist", "spii"}
+)
+
+
+def ending_of(finish_reason: str | None) -> str:
+    """Gemini adds a cause, as in "content_filter: RECITATION"."""
+    return (finish_reason or "").partition(":")[0].strip().lower()
+
+
+def is_answer(ending: str, also_normal: Collection[str]) -> bool:
+    """Whether the model ended the reply, ran out of tokens or refused."""
+    return ending in _NORMAL_ENDINGS | CUT_ENDINGS | REFUSED_ENDINGS or ending in map(ending_of, also_normal)
 
 
 def storable(text: str) -> str:
@@ -76,8 +93,7 @@ class Choice(BaseModel):
 
     @property
     def ending(self) -> str:
-        """Gemini adds a cause, as in "content_filter: RECITATION"."""
-        return (self.finish_reason or "").partition(":")[0].lower()
+        return ending_of(self.finish_reason)
 
 
 class _PromptDetails(BaseModel):
@@ -129,6 +145,11 @@ class Completion(BaseModel):
     usage: Usage | None = None
     error: Any = None
     prompt_feedback: Any = Field(default=None, alias="promptFeedback")
+    timings: Any = None
+
+    @property
+    def is_from_llama_cpp(self) -> bool:
+        return isinstance(self.timings, dict) and "cache_n" in self.timings
 
     @property
     def choice(self) -> Choice:

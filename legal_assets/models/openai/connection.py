@@ -18,7 +18,9 @@ from legal_assets.models.openai.settings import TransportSettings
 
 MAX_REPLY_BYTES = 64 * 2**20
 FIRST_WAIT_SECONDS = 0.25
-_LONGEST_BACKOFF_SECONDS = 4.0
+_MOST_DOUBLINGS = 4
+# For a rate limit that names no wait. Eight retries then outlast a limit for the minute.
+_RATE_LIMIT_WAIT_FACTOR = 8
 _LONGEST_RETRY_AFTER_SECONDS = 600.0
 _CONNECT_SECONDS = 10.0
 # A server that has never replied is more likely a wrong address than a busy one.
@@ -42,6 +44,10 @@ class _OverLimitError(Exception):
     pass
 
 
+class _RedirectedError(Exception):
+    pass
+
+
 class Connection:
     """Shared by all threads of one call of `answer`."""
 
@@ -52,13 +58,22 @@ class Connection:
             timeout=httpx.Timeout(settings.timeout, connect=min(settings.timeout, _CONNECT_SECONDS)),
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=settings.concurrency),
             follow_redirects=True,
+            event_hooks={"request": [self._stay_on_the_server]},
         )
         self.stopped = threading.Event()
         self._lock = threading.Lock()
         self._has_replied = False
-        self._failures_in_a_row = 0
+        self._failures_in_a_row = self._successes = 0
+        # For the request of each thread: the successes at its last fault, and the retries that do not count.
+        self._current = threading.local()
         # Set once no further request can succeed in this run.
         self._halted_by: str | None = None
+
+    def _stay_on_the_server(self, request: httpx.Request) -> None:
+        """A redirect would carry the prompt, and a key in any header but Authorization, to wherever it points."""
+        given, target = httpx.URL(self.endpoint.url), request.url
+        if (target.host, target.port) != (given.host, given.port) or target.scheme not in (given.scheme, "https"):
+            raise _RedirectedError(f"{target.scheme}://{target.netloc.decode()}")
 
     def close(self) -> None:
         self.stopped.set()
@@ -77,6 +92,9 @@ class Connection:
                 reply = _parsed(self._read(response))
         except _OverLimitError as error:
             return Fault(response.status_code, str(error), may_be_billed=True, lasting=True)
+        except _RedirectedError as target:
+            cause = f"{self.endpoint.shown} redirects to {target}. If you trust that server, give its address"
+            return Fault(None, cause, lasting=True)
         except httpx.RequestError as error:
             sent = not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
             if isinstance(error, httpx.TimeoutException):
@@ -99,7 +117,9 @@ class Connection:
         return content
 
     def note_success(self) -> None:
-        self._failures_in_a_row = 0
+        with self._lock:
+            self._failures_in_a_row = 0
+            self._successes += 1
 
     def waited_to_retry(self, fault: Fault, retries: int) -> bool:
         if fault.is_out_of_credit:
@@ -108,17 +128,27 @@ class Connection:
             self._halted_by = f"the server asks for a wait of {fault.retry_after:.0f} s: {self.describe(fault)}"
         if self._halted_by or not fault.may_pass:
             return False
-        if retries >= self._retries_for(fault):
+        if self._counted(fault, retries) >= self._retries_for(fault):
             with self._lock:
                 self._failures_in_a_row += 1
             return False
         # The random part keeps requests that failed together from returning together.
-        backoff = min(FIRST_WAIT_SECONDS * 2 ** min(retries, 16), _LONGEST_BACKOFF_SECONDS) * random.uniform(0.5, 1)
+        backoff = FIRST_WAIT_SECONDS * 2 ** min(retries, _MOST_DOUBLINGS) * random.uniform(0.5, 1)
+        if fault.is_rate_limit and fault.retry_after is None:
+            backoff *= _RATE_LIMIT_WAIT_FACTOR
         self.stopped.wait(max(backoff, fault.retry_after or 0))
         return True
 
+    def _counted(self, fault: Fault, retries: int) -> int:
+        """While a rate limit lets other requests through, this one is only waiting for its turn."""
+        current = self._current
+        if not retries or (fault.is_rate_limit and current.successes != self._successes):
+            current.uncounted = retries
+        current.successes = self._successes
+        return retries - int(current.uncounted)
+
     def _retries_for(self, fault: Fault) -> int:
-        if fault.status != 429 and self._failures_in_a_row >= _FAILURES_THAT_MEAN_DOWN:
+        if not fault.is_rate_limit and self._failures_in_a_row >= _FAILURES_THAT_MEAN_DOWN:
             return 0
         return self._settings.retries if self._has_replied else min(self._settings.retries, _RETRIES_BEFORE_FIRST_REPLY)
 

@@ -19,7 +19,18 @@ _BUDGET_TOO_LARGE = re.compile(
     rf"{_BUDGET}.*(too large|at most|exceed|less than|greater than|range|maximum|[<>]=? ?\d)", re.I | re.DOTALL
 )
 _WINDOW = re.compile(r"(?:context length is|max_model_len=|max_total_tokens=|takes at most|context size \() ?(\d+)")
-_FILTERED = re.compile(r"content[_ ](filter|policy|management policy)|invalid_prompt|data_inspection_failed|moderation")
+# OpenAI, Azure, Alibaba, OpenRouter, DeepSeek, GLM and Moonshot.
+_FILTERED = re.compile(
+    r"content[_ ](filter|policy|management policy)|invalid_prompt|data_inspection_failed|moderation"
+    r"|content exists risk|(unsafe|sensitive|inappropriate) content|敏感内容|considered high risk",
+    re.I,
+)
+_RATE_LIMIT = re.compile(r"rate[_ ]limit|(tokens|requests) per min", re.I)
+# The requests in flight do not fit into the server's memory together.
+_CROWDED = re.compile(r"context size has been exceeded|kv[_ ]cache|out of memory|no (slot|available slot)", re.I)
+# "Please retry in 59.9s", "try again in 1m2.5s", "retry after 20 seconds", and Gemini's field "retryDelay".
+_WAIT = re.compile(r"(?:(?:retry|try again) (?:in|after) |retryDelay\W+)((?:\d+(?:\.\d+)? ?(?:ms|[hms]) ?)+)", re.I)
+_SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
 @dataclass(frozen=True)
@@ -42,10 +53,12 @@ class Fault:
             body = body[0]
         if isinstance(body, Mapping):
             body = body.get("error") or body
+        wait = _retry_after(headers)
+        wait = _wait_named_in(str(body)) if wait is None else wait
         if not isinstance(body, Mapping):
-            return cls(status, str(body or ""), retry_after=_retry_after(headers))
+            return cls(status, str(body or ""), retry_after=wait)
         tags = " ".join(str(body[name]) for name in ("param", "code", "type") if body.get(name))
-        return cls(status, str(body.get("message") or body.get("detail") or body), tags, _retry_after(headers))
+        return cls(status, str(body.get("message") or body.get("detail") or body), tags, wait)
 
     def __str__(self) -> str:
         return f"HTTP {self.status}: {self.message}" if self.status else self.message
@@ -55,13 +68,22 @@ class Fault:
         return f"{self.tags} {self.message}"
 
     @property
+    def is_rate_limit(self) -> bool:
+        """Groq answers 413 to a request that passes the tokens left for this minute."""
+        return self.status == 429 or (self.status in (200, 400, 403, 413) and bool(_RATE_LIMIT.search(self.complaint)))
+
+    @property
+    def is_crowded(self) -> bool:
+        return self.status in (500, 503) and bool(_CROWDED.search(self.complaint))
+
+    @property
     def is_about_the_request(self) -> bool:
         # OpenAI answers 403 where a model offers no log-probabilities.
-        return self.status in (400, 403, 413, 422)
+        return self.status in (400, 403, 413, 422) and not self.is_rate_limit
 
     @property
     def is_too_long(self) -> bool:
-        return self.status == 413 or (self.is_about_the_request and bool(_TOO_LONG.search(self.complaint)))
+        return self.is_about_the_request and (self.status == 413 or bool(_TOO_LONG.search(self.complaint)))
 
     @property
     def used_up_budget(self) -> bool:
@@ -88,7 +110,15 @@ class Fault:
 
     @property
     def may_pass(self) -> bool:
-        return not self.lasting and (self.status is None or self.status in (200, 408, 409, 429) or self.status >= 500)
+        is_temporary = self.status is None or self.status in (200, 408, 409) or self.status >= 500
+        return not self.lasting and (is_temporary or self.is_rate_limit)
+
+
+def _wait_named_in(body: str) -> float | None:
+    if not (found := _WAIT.search(body)):
+        return None
+    parts = re.findall(r"([\d.]+) ?(ms|[hms])", found[1].lower())
+    return sum(float(number) * _SECONDS_IN[unit] for number, unit in parts)
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

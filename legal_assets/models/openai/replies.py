@@ -2,14 +2,23 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from legal_assets.core.records import Method, Request, Response, Status
 from legal_assets.models.conversation import plain_text
 from legal_assets.models.meter import Bill
-from legal_assets.models.openai.completion import CUT_ENDINGS, FAULTY_ENDINGS, Choice, Completion, Usage, storable
+from legal_assets.models.openai.completion import (
+    CUT_ENDINGS,
+    REFUSED_ENDINGS,
+    Choice,
+    Completion,
+    Usage,
+    ending_of,
+    is_answer,
+    storable,
+)
 from legal_assets.models.openai.settings import Price
 from legal_assets.models.openai.silent_cuts import with_silent_cut
 from legal_assets.models.token_estimate import estimate_tokens
@@ -70,7 +79,7 @@ def read_completion(completion: Completion, request: Request, bill: Bill, *, sam
     said = choice.said
     if said.refusal:
         response = refusal(storable(said.refusal))
-    elif choice.ending == "content_filter":
+    elif choice.ending in REFUSED_ENDINGS:
         response = refusal("the server's content filter blocked it")
     else:
         response = written_reply(said.text, request, cut_off=choice.ending in CUT_ENDINGS, thoughts=said.thoughts)
@@ -93,16 +102,18 @@ def read_completion(completion: Completion, request: Request, bill: Bill, *, sam
     return with_silent_cut(response, request, is_ollama=completion.system_fingerprint == "fp_ollama")
 
 
-def read_again(cached: Response, request: Request) -> Response | None:
+def read_again(cached: Response, request: Request, normal_endings: Collection[str]) -> Response | None:
     """A cached response by today's rules, which an earlier release did not all have. None if it is no answer."""
-    ending = str(cached.detail.get("finish_reason", "")).lower()
-    if ending in FAULTY_ENDINGS:
+    ending = ending_of(cached.detail.get("finish_reason"))
+    if not is_answer(ending, normal_endings):
         return None
-    if cached.reasoning or cached.cut_off or cached.refused:
+    if cached.cut_off or cached.refused:
         return cached
+    if cached.reasoning and ending not in REFUSED_ENDINGS:
+        return replace(cached, cut_off=ending in CUT_ENDINGS)
     if (cached.error or "").startswith(_REFUSED):
         return replace(cached, refused=True)
-    if ending.startswith("content_filter"):
+    if ending in REFUSED_ENDINGS:
         read = refusal("the server's content filter blocked it")
     else:
         # The text is stored up to its stop string, so one that has none left may still have ended at one.

@@ -1,7 +1,8 @@
 """The settings of a model on a server."""
 
+import re
 from typing import Annotated
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, JsonValue, field_validator
 
@@ -44,11 +45,24 @@ class TransportSettings(Settings):
     retries: int = Field(default=8, ge=0)
 
 
-def _holds_no_secret(url: str) -> str:
+def is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and url.isprintable()
+    except ValueError:
+        return False
+
+
+def _storable_address(url: str) -> str:
+    if not is_web_address(url := url.strip()):
+        raise ValueError("it must be an address that starts with http:// or https://, such as http://localhost:8000/v1")
     parts = urlsplit(url)
-    if "@" in parts.netloc or any(name != AZURE_VERSION for name, _ in parse_qsl(parts.query, keep_blank_values=True)):
+    if "@" in parts.netloc or parts.fragment or not re.fullmatch(rf"({AZURE_VERSION}=[\w.-]{{1,24}})?", parts.query):
         raise ValueError("settings are stored, so give an address with a password or a query in OPENAI_BASE_URL")
     return url
+
+
+_Address = Annotated[str, AfterValidator(_storable_address)]
 
 
 class ServerSettings(TransportSettings):
@@ -60,8 +74,12 @@ class ServerSettings(TransportSettings):
     reasoning_tokens: int | None = Field(default=None, ge=0)
     extra_body: dict[str, JsonValue] = Field(default_factory=dict)
     # These cannot.
-    base_url: Annotated[str, AfterValidator(_holds_no_secret)] | None = None
-    api_key_env: KeyVariable = "OPENAI_API_KEY"
+    base_url: _Address | None = None
+    # The address at which the same server gave the stored replies.
+    moved_from: _Address | None = None
+    api_key_env: KeyVariable | None = None
+    # Further values of `finish_reason` that mark a whole reply.
+    normal_endings: tuple[str, ...] = ()
     price: Price | None = None
 
     @field_validator("extra_body")
@@ -81,4 +99,4 @@ class ServerSettings(TransportSettings):
         return max((each for each in given if isinstance(each, int)), default=None)
 
 
-TRANSPORT = {"base_url", "api_key_env", "price", *TransportSettings.model_fields}
+TRANSPORT = {"base_url", "moved_from", "api_key_env", "normal_endings", "price", *TransportSettings.model_fields}

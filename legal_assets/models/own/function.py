@@ -179,8 +179,7 @@ class OwnFunction(Extractor):
                 return Response.failure(str(reached))
         if response.cost_usd:
             self._highest_cost = max(self._highest_cost, response.cost_usd)
-            self.meter.budget.add(response.cost_usd)
-            self.meter.record(Bill(cost_usd=response.cost_usd, error=response.error))
+            self.meter.open_bill()(Bill(cost_usd=response.cost_usd, error=response.error))
         return response
 
     def _reply_to(self, request: Request) -> Response:

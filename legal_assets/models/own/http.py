@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any
-from urllib.parse import quote, unquote, unquote_plus
+from urllib.parse import quote
 
 from pydantic import JsonValue
 
@@ -22,21 +22,9 @@ from legal_assets.models.openai.connection import Connection, Reply
 from legal_assets.models.openai.dispatch import as_they_finish
 from legal_assets.models.openai.endpoint import Endpoint, read_key
 from legal_assets.models.openai.faults import Fault
-from legal_assets.models.own.addresses import HIDDEN, VARIABLE, query_values, without_query_values
+from legal_assets.models.own.addresses import HIDDEN, VARIABLE, without_query_values
 from legal_assets.models.own.http_settings import COLUMN, HttpSettings, filled, placeholders, steps_of, value_at
 from legal_assets.models.own.replies import item_of, own_reply
-
-# Hiding a shorter value, such as the 3 of `top=3`, wherever it occurs would garble every message.
-_SHORTEST_SECRET = 4
-
-
-class _EndpointWithQuery(Endpoint):
-    def without_secrets(self, message: str) -> str:
-        """Servers quote the address back, as it was sent or decoded."""
-        values = {decode(value) for value in query_values(self.url) for decode in (str, unquote, unquote_plus)}
-        for value in sorted(values | {quote(each, safe="") for each in values}, key=len, reverse=True):
-            message = message.replace(value, HIDDEN) if len(value) >= _SHORTEST_SECRET else message
-        return super().without_secrets(message)
 
 
 class JsonEndpoint(Backend):
@@ -111,9 +99,9 @@ class JsonEndpoint(Backend):
             raise ConfigError(f"The model {self.spec.name} needs its entry in models.yaml, as its query is not stored.")
         url = VARIABLE.sub(lambda found: quote(self._key(found[1]), safe=""), self.settings.url)
         if self.settings.api_key_env is None:
-            return _EndpointWithQuery(url, "", {})
+            return Endpoint(url, "", {})
         key, header = self._key(self.settings.api_key_env), self.settings.api_key_header
-        return _EndpointWithQuery(url, key, {header: key} if header else {"Authorization": f"Bearer {key}"})
+        return Endpoint(url, key, {header: key} if header else {"Authorization": f"Bearer {key}"})
 
     def _key(self, variable: str) -> str:
         if not (key := read_key(variable)):

@@ -10,8 +10,7 @@ from pydantic import Field, JsonValue, field_validator
 
 from legal_assets.core.errors import unknown_name
 from legal_assets.models.model_file import is_secret_name
-from legal_assets.models.openai.endpoint import is_web_address
-from legal_assets.models.openai.settings import KeyVariable, TransportSettings
+from legal_assets.models.openai.settings import KeyVariable, TransportSettings, is_web_address
 from legal_assets.models.own.addresses import VARIABLE
 from legal_assets.models.own.replies import ITEM_KEYS
 

@@ -15,6 +15,7 @@ from legal_assets.models.base import Identity, ModelSpec, parse_settings
 from legal_assets.models.devices import Device
 from legal_assets.models.hf.encoding import Encoder
 from legal_assets.models.hf.exchange import Exchange, responses
+from legal_assets.models.hf.jobs import Job, Outcome
 from legal_assets.models.hf.local import LocalBackend
 from legal_assets.models.hf.placement import native_dtype
 from legal_assets.models.hf.settings import OPTIONAL_IN_IDENTITY, HuggingFaceSettings, Style
@@ -37,9 +38,13 @@ class VllmSettings(Style):
     engine_args: dict[str, JsonValue] = Field(default_factory=dict)
 
 
-def tensor_parallel_size(devices: int, attention_heads: int | None) -> int:
-    """The most devices among which the attention heads can be divided evenly."""
-    return max(size for size in range(1, max(devices, 1) + 1) if (attention_heads or size) % size == 0)
+def parallel_sizes(most: int, heads: int | None, key_value_heads: int | None) -> list[int]:
+    """vLLM divides the attention heads evenly among devices, and divides or copies the key-value heads evenly."""
+    return [
+        size
+        for size in range(1, max(most, 1) + 1)
+        if (heads or size) % size == 0 and max(size, key_value_heads or size) % min(size, key_value_heads or size) == 0
+    ]
 
 
 class Vllm(LocalBackend):
@@ -49,6 +54,7 @@ class Vllm(LocalBackend):
         self.loading = HuggingFaceSettings(**self.settings.model_dump(include=_SHARED_WITH_HF))
         self._held = ExitStack()
         self._runner: VllmRunner | None = None
+        self._engine_window = 0
 
     @property
     def _cards(self) -> list[Device]:
@@ -65,7 +71,19 @@ class Vllm(LocalBackend):
             exclude={"revision", "gpus", "gpu_memory_utilization", *OPTIONAL_IN_IDENTITY}
         )
         settings |= {"dtype": self.dtype, "tokenizer": self.sources.tokenizer.revision} | self.style_in_identity
+        settings |= {"short_window": self._short_window} if self._short_window else {}
         return Identity("vllm", self.sources.weights.revision, settings | {"answer_version": _ANSWER_VERSION})
+
+    @cached_property
+    def _short_window(self) -> int | None:
+        """The length up to which a LongRoPE model is meant to use its short factors."""
+        config = self.sources.weights.json("config.json")
+        config = config.get("text_config") or config
+        rope = config.get("rope_parameters") or config.get("rope_scaling") or {}
+        if "short_factor" not in rope:
+            return None
+        length: int | None = (rope | config).get("original_max_position_embeddings")
+        return length
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -87,23 +105,50 @@ class Vllm(LocalBackend):
                 f"The model {self.spec.name} needs vLLM. In the project's folder, run: pip install '.[vllm]'"
             )
         self.check(requests)
-        runner = self._runner = self._runner or self._start()
+        if not requests:
+            return
+        runner = self._runner or self._runner_for(self._window_for(Exchange(self.encoder, requests[0], ()).job.length))
         exchanges = [Exchange(self.encoder, request, runner.end_tokens) for request in requests]
-        yield from responses(self.spec.name, exchanges, runner.run, "vllm")
+        yield from responses(self.spec.name, exchanges, self._run, "vllm")
 
-    def _start(self) -> VllmRunner:
+    def _window_for(self, length: int) -> int:
+        """Transformers chooses LongRoPE's factors by the length of each sequence, and vLLM by its engine's window."""
+        whole, short = self.encoder.window + 1, self._short_window
+        return min(short, whole) if short and length < short else whole
+
+    def _run(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Outcome | str]]:
+        windows = [self._window_for(job.length) for job in jobs]
+        for window in sorted(set(windows), key=lambda each: each != self._engine_window):
+            chosen = [index for index, its in enumerate(windows) if its == window]
+            for position, outcome in self._runner_for(window).run([jobs[index] for index in chosen]):
+                yield chosen[position], outcome
+
+    def _runner_for(self, window: int) -> VllmRunner:
+        if self._runner is None or window != self._engine_window:
+            self.close()
+            self._runner, self._engine_window = self._start(window), window
+        return self._runner
+
+    def _device_count(self) -> int:
         from legal_assets.models.hf.loading import load_config
 
-        heads = getattr(load_config(self.sources, self.loading).get_text_config(), "num_attention_heads", None)
-        count = self.settings.gpus or tensor_parallel_size(len(self._cards), heads)
+        config, wanted = load_config(self.sources, self.loading).get_text_config(), self.settings.gpus
+        heads = (getattr(config, name, None) for name in ("num_attention_heads", "num_key_value_heads"))
+        sizes = parallel_sizes(wanted or len(self._cards), *heads)
+        if wanted and wanted not in sizes:
+            raise ConfigError(f"The heads of {self.spec.name} cannot be split over {wanted} GPUs. Use {sizes[-1]}.")
+        return sizes[-1]
+
+    def _start(self, window: int) -> VllmRunner:
+        count = self._device_count()
         with ExitStack() as held:
             leased = held.enter_context(self.gpus.lease(self.spec.name, count=count, among=self._cards))
-            arguments = self._engine_arguments(leased)
+            arguments = self._engine_arguments(leased, window)
             runner = held.enter_context(started_runner(self.spec.name, arguments, self.encoder.tokenizer.eos_token_id))
             self._held = held.pop_all()
         return runner
 
-    def _engine_arguments(self, leased: Sequence[Device]) -> dict[str, Any]:
+    def _engine_arguments(self, leased: Sequence[Device], window: int) -> dict[str, Any]:
         weights, tokenizer = self.sources.weights, self.sources.tokenizer
         fixed = {
             "model": weights.location,
@@ -112,7 +157,7 @@ class Vllm(LocalBackend):
             "tokenizer_revision": tokenizer.revision if tokenizer.on_hub else None,
             "trust_remote_code": self.settings.trust_remote_code,
             "dtype": self.dtype,
-            "max_model_len": self.encoder.window + 1,
+            "max_model_len": window,
             "tensor_parallel_size": len(leased) or 1,
             "device_ids": [device.index for device in leased] or None,
         }

@@ -287,10 +287,3 @@ def test_transport_is_no_part_of_the_identity_and_all_else_is(server, backend):
     assert backend(**transport).identity() == backend().identity()
     for change in ({"temperature": 0.7}, {"revision": "2"}, {"logprobs": False}, {"extra_body": {"seed": 1}}):
         assert backend(**change).identity() != backend().identity()
-
-
-def test_responses_from_another_address_come_with_a_warning(server, backend, ask):
-    ask([choice()])
-    assert backend().caveats() == []
-    (caveat,) = backend(base_url=f"{server.url}/other").caveats()
-    assert f"came from {server.url} and" in caveat

@@ -1,14 +1,18 @@
 """Where providers differ from one another, and what a request costs."""
 
 import gzip
+import threading
+import time
 from dataclasses import replace
 
 import pytest
 
-from legal_assets.core.records import Prompt, Status
-from legal_assets.engine.asking.answering import answer_requests
+from legal_assets.core.records import Prompt, Response, Status
+from legal_assets.engine.asking.answering import answer_requests, cache_keys, response_cache
 from legal_assets.models.meter import Budget, Meter
 from legal_assets.models.openai import connection
+from legal_assets.models.openai.connection import FIRST_WAIT_SECONDS
+from legal_assets.models.openai.faults import Fault
 from tests.mock_openai import KEY, Reply, choice, completion, error, writing
 
 PRICE = {"input": 2, "cached_input": 0.5, "cache_write": 2.5, "output": 10}
@@ -18,9 +22,9 @@ USAGE = {"prompt_tokens": 1000, "completion_tokens": 10, "total_tokens": 1010}
 @pytest.fixture
 def metered(backend):
     def metered(requests, cap=None, **settings):
-        opened, bills = backend(**settings), []
-        opened.meter = Meter(Budget(cap), bills.append)
-        return [each.response for each in answer_requests(opened, requests)], bills
+        opened, bills = backend(**settings), {}
+        opened.meter = Meter(Budget(cap), bills.__setitem__)
+        return [each.response for each in answer_requests(opened, requests)], list(bills.values())
 
     return metered
 
@@ -50,7 +54,7 @@ def test_no_request_goes_out_without_a_limit(server, ask, message):
     assert {call.budget for call in server.calls} == {256}
 
 
-@pytest.mark.parametrize("ending", ["error", "insufficient_system_resource"])
+@pytest.mark.parametrize("ending", ["error", "insufficient_system_resource", "network_error"])
 def test_a_reply_that_the_server_gave_up_on_is_paid_for_but_tried_again(server, metered, ending):
     server.reply = lambda call: completion("A", finish_reason=ending) if call.attempt < 3 else "B"
     assert metered([choice()], retries=0)[0][0].status is Status.FAILED
@@ -123,7 +127,8 @@ def test_a_prompt_that_ollama_cut_is_noticed_from_its_tokens(server, ask, words,
 @pytest.mark.parametrize("route", ["", "/", "/chat/completions"])
 def test_an_azure_address_keeps_its_version_and_gets_its_own_header(server, ask, route):
     server.route = "/v1/deployments/d/chat/completions?api-version=2024-10-21"
-    assert ask([choice()], base_url=f"{server.url}/deployments/d{route}?api-version=2024-10-21")[0].output == "A"
+    url = f"{server.url}/deployments/d{route}?api-version=2024-10-21"
+    assert ask([choice()], base_url=url, api_key_env="OPENAI_API_KEY")[0].output == "A"
     assert server.calls[0].headers["api-key"] == KEY
 
 
@@ -164,3 +169,108 @@ def test_a_lost_reply_counts_against_the_cap_at_its_highest_cost(server, metered
     (response,), bills = metered([writing(max_tokens=400)], cap=1, price={"input": 0, "output": 1000})
     assert [bill.cost_usd for bill in bills] == [None, None]
     assert "--max-cost" in response.error
+
+
+ENDINGS = [
+    ("eos", Status.OK, False, False),
+    ("END_TURN", Status.OK, False, False),
+    (None, Status.OK, False, False),
+    ("sensitive", Status.UNANSWERED, True, False),
+    ("SAFETY", Status.UNANSWERED, True, False),
+    ("model_context_window_exceeded", Status.OK, False, True),
+    ("network_error", Status.FAILED, False, False),
+    ("never_heard_of", Status.FAILED, False, False),
+]
+
+
+@pytest.mark.parametrize("is_stored", [False, True], ids=["new", "stored as an answer by an earlier release"])
+@pytest.mark.parametrize(("ending", "status", "refused", "cut_off"), ENDINGS)
+def test_only_a_known_ending_makes_an_answer(server, backend, ask, is_stored, ending, status, refused, cut_off):
+    server.reply = lambda call: completion("The lease", finish_reason=ending)
+    model, request = backend(reasoning_tokens=0), writing()
+    if is_stored:
+        with response_cache(model).writer() as remember:
+            remember(*cache_keys(model, [request]), Response("The lease", detail={"finish_reason": ending}))
+    for _ in range(2):
+        (response,) = ask([request], reasoning_tokens=0, retries=0)
+        assert (response.status, response.refused, response.cut_off) == (status, refused, cut_off)
+    assert len(server.calls) == (2 if status is Status.FAILED else not is_stored)
+
+
+def test_an_unknown_ending_is_paid_for_once_and_can_be_declared_normal(server, ask):
+    server.reply = lambda call: completion("A", finish_reason="Finished")
+    assert ("normal_endings" in ask([choice()])[0].error, len(server.calls)) == (True, 1)
+    assert [ask([choice()], normal_endings=["Finished"])[0].output for _ in range(2)] == ["A", "A"]
+    assert len(server.calls) == 2
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Content Exists Risk",
+        "系统检测到输入或生成内容可能包含不安全或敏感内容",
+        "The request was rejected because it was considered high risk",
+    ],
+)
+def test_a_providers_content_check_is_a_refusal(server, ask, message):
+    server.reply = lambda call: error(400, message, type="invalid_request_error")
+    assert [ask([choice()])[0].refused for _ in range(2)] == [True, True]
+    assert len(server.calls) == 1
+
+
+def test_groqs_limit_on_tokens_a_minute_never_cuts_a_prompt(server, ask):
+    limit = error(413, "Request too large on tokens per minute (TPM): Limit 6000", code="rate_limit_exceeded")
+    server.reply = lambda call: limit if call.number <= 3 else "A"
+    request = replace(choice(), prompt=Prompt(context="x" * 900))
+    assert ask([request], retries=1)[0].status is Status.FAILED
+    (response,) = ask([request])
+    assert (response.output, response.truncated, {len(call.prompt) for call in server.calls}) == ("A", False, {900})
+
+
+@pytest.mark.parametrize(
+    ("body", "least"),
+    [
+        ([{"error": {"message": "You exceeded your current quota. Please retry in 59.9s."}}], 59.9),
+        ({"error": {"message": "Quota", "details": [{"retryDelay": "41s"}]}}, 41),
+        ({"error": {"message": "Please try again in 1m2.5s. Need more?"}}, 62.5),
+        ({"error": {"message": "Please retry after 20 seconds."}}, 20),
+        ({"error": {"message": "Please try again in 250ms."}}, 0.25),
+    ],
+)
+def test_a_wait_that_only_the_body_names_is_read(body, least):
+    assert Fault.from_reply(429, body, {}).retry_after == least
+
+
+@pytest.mark.parametrize("message", ["Slow down", "Please retry in 59.9s."])
+def test_retries_outlast_a_limit_for_the_minute(server, ask, monkeypatch, message):
+    waits, wait = [], threading.Event.wait
+    monkeypatch.setattr(connection, "FIRST_WAIT_SECONDS", FIRST_WAIT_SECONDS)
+    monkeypatch.setattr(connection.random, "uniform", min)
+    monkeypatch.setattr(threading.Event, "wait", lambda self, span=None: waits.append(span) if span else wait(self))
+    server.reply = lambda call: "A" if sum(waits) >= 60 else error(429, message)
+    assert ask([choice()])[0].status is Status.OK
+
+
+def test_a_request_keeps_its_retries_while_a_rate_limit_lets_others_through(server, ask):
+    def reply(call):
+        if call.prompt != "a":
+            return "A"
+        time.sleep(0.1)
+        return "A" if call.attempt > 3 else error(429, retry_after=0)
+
+    server.reply, server.latency = reply, 0.02
+    responses = ask([choice("a"), *(choice(f"b{number}") for number in range(30))], concurrency=2, retries=1)
+    assert {response.status for response in responses} == {Status.OK}
+
+
+def test_concurrency_falls_until_the_requests_fit_into_the_server_together(server, backend):
+    crowded = error(500, "Context size has been exceeded.")
+    server.reply, server.latency = lambda call: crowded if server.in_flight > 2 else "A", 0.03
+    model = backend(retries=0)
+    for round_ in range(2):
+        server.calls.clear()
+        responses = dict(model.answer([writing(f"{round_} {number}") for number in range(12)]))
+        assert {response.status for response in responses.values()} == {Status.OK}
+    assert len(server.calls) == 12
+    server.reply = lambda call: crowded
+    assert dict(model.answer([writing()]))[0].status is Status.FAILED

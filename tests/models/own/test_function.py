@@ -205,10 +205,10 @@ def test_sources_are_read_or_fail_their_item_with_the_cause(ask, sources, expect
 
 
 def test_the_cost_that_a_function_reports_is_recorded_and_capped(home):
-    backend, bills = open_backend(resolve_model(lambda prompt: {"answer": "A", "cost_usd": 0.4}, home), home), []
-    backend.meter = Meter(Budget(1.0), bills.append)
+    backend, bills = open_backend(resolve_model(lambda prompt: {"answer": "A", "cost_usd": 0.4}, home), home), {}
+    backend.meter = Meter(Budget(1.0), bills.__setitem__)
     responses = [response for _, response in backend.answer([writing()] * 3)]
-    assert ([bill.cost_usd for bill in bills], responses[2].status) == ([0.4, 0.4], Status.FAILED)
+    assert ([bill.cost_usd for bill in bills.values()], responses[2].status) == ([0.4, 0.4], Status.FAILED)
 
 
 @pytest.mark.parametrize("edited", ["app.py", "rules/at_import.py", "in_a_call.py", "prompt.txt", "lib/elsewhere.py"])
