@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from legal_assets.core.records import Response, Status
 from legal_assets.files.keys import fold_key
-from legal_assets.scoring.judging.marking import Scale
+from legal_assets.scoring.judging.marking import Criterion, Scale
 from legal_assets.scoring.reasoning import without_reasoning
 
 _DECORATION = re.compile("[\ufeff\u200b-\u200f\u2060\xad]|\\*\\*")
@@ -24,6 +24,10 @@ _LOOSE = re.compile(
     re.IGNORECASE,
 )
 _LOOSE_TIMES = re.compile(r"""\btimes["']?\s*[:=]\s*(\d+)""", re.IGNORECASE)
+# What may stand before a verdict that the judge gives, as opposed to one that it only speaks of.
+_LEADS_A_VERDICT = re.compile(
+    r"""(?:\A|[\n.!?:{。]|["'}],|```\w*)[\s#*>-]*(?:(?:the|my|final|overall) )*\Z""", re.IGNORECASE
+)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?|\.\d+")
 _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _DECODER = json.JSONDecoder(strict=False)
@@ -40,10 +44,23 @@ class Verdict:
 class _Stated(NamedTuple):
     text: str
     fields: Mapping[str, Any]
+    # False for one that a sentence only speaks of, as in "I would have given grade: 1".
+    is_given: bool
+    # True for a JSON object that starts a line.
+    opens_line: bool = False
+
+
+def verdict_schema(criterion: Criterion | None) -> dict[str, Any]:
+    """The JSON schema of the reply that `judge_prompt` asks for. The reason comes first, as it does there."""
+    scale = criterion.scale if criterion else "share"
+    fields = {"reason": "string"} | ({"grade": "number"} if scale == "share" else {"met": "boolean"})
+    fields |= {"times": "integer"} if scale == "times" else {}
+    properties = {name: {"type": kind} for name, kind in fields.items()}
+    return {"type": "object", "properties": properties, "required": list(fields), "additionalProperties": False}
 
 
 def read_verdict(response: Response, scale: Scale | None, answer: str = "") -> Verdict:
-    """The last verdict counts, readable or not. One that is copied from `answer` is not the judge's.
+    """The verdict on which the whole reply agrees. One that is copied from `answer` is not the judge's.
 
     `scale` is the criterion's, or None for a comparison with the reference.
     """
@@ -53,12 +70,17 @@ def read_verdict(response: Response, scale: Scale | None, answer: str = "") -> V
     if _UNCLOSED.search(reply):
         return Verdict(None, f"the judge's reply breaks off: {response.output[-200:]!r}")
     own = [each for each in _statements(reply) if _squeezed(each.text) not in quotable]
-    if not own:
+    if own and own[-1].opens_line and reply.rstrip("`\n ").endswith(own[-1].text):
+        # A closing object is the verdict, whatever the sentences before it have weighed.
+        own = [each for each in own if each.opens_line]
+    if not (given := [each for each in own if each.is_given]):
         return Verdict(None, f"the judge's reply holds no verdict of its own: {response.output[-200:]!r}")
-    grade = _grade(own[-1].fields, scale)
+    grade, *others = {_grade(each.fields, scale) for each in own}
+    if others:
+        return Verdict(None, f"the judge's reply holds verdicts that differ: {response.output[-200:]!r}")
     if grade is None:
-        return Verdict(None, f"the judge's last verdict is off the scale or unreadable: {own[-1].text[-200:]!r}")
-    return Verdict(grade, str(own[-1].fields.get("reason") or ""))
+        return Verdict(None, f"the judge's verdict is off the scale or unreadable: {own[-1].text[-200:]!r}")
+    return Verdict(grade, str(given[-1].fields.get("reason") or ""))
 
 
 def _fault(response: Response) -> str | None:
@@ -85,7 +107,9 @@ def _statements(reply: str) -> Iterator[_Stated]:
             record, end = _DECODER.raw_decode(reply, start.start())
             yield from _loose_statements(reply[position : start.start()])
             fields, position = {fold_key(key): value for key, value in record.items()}, end
-            yield _Stated(reply[start.start() : end], fields)
+            before = reply[max(0, start.start() - 40) : start.start()]
+            is_given = bool(_LEADS_A_VERDICT.search(before)) or ("reason" in fields and not reply[end:].strip(". "))
+            yield _Stated(reply[start.start() : end], fields, is_given, before.rstrip(" ")[-1:] in ("", "\n"))
     yield from _loose_statements(reply[position:])
 
 
@@ -93,7 +117,8 @@ def _loose_statements(text: str) -> Iterator[_Stated]:
     for found in _LOOSE.finditer(text):
         times = _LOOSE_TIMES.search(text, found.end())
         fields = {found["field"].lower(): found["value"].strip().rstrip(".").strip("\"'`"), "reason": text.strip()}
-        yield _Stated(found[0], fields | ({"times": times[1]} if times else {}))
+        is_given = bool(_LEADS_A_VERDICT.search(text[max(0, found.start() - 40) : found.start()]))
+        yield _Stated(found[0], fields | ({"times": times[1]} if times else {}), is_given)
 
 
 def _grade(fields: Mapping[str, Any], scale: Scale | None) -> float | None:
