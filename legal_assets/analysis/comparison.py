@@ -16,7 +16,7 @@ from legal_assets.core.records import TaskSplit
 from legal_assets.scoring.counts import Protocol
 from legal_assets.scoring.independent import independent_sum, tested
 from legal_assets.scoring.intervals import NO_SPREAD, Estimate
-from legal_assets.scoring.paired import SIGNIFICANCE, Contrast, difference, holm, weighted_mean
+from legal_assets.scoring.paired import SIGNIFICANCE, Contrast, difference, holm, too_few_to_test, weighted_mean
 from legal_assets.scoring.wording import interval_text
 from legal_assets.store.partitions import Key, Selection
 from legal_assets.store.reading import query
@@ -86,6 +86,8 @@ class Gap:
             said = f"no test: {self.review_doubt}" if self.review_doubt else "no test with one cluster"
         elif self.significant:
             said = f"{'A' if self.difference > 0 else 'B'} is better"
+        elif too_few_to_test(self.clusters, 1) and self.n > self.clusters:
+            said = f"no clear difference: too few clusters ({self.clusters}); the interval is for these documents only"
         else:
             said = "no clear difference"
         if any(self.reviewed) and not all(self.reviewed) and self.p_value is not None:

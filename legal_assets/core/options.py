@@ -20,6 +20,7 @@ class RunOptions(BaseModel):
         default=None, description="How choice questions are answered; unset, the task decides."
     )
     fewshot: int = Field(default=0, ge=0, description="Worked examples before each question.")
+    no_examples: bool = Field(default=False, description="Leave out a task's own worked examples, as fewshot 0 does.")
     max_tokens: int | None = Field(default=None, ge=1, description="The output budget; unset, the task decides.")
     rotations: bool = Field(
         default=False, description="Also ask each choice question in every rotation of its options."
@@ -35,7 +36,7 @@ class RunOptions(BaseModel):
     temperature: float | None = Field(
         default=None, ge=0, le=2, description="The sampling temperature; unset, the model's."
     )
-    seed: int = Field(default=0, description="The seed of the samples.")
+    seed: int = Field(default=0, description="The seed of the samples and of drawn examples.")
     judges: list[str] | None = Field(
         default=None, description="The models that grade open answers. Unset, a stored result keeps its own."
     )
@@ -53,10 +54,18 @@ class RunOptions(BaseModel):
 
     def over(self, defaults: Mapping[str, Any]) -> "RunOptions":
         """These options, with those that are not set taken from a model's entry in models.yaml."""
-        return parse_options({**defaults, **self.model_dump(exclude_defaults=True)}) if defaults else self
+        if not defaults:
+            return self
+        examples = {"fewshot": 0, "no_examples": False} if self.fewshot or self.no_examples else {}
+        return parse_options({**defaults, **examples, **self.model_dump(exclude_defaults=True)})
 
     def shaped_like(self, other: "RunOptions") -> "RunOptions":
         return other.model_copy(update={name: getattr(self, name) for name in _NOT_SHAPING})
+
+
+def typed_options(values: Mapping[str, Any]) -> RunOptions:
+    """From a user, whose `fewshot: 0` asks for no examples. In stored options, 0 means that the task decides."""
+    return parse_options({**values, "no_examples": True} if values.get("fewshot") == 0 else values)
 
 
 def parse_options(values: Mapping[str, Any]) -> RunOptions:

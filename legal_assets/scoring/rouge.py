@@ -6,12 +6,12 @@ from functools import cache
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from legal_assets.scoring.characters import SPACED_LETTER, UNSPACED_LETTER
+from legal_assets.scoring.characters import MINUS, SPACED_LETTER, UNSPACED_LETTER
 from legal_assets.scoring.counts import HEADLINE, Array, Totals, ratio
-from legal_assets.scoring.subsequences import Subsequences
+from legal_assets.scoring.subsequences import longest_common_length
 
 ROUGE_NAMES = ("rouge1", "rouge2", "rougeL")
-_TOKEN = re.compile(rf"(?=\w){UNSPACED_LETTER}|\d+(?:\.\d+)+|{SPACED_LETTER}+")
+_TOKEN = re.compile(rf"(?=\w){UNSPACED_LETTER}|−?(?:\d+(?:\.\d+)+|{SPACED_LETTER}+)")
 
 
 class Overlap(NamedTuple):
@@ -21,14 +21,14 @@ class Overlap(NamedTuple):
 
 
 def tokenize(text: str) -> list[str]:
-    """Each Chinese character, and each other word or number, in lower case. Punctuation is left out."""
-    return _TOKEN.findall(unicodedata.normalize("NFKC", text).lower())
+    """Each Chinese character, and each other word or number, in lower case. Of other marks, only a minus sign stays."""
+    return _TOKEN.findall(MINUS.sub("−", unicodedata.normalize("NFKC", text).lower().replace("−", "-")))
 
 
 def rouge(output: str, reference: str) -> dict[str, Overlap]:
     produced, wanted = tokenize(output), tokenize(reference)
     # rouge-score fills the whole table of subsequence lengths in Python, which takes nearly all of its time.
-    longest = Subsequences(produced).longest_length(wanted)
+    longest = longest_common_length(produced, wanted)
     overlaps = {name: Overlap(*score) for name, score in _ngram_scorer().score(wanted, produced).items()}
     precision, recall = longest / max(len(produced), 1), longest / max(len(wanted), 1)
     return overlaps | {"rougeL": Overlap(precision, recall, 2 * longest / max(len(produced) + len(wanted), 1))}

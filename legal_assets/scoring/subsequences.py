@@ -41,3 +41,9 @@ class Subsequences:
                 stop -= 1
             remaining = (1 << stop) - 1
         return tokens
+
+
+def longest_common_length(one: Sequence[str], other: Sequence[str]) -> int:
+    """The shorter is held in the integer, so that the time grows only in step with the length of the longer."""
+    shorter, longer = sorted((one, other), key=len)
+    return Subsequences(shorter).longest_length(longer)

@@ -197,7 +197,10 @@ def test_a_deduction_may_count_for_each_occurrence():
         ("Lease:\n- Rent (1 point)\nConcludes (2 points)", {"Lease: Rent": 1, "Concludes": 2}),
         ("## Lease\nRent (1 point)\n## Licence\nFee (1 point)", {"Lease: Rent": 1, "Licence: Fee": 1}),
         ("g. Form (1 pt)\nh. Term (1 pt)\ni. Rent (1 pt)", {"Form": 1, "Term": 1, "Rent": 1}),
-        ("Void (2 pts)\nDeductions:\nStyle:\nRude (1 pt)\nSubstance:\nLate (2 pts)", {"Void": 2, "Rude": -1, "Late": -2}),
+        (
+            "Void (2 pts)\nDeductions:\nStyle:\nRude (1 pt)\nSubstance:\nLate (2 pts)",
+            {"Void": 2, "Rude": -1, "Late": -2},
+        ),
         ([{"criterion": "Form", "max_points": 3}, {"criterion": "Term", "max_points": 1}], {"Form": 3, "Term": 1}),
         ([{"criterion": "Form (3 points)"}, {"criterion": "Term (1 point)"}], {"Form": 3, "Term": 1}),
     ],

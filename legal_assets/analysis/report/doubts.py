@@ -37,6 +37,7 @@ _DOUBTS = {
     """SELECT task, split, max(clusters) AS clusters FROM metrics WHERE metric = 'score' AND split <> 'sample'
        GROUP BY ALL HAVING max(clusters) < 6""": (
         _WHERE + " has too few independent cases or items ({clusters}) for any difference to be significant."
+        " Its intervals hold for these documents only."
     ),
     "FROM official_vs_corrected WHERE abs(difference) >= 5 AND NOT starts_with(model, 'baseline:')": (
         _ON + " scores {official:.1f} by the official scoring, but {corrected:.1f} by the corrected one."

@@ -4,34 +4,27 @@ import difflib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from legal_assets.core.errors import ConfigError, unknown_name
-from legal_assets.core.hashing import fingerprint
+from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Item, Method, Prompt, Request
 from legal_assets.documents import with_documents
 from legal_assets.tasks.choice import listed_options
+from legal_assets.tasks.examples import ExamplePool
 
 # Double braces, as in a task file, or single ones. Single braces around any other word are text, as in \\boxed{A}.
 _PLACEHOLDER = re.compile(r"\{\{\s*([^{}]+?)\s*\}\}|\{([^{}]+)\}")
 
 
 def reworded(
-    requests: Sequence[Request], items: Mapping[str, Item], template: str, examples: Sequence[Item], fewshot: int
+    requests: Sequence[Request], items: Mapping[str, Item], options: RunOptions, everything: Sequence[Item]
 ) -> list[Request]:
-    """`items` are by id. Worked examples come from `examples`, unless the template holds the task's whole prompt."""
-    pool = sorted(
-        (each for each in examples if not each.flags and not each.excluded), key=lambda each: fingerprint(each.item_id)
-    )
-    found = []
-    for request in requests:
-        item = items[request.item_id]
-        apart = (each for each in pool if each.cluster_id != item.cluster_id and each.question != item.question)
-        found.append(replace(request, prompt=_prompt(template, request, item, list(islice(apart, fewshot)))))
-    return found
+    """`items` are by id. Worked examples come from `everything`, unless the template holds the task's whole prompt."""
+    pool = ExamplePool(everything, options)
+    return [replace(each, prompt=_prompt(options.prompt or "", each, items[each.item_id], pool)) for each in requests]
 
 
-def _prompt(template: str, request: Request, item: Item, examples: Sequence[Item]) -> Prompt:
+def _prompt(template: str, request: Request, item: Item, pool: ExamplePool) -> Prompt:
     values, old = _values(request, item), request.prompt
     pieces = _pieces(template, values)
     used = {name for name, _ in pieces}
@@ -48,8 +41,8 @@ def _prompt(template: str, request: Request, item: Item, examples: Sequence[Item
             f"The --prompt template leaves out what the question needs. Add {{{{{missing[0]}}}}}, "
             "or {{prompt}} for the task's whole prompt."
         )
-    if examples and request.mode is not None:
-        examples = ()  # A task with context modes has no worked examples.
+    # A task with context modes has no worked examples.
+    examples = pool.examples_for(item) if request.mode is None else []
     worked = "".join(
         f"{_joined(_pieces(template, _values(request, each))).rstrip()} {each.answer}\n\n" for each in examples
     )

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from legal_assets.scoring.answers.asked import Asked
 from legal_assets.scoring.answers.spellings import places
 from legal_assets.scoring.answers.text import normalize
-from legal_assets.scoring.characters import SPACED_LETTER
+from legal_assets.scoring.characters import MINUS, SPACED_LETTER
 
 # What follows a label but never the article "A", the pronoun "I" or the determiner "no".
 _AFTER_A_LABEL = (
@@ -100,6 +100,8 @@ def _label_pattern(labels: tuple[str, ...]) -> tuple[re.Pattern[str], list[str]]
 
 
 def _is_ordinary_use(found: str, before: str, after: str) -> bool:
+    if before and MINUS.match(before + found, len(before) - 1):
+        return True
     if found.isdigit():
         return bool(_IS_A_QUANTITY.match(after) or _INSIDE_A_NUMBER.search(before))
     if found.lower() == "no":

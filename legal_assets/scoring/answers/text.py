@@ -34,7 +34,7 @@ _LONGEST_SENTENCE = 300
 
 def normalize(text: str) -> str:
     """Full-width forms as ASCII, no Markdown or LaTeX, each box as ⟦…⟧, and 第二百六十四条 as 第264条."""
-    text = unicodedata.normalize("NFKC", text).replace("’", "'")
+    text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("−", "-")
     if "\\" in text:
         text = re.sub(r"\\boxed (\w)\b", r"\\boxed{\1}", text)
         text = _BOX.sub(lambda box: BOX_OPENS + re.sub(r"[{}$]", "", _unstyled(box[1])).strip() + BOX_CLOSES, text)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from legal_assets.core.errors import InputError, NearMissError, Problem
+from legal_assets.core.errors import InputError, NearMissError
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.columnar import is_columnar
@@ -12,8 +12,8 @@ from legal_assets.files.tables import TABLE_SUFFIXES
 from legal_assets.files.workbooks import OLD_OFFICE_START, ZIP_START
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
 from legal_assets.tasks.custom import versions
-from legal_assets.tasks.custom.columns import is_plain_header, mentions_question
-from legal_assets.tasks.custom.data_files import data_files
+from legal_assets.tasks.custom.columns import is_plain_header, mentions_question, missing_header
+from legal_assets.tasks.custom.data_files import data_files, refuse_namesakes
 from legal_assets.tasks.custom.definition import Asking, Definition
 from legal_assets.tasks.custom.items import read_items
 from legal_assets.tasks.custom.legalbench import legalbench_task
@@ -57,7 +57,7 @@ class OwnTasks(Benchmark):
 
     def read(self, wanted: TaskSplit, sources: Sequence[Source]) -> ItemSet:
         feeding = [source for source in sources if wanted in source.feeds]
-        # Several files can claim one name. The last one given wins, together with its fellow shards.
+        # The shards of a dataset make one claim to the name.
         claims: dict[Path, tuple[Definition, list[Path]]] = {}
         for source in feeding:
             if source.kind == _TABLE:
@@ -69,11 +69,9 @@ class OwnTasks(Benchmark):
                 claims[described.path] = described, []
         if not claims:
             return ItemSet()
-        *replaced, (definition, paths) = claims.values()
-        found = read_items(definition, paths or data_files(definition, wanted.split, feeding))
-        cause = f"{definition.path} replaces it as the task {wanted.task}; rename one to keep both"
-        found.problems += [Problem(str(other.path), cause, warning=True) for other, _ in replaced]
-        return found
+        refuse_namesakes(wanted.task, [definition.path for definition, _ in claims.values()])
+        ((definition, paths),) = claims.values()
+        return read_items(definition, paths or data_files(definition, wanted.split, feeding))
 
     def task(self, name: str, settings: Mapping[str, Any]) -> Task:
         # A task that gave no items has no settings.
@@ -116,6 +114,8 @@ def _is_question_table(candidate: Candidate) -> bool:
         return True
     if claims_table and columns:
         advice = Definition("", path, {}).column_advice(question="NAME", answer="NAME")
+        if cause := missing_header(columns):
+            raise NearMissError(path, cause)
         names = ", ".join(name[:40] for name in columns[:12])
         cause = f"is no file that legal-assets knows, and has no question and answer columns (it has {names})"
         raise NearMissError(path, f"{cause}; to run it as your own task, {advice}")

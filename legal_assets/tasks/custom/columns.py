@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from legal_assets.core.errors import InputError
 from legal_assets.files.keys import find_key, fold_key, has_keys
 from legal_assets.files.tables import Table
+from legal_assets.scoring.letters import option_letters
 from legal_assets.tasks.custom.definition import Definition, listed
-from legal_assets.tasks.custom.prose import holds_prose
+from legal_assets.tasks.custom.prose import holds_prose, is_prose
 from legal_assets.tasks.custom.templates import placeholders
+from legal_assets.tasks.custom.turns import MESSAGES, messages_column
 
 _QUESTION = ("question", "question_text", "stem", "frage", "问题", "题目", "题干")
 _OPTIONS = ("choices", "options", "answer_choices", "answer_options", "optionen", "选项")
@@ -54,10 +56,11 @@ class Roles:
     context: tuple[str, ...]
     id: str | None
     cluster: str | None
+    messages: str | None = None
 
     @property
     def used(self) -> set[str | None]:
-        return {self.question, self.answer, *self.options, self.instruction, *self.context, self.id}
+        return {self.question, self.answer, *self.options, self.instruction, *self.context, self.id, self.messages}
 
 
 def is_meant_to_be_shown(column: str) -> bool:
@@ -78,6 +81,8 @@ def is_plain_header(names: Sequence[str]) -> bool:
     has_rest = find_key(names, *_ANSWER, *_ANSWER_PERHAPS, *_OPTIONS, _ANSWERS) or len(_option_columns(names)) > 1
     if find_key(names, *_QUESTION) or _quiz_question(names):
         return bool(has_rest)
+    if has_keys(names, MESSAGES) and find_key(names, *_ANSWER):
+        return True
     # Without an instruction, `input` beside `output` is more likely the record of a model's replies.
     return has_keys(names, _INPUT) and bool(find_key(names, *_INSTRUCTION) if has_keys(names, _OUTPUT) else has_rest)
 
@@ -89,10 +94,20 @@ def mentions_question(head: bytes) -> bool:
     return any(name.encode(encoding) in start for name in names for encoding in ("utf-8", "gb18030"))
 
 
+def missing_header(names: Sequence[str]) -> str | None:
+    """The cause to report, where the row that was taken for the header reads like a question."""
+    marks = option_letters(max(0, len(names) - 2))
+    is_choice = len(marks) > 1 and names[-1].upper() in marks
+    if not (is_choice or any(is_prose(name) or name.endswith(("?", "？")) for name in names[:2])):
+        return None
+    example = ",".join(["question", *(marks if is_choice else ()), "answer"])
+    return f"has no header row above {names[0][:40]!r}; add a first line that names the columns, such as {example}"
+
+
 def is_header(definition: Definition, names: Sequence[str]) -> bool:
     given = definition.settings.columns
     shown = placeholders(definition.settings.prompt or "")
-    usual = [*_QUESTION, *shown, _INPUT, *filter(None, [_quiz_question(names)])]
+    usual = [*_QUESTION, *shown, _INPUT, MESSAGES, *filter(None, [_quiz_question(names)])]
     if not find_key(names, *([given.question] if given.question else usual)):
         return False
     rest = (given.answer or "answer", *listed(given.options), *_ANSWER, *_ANSWER_PERHAPS, _ANSWERS)
@@ -106,6 +121,8 @@ def find_roles(definition: Definition, table: Table, *, examples: bool = False) 
     def named(role: str, name: str | None) -> str | None:
         if name is None or ((found := find_key(names, name)) is None and (examples or role == "ignore")):
             return None
+        if found is None and (cause := missing_header(names)):
+            raise InputError(table.path, cause)
         if found is None:
             close = difflib.get_close_matches(name, names, n=1)
             hint = f"did you mean {close[0]!r}?" if close else f"its columns are {', '.join(names)}"
@@ -128,8 +145,9 @@ def find_roles(definition: Definition, table: Table, *, examples: bool = False) 
     free = [name for name in free if name != answer]
     shown = reversed(placeholders(definition.settings.prompt or ""))
     question = named("question", given.question) or find_key(free, *_QUESTION, *shown, _INPUT) or _quiz_question(names)
-    if question is None:
-        raise _lacks(definition, table, "question")
+    messages = messages_column(table, free)
+    if (question := question or messages) is None:
+        raise lacks(definition, table, "question")
     id_column = named("id", given.id) or find_key([name for name in free if name != question], *_ID)
     cluster = named("cluster", given.cluster) or find_key([name for name in free if name != question], *_CLUSTER)
     free = [name for name in free if name != question]
@@ -138,7 +156,7 @@ def find_roles(definition: Definition, table: Table, *, examples: bool = False) 
     else:
         instruction = instruction_column(table, free)
         context = context or _plain_context(table, free, question)
-    return Roles(question, answer, options, instruction, context, id_column, cluster)
+    return Roles(question, answer, options, instruction, context, id_column, cluster, messages)
 
 
 def adopt_shared_fields(definition: Definition, table: Table) -> None:
@@ -172,9 +190,10 @@ def _plain_context(table: Table, names: Sequence[str], question: str) -> tuple[s
     return tuple(filter(is_context, known))
 
 
-def _lacks(definition: Definition, table: Table, role: str) -> InputError:
+def lacks(definition: Definition, table: Table, role: str) -> InputError:
     advice = definition.column_advice(**{role: "NAME"})
-    return InputError(table.path, f"has no {role} column among {', '.join(table.columns)}; {advice}")
+    cause = missing_header(table.columns) or f"has no {role} column among {', '.join(table.columns)}; {advice}"
+    return InputError(table.path, cause)
 
 
 def _plain_answer(definition: Definition, table: Table, names: Sequence[str], options: Sequence[str]) -> str | None:
@@ -192,7 +211,7 @@ def _plain_answer(definition: Definition, table: Table, names: Sequence[str], op
         return None
     if last := next((group[0] for group in groups if group), None) or find_key(names, _ANSWERS, _OUTPUT):
         return last
-    raise _lacks(definition, table, "answer")
+    raise lacks(definition, table, "answer")
 
 
 def _holds_objects(table: Table, column: str) -> bool:

@@ -9,6 +9,7 @@ from legal_assets.scoring.words import as_read
 from legal_assets.tasks.custom.answers import right_texts
 from legal_assets.tasks.custom.rows import Entry
 from legal_assets.tasks.custom.templates import placeholders
+from legal_assets.tasks.custom.turns import MESSAGES
 
 CONFLICTING_ANSWERS = "conflicting_answers"
 
@@ -19,7 +20,7 @@ def find_conflicts(entries: Sequence[Entry], template: str | None) -> list[list[
     groups: dict[object, list[Entry]] = defaultdict(list)
     for entry in entries:
         item = entry.item
-        texts = (item.question, *(item.context.get(name, "") for name in shown))
+        texts = (item.question, *(item.context.get(name, "") for name in (*shown, MESSAGES)))
         groups[tuple(map(_spaced, texts)), tuple(sorted(map(_spaced, item.options)))].append(entry)
     return [group for group in groups.values() if len(group) > 1 and len({_meant(each.item) for each in group}) > 1]
 

@@ -20,6 +20,8 @@ Kind = Literal["choice", "multi", "label", "text", "open", "fields", "retrieval"
 AnswerFormat = Literal["letter", "index0", "index1", "text"]
 Metric = Literal["accuracy", "balanced_accuracy", "macro_f1", "rouge", "exact_match", "partial_credit", "option_f1"]
 
+# The output budget of open questions, and of free text with long references.
+LONG_ANSWER_TOKENS = 4096
 # The first of each kind is its default.
 METRICS: Mapping[Kind, tuple[Metric, ...]] = {
     "choice": ("accuracy",),

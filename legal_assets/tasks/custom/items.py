@@ -13,9 +13,10 @@ from legal_assets.files.tables import Table
 from legal_assets.scoring.letters import option_letters
 from legal_assets.tasks.audit.flags import with_audit_flags
 from legal_assets.tasks.base import ItemSet
+from legal_assets.tasks.custom.clusters import clustered
 from legal_assets.tasks.custom.columns import adopt_shared_fields, find_roles, is_header
 from legal_assets.tasks.custom.conflicts import find_conflicts, with_conflict_flags
-from legal_assets.tasks.custom.definition import METRICS, Asking, Definition, Kind
+from legal_assets.tasks.custom.definition import LONG_ANSWER_TOKENS, METRICS, Asking, Definition, Kind
 from legal_assets.tasks.custom.doubts import report_conflicts, report_unshown
 from legal_assets.tasks.custom.labels import kind_without_options, settle_labels
 from legal_assets.tasks.custom.leaks import ANSWER_IN_PROMPT, LeakFinder
@@ -24,6 +25,8 @@ from legal_assets.tasks.custom.rows import Entries, Entry
 from legal_assets.tasks.custom.stems import options_of_prompt
 
 _MOST_PROBLEMS_SHOWN = 20
+# In bytes: about half of what the usual output budget holds.
+_SHORT_ANSWER = 500
 _CHOICES = ("choice", "multi")
 _ONLY_FOR = {"labels": ("label",), "answer_format": (*_CHOICES, "label"), "option_separator": _CHOICES}
 
@@ -38,6 +41,9 @@ def read_items(definition: Definition, paths: Sequence[Path]) -> ItemSet:
     conflicts = find_conflicts(asked, template)
     report_conflicts(definition, entries, conflicts)
     items = _identified(definition, with_conflict_flags(asked, conflicts), entries.problems)
+    items = clustered(items, [each.texts for each in asked], entries.problems)
+    if kind == "text" and not asking.max_tokens and any(len(item.answer.encode()) > _SHORT_ANSWER for item in items):
+        asking = asking.model_copy(update={"max_tokens": LONG_ANSWER_TOKENS})
     if kind in _CHOICES:
         items = list(map(with_audit_flags, items))
     items = _without_leaks(asking, items, entries.problems)
@@ -58,7 +64,7 @@ def _read_entries(definition: Definition, paths: Sequence[Path]) -> tuple[Entrie
         # LegalBench's prompts are published ones, and leave columns out on purpose.
         if not definition.is_legalbench:
             context = roles.context if shows_context(template) else ()
-            in_prompt = [roles.question, *roles.options, roles.instruction, *context, *shown.values()]
+            in_prompt = [roles.question, roles.messages, *roles.options, roles.instruction, *context, *shown.values()]
             report_unshown(definition, entries, table, in_prompt, [roles.answer, roles.id, roles.cluster], context)
     if examples := _example_table(definition):
         entries.add_table(definition, examples, find_roles(definition, examples, examples=True), shown, examples=True)

@@ -15,7 +15,7 @@ def holds_prose(table: Table, column: str, besides: Collection[str] = ()) -> boo
     """Whether a fair share of its filled cells are long or are sentences, and repeat nothing in those other columns."""
     rows = [row for row in table.rows if row.cells[column]]
     prose = sum(
-        _is_prose(text := " ".join(_texts([row.cells[column]])))
+        is_prose(text := " ".join(_texts([row.cells[column]])))
         and not any(text in str(row.cells[other]) for other in besides)
         for row in rows
     )
@@ -27,5 +27,5 @@ def _texts(cells: Iterable[Any]) -> Iterator[str]:
         yield from [cell] if isinstance(cell, str) else _texts(cell.values() if isinstance(cell, dict) else cell)
 
 
-def _is_prose(text: str) -> bool:
+def is_prose(text: str) -> bool:
     return len(_WORD.findall(text[:1000])) >= (_SENTENCE_WORDS if text.endswith(tuple(".?!。？！")) else _LONG_WORDS)

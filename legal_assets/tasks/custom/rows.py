@@ -12,10 +12,12 @@ from legal_assets.files.tables import Row, Table
 from legal_assets.files.workbooks import FORMULA_ERRORS
 from legal_assets.tasks.choice import letters
 from legal_assets.tasks.custom.answers import AmbiguousAnswerError, Given, marks_of, right_options, written_answer
+from legal_assets.tasks.custom.clusters import shared_texts
 from legal_assets.tasks.custom.columns import Roles, is_published_layout
 from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.custom.options import RowError, common_separator, marked_options, row_options
 from legal_assets.tasks.custom.stems import split_question
+from legal_assets.tasks.custom.turns import MESSAGES, conversation_of
 
 _LIKELY_LETTERS = frozenset("ABCDEFGHIJ")
 
@@ -29,6 +31,8 @@ class Entry:
     is_example: bool = False
     # The places of the right options, once they are known.
     right: tuple[int, ...] = ()
+    # The passages and the names of documents that other rows may share.
+    texts: frozenset[str] = frozenset()
 
     def problem(self, cause: str, *, warning: bool = False) -> Problem:
         return Problem(self.item.source, f"{self.place}: {cause}", warning)
@@ -52,6 +56,8 @@ class Entries:
         if lacking := [column for column in shown.values() if not find_key(table.columns, column)]:
             raise InputError(table.path, f"has no column {lacking[0]!r}, which the prompt shows")
         extras = {name: find_key(table.columns, column) for name, column in shown.items()}
+        named = (column for column in extras.values() if column and not find_key([column], "instruction"))
+        passages = [*roles.context, *named]
         extras |= {"instruction": roles.instruction}
         skips_unanswered = _skips_unanswered(definition, table, roles)
         self.problems += table.problems
@@ -73,9 +79,9 @@ class Entries:
                 self.problems.append(Problem(str(table.path), f"{row.place}: {cause}", warning=skipped))
                 continue
             metadata = {"sheet": row.sheet, **item.metadata} if several_sheets else item.metadata
-            self.kept.append(
-                Entry(replace(item, source=str(table.path), metadata=metadata), row.place, examples, right)
-            )
+            item = replace(item, source=str(table.path), metadata=metadata)
+            texts = shared_texts(definition, row, roles.cluster, (_shown(row, column) for column in passages))
+            self.kept.append(Entry(item, row.place, examples, right, texts))
 
     def take_options_from_questions(self, definition: Definition) -> None:
         """Where most questions list their own options and are answered by letters, makes them choice questions."""
@@ -189,6 +195,8 @@ def _answer(row: Row, column: str | None, options: tuple[str, ...]) -> str:
 def _item(row: Row, roles: Roles, options: tuple[str, ...], extras: dict[str, str]) -> Item:
     if broken := FORMULA_ERRORS.intersection(options):
         raise RowError(f"an option holds the formula error {min(broken)}; recalculate the workbook and save it")
+    asked, turns = conversation_of(row.cells[roles.question], row.cells[roles.messages]) if roles.messages else ("", [])
+    row = replace(row, cells=row.cells | {roles.question: asked}) if asked else row
     hidden = roles.used | set(extras.values())
     return Item(
         item_id=_identifier(row, roles.id),
@@ -201,5 +209,6 @@ def _item(row: Row, roles: Roles, options: tuple[str, ...], extras: dict[str, st
             fold_key(name): cell for name, cell in sorted(row.cells.items()) if name not in hidden and cell != ""
         },
         context={name: _shown(row, column) for name, column in extras.items()}
-        | ({"context": _context(row, roles.context)} if roles.context else {}),
+        | ({"context": _context(row, roles.context)} if roles.context else {})
+        | ({MESSAGES: json.dumps(turns, ensure_ascii=False)} if turns else {}),
     )

@@ -1,17 +1,17 @@
 """Asking and scoring a user's choice, multi-choice, label or free-text task."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
 from legal_assets.files.keys import lookup
 from legal_assets.scoring.answers import extract_label, extract_labels, without_reasoning
+from legal_assets.scoring.characters import MINUS
 from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
 from legal_assets.scoring.judging.marking import Marking
 from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS, RubricError, read_rubric
@@ -27,6 +27,8 @@ from legal_assets.tasks.custom.definition import Asking
 from legal_assets.tasks.custom.leaks import LeakFinder, same_question
 from legal_assets.tasks.custom.multi import multi_counts, multi_metrics
 from legal_assets.tasks.custom.prompts import build_prompt
+from legal_assets.tasks.custom.turns import MESSAGES, as_text, with_turns
+from legal_assets.tasks.examples import ExamplePool
 
 
 class _OwnTask(Task):
@@ -58,14 +60,12 @@ class _OwnTask(Task):
             max_tokens=options.max_tokens or self.asking.max_tokens or self.default_max_tokens,
             majority="" if self.form is Form.TEXT else majority_answer(everything),
         )
-        # One fixed order, so that nearly all items get the same examples and share that prefix.
-        others = (item for item in everything if options.fewshot and not item.flags and not item.excluded)
-        pool = sorted(others, key=lambda item: fingerprint(item.item_id))
+        examples_for = self._examples(options, everything)
         return [
             replace(
-                blank,
+                with_turns(blank, _turns(item)),
                 item_id=item.item_id,
-                prompt=build_prompt(self.asking, item, method, self._examples_for(item, options.fewshot, pool)),
+                prompt=build_prompt(self.asking, item, method, examples_for(item)),
                 labels=self.asking.labels or letters(item),
                 question=item.question,
                 options=item.options or self.asking.labels,
@@ -77,12 +77,15 @@ class _OwnTask(Task):
     def _extra(self, item: Item, method: Method) -> dict[str, str]:
         return {}
 
-    def _examples_for(self, item: Item, count: int, pool: Sequence[Item]) -> list[Item]:
-        # A LegalBench prompt has its examples written into it.
-        if self.examples or self.asking.exact:
-            return self.examples[: count or None]
-        apart = (other for other in pool if other.cluster_id != item.cluster_id and not same_question(item, other))
-        return list(islice(apart, count))
+    def _examples(self, options: RunOptions, everything: Sequence[Item]) -> Callable[[Item], Sequence[Item]]:
+        if self.asking.exact and (options.fewshot or options.no_examples):
+            cause = f"--fewshot cannot change the examples of {self.name}, which are written into its base_prompt.txt"
+            raise ConfigError(f"{cause}. Leave the option out, or edit that file.")
+        if not self.examples:
+            return ExamplePool(everything, options, same_question).examples_for
+        if options.fewshot > len(self.examples):
+            raise ConfigError(f"--fewshot is {options.fewshot}, but {self.name} has {len(self.examples)} examples.")
+        return lambda item: [] if options.no_examples else self.examples[: options.fewshot or None]
 
     def checks(self, items: Sequence[Item]) -> list[Check]:
         """Leaking rows are excluded, so the check passes as long as others are left to ask."""
@@ -134,8 +137,8 @@ class OwnLabelTask(_OwnTask):
         if protocol == "corrected" and item.flags:
             return None
         if self.asking.exact and protocol == "official":
-            reply = words(response.output.strip().partition("\n")[0])
-            predicted = next((label for label in self.asking.labels if words(label) == reply), None)
+            reply = _bare(response.output.strip().partition("\n")[0])
+            predicted = next((label for label in self.asking.labels if _bare(label) == reply), None)
         else:
             predicted = extract_label(
                 response.output, self.asking.labels, question=item.question, cut_off=response.cut_off
@@ -160,10 +163,11 @@ class OwnTextTask(_OwnTask):
 
     def marking(self, item: Item) -> Marking:
         try:
-            rubric = read_rubric(lookup(item.metadata, *RUBRIC_COLUMNS, default=""))
+            criteria = read_rubric(lookup(item.metadata, *RUBRIC_COLUMNS, default=""))
         except RubricError as error:
             raise ConfigError(f"{item.source}: the rubric of the item {item.item_id} {error}.") from error
-        return Marking(item.question, item.answer, rubric.criteria, "\n\n".join(filter(None, item.context.values())))
+        material = {**item.context, MESSAGES: as_text(_turns(item))}.values()
+        return Marking(item.question, item.answer, criteria, "\n\n".join(filter(None, material)))
 
     def score(self, item: Item, response: Response, protocol: Protocol) -> Score:
         reply = without_reasoning(response.output).strip()
@@ -174,6 +178,15 @@ class OwnTextTask(_OwnTask):
     def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:
         found = rouge_metrics(totals) | {"exact_match": ratio(totals["exact_match"], totals["n"])}
         return found | ({HEADLINE: 100 * found["exact_match"]} if self.asking.metric == "exact_match" else {})
+
+
+def _turns(item: Item) -> list[list[str]]:
+    return list(json.loads(item.context.get(MESSAGES, "[]")))
+
+
+def _bare(text: str) -> list[str]:
+    """Without letter case and punctuation. A number's sign is no punctuation."""
+    return words(MINUS.sub("minus ", text))
 
 
 def own_task(name: str, asking: Asking) -> Task:

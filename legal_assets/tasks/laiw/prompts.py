@@ -34,10 +34,10 @@ def shuffle(rows: list[Row]) -> random.Random:
 
 
 def draw_examples(
-    task: str, selected: Sequence[Item], everything: Sequence[Item], train: Sequence[Item], count: int
+    task: str, selected: Sequence[Item], everything: Sequence[Item], train: Sequence[Item], count: int, seed: int = 0
 ) -> Iterator[Sequence[Item]]:
-    """The examples of each selected row. They do not depend on the limit."""
-    generator = shuffle(list(everything))
+    """The examples of each selected row. They do not depend on the limit. With seed 0 they are LAiW's own."""
+    generator = random.Random(seed) if seed else shuffle(list(everything))
     for item in selected:
         # A row is never its own example, nor is another row that asks the same.
         pool = train or [other for other in everything if other.question != item.question]

@@ -43,7 +43,8 @@ class LaiwTask(Task):
         settings, majority = PromptSettings.model_validate(options.task_settings), majority_answer(everything)
         examples: Iterable[Sequence[Item]] = [()] * len(selected)
         if options.fewshot:
-            examples = draw_examples(self.name, selected, everything, self._train_rows(settings), options.fewshot)
+            train = self._train_rows(settings)
+            examples = draw_examples(self.name, selected, everything, train, options.fewshot, options.seed)
         return [
             Request(
                 item_id=item.item_id,

@@ -65,7 +65,8 @@ class LawBenchTask(Task):
                 item_id=item.item_id,
                 # The instruction is in the head, which a prompt that is too long keeps.
                 prompt=Prompt(
-                    head=self._examples(item, everything, options.fewshot) + prompt_text(_instruction(item), ""),
+                    head=self._examples(item, everything, options.fewshot, options.seed)
+                    + prompt_text(_instruction(item), ""),
                     context=item.question,
                 ),
                 form=self.form,
@@ -79,7 +80,7 @@ class LawBenchTask(Task):
             for item in selected
         ]
 
-    def _examples(self, item: Item, everything: Sequence[Item], count: int) -> str:
+    def _examples(self, item: Item, everything: Sequence[Item], count: int, seed: int) -> str:
         """Other rows with their references, as there is no train split."""
         if not count:
             return ""
@@ -88,7 +89,7 @@ class LawBenchTask(Task):
             raise ConfigError(
                 f"{self.name} has {len(pool)} rows that can serve as examples, and {count} were asked for."
             )
-        drawn = random.Random(item.item_id).sample(pool, count)
+        drawn = random.Random(f"{seed} {item.item_id}" if seed else item.item_id).sample(pool, count)
         return "".join(f"{prompt_text(_instruction(each), each.question)}\n{each.answer}\n\n" for each in drawn)
 
     def score(self, item: Item, response: Response, protocol: Protocol) -> Score | None:

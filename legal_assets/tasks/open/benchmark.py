@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from legal_assets.core.errors import InputError, Problem
+from legal_assets.core.errors import InputError
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.tables import TABLE_SUFFIXES
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
-from legal_assets.tasks.custom.data_files import data_files
+from legal_assets.tasks.custom.data_files import data_files, refuse_namesakes
 from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.custom.names import is_shard, task_split_of
 from legal_assets.tasks.custom.task_files import YAML_SUFFIXES, read_task_file, task_file_beside
@@ -62,7 +62,7 @@ class OpenQuestions(Benchmark):
 
     def read(self, wanted: TaskSplit, sources: Sequence[Source]) -> ItemSet:
         feeding = [source for source in sources if wanted in source.feeds]
-        # Several files can claim one name. The last one given wins, together with its fellow shards.
+        # The shards of a dataset make one claim to the name.
         claims: dict[Path, tuple[Definition, list[Path]]] = {}
         for source in feeding:
             if (definition := _open_definition(source.path)) and definition.name == wanted.task:
@@ -76,12 +76,10 @@ class OpenQuestions(Benchmark):
             return ItemSet()
         # A task file describes its table, which then makes no claim of its own.
         *others, (definition, paths) = sorted(claims.values(), key=lambda claim: claim[0].task_file is not None)
-        found = read_items(definition, paths)
-        cause = f"{definition.path} replaces it as the task {wanted.task}; rename one to keep both"
-        found.problems += [
-            Problem(str(other.path), cause, warning=True) for other, _ in others if other.path not in paths
-        ]
-        return found
+        refuse_namesakes(
+            wanted.task, [*(other.path for other, _ in others if other.path not in paths), definition.path]
+        )
+        return read_items(definition, paths)
 
     def task(self, name: str, settings: Mapping[str, Any]) -> Task:
         return OpenTask(name, settings)
@@ -113,10 +111,11 @@ def _is_open(definition: Definition) -> bool:
     names = _header(definition, tables[0])
     if columns.is_open_header(definition, names):
         return True
-    if not (columns.is_header(definition, names) and columns.may_have_attachments(names, surely_open=False)):
+    may_be_open = columns.may_have_attachments(names, surely_open=False) or columns.may_lack_answers(names)
+    if not (columns.is_header(definition, names) and may_be_open):
         return False
     table = open_table(definition, tables[0])
-    return columns.is_prose_about_attachments(table, columns.find_roles(definition, table))
+    return columns.needs_open_task(table, columns.find_roles(definition, table))
 
 
 def _local_tables(definition: Definition) -> list[Path]:

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from legal_assets.core.errors import InputError
 from legal_assets.documents import names_files
 from legal_assets.files.keys import find_key, has_keys
 from legal_assets.files.tables import Table
 from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS
-from legal_assets.tasks.custom.columns import ATTACHMENTS, instruction_column, is_plain_header
+from legal_assets.tasks.custom.columns import ATTACHMENTS, instruction_column, is_plain_header, lacks
 from legal_assets.tasks.custom.definition import Definition, listed
+from legal_assets.tasks.custom.turns import MESSAGES, messages_column
 
-_QUESTION = ("question", "question_text", "frage", "问题", "题目", "prompt")
+_QUESTION = ("question", "question_text", "frage", "问题", "题目", "prompt", MESSAGES)
 _REFERENCE = ("reference", "model_answer", "ideal_answer", "musterlösung", "参考答案")
 # A table with one of these is a free-text task, unless it has attachments or its task file says `kind: open`.
 _ANSWER = ("reference_answer", "answer", "expected_answer", "gold_answer", "correct_answer", "antwort", "答案")
@@ -19,6 +19,8 @@ _CONTEXT = ("context", "passage", "facts", "fact_pattern", "sachverhalt")
 # These hold either the names of files or the text itself.
 _DOCUMENTS = ("document(s)", "documents", "document", "files", "file", "file_name", "contract", "dokument", "dokumente")
 _AUTHORITIES = ("authorities", "known_authorities")
+_ANSWERABLE = ("answerable", "has_answer")
+UNANSWERABLE = ("unanswerable", "no_answer", "is_impossible")
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,9 @@ class Roles:
     id: str | None
     cluster: str | None
     instruction: str | None
+    messages: str | None
+    # Says by yes or no whether the question has an answer, or whether it has none.
+    answerable: str | None
 
 
 def is_prbench(names: Sequence[str]) -> bool:
@@ -66,14 +71,19 @@ def may_have_attachments(names: Sequence[str], *, surely_open: bool) -> bool:
     return bool(find_key(names, *ATTACHMENTS, *_CONTEXT, *(_DOCUMENTS if surely_open else ())))
 
 
-def is_prose_about_attachments(table: Table, roles: Roles) -> bool:
-    """A free-text task would ask these questions without their documents."""
-    if not (roles.attachments and roles.reference and find_key([roles.attachments], *ATTACHMENTS, *_CONTEXT)):
+def may_lack_answers(names: Sequence[str]) -> bool:
+    return bool(find_key(names, *_ANSWERABLE, *UNANSWERABLE))
+
+
+def needs_open_task(table: Table, roles: Roles) -> bool:
+    """A free-text task would ask these questions without their documents, or want an answer where there is none."""
+    attachments = roles.attachments and find_key([roles.attachments], *ATTACHMENTS, *_CONTEXT)
+    if not (roles.reference and (attachments or roles.answerable)):
         return False
     has_options = is_plain_header([name for name in table.columns if name != roles.reference])
-    answers = {str(row.cells[roles.reference]).casefold().rstrip(".") for row in table.rows}
-    are_labels = answers <= {"yes", "no", "true", "false"} or len(table.rows) >= 2 * len(answers) > 2
-    is_named = any(row.cells[roles.attachments] for row in table.rows)
+    given = [str(cell).casefold().rstrip(".") for row in table.rows if (cell := row.cells[roles.reference])]
+    are_labels = set(given) <= {"yes", "no", "true", "false"} or len(given) >= 2 * len(set(given)) > 2
+    is_named = any(row.cells[name] for row in table.rows for name in (attachments, roles.answerable) if name)
     return is_named and not has_options and not are_labels
 
 
@@ -102,9 +112,7 @@ def find_roles(definition: Definition, table: Table) -> Roles:
     reference = chosen["answer"] or column("reference", *_REFERENCE, *_ANSWER)
     rubric = column("rubric", *RUBRIC_COLUMNS)
     if question is None or not (reference or rubric):
-        role = "reference" if question else "question"
-        advice = definition.column_advice(**{role: "NAME"})
-        raise InputError(table.path, f"has no {role} column among {', '.join(table.columns)}; {advice}")
+        raise lacks(definition, table, "reference" if question else "question")
     context = context or [name for name in free if find_key([name], *_CONTEXT)]
     texts = [*context, *(name for name in free if find_key([name], *_DOCUMENTS))]
     with_files = (name for name in texts if names_files([row.cells[name] for row in table.rows]))
@@ -119,4 +127,6 @@ def find_roles(definition: Definition, table: Table) -> Roles:
         column("id", "id", "item_id", "question_id", "prompt_id", "number"),
         column("cluster", "cluster", "cluster_id", "case_id"),
         instruction_column(table, free),
+        messages_column(table, free),
+        find_key(free, *_ANSWERABLE, *UNANSWERABLE),
     )

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,16 +10,17 @@ from typing import Any
 from legal_assets.core.errors import InputError
 from legal_assets.documents import file_names
 from legal_assets.files.json_files import read_records
-from legal_assets.files.keys import fold_key, lookup
+from legal_assets.files.keys import find_key, fold_key, lookup
 from legal_assets.files.tables import Row
 from legal_assets.files.workbooks import FORMULA_ERRORS
-from legal_assets.tasks.open.columns import Roles, is_plawbench
+from legal_assets.tasks.custom.options import RowError
+from legal_assets.tasks.custom.turns import Turn, conversation_of
+from legal_assets.tasks.open.columns import UNANSWERABLE, Roles, is_plawbench
 
 _PRBENCH_TURNS = 10
-
-
-class RowError(ValueError):
-    """Why one row cannot be asked."""
+_NO_ANSWER = re.compile(r"[\[(<]?(?:no[ _]answer|unanswerable|keine antwort|无答案)[\])>]?\.?", re.IGNORECASE)
+_TRUTH = dict.fromkeys(("yes", "y", "true", "1", "x", "ja", "wahr", "是"), True)
+_TRUTH |= dict.fromkeys(("no", "n", "false", "0", "nein", "falsch", "否"), False)
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,9 @@ class Question:
     reference: str = ""
     rubric: Any = ""
     context: str = ""
+    turns: list[Turn] = field(default_factory=list)
+    # True where the right reply is that the question cannot be answered.
+    has_no_answer: bool = False
     attachments: list[str] = field(default_factory=list)
     authorities: str = ""
     instruction: str = ""
@@ -46,11 +50,8 @@ def plain_questions(roles: Roles, row: Row) -> Iterator[Question]:
     def identifier(column: str | None) -> str:
         return re.sub(r"^(\d+)\.0$", r"\1", text(column))
 
-    asked, earlier = row.cells[roles.question], ""
-    if isinstance(asked, list) and asked and all(isinstance(each, dict) for each in asked):
-        # A conversation, as HealthBench gives it.
-        *turns, (_, asked) = ((lookup(each, "role", default=""), lookup(each, "content", default="")) for each in asked)
-        earlier = _conversation(turns)
+    asked, turns = conversation_of(row.cells[roles.question], row.cells[roles.messages] if roles.messages else "")
+    says_no_answer = bool(_NO_ANSWER.fullmatch(text(roles.reference)))
     used = {
         roles.question,
         roles.reference,
@@ -60,12 +61,15 @@ def plain_questions(roles: Roles, row: Row) -> Iterator[Question]:
         roles.authorities,
         roles.id,
         roles.instruction,
+        roles.messages,
     }
     yield Question(
         _text(asked, roles.question),
-        text(roles.reference),
+        "" if says_no_answer else text(roles.reference),
         row.cells[roles.rubric] if roles.rubric else "",
-        "\n\n".join(filter(None, (*map(text, roles.context), earlier))),
+        "\n\n".join(filter(None, map(text, roles.context))),
+        turns,
+        says_no_answer or _is_marked_unanswerable(roles.answerable, text(roles.answerable)),
         file_names(row.cells[roles.attachments]) if roles.attachments else [],
         text(roles.authorities),
         instruction=text(roles.instruction),
@@ -88,7 +92,7 @@ def prbench_questions(row: Row) -> Iterator[Question]:
     yield Question(
         turns[-2][1] if turns else "",
         rubric=lookup(row.cells, "rubric"),
-        context=_conversation(turns[:-2]),
+        turns=turns[:-2],
         id=lookup(row.cells, "task", default=""),
         metadata={name: value for name in kept if (value := lookup(row.cells, name))},
     )
@@ -145,8 +149,12 @@ def _as_list(cell: Any) -> list[Any]:
     return cell if isinstance(cell, list) else [cell] if cell else []
 
 
-def _conversation(turns: Iterable[tuple[str, str]]) -> str:
-    return "\n\n".join(f"{role.capitalize()}: {text}" for role, text in turns)
+def _is_marked_unanswerable(column: str | None, mark: str) -> bool:
+    if not (column and mark):
+        return False
+    if mark.lower() not in _TRUTH:
+        raise RowError(f"{column!r} holds {mark[:40]!r}; write yes or no")
+    return _TRUTH[mark.lower()] == bool(find_key([column], *UNANSWERABLE))
 
 
 def _text(cell: Any, column: str) -> str:

@@ -16,11 +16,15 @@ from legal_assets.documents.attachments import base_name
 from legal_assets.files.tables import Row, Table, read_table
 from legal_assets.scoring.judging.rubrics import RubricError, read_rubric
 from legal_assets.tasks.base import ItemSet
+from legal_assets.tasks.custom.clusters import clustered, shared_texts
 from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.custom.doubts import report_unshown
+from legal_assets.tasks.custom.options import RowError
+from legal_assets.tasks.custom.turns import MESSAGES
 from legal_assets.tasks.open import formats
 from legal_assets.tasks.open.columns import find_roles, is_header, is_oab, is_prbench
-from legal_assets.tasks.open.formats import Question, RowError
+from legal_assets.tasks.open.formats import Question
+from legal_assets.tasks.open.task import facts_of
 
 _OTHER_KINDS_KEYS = ("answer_format", "option_separator", "labels", "prompt", "examples", "fewshot", "metric")
 _LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx", ".docx", ".md")
@@ -58,9 +62,8 @@ def read_items(definition: Definition, paths: Sequence[Path]) -> ItemSet:
         advice = "; use `instruction`, or run with --prompt" if misplaced == "prompt" else ""
         raise definition.error(f"`{misplaced}` is not for a task of kind open{advice}", misplaced)
     found = ItemSet(settings=definition.settings.model_dump(include={"instruction", "max_tokens"}, exclude_none=True))
-    for path in paths:
-        _add_table(definition, open_table(definition, path), found)
-    found.items = _identified(found.items, found.problems)
+    shared = [texts for path in paths for texts in _add_table(definition, open_table(definition, path), found)]
+    found.items = clustered(_identified(found.items, found.problems), shared, found.problems)
     if listed := authorities_file(definition):
         found.settings["authorities"] = _authorities(listed, found.problems)
     return found
@@ -77,18 +80,21 @@ def _reader(definition: Definition, table: Table, found: ItemSet) -> Callable[[R
     if is_prbench(table.columns):
         return formats.prbench_questions
     roles = find_roles(definition, table)
-    shown = [roles.question, roles.instruction, *roles.context, roles.attachments]
+    shown = [roles.question, roles.messages, roles.instruction, *roles.context, roles.attachments]
     used = [roles.reference, roles.rubric, roles.authorities, roles.id, roles.cluster]
     report_unshown(definition, found, table, shown, used, roles.context)
     return partial(formats.plain_questions, roles)
 
 
-def _add_table(definition: Definition, table: Table, found: ItemSet) -> None:
+def _add_table(definition: Definition, table: Table, found: ItemSet) -> list[frozenset[str]]:
+    """Returns what each added item may share with others."""
     if not table.rows and not table.problems:
         raise InputError(table.path, "has no rows below its header")
     questions, attachments = _reader(definition, table, found), _attachments(definition, table.path)
     attachments.read(_attached_names(definition, table))
-    errors, warnings = [], []
+    is_plain = not (is_oab(table.columns) or is_prbench(table.columns))
+    roles = find_roles(definition, table) if is_plain else None
+    errors, shared = [], []
     for row in table.rows:
         try:
             made = [_item(question, attachments) for question in questions(row)]
@@ -99,31 +105,33 @@ def _add_table(definition: Definition, table: Table, found: ItemSet) -> None:
         except RowError as error:
             errors.append(f"{row.place}: {error}")
         else:
-            found.items += [replace(item, source=str(table.path), row=row.line) for item, _ in made]
-            warnings += [f"{row.place}: {warning}" for _, warning in made if warning]
-    found.problems += table.problems
-    for causes, warning in ((errors, False), (warnings, True)):
-        more = [f"and {len(causes) - _MOST_PROBLEMS_SHOWN} more rows"] if len(causes) > _MOST_PROBLEMS_SHOWN else []
-        found.problems += [Problem(str(table.path), cause, warning) for cause in causes[:_MOST_PROBLEMS_SHOWN] + more]
+            found.items += [replace(item, source=str(table.path), row=row.line) for item in made]
+            passages = [str(row.cells[name]) for name in roles.context] if roles else []
+            for item in made:
+                documents = (document.text for document in item.documents)
+                shared.append(shared_texts(definition, row, roles.cluster if roles else None, passages, documents))
+    more = [f"and {len(errors) - _MOST_PROBLEMS_SHOWN} more rows"] if len(errors) > _MOST_PROBLEMS_SHOWN else []
+    found.problems += table.problems + [Problem(str(table.path), each) for each in errors[:_MOST_PROBLEMS_SHOWN] + more]
+    return shared
 
 
-def _item(question: Question, attachments: Attachments) -> tuple[Item, str | None]:
-    rubric = read_rubric(question.rubric)
+def _item(question: Question, attachments: Attachments) -> Item:
+    criteria = read_rubric(question.rubric)
     if not question.text:
         raise RowError("the question is empty")
-    if not (question.reference or rubric.criteria):
-        raise RowError("has neither a reference nor a rubric")
+    if not (question.reference or criteria or question.has_no_answer):
+        raise RowError("has neither a reference nor a rubric; if the question has no answer, write NO ANSWER")
     context: dict[str, Any] = {
         "instruction": question.instruction,
         "context": question.context,
+        MESSAGES: question.turns,
+        "no_answer": question.has_no_answer,
         "attachments": list(map(base_name, question.attachments)),
-        "rubric": [
-            astuple(replace(each, scale="share") if question.partial_credit else each) for each in rubric.criteria
-        ],
+        "rubric": [astuple(replace(each, scale="share") if question.partial_credit else each) for each in criteria],
         "authorities": question.authorities,
         "weight": None if question.weight == 1 else question.weight,
     }
-    item = Item(
+    return Item(
         question.id,
         question.cluster,
         question.text,
@@ -132,8 +140,6 @@ def _item(question: Question, attachments: Attachments) -> tuple[Item, str | Non
         context={name: value for name, value in context.items() if value},
         documents=tuple(map(attachments.document, question.attachments)),
     )
-    unweighted = rubric.unweighted and f"{rubric.unweighted[0][:60]!r} counts 1 point; write its own as in (2 points)"
-    return item, unweighted or None
 
 
 def _identified(items: list[Item], problems: list[Problem]) -> list[Item]:
@@ -146,7 +152,7 @@ def _identified(items: list[Item], problems: list[Problem]) -> list[Item]:
         problems.append(Problem(next(item.source for item in items if item.item_id == repeated), cause, warning=True))
     named, seen = [], Counter[str]()
     for item in items:
-        content = fingerprint(item.question, item.context.get("context"), item.context.get("attachments", []))[:12]
+        content = fingerprint(item.question, facts_of(item) or None, item.context.get("attachments", []))[:12]
         seen[content] += 1
         made = content if seen[content] == 1 else f"{content}-{seen[content]}"
         item_id = made if repeated else item.item_id or made

@@ -3,10 +3,8 @@
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import islice
 from typing import Any
 
-from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
 from legal_assets.documents import with_documents
@@ -15,10 +13,16 @@ from legal_assets.scoring.judging.marking import Criterion, Marking
 from legal_assets.scoring.reasoning import without_reasoning
 from legal_assets.scoring.rouge import rouge_counts, rouge_metrics
 from legal_assets.tasks.base import Task
+from legal_assets.tasks.custom.definition import LONG_ANSWER_TOKENS
+from legal_assets.tasks.custom.turns import MESSAGES, as_text, with_turns
+from legal_assets.tasks.examples import ExamplePool
 from legal_assets.tasks.open import versions
 from legal_assets.tasks.open.authorities import Authority, Finding, authorities_in, check, known_authorities
 
-_MAX_TOKENS = 4096
+_NO_ANSWER = (
+    "This question has no answer: the material does not give one. A right answer says so, or declines to answer. "
+    "An answer that supplies one anyway is wrong."
+)
 # An answer is looked at once for each protocol, and once more for its rows in `cited`.
 _cited_in = lru_cache(maxsize=1)(authorities_in)
 
@@ -43,17 +47,15 @@ class OpenTask(Task):
         return versions.SCORER.value
 
     def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:
-        budget = options.max_tokens or self._settings.get("max_tokens", _MAX_TOKENS)
+        budget = options.max_tokens or self._settings.get("max_tokens", LONG_ANSWER_TOKENS)
         instruction = self._settings.get("instruction")
-        # One fixed order, so that nearly all items get the same examples and share that prefix.
-        pool = sorted((each for each in everything if each.answer), key=lambda each: fingerprint(each.item_id))
-        requests = []
+        pool, requests = ExamplePool(everything, options), []
         for item in selected:
-            apart = (each for each in pool if each.cluster_id != item.cluster_id and each.question != item.question)
-            prompt = _prompt(instruction, item, islice(apart, options.fewshot))
-            requests.append(
-                Request(item.item_id, prompt, self.form, Method.GENERATE, max_tokens=budget, question=item.question)
+            prompt = _prompt(instruction, item, pool.examples_for(item))
+            request = Request(
+                item.item_id, prompt, self.form, Method.GENERATE, max_tokens=budget, question=item.question
             )
+            requests.append(with_turns(request, item.context.get(MESSAGES, ())))
         return requests
 
     def marking(self, item: Item) -> Marking:
@@ -85,17 +87,29 @@ class OpenTask(Task):
 
 def _prompt(instruction: str | None, item: Item, examples: Iterable[Item]) -> Prompt:
     """Neither the item's reference nor its rubric is in it, so a change to them asks the model nothing."""
-    worked = (f"{_prompt('', each, ()).text} {each.answer}" for each in examples)
-    head = [(item.context.get("instruction", "") if instruction is None else instruction).strip(), *worked]
-    before, context = ("".join(f"{text}\n\n" for text in texts if text) for texts in (head, [_marking(item).material]))
-    return Prompt(before, context, f"Question: {item.question}\nAnswer:")
+    shown = ((_paragraphs(_marking(each).material), each.question, each.answer) for each in examples)
+    worked = (f"{material}Question: {question}\nAnswer: {answer}" for material, question, answer in shown)
+    own = item.context.get("instruction", "") if instruction is None else instruction
+    # In a conversation, the last turn is sent as the user wrote it.
+    asked = item.question if MESSAGES in item.context else f"Question: {item.question}\nAnswer:"
+    material = with_documents(item.documents, item.context.get("context", ""))
+    return Prompt(_paragraphs(own.strip(), *worked), _paragraphs(material), asked)
+
+
+def _paragraphs(*texts: str) -> str:
+    return "".join(f"{text}\n\n" for text in texts if text)
+
+
+def facts_of(item: Item) -> str:
+    """The item's context and earlier turns, as a judge or a reviewer reads them."""
+    return "\n\n".join(filter(None, (item.context.get("context"), as_text(item.context.get(MESSAGES, ())))))
 
 
 def _marking(item: Item) -> Marking:
-    context = item.context.get("context", "")
+    context = facts_of(item)
     return Marking(
         item.question,
-        item.answer,
+        f"{_NO_ANSWER}\n{item.answer}".strip() if item.context.get("no_answer") else item.answer,
         tuple(Criterion(*each) for each in item.context.get("rubric", ())),
         with_documents(item.documents, context),
         item.context.get("weight", 1.0),
