@@ -58,7 +58,7 @@ def build_attempts(
     requests = task.requests(selected, options, everything)
     by_id = {item.item_id: item for item in selected}
     if options.prompt:
-        requests = reworded(requests, by_id, options.prompt, everything, options.fewshot)
+        requests = reworded(requests, by_id, options, everything)
     if "item" in backend.takes:
         requests = [_with_item(request, by_id[request.item_id]) for request in requests]
     if options.system:
