@@ -28,10 +28,10 @@ class Version:
         return self.first if self.first and number == 1 else f"{self.name}.{number}"
 
 
-CHOICE_SCORER = Version("choice_scorer", 2, first="148338fcb5dc83d1b37b3108e6d75c2c")
+CHOICE_SCORER = Version("choice_scorer", 3, first="148338fcb5dc83d1b37b3108e6d75c2c")
 METRICS = Version("metrics", 1, first="9a7a79b308d1ef94b19b1a843d331d4e")
 REVIEWING = Version("reviewing", 1)
-GRADING = Version("grading", 1)
+GRADING = Version("grading", 2)
 AUDIT = Version("audit", 1, first="b28baa1b0b7c994aaea162710cbddb04")
 BASELINES = Version("baselines", 1, first="6e6965ff250f4cbd6e49263c17f7f2a9")
 EXTRACTORS = Version("extractors", 1, first="645bf188d77ad235c8431c91281c89c0")

@@ -10,9 +10,10 @@ from legal_assets.core import versions
 from legal_assets.core.records import Form, Item, Method, Request, Response, Solver
 from legal_assets.scoring.clusters import SIZE
 from legal_assets.scoring.counts import HEADLINE, Array, Totals, ratio
+from legal_assets.scoring.declining import only_declines
 from legal_assets.scoring.judging.marking import Criterion, Marking
 from legal_assets.scoring.judging.prompts import ATTEMPTS, judge_prompt
-from legal_assets.scoring.judging.verdicts import Verdict, read_verdict
+from legal_assets.scoring.judging.verdicts import Verdict, read_verdict, verdict_schema
 from legal_assets.scoring.reasoning import without_reasoning
 from legal_assets.scoring.rouge import tokenize
 from legal_assets.tasks.scorers import Grade, Grades, Scorer
@@ -32,6 +33,8 @@ class Judge(Scorer):
 
     def grade(self, item: Item, response: Response) -> Solver[Sequence[Grade]]:
         marking, answer = self._marking(item), without_reasoning(response.output).strip()
+        if marking.has_no_answer and only_declines(answer):
+            return [Grade(1.0, "The question has no answer, and the reply gives none, so no judge was asked.")]
         parts = marking.parts
         verdicts, heard = [_EMPTY] * len(parts), [list[Response]() for _ in parts]
         # An empty answer has no merit, but it can have a fault such as an omission.
@@ -87,4 +90,6 @@ def _request(
     cut = (each.output for each in earlier if each.cut_off)
     budget = _BUDGET if all(without_reasoning(text).strip() for text in cut) else _BUDGET_FOR_THINKING
     prompt = judge_prompt(marking, answer, criterion, len(earlier))
-    return Request(item.item_id, prompt, Form.TEXT, Method.GENERATE, max_tokens=budget)
+    return Request(
+        item.item_id, prompt, Form.TEXT, Method.GENERATE, max_tokens=budget, schema=verdict_schema(criterion)
+    )

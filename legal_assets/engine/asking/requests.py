@@ -61,8 +61,7 @@ def build_attempts(
         requests = reworded(requests, by_id, options, everything)
     if "item" in backend.takes:
         requests = [_with_item(request, by_id[request.item_id]) for request in requests]
-    if options.system:
-        requests = [_with_system(backend, request, options.system) for request in requests]
+    requests = [_with_system(backend, request, options.system) for request in requests]
     return [Attempt(task, by_id[each.item_id], each) for each in _sampled(backend, requests, options)]
 
 
@@ -76,10 +75,13 @@ def _with_item(request: Request, item: Item) -> Request:
     )
 
 
-def _with_system(backend: Backend, request: Request, system: str) -> Request:
+def _with_system(backend: Backend, request: Request, of_run: str | None) -> Request:
+    """The run's system prompt comes before that of the item's own conversation."""
+    if not (system := "\n\n".join(filter(None, (of_run, request.system)))):
+        return request
     if "system" in backend.takes:
         return replace(request, system=system)
-    return replace(request, prompt=replace(request.prompt, head=f"{system}\n\n{request.prompt.head}"))
+    return replace(request, system="", prompt=replace(request.prompt, head=f"{system}\n\n{request.prompt.head}"))
 
 
 def _sampled(backend: Backend, requests: list[Request], options: RunOptions) -> list[Request]:

@@ -29,6 +29,8 @@ class Marking:
     # The names of the attachments whose text is in `material`, and what it holds besides them.
     attachments: tuple[str, ...] = ()
     besides_attachments: str = ""
+    # True where the right reply is that the question has no answer. `reference` then says so.
+    has_no_answer: bool = False
 
     @property
     def parts(self) -> Sequence[Criterion | None]:

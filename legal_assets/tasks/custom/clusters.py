@@ -40,7 +40,7 @@ def clustered(items: Sequence[Item], texts: Sequence[Iterable[str]], problems: l
         for index in group:
             joined[index] = replace(items[index], cluster_id=cluster)
     before, after = (len({item.cluster_id for item in each}) for each in (items, joined))
-    if after < before and too_few_to_test(after, 1):
+    if too_few_to_test(after, 1) and not too_few_to_test(before, 1):
         cause = (
             f"its {len(items)} rows share documents or passages, and so count as {after} "
             f"{'cluster' if after == 1 else 'clusters'}. That is too few to show that one model is better, and any "

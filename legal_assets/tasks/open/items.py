@@ -121,6 +121,8 @@ def _item(question: Question, attachments: Attachments) -> Item:
         raise RowError("the question is empty")
     if not (question.reference or criteria or question.has_no_answer):
         raise RowError("has neither a reference nor a rubric; if the question has no answer, write NO ANSWER")
+    if criteria and question.has_no_answer:
+        raise RowError("has no answer, so a reply is graded only on whether it says so; leave its rubric empty")
     context: dict[str, Any] = {
         "instruction": question.instruction,
         "context": question.context,

@@ -9,6 +9,7 @@ from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
 from legal_assets.documents import with_documents
 from legal_assets.scoring.counts import Array, Protocol, Score, Totals, ratio
+from legal_assets.scoring.declining import declines
 from legal_assets.scoring.judging.marking import Criterion, Marking
 from legal_assets.scoring.reasoning import without_reasoning
 from legal_assets.scoring.rouge import rouge_counts, rouge_metrics
@@ -18,6 +19,7 @@ from legal_assets.tasks.custom.turns import MESSAGES, as_text, with_turns
 from legal_assets.tasks.examples import ExamplePool
 from legal_assets.tasks.open import versions
 from legal_assets.tasks.open.authorities import Authority, Finding, authorities_in, check, known_authorities
+from legal_assets.tasks.open.outcomes import Outcomes
 
 _NO_ANSWER = (
     "This question has no answer: the material does not give one. A right answer says so, or declines to answer. "
@@ -37,6 +39,7 @@ class OpenTask(Task):
     def __init__(self, name: str, settings: Mapping[str, Any]) -> None:
         self.name = name
         self._settings = settings
+        self.scorers = (Outcomes(_marking),)
 
     @property
     def prompt_version(self) -> str:
@@ -63,7 +66,10 @@ class OpenTask(Task):
 
     def score(self, item: Item, response: Response, protocol: Protocol) -> Score:
         reply = without_reasoning(response.output).strip()
-        counts = rouge_counts(reply, self.marking(item).ideal_answer)
+        marking = self.marking(item)
+        counts = rouge_counts(reply, marking.ideal_answer)
+        if marking.has_no_answer:
+            counts = dict.fromkeys(counts, float(declines(reply)))
         findings = [finding for _, finding, _ in self._checked(item, reply) if finding is not Finding.UNCHECKED]
         if findings:
             counts |= {"cited": len(findings), "cited_matched": findings.count(Finding.MATCHED)}
@@ -116,4 +122,5 @@ def _marking(item: Item) -> Marking:
         tuple(item.context.get("attachments", ())),
         # Items that were stored without `documents` have their text in `context`.
         context if item.documents else item.context.get("besides_attachments", ""),
+        item.context.get("no_answer", False),
     )

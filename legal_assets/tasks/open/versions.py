@@ -2,6 +2,6 @@
 
 from legal_assets.core.versions import Version
 
-READER = Version("open_reader", 3)
+READER = Version("open_reader", 4)
 PROMPT = Version("open_prompt", 1)
-SCORER = Version("open_scorer", 1)
+SCORER = Version("open_scorer", 2)

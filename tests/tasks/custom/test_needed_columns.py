@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from legal_assets.core.options import RunOptions
+
 STORY = "The tenant left the tap running overnight."
 
 
@@ -31,7 +33,8 @@ def test_the_order_and_case_of_the_columns_change_no_prompt(desk):
 
 
 def test_each_worked_example_has_its_own_instruction(desk, data):
-    prompt = desk.load(data / "faults/layouts/needed_instruction.csv").prompts(fewshot=2)[2].text
+    loaded = desk.load(data / "faults/layouts/needed_instruction.csv")
+    prompt = loaded.task.requests(loaded.only[2:], RunOptions(fewshot=2), loaded.only)[0].prompt.text
     assert all(prompt.count(each) == 1 for each in ("calendar days", "business days", "owes the money"))
 
 

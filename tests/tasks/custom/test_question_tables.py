@@ -155,10 +155,12 @@ def test_a_benchmarks_name_is_not_taken_over(desk):
     assert "which is a benchmark's name" in desk.load().errors[0]
 
 
-def test_of_two_files_with_one_name_the_later_is_used_with_a_warning(desk):
-    loaded = desk.load(desk.write("old/exam.csv", with_answers("A")), desk.write("new/exam.csv", with_answers("B")))
-    assert loaded.only[0].answer == "B"
-    assert re.search("old/exam.csv: .*new/exam.csv replaces it", loaded.warnings[0])
+@pytest.mark.parametrize("content", [with_answers("A"), "question,reference\nVoid?,Yes."], ids=["choice", "open"])
+def test_a_second_file_with_the_name_of_a_task_is_an_error_and_replaces_nothing(desk, content):
+    first = desk.load(desk.write("old/exam.csv", content))
+    loaded = desk.load(desk.write("new/exam.csv", content.replace("?", " now?")))
+    assert (loaded.only, loaded.complete) == (first.only, False)
+    assert re.search("new/exam.csv: would be the task exam, which .*old/exam.csv already is", loaded.errors[0])
 
 
 def test_other_files_in_a_folder_do_not_fail_it(desk, data):

@@ -60,7 +60,7 @@ def test_prbench_takes_only_the_weight_that_the_class_names(data):
     assert {item.item_id: its for item, its in zip(found.items, sums, strict=True)} == {
         name: tuple(its.values()) for name, its in wanted.items()
     }
-    assert prompts[7].count("\n\nAssistant: ") == 3 and not found.problems
+    assert markings[7].material.count("\n\nAssistant: ") == 3 and not found.problems
     assert not any(each.criteria[0].text in prompt for each, prompt in zip(markings, prompts, strict=True))
 
 
@@ -79,7 +79,7 @@ def test_healthbench_and_plawbench_layouts(tmp_path):
     ]
     (tmp_path / "h.jsonl").write_text(json.dumps({"prompt": turns, "rubrics": [{"criterion": "Yes", "points": 5}]}))
     _, (marking,), (prompt,) = read(tmp_path / "h.jsonl")
-    assert prompt == "User: Hi\n\nAssistant: Yes?\n\nQuestion: Void?\nAnswer:" and marking.criteria[0].scale == "met"
+    assert (prompt, marking.material, marking.criteria[0].scale) == ("Void?", "User: Hi\n\nAssistant: Yes?", "met")
     parts = [
         {"criterion": "结论", "points": "5", "tags": "结论"},
         {"criterion": "法条", "points": "15", "tags": "法条"},
