@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from legal_assets.core.bundled import PACKAGE
-from legal_assets.core.hashing import fingerprint
+from legal_assets.core.hashing import HASHED_IF_SET, fingerprint
 from legal_assets.core.versions import Version
 from tests.versions.probes import probe
 
@@ -24,8 +24,8 @@ def declared():
 def rounded(value):
     """The last digits of a sum differ between processors."""
     if dataclasses.is_dataclass(value):
-        compared = (field.name for field in dataclasses.fields(value) if field.compare)
-        return rounded({name: getattr(value, name) for name in compared})
+        compared = ((field, getattr(value, field.name)) for field in dataclasses.fields(value) if field.compare)
+        return rounded({field.name: its for field, its in compared if its or field.metadata != HASHED_IF_SET})
     if isinstance(value, dict):
         return {str(key): rounded(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):
