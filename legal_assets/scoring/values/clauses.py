@@ -1,0 +1,68 @@
+"""Whether a system quoted the clause that a reviewer marked. It may start or end elsewhere, but may change no word."""
+
+import re
+from collections.abc import Sequence
+
+from legal_assets.core.records import Document
+from legal_assets.scoring.quotes import Lookup, QuoteStatus, look_up
+from legal_assets.scoring.quotes.text import words_in
+
+_LABEL = r"(?:clause|cl|section|sec|s|article|art|paragraph|para|§)\.? ?"
+_NUMBERING = r"(\d+(?:\.\d+)*)(?: ?\(\w{1,4}\))*\.?"
+_ONLY_A_REFERENCE = re.compile(rf"(?i)(?:yes\W+)?(?:see )?(?:{_LABEL})?{_NUMBERING}\)?")
+# A system's own pointer to the clause, before or after its words.
+_POINTER = re.compile(
+    rf"(?i)^(?:yes[,:.]? ?[-–—]? )?(?:{_LABEL}{_NUMBERING}(?::| [-–—]) )?| ?[(\[]{_LABEL}{_NUMBERING}[)\]]\W*$"
+)
+_HEADING = re.compile(rf"(?im)^[ \t]*(?:{_LABEL})?{_NUMBERING}[ \t]+\S")
+# A quotation may be this many times as long as the marked clauses, and so many words more.
+_MOST_TIMES, _MOST_MORE_WORDS = 3, 100
+
+
+def passage_in(quotation: str, contract: Sequence[Document]) -> Lookup:
+    return look_up(_POINTER.sub("", quotation), contract)
+
+
+def same_clause(marked: Sequence[str], quoted: Sequence[str], contract: Sequence[Document]) -> bool:
+    """One quotation must hold at least half of one marked clause, and the others must be in the contract."""
+    if any(map(_ONLY_A_REFERENCE.fullmatch, marked)):
+        return any(_stands_at(clause, each, contract) for clause in marked for each in quoted)
+    if sum(map(_length, quoted)) > _MOST_TIMES * sum(map(_length, marked)) + _MOST_MORE_WORDS:
+        return False
+    hits = [any(_covers(clause, each, contract) for clause in marked) for each in quoted]
+    others = (each for each, is_hit in zip(quoted, hits, strict=True) if not is_hit)
+    return any(hits) and all(passage_in(each, contract).status is QuoteStatus.FOUND for each in others)
+
+
+def _length(text: str) -> int:
+    return len(words_in(text))
+
+
+def _holds(whole: str, part: str) -> bool:
+    return passage_in(part, [Document("", whole)]).status is QuoteStatus.FOUND
+
+
+def _covers(clause: str, quotation: str, contract: Sequence[Document]) -> bool:
+    if _holds(clause, quotation):
+        return 2 * _length(quotation) >= _length(clause)
+    if _holds(quotation, clause):
+        return True
+    ours, theirs = passage_in(clause, contract), passage_in(quotation, contract)
+    if theirs.status is not QuoteStatus.FOUND or ours.document is not theirs.document:
+        return False
+    assert ours.start is not None and ours.end is not None
+    assert theirs.start is not None and theirs.end is not None
+    return 2 * (min(ours.end, theirs.end) - max(ours.start, theirs.start)) >= ours.end - ours.start
+
+
+def _stands_at(reference: str, quotation: str, contract: Sequence[Document]) -> bool:
+    """For a table that gives only the clause's number."""
+    if not (wanted := _ONLY_A_REFERENCE.fullmatch(reference)):
+        return False
+    if not (given := _ONLY_A_REFERENCE.fullmatch(quotation)):
+        found = passage_in(quotation, contract)
+        if found.status is not QuoteStatus.FOUND or found.document is None:
+            return False
+        headings = (each for each in _HEADING.finditer(found.document.text) if each.start() <= (found.start or 0))
+        given = max(headings, key=re.Match.start, default=None)
+    return given is not None and f"{given[1]}.".startswith(f"{wanted[1]}.")

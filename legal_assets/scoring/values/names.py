@@ -1,0 +1,113 @@
+"""The names of parties. Their order, their roles and the spelling of a legal form do not count."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from legal_assets.scoring.values.words import BLANK, UnreadableError, plain
+
+# Each legal form, and its longer spellings.
+_FORMS = {
+    "llc": "limited liability company",
+    "llp": "limited liability partnership",
+    "lp": "limited partnership",
+    "plc": "public limited company",
+    "inc": "incorporated",
+    "corp": "corporation",
+    "co": "company",
+    "ltd": "limited",
+    "pty": "proprietary",
+    "pvt": "private",
+    "ag": "aktiengesellschaft",
+    "na": "national association",
+}
+_SHORT_FORMS = "gmbh mbh kg kgaa se ug sa sas sarl srl spa sl bv nv ab as oy pte kk pc pllc ulc"
+_FORM = rf"(?:{'|'.join([*_FORMS.values(), *_FORMS, *_SHORT_FORMS.split()])})"
+_ENDS_IN_FORMS = re.compile(rf"(?:[ ,]+(?:and )?{_FORM})+$")
+_BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
+_NEXT_NAME = rf"(?:,|\band\b|/| -|\+)(?![ ,]*(?:and )?{_FORM}\b)"
+# What describes a party, up to the next one.
+_DESCRIPTION = re.compile(
+    r"(?:\b(?:d/?b/?a|f/?k/?a|t/a|doing business as|trading as)\b|, (?:an?|as) (?=\w+)| as (?:the )?(?=[a-z]+(?:$|,| and)))"
+    r".*?(?=,? and |,|$)"
+)
+_ONLY_DEFINES = re.compile(r"\b(?:individually|collectively|hereinafter|together)\b.*\bpart(?:y|ies)\b")
+_LEAD_IN = re.compile(r"^(?:[-*•] |\(?\d+[.)] |[a-z ]{1,25}: |(?:the parties are|(?:by and )?between|and) )+")
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    # Its letters and digits, without the legal form.
+    core: str
+    forms: frozenset[str]
+
+    def matches(self, other: "Name") -> bool:
+        """`Acme` may stand for `Acme Ltd`, but `Acme Inc` is another company."""
+        return self.core == other.core and (self.forms <= other.forms or other.forms <= self.forms)
+
+
+@dataclass(frozen=True, slots=True)
+class Names:
+    """A comma or an `and` may part two names or belong to one, so both readings are kept."""
+
+    readings: tuple[tuple[Name, ...], ...]
+
+    def matches(self, other: "Names") -> bool:
+        return any(
+            all(any(map(name.matches, theirs)) for name in ours)
+            and all(any(map(name.matches, ours)) for name in theirs)
+            for ours in self.readings
+            for theirs in other.readings
+        )
+
+
+def has_legal_form(text: str) -> bool:
+    return any(name.forms for entry in _entries(text) for name in _names(entry, _NEXT_NAME))
+
+
+def read_names(text: str) -> Names | None:
+    """None where every name is blank."""
+    entries = [re.sub(rf"\b({_FORM}) ?{_NEXT_NAME}", r"\1;", entry) for entry in _entries(text)]
+    readings = tuple(
+        tuple(dict.fromkeys(name for entry in entries for name in _names(entry, separator)))
+        for separator in (";", f";|{_NEXT_NAME}")
+    )
+    if not all(readings):
+        if re.search(BLANK, plain(text)):
+            return None
+        raise UnreadableError
+    return Names(readings)
+
+
+def _entries(text: str) -> list[str]:
+    entries = []
+    for line in re.split(r"[;|\n](?![^()]*\))", text):
+        entry = _LEAD_IN.sub("", re.sub(BLANK, "", plain(line)).strip()).replace("&", " and ").replace(".", "")
+        entry = _BRACKETS.sub(_bracket_in_name, " ".join(entry.split()))
+        if not (_ONLY_DEFINES.search(plain(line)) and _lists_roles(entry, line)):
+            entries.append(" ".join(_DESCRIPTION.sub(" ", entry).split()).replace(" ,", ","))
+    return entries
+
+
+def _lists_roles(entry: str, line: str) -> bool:
+    """Whether it only says what the parties are called together, as in `A and B (each a "Party")`."""
+    return bool(_ONLY_DEFINES.search(entry)) or not re.search(r'\(\W*(?:the |collectively )?["“](?!part)', line, re.I)
+
+
+def _bracket_in_name(found: re.Match[str]) -> str:
+    """`Acme (UK) Ltd` keeps its bracket. One after a name holds a role."""
+    is_inside = re.match(rf" ?(?!and\b|as\b)\w|, {_FORM}\b", found.string[found.end() :]) and '"' not in found[0]
+    return found[0] if is_inside else " "
+
+
+def _names(entry: str, separator: str) -> list[Name]:
+    names = []
+    for piece in re.split(separator, entry):
+        piece = re.sub(r"^(?:(?:and|the|mr|mrs|ms|dr) )+", "", piece.strip(' ,"'))
+        ending = _ENDS_IN_FORMS.search(piece)
+        short = {long: form for form, long in _FORMS.items()}
+        forms = frozenset(short.get(form, form) for form in re.findall(rf"\b{_FORM}\b", ending[0] if ending else ""))
+        core = unicodedata.normalize("NFKD", piece[: ending.start()] if ending else piece)
+        if core := re.sub(r"\band\b|[\W_]", "", core):
+            names.append(Name(core, forms))
+    return names

@@ -1,0 +1,187 @@
+"""Amounts of money, plain numbers and lengths of time."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from decimal import Decimal
+
+from legal_assets.scoring.values.words import (
+    BLANK,
+    NUMBER,
+    UnreadableError,
+    check_other_words,
+    plain,
+    read_number,
+    with_figures,
+)
+
+# The first that fits counts, so a bare dollar is the US dollar.
+_CURRENCIES = {
+    "CAD": r"ca?\$|cdn ?\$?|canadian dollars?",
+    "AUD": r"au?\$|australian dollars?",
+    "NZD": r"nz ?\$|new zealand dollars?",
+    "HKD": r"hk ?\$|hong kong dollars?",
+    "SGD": r"sg?\$|singapore dollars?",
+    "TWD": r"nt\$",
+    "BRL": r"r\$|reais",
+    "USD": r"u\.?s\.? ?\$|(?:u\.?s\.?|united states) dollars?",
+    "GBP": r"£|(?:british )?pounds?(?: sterling)?|sterling",
+    "EUR": r"€|euros?",
+    "CHF": r"swiss francs?|franken",
+    "JPY": r"yen|円",
+    "CNY": r"rmb|renminbi|yuan|人民币|元",
+    "INR": r"₹|rs\.?|rupees?",
+    "KRW": r"₩",
+}
+_OTHER_CODES = "aed ars clp cop czk dkk egp huf idr ils kes mxn myr ngn nok php pln qar ron rub sar sek thb vnd zar"
+_SIGNS = {"$": ("USD",), "dollar": ("USD",), "¥": ("CNY", "JPY")}
+_CURRENCY = re.compile(
+    "|".join(
+        rf"(?P<{code}>(?:(?<![a-z])|(?![a-z]))(?:{code.lower()}|{spellings})(?:(?<![a-z])|(?![a-z])))"
+        for code, spellings in (_CURRENCIES | {code.upper(): code for code in _OTHER_CODES.split()}).items()
+    )
+    + r"|(?P<sign>[$¥]|\bdollar)s?"
+)
+_SCALES = {
+    10**3: "k thousand thousands tsd 000s '000",
+    10**4: "万",
+    10**5: "lakh lakhs",
+    10**6: "m mm mn mil mio million millions millionen",
+    10**7: "crore crores",
+    10**8: "亿",
+    10**9: "b bn billion billions mrd milliarden",
+}
+_SCALE = {word: size for size, words in _SCALES.items() for word in words.split()}
+_AMOUNT = re.compile(
+    rf"(?P<minus>(?<!\S)- ?)?(?P<number>{NUMBER})(?:[.,]-)? ?(?:(?P<scale>{'|'.join(_SCALE)})(?![a-z]))?"
+    r" ?(?P<percent>%|per ?cent\b|prozent\b)?"
+)
+_PER = re.compile(r"(?:\b(?:per|each|every|a)\b|/) ?(?:calendar |contract )?([a-z]+?)s?\b")
+_RECURRING = {
+    "year": r"annum|annual|annually|yearly|yr|p\.a",
+    "quarter": "quarterly",
+    "month": "monthly|mo|pcm",
+    "week": "weekly",
+    "day": "daily",
+    "hour": "hourly|hr",
+    "total": "aggregate|in total",
+    "claim": "occurrence|incident|event",
+}
+
+# Each unit is so many of a unit that it always equals. A month is no fixed number of days.
+_TIME_UNITS = {
+    r"(?:business|working|work|banking|trading) ?days?|(?:werk|arbeits)tage?n?": ("business days", 1),
+    r"(?:business|working) hours?": ("business hours", 1),
+    r"hours?|hrs?|stunden?": ("hours", 1),
+    r"days?|d|tage?n?|jours?|días?|天|日": ("hours", 24),
+    r"weeks?|wks?|wochen?|semaines?": ("hours", 7 * 24),
+    r"fortnights?": ("hours", 14 * 24),
+    r"months?|mos?|mths?|monate?n?|mois|meses|个月": ("months", 1),
+    r"quarters?": ("months", 3),
+    r"years?|yrs?|y|jahre?n?|ans?|años?|年": ("months", 12),
+}
+_LENGTH = re.compile(
+    rf"(?P<number>{NUMBER}|\?)\)?[ -]?(?:(?:calendar|full|consecutive|successive|additional|further|contract|clear) )*"
+    rf"(?P<unit>{'|'.join(_TIME_UNITS)})(?![a-z])"
+)
+_ONE_UNIT = re.compile(r"\ban? (?=(?:further |calendar )?(?:year|month|week|day|fortnight|quarter)\b)")
+_IDIOMS = {
+    r"\bhalf (?:a |of a )?year": "6 months",
+    r"\b(?:year[ -]to[ -]year|annual(?:ly)?|yearly)\b": "1 year",
+    r"\b(?:month[ -]to[ -]month|monthly)\b": "1 month",
+}
+_TIMES = re.compile(r"(\d+) ?(?:x\b|×|times\b)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    size: Decimal
+    # The ISO codes that its sign can stand for, or `%`. Empty for a bare number.
+    units: tuple[str, ...] = ()
+    # As in `per month`.
+    per: frozenset[str] = frozenset()
+
+    def matches(self, other: "Amount") -> bool:
+        """A currency or a period that only one side states is not compared."""
+        units = {*self.units} & {*other.units} or not (self.units and other.units)
+        return self.size == other.size and bool(units) and (self.per <= other.per or other.per <= self.per)
+
+
+@dataclass(frozen=True, slots=True)
+class Duration:
+    # By unit, in the units' alphabetical order.
+    lengths: tuple[tuple[str, Decimal], ...]
+    # How often it repeats, as in `2 successive 5-year terms`, where the text says so.
+    times: int | None = None
+
+    def matches(self, other: "Duration") -> bool:
+        return self.lengths == other.lengths and (self.times == other.times or None in (self.times, other.times))
+
+
+def read_amount(text: str, *, is_money: bool) -> Amount | None:
+    """None where the figure is blank."""
+    text = with_figures(plain(text))
+    signs = list(_CURRENCY.finditer(text))
+    codes = {each.lastgroup for each in signs if each.lastgroup and not each["sign"]}
+    units = tuple(codes) or next((_SIGNS[each["sign"]] for each in signs), ())
+    text = " ".join(_CURRENCY.sub(" ", text).split())
+    if not (figures := list(_AMOUNT.finditer(text))):
+        if re.search(BLANK, text):
+            return None
+        raise UnreadableError
+    point_groups = False if not is_money else True if units == ("EUR",) else None
+    sizes = {
+        read_number(each["number"], point_groups=False if each["scale"] else point_groups)
+        * _SCALE.get(each["scale"], 1)
+        * (-1 if each["minus"] else 1)
+        for each in figures
+    }
+    is_percent = any(each["percent"] for each in figures)
+    # An amount is often written twice, in words and in figures.
+    if len(sizes) > 1 or len(codes) > 1:
+        raise UnreadableError("it says more than one value")
+    if is_money and (is_percent or (not units and (_LENGTH.search(text) or re.search(r"\d ?x\b", text)))):
+        raise UnreadableError
+    rest = _AMOUNT.sub(" ", text)
+    check_other_words(rest)
+    per = {name for name, words in _RECURRING.items() if re.search(rf"\b(?:{words})\b", rest)}
+    per |= {word for word in _PER.findall(rest) if word in _RECURRING}
+    return Amount(sizes.pop(), ("%",) if is_percent else units, frozenset(per))
+
+
+def read_duration(text: str) -> Duration | None:
+    """None where the figure is blank."""
+    text = re.sub(f"{BLANK}+", "?", with_figures(plain(text)).replace("?", " "))
+    for idiom, meaning in _IDIOMS.items() if not _LENGTH.search(text) else ():
+        text = re.sub(idiom, meaning, text)
+    text = _ONE_UNIT.sub("1 ", text)
+    if not (parts := list(_LENGTH.finditer(text))):
+        raise UnreadableError
+    if any(part["number"] == "?" for part in parts):
+        return None
+    lengths: dict[str, Decimal] = defaultdict(Decimal)
+    rest, end, larger = text[: parts[0].start()], None, None
+    for part in parts:
+        unit, size = next(known for words, known in _TIME_UNITS.items() if re.fullmatch(words, part["unit"]))
+        length, rank = read_number(part["number"]) * size, (unit == "months", size)
+        if end is not None and text[end : part.start()].strip(" ,") not in ("", "and"):
+            if lengths == {unit: length} and text[end : part.start()].strip() == "(":
+                end = part.end()  # The same once more, as in `2 years (24 months)`.
+                continue
+            raise UnreadableError("it says more than one value")
+        if larger is not None and rank >= larger:
+            raise UnreadableError("it says more than one value")
+        lengths[unit] += length
+        end, larger = part.end(), rank
+    rest += f" {text[end:]}"
+    times = _TIMES.search(rest)
+    check_other_words(_TIMES.sub(" ", rest, count=1))
+    # Another number counts the terms only where it stands before their length, or beside a word that says so.
+    if times and not (
+        times.start() < parts[0].start()
+        or re.match(r"times|x|×|[a-z ]*(?:terms|periods|renewals)", rest[times.end(1) :].strip())
+    ):
+        raise UnreadableError("it says more than one value")
+    if times and re.match(r" ?(?:-|to\b|and\b|/)", rest[times.end() :]):
+        raise UnreadableError("it says more than one value")
+    return Duration(tuple(sorted(lengths.items())), int(times[1]) if times else None)

@@ -1,0 +1,90 @@
+"""Short texts, lists, and yes or no. A place is the same under its usual names, as a governing law needs."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from legal_assets.scoring.values.words import UnreadableError, plain, with_figures
+
+# Each place, then its other names and its adjective.
+_COUNTRIES = (
+    "england/england and wales/english/english and welsh, scotland/scots/scottish, ireland/irish, northern ireland, "
+    "united kingdom/uk, united states/united states of america/usa/us, china/peoples republic of china/prc/chinese/"
+    "mainland china, hong kong/hong kong sar/hksar/hong kong special administrative region, germany/german/deutschland/"
+    "deutsches, france/french, switzerland/swiss, netherlands/dutch, spain/spanish, italy/italian, sweden/swedish, "
+    "belgium/belgian, austria/austrian, denmark/danish, norway/norwegian, finland/finnish, poland/polish, luxembourg, "
+    "japan/japanese, india/indian, israel/israeli, singapore/singaporean, south korea/korea/korean, taiwan, "
+    "canada/canadian, australia/australian, new zealand, brazil/brazilian, mexico/mexican, south africa/south african"
+)
+_REGIONS = {
+    "united states": "alabama/al, alaska/ak, arizona/az, arkansas/ar, california/ca/californian, colorado/co, "
+    "connecticut/ct, delaware/de, district of columbia/dc/washington dc, florida/fl, georgia/ga, hawaii/hi, idaho/id, "
+    "illinois/il, indiana/in, iowa/ia, kansas/ks, kentucky/ky, louisiana/la, maine/me, maryland/md, massachusetts/ma, "
+    "michigan/mi, minnesota/mn, mississippi/ms, missouri/mo, montana/mt, nebraska/ne, nevada/nv, new hampshire/nh, "
+    "new jersey/nj, new mexico/nm, new york/ny, north carolina/nc, north dakota/nd, ohio/oh, oklahoma/ok, oregon/or, "
+    "pennsylvania/pa, rhode island/ri, south carolina/sc, south dakota/sd, tennessee/tn, texas/tx, utah/ut, "
+    "vermont/vt, virginia/va, washington/wa, west virginia/wv, wisconsin/wi, wyoming/wy",
+    "canada": "alberta, british columbia/bc, manitoba, nova scotia, ontario, quebec, saskatchewan",
+    "australia": "new south wales/nsw, queensland, south australia, tasmania, victoria, western australia",
+    "united kingdom": "england, scotland, northern ireland",
+}
+_PLACES = {
+    name: names.split("/")[0]
+    for listed in (*_REGIONS.values(), _COUNTRIES)
+    for names in listed.split(", ")
+    for name in names.split("/")
+}
+_PLACES |= {
+    f"{name} {country_name}": _PLACES[name]
+    for country, listed in _REGIONS.items()
+    for name, place in _PLACES.items()
+    if place in re.split(", |/", listed)
+    for country_name, named in _PLACES.items()
+    if named == country
+}
+_AROUND_A_PLACE = re.compile(
+    r"^(?:(?:this )?(?:agreement|contract) )?(?:(?:is |shall be )?governed by )?(?:(?:internal |substantive )?laws? of )?"
+    r"(?:(?:state|commonwealth|province|kingdom|federal republic|republic(?! of china)) of )?"
+    r"|(?: state)?(?: laws?| recht)?$"
+)
+_YES = r"yes|y|true|ja|oui|sí|si|是|✓|✔|☑|x|1"
+_NO = r"no|n|false|nein|non|否|✗|✘|0"
+_YES_OR_NO = re.compile(rf"\W*?(?:(?P<yes>{_YES})|{_NO})(?:\W*$| ?[,.:(*]| -|(?<=yes) (?!and\b|or\b))")
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A text, or the members of a list in any order."""
+
+    members: frozenset[str]
+
+    def matches(self, other: "Text") -> bool:
+        return self == other
+
+
+def read_yes_no(text: str) -> Text:
+    """An explanation may follow, as in `Yes, with consent`."""
+    if not (found := _YES_OR_NO.match(plain(text))) or re.match(r"\W*\d[.,]\d", text):
+        raise UnreadableError
+    return Text(frozenset({"yes" if found["yes"] else "no"}))
+
+
+def read_text(text: str, *, is_list: bool) -> Text:
+    if is_list:
+        # The `and` of a place's name parts nothing.
+        lines = (re.sub(r"^(?:[-*•]|\(?\w[.)]) ", "", plain(line)) for line in text.split("\n"))
+        pieces = re.split(r"[;|/]|,(?!\d{3})|(?:\band\b|&)(?! wales)", ";".join(lines))
+    else:
+        pieces = text.split(";")
+    if not (members := frozenset(filter(None, map(_standard, pieces)))):
+        raise UnreadableError
+    return Text(members)
+
+
+def _standard(text: str) -> str:
+    text = unicodedata.normalize("NFKD", with_figures(plain(text)).replace("&", " and "))
+    text = re.sub(r"[\u0300-\u036f']|(?<=\b[a-z])\.|(?<=\d),(?=\d{3})", "", text)
+    words = [word for word in re.findall(r"\d+(?:\.\d+)*|[^\W\d_]+|[$€£¥%<>+]", text) if word != "the"]
+    # Without spaces, as `non-exclusive` is also written `nonexclusive`. Two numbers stay apart.
+    joined = " ".join(words)
+    return _PLACES.get(_AROUND_A_PLACE.sub("", joined)) or re.sub(r"(?<!\d) | (?!\d)", "", joined)

@@ -1,0 +1,188 @@
+"""The types of a review table's fields: reading a cell as one, comparing two cells, and a column's likely type."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from statistics import median
+from typing import Any
+
+from legal_assets.scoring.values.dates import AmbiguousDateError, DateOrder, read_date
+from legal_assets.scoring.values.names import has_legal_form, read_names
+from legal_assets.scoring.values.quantities import read_amount, read_duration
+from legal_assets.scoring.values.texts import Text, read_text, read_yes_no
+from legal_assets.scoring.values.words import BLANK, NUMBER, UnreadableError, plain
+
+
+class ValueType(StrEnum):
+    DATE = "date"
+    MONEY = "money"
+    NUMBER = "number"
+    DURATION = "duration"
+    NAMES = "names"
+    LIST = "list"
+    YES_NO = "yes_no"
+    TEXT = "text"
+    # Compared by `clauses.same_clause`, which needs the contract.
+    CLAUSE = "clause"
+
+
+@dataclass(frozen=True, slots=True)
+class Notation:
+    """What a column says about all of its cells."""
+
+    date_order: DateOrder | None = None
+    # What a bare number counts, from a header such as `Notice (days)` or `Cap (£m)`.
+    unit: str = ""
+
+
+_UNSTATED = Notation()
+_LACKING = (
+    r"(?:found|stated|specified|mentioned|provided|present|applicable|available|included|addressed|given|defined|"
+    r"identified|listed|disclosed|known|indicated|set out|located|detected)"
+)
+_THE_TEXT = r"(?:the |this )?(?:provided |given )?(?:contract|agreement|document|text|excerpt|part)"
+_ABSENT = re.compile(
+    rf"(?:n/?a|n\.a|none|null|nil|absent|silent|unknown|unspecified|missing|redacted|keine?|entfällt|k\.a|无|not in it"
+    rf"|(?:not|none) (?:explicitly |expressly )?{_LACKING}|not(?= in )|no (?:answer|information|data|value|results?))"
+    rf"(?: in {_THE_TEXT})?(?:[.;:,] .*| [-(].*)?"
+    rf"|(?:there (?:is|are) )?no (?:[\w/-]+ ){{0,5}}(?:clauses?|provisions?|(?:(?:is|was|are) )?{_LACKING})"
+    rf"(?: (?:(?:is|was) )?(?:{_LACKING}|exists))?(?: in {_THE_TEXT})?"
+    rf"|{_THE_TEXT} (?:is silent|(?:has|contains) no|does(?: not|n't) (?:\w+ly )?"
+    r"(?:say|state|specify|mention|contain|include|have|address|provide))\b.{0,80}"
+    r"|i (?:could not|couldn't|cannot|can't|did not|didn't|do not|don't) (?:find|know|determine)\b.{0,80}"
+)
+_WITHOUT_END = re.compile(
+    r"(?:it is |in |for an? )?(?:perpetu(?:al|ally|ity)|indefinite(?:ly)?|unlimited|uncapped|evergreen|unbefristet"
+    r"|no (?:cap|limit|expiry|expiration|end|fixed (?:term|end))|until terminated)(?: [a-z]+)?(?:,? \(?un(?:til|less) .*)?"
+)
+_SINGLE_VALUES: dict[ValueType, Callable[[str, Notation], Any]] = {
+    ValueType.DATE: lambda text, notation: read_date(text, notation.date_order),
+    ValueType.MONEY: lambda text, notation: read_amount(text, is_money=True),
+    ValueType.NUMBER: lambda text, notation: read_amount(text, is_money=False),
+    ValueType.DURATION: lambda text, notation: read_duration(text),
+}
+# In words. A longer cell is a sentence that has a value in it.
+_LONGEST_VALUE, _BARE_VALUE = 7, 3
+# In characters.
+_LONGEST_READ = 5000
+
+
+def is_absent(text: str) -> bool:
+    """Whether the text says that the contract has no such value."""
+    bare = re.sub(BLANK, "", plain(text[:_LONGEST_READ])).strip(" .-*_\"'[]()/?")
+    return not bare or bool(_ABSENT.fullmatch(bare))
+
+
+def read_value(kind: ValueType, text: str, notation: Notation = _UNSTATED) -> tuple[Any, ...]:
+    """The values in a cell: most often one, and none where it states none. Raises UnreadableError."""
+    if is_absent(text) or (kind not in (ValueType.YES_NO, ValueType.TEXT) and plain(text).strip(".") == "no"):
+        return ()
+    if len(text) > _LONGEST_READ:
+        raise UnreadableError(f"it is longer than {_LONGEST_READ:,} characters")
+    if kind in _SINGLE_VALUES:
+        pieces = (piece.strip() for piece in text.split(";") if not is_absent(piece))
+        return tuple(filter(None, (_single_value(kind, piece, notation) for piece in pieces)))
+    if kind is ValueType.NAMES:
+        return tuple(filter(None, [read_names(text)]))
+    return (read_yes_no(text) if kind is ValueType.YES_NO else read_text(text, is_list=kind is ValueType.LIST),)
+
+
+def says_yes(text: str) -> bool:
+    with suppress(UnreadableError):
+        return read_yes_no(text) == read_yes_no("yes")
+    return False
+
+
+def _single_value(kind: ValueType, text: str, notation: Notation) -> Any:
+    if _WITHOUT_END.fullmatch(plain(text).strip(".")):
+        return Text(frozenset({"without end"}))
+    if notation.unit and re.fullmatch(NUMBER, text):
+        with suppress(UnreadableError):
+            return _SINGLE_VALUES[kind](f"{text} {notation.unit}", notation)
+    return _SINGLE_VALUES[kind](text, notation)
+
+
+def same_value(
+    kind: ValueType, expected: str, given: str, notations: tuple[Notation, Notation] = (_UNSTATED,) * 2
+) -> bool:
+    """Whether two cells state the same values. Raises UnreadableError where either is not of the type."""
+    ours, theirs = (read_value(kind, *side) for side in zip((expected, given), notations, strict=True))
+
+    def agree(one: Any, other: Any) -> bool:
+        return type(one) is type(other) and bool(one.matches(other))
+
+    if all(any(agree(one, other) for other in theirs) for one in ours) and all(
+        any(agree(one, other) for one in ours) for other in theirs
+    ):
+        return True
+    # A column of text may hold a date or an amount here and there. Further words would be lost in reading it as one.
+    if kind is ValueType.TEXT and max(len(expected.split()), len(given.split())) <= _BARE_VALUE:
+        own = _evident_type(expected, notations[0])
+        if own and own is not ValueType.YES_NO and own is _evident_type(given, notations[1]):
+            with suppress(UnreadableError):
+                return same_value(own, expected, given, notations)
+    return False
+
+
+def likely_type(header: str, cells: Sequence[str], unit: str = "") -> ValueType:
+    """The type of most of the cells that state something. The header decides only what they leave open."""
+    stated = [cell for cell in cells if not is_absent(cell)]
+    name = plain(header)
+    dated = [cell for cell in stated if not _WITHOUT_END.fullmatch(plain(cell))] or stated
+    types = [_evident_type(cell, Notation(unit=unit)) for cell in dated]
+    quotes = [
+        cell for cell, kind in zip(dated, types, strict=True) if kind is None and len(cell.split()) > _LONGEST_VALUE
+    ]
+    if set(stated) <= {"0", "1"} and len(stated) > 2 and not unit:
+        return ValueType.YES_NO
+    if ValueType.MONEY in types or re.search(r"\b(?:cap|fees?|price|amount|value|rent|salary|cost)\b", name):
+        types = [
+            ValueType.MONEY if kind is ValueType.NUMBER and "%" not in cell + unit else kind
+            for cell, kind in zip(dated, types, strict=True)
+        ]
+    commonest = max(ValueType, key=types.count)
+    # `No` may say that there is no such clause.
+    if 2 * types.count(commonest) > len(types) and not (commonest is ValueType.YES_NO and quotes):
+        return commonest
+    if re.search(r"\b(?:counter)?part(?:y|ies)(?: names?)?$", name) and not (quotes and "third" in name):
+        return ValueType.NAMES
+    if 2 * sum(has_legal_form(cell) and _is_capitalised(cell) for cell in stated) > len(stated):
+        return ValueType.NAMES
+    worded = [cell for cell, kind in zip(dated, types, strict=True) if kind is not ValueType.YES_NO]
+    if (
+        quotes
+        and median(len(piece.split()) for cell in worded for piece in [max(cell.split(";"), key=len)]) > _LONGEST_VALUE
+    ):
+        return ValueType.CLAUSE
+    if not stated:
+        return ValueType.TEXT
+    is_listed = 2 * sum(bool(re.search(r"[;\n]|,.*,", cell)) for cell in stated) >= len(stated)
+    return ValueType.LIST if is_listed and "law" not in name else ValueType.TEXT
+
+
+def _is_capitalised(cell: str) -> bool:
+    words = re.sub(r"\(.*?\)", "", cell).split()
+    return 2 * sum(word.islower() for word in words) < len(words)
+
+
+def _evident_type(cell: str, notation: Notation) -> ValueType | None:
+    """The type of a cell that is a value and little else."""
+    is_bare = bool(re.fullmatch(rf"-?{NUMBER} ?%?", cell))
+    if is_bare and not notation.unit:
+        return ValueType.NUMBER
+    for kind in (ValueType.YES_NO, ValueType.DATE, ValueType.DURATION, ValueType.MONEY):
+        if kind is not ValueType.YES_NO and max(len(piece.split()) for piece in cell.split(";")) > _LONGEST_VALUE:
+            break
+        try:
+            if is_bare and kind in (ValueType.YES_NO, ValueType.DATE):
+                continue
+            values = read_value(kind, cell, notation)
+        except AmbiguousDateError:
+            return kind
+        except UnreadableError:
+            continue
+        if kind is not ValueType.MONEY or any(getattr(value, "units", ()) for value in values):
+            return kind
+    return ValueType.NUMBER if is_bare else None

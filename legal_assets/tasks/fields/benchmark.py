@@ -1,0 +1,154 @@
+"""Review tables, as the pipeline sees them. Each is a leaderboard of its own."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from legal_assets.core.errors import InputError, NearMissError, Problem
+from legal_assets.core.records import TaskSplit
+from legal_assets.documents import names_files
+from legal_assets.documents.review_tables import contract_key, field_columns
+from legal_assets.files.candidate import Candidate
+from legal_assets.files.keys import find_key, has_keys
+from legal_assets.files.tables import TABLE_SUFFIXES
+from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.custom.columns import is_plain_header
+from legal_assets.tasks.custom.data_files import data_files
+from legal_assets.tasks.custom.definition import Definition
+from legal_assets.tasks.custom.names import task_split_of
+from legal_assets.tasks.custom.task_files import YAML_SUFFIXES, read_task_file, task_file_beside
+from legal_assets.tasks.fields import cuad, versions
+from legal_assets.tasks.fields.columns import cell_value
+from legal_assets.tasks.fields.items import ReviewTable, header_test, read_items
+from legal_assets.tasks.fields.task import FieldsTask
+from legal_assets.tasks.registry import benchmarks
+
+# A table with one of these is a list of questions or of answers, even if each row names a contract.
+_NOT_FIELDS = ("question", "question_text", "prompt", "query", "frage", "问题", "answer", "prediction", "text")
+
+
+class ReviewTables(Benchmark):
+    name = "fields"
+    # Before users' other tasks, which report what is wrong with a table or task file that cannot be read.
+    precedence = 80
+    reads_neighbours = True
+    tasks_share_files = False
+
+    def __init__(self) -> None:
+        self.levels = {}
+
+    @property
+    def reader_version(self) -> str:
+        return versions.READER.value
+
+    def recognise(self, candidate: Candidate) -> Recognition | None:
+        if (definition := _definition(candidate.path)) is None:
+            return None
+        reviews = _local_reviews(definition)
+        if not (definition.task_file or definition.settings.kind):
+            if _answers_a_task_beside(reviews[0]):
+                return Recognition("vendor_sheet")
+            if not reviews[0].paths_in(reviews[0].document_column):
+                cause = f"looks like a review table, but none of its contracts is in {candidate.path.parent}"
+                raise NearMissError(candidate.path, f"{cause}; {definition.advice('`documents: FOLDER`')}")
+        if any(definition.name in (each.name, *each.task_names) for each in benchmarks().values() if each.levels):
+            cause = f"would be the task {definition.name!r}, which is a benchmark's name; rename it, or set `name:`"
+            raise InputError(candidate.path, cause)
+        needed = [definition.path, *(place for places in definition.data.values() for place in places)]
+        needed += (path for review in reviews for path in review.paths_in(review.document_column).values())
+        if any(review.is_published for review in reviews):
+            needed += filter(Path.is_file, [definition.path.with_name(cuad.DESCRIPTIONS)])
+        feeds = tuple(TaskSplit(definition.name, split) for split in definition.data)
+        return Recognition("review_table", feeds, tuple(dict.fromkeys(map(str, needed))))
+
+    def read(self, wanted: TaskSplit, sources: Sequence[Source]) -> ItemSet:
+        feeding = [source for source in sources if wanted in source.feeds]
+        definitions = filter(None, (_definition(source.path) for source in feeding))
+        claims = {each.path: each for each in definitions if each.name == wanted.task}
+        if not claims:
+            return ItemSet()
+        # The last one given wins. A task file describes its table, which then makes no claim of its own.
+        *others, definition = sorted(claims.values(), key=lambda each: each.task_file is not None)
+        # The sample's files feed a split that they do not name.
+        split = wanted.split if wanted.split in definition.data else next(iter(definition.data))
+        paths = data_files(definition, split, feeding)
+        found = read_items([_review(definition, path) for path in paths])
+        cause = f"{definition.path} replaces it as the task {wanted.task}; rename one to keep both"
+        found.problems += [Problem(str(other.path), cause, warning=True) for other in others if other.path not in paths]
+        return found
+
+    def task(self, name: str, settings: Mapping[str, Any]) -> Task:
+        return FieldsTask(name, settings)
+
+
+def _definition(path: Path) -> Definition | None:
+    """What the file says of a task of kind fields, if it is one's table or task file."""
+    with suppress(InputError):
+        if path.suffix.lower() in YAML_SUFFIXES:
+            definition = read_task_file(path)
+        elif path.suffix.lower() in TABLE_SUFFIXES:
+            task, split = task_split_of(path)
+            definition = task_file_beside(path) or Definition(task, path, {split: (str(path),)})
+        else:
+            return None
+        settings = definition.settings
+        if any((settings.kind, settings.fields, settings.date_order, settings.columns.document)):
+            return definition if settings.kind in (None, "fields") else None
+        if settings.columns.model_dump(exclude_none=True, exclude={"ignore"}) or settings.prompt:
+            return None
+        for table in _local_tables(definition)[:1]:
+            names = definition.header(table, _is_any_header)
+            if cuad.is_master_clauses(names) and not definition.task_file:
+                return cuad.cuad_definition(table, names)
+            if not (find_key(names, *_NOT_FIELDS) or is_plain_header(names)) and _names_contracts(definition, table):
+                return definition
+    return None
+
+
+def _is_any_header(names: Sequence[str]) -> bool:
+    return is_plain_header(names) or header_test(Definition("", Path(), {}))(names)
+
+
+def _names_contracts(definition: Definition, path: Path) -> bool:
+    review = ReviewTable.open(definition, path)
+    cells = [cell_value(row, review.document_column) for row in review.table.rows]
+    is_named = names_files(cells) or 2 * len(review.paths_in(review.document_column)) > len(cells)
+    return is_named and len(review.table.columns) > 1
+
+
+def _local_tables(definition: Definition) -> list[Path]:
+    return [Path(place) for places in definition.data.values() for place in places if Path(place).is_file()]
+
+
+def _review(definition: Definition, path: Path) -> ReviewTable:
+    is_cuad = definition.settings.kind and not definition.task_file
+    return cuad.cuad_table(definition) if is_cuad else ReviewTable.open(definition, path)
+
+
+def _local_reviews(definition: Definition) -> list[ReviewTable]:
+    return [_review(definition, path) for path in _local_tables(definition)]
+
+
+def _answers_a_task_beside(sheet: ReviewTable) -> bool:
+    """Whether a task file in its folder describes another table with these contracts and fields."""
+
+    def contracts(review: ReviewTable) -> set[str]:
+        return {contract_key(cell_value(row, review.document_column)) for row in review.table.rows}
+
+    fields = list(field_columns(sheet.table.columns))
+    for path in sorted(sheet.table.path.parent.iterdir()):
+        if path.suffix.lower() in YAML_SUFFIXES and (definition := _definition(path)):
+            with suppress(InputError):
+                for review in _local_reviews(definition):
+                    shared = sum(has_keys(review.table.columns, name) for name in fields)
+                    if (
+                        review.table.path != sheet.table.path
+                        and 2 * shared > len(fields)
+                        and contracts(review) & contracts(sheet)
+                    ):
+                        return True
+    return False
+
+
+BENCHMARK = ReviewTables()

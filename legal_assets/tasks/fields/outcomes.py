@@ -1,0 +1,97 @@
+"""The outcome of one cell."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from legal_assets.core.records import Item, Response
+from legal_assets.scoring.quotes import Lookup, QuoteStatus
+from legal_assets.scoring.values import UnreadableError, ValueType, is_absent, read_value, same_value, says_yes
+from legal_assets.scoring.values.clauses import passage_in, same_clause
+from legal_assets.tasks.fields.cells import Field, field_of
+from legal_assets.tasks.fields.replies import read_reply
+
+_YES = re.compile(r"(?i)\W*(?:yes|y|true|ja|x|✓|✔)\W*")
+_NO = re.compile(r"(?i)\W*(?:no|n|false|nein)\W*")
+
+
+class Outcome(StrEnum):
+    RIGHT = "right"
+    WRONG = "wrong"
+    MISSED = "missed"
+    INVENTED = "invented"
+    RIGHTLY_ABSENT = "rightly absent"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What a reply says about a cell. Nothing in it depends on the right answer."""
+
+    # As the system wrote it.
+    text: str
+    # False where the reply says that the contract has no such value.
+    has_value: bool
+    is_readable: bool
+    passages: tuple[str, ...]
+    # Of the first passage that is not in the contract, else of the first one.
+    lookup: Lookup | None
+
+
+def clauses_in(values: Sequence[str], passages: Sequence[str]) -> list[str]:
+    """The clauses of a cell, which may say `yes` and leave the words to its passages."""
+    stated = [each for each in values if not (is_absent(each) or _NO.fullmatch(each))]
+    if stated and not all(map(_YES.fullmatch, stated)):
+        return stated
+    return [each for each in passages if not is_absent(each)] or stated if stated or not values else []
+
+
+def read_finding(item: Item, response: Response) -> Finding:
+    field, given = _compared_field(item), read_reply(response, item.documents)
+    text, passages = "; ".join(given.values), [each for each in given.passages if not is_absent(each)]
+    is_readable = True
+    if field.type is ValueType.CLAUSE:
+        clauses = clauses_in(given.values, passages) if given.values else []
+        text, has_value = "\n\n".join(clauses) or text, bool(clauses)
+        passages = [each for each in clauses if not _YES.fullmatch(each)]
+    else:
+        try:
+            has_value = bool(read_value(field.type, text, _as_given(field, response).notation))
+            has_value &= not field.no_is_absent or says_yes(text)
+        except UnreadableError:
+            has_value, is_readable = True, False
+    lookups = [passage_in(each, item.documents) for each in passages]
+    doubted = (each for each in lookups if each.status is not QuoteStatus.FOUND)
+    is_readable &= bool(text) or not (response.cut_off or response.refused)
+    return Finding(text, has_value, is_readable, tuple(passages), next(doubted, lookups[0] if lookups else None))
+
+
+def outcome_of(item: Item, response: Response, finding: Finding) -> Outcome:
+    field, marked = _compared_field(item), item.context.get("passages", ())
+    if field.type is ValueType.CLAUSE:
+        is_expected = bool(item.answer)
+        # A table that only says `yes` marks no words to compare with.
+        is_right = bool(_YES.fullmatch(item.answer)) or same_clause(marked, finding.passages, item.documents)
+        if _YES.fullmatch(item.answer) and finding.lookup:
+            is_right = finding.lookup.status is QuoteStatus.FOUND
+    else:
+        is_expected = bool(read_value(field.type, item.answer, field.notation))
+        notations = field.notation, _as_given(field, response).notation
+        is_right = finding.is_readable and same_value(field.type, item.answer, finding.text, notations)
+        # The table has a clause for the field but no value, as for an end date that must be worked out. An answer
+        # that rests on that clause is not invented.
+        if not item.answer and finding.has_value and same_clause(marked, finding.passages, item.documents):
+            return Outcome.RIGHT
+    if not finding.has_value:
+        return Outcome.MISSED if is_expected else Outcome.RIGHTLY_ABSENT
+    return Outcome.INVENTED if not is_expected else Outcome.RIGHT if is_right else Outcome.WRONG
+
+
+def _compared_field(item: Item) -> Field:
+    field = field_of(item)
+    return replace(field, type=ValueType(item.context.get("compared_as", field.type)))
+
+
+def _as_given(field: Field, response: Response) -> Field:
+    """A vendor's sheet may show that it writes its dates in the other order."""
+    return replace(field, date_order=response.detail.get("date_order", field.date_order))
