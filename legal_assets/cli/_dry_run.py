@@ -27,11 +27,15 @@ def print_dry_run(result: "DryRun", as_json: bool) -> None:
                 "problems": problems,
                 "sample": result.sample,
                 "prompts": result.prompts,
+                "columns": result.columns,
             }
         )
     else:
         for name, prompt in result.prompts.items():
             print(f"The first prompt of {name}:\n{indent(printable(prompt), '    ')}\n")
+        for name, columns in result.columns.items():
+            print_table((f"column of {name}", "read as"), map(list, columns.items()))
+            print()
         print_table(_COLUMNS, (_row(name, forecast) for name, forecast in _rows(result).items()))
         _print_notes(result)
 

@@ -89,7 +89,13 @@ def _estimate(
         for model, its in found.forecasts.items()
     )
     prompts = [{"task": task, "first prompt": prompt} for task, prompt in found.prompts.items()]
-    return dg.Output(None, metadata={"estimate": table_of(rows), "prompts": table_of(prompts[:_PROMPTS_SHOWN])})
+    columns = [
+        {"task": task, "column": name, "read as": how}
+        for task, its in found.columns.items()
+        for name, how in its.items()
+    ]
+    shown = {"estimate": table_of(rows), "prompts": table_of(prompts[:_PROMPTS_SHOWN])}
+    return dg.Output(None, metadata=shown | ({"columns": table_of(columns)} if columns else {}))
 
 
 def _cost(found: Forecast) -> str:

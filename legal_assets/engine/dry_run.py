@@ -12,7 +12,9 @@ from legal_assets.engine.forecast import Forecast, first_prompt, forecast, forec
 from legal_assets.engine.goals import plan_results
 from legal_assets.engine.preparation import prepared_data, rehearse
 from legal_assets.engine.wishes import Wish, wishes_of
+from legal_assets.store.partitions import Key
 from legal_assets.store.rehearsal import Rehearsal
+from legal_assets.tasks.stored import require, task_of
 
 
 @dataclass
@@ -23,6 +25,8 @@ class DryRun:
     sample: bool = False
     # One finished prompt for each task, by TASK/SPLIT, with +VARIANT after that where there is one.
     prompts: dict[str, str] = field(default_factory=dict)
+    # By TASK/SPLIT, how each column of a review table is read.
+    columns: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @property
     def exit_status(self) -> int:
@@ -50,6 +54,9 @@ def forecast_call(home: Home, *calls: Call, max_cost: float | None = None) -> Dr
             variant = next((f"+{spec.variant}" for spec in call.models if spec.variant), "")
             by_task = {f"{wish.key.task_split}{variant}": wish for run in by_run(wishes) for wish in run}
             found.prompts |= {name: first_prompt(store, models, wish) for name, wish in by_task.items()}
+            for wanted in dict.fromkeys(wish.key.task_split for wish in wishes):
+                if columns := task_of(require(store, "items", Key(*wanted))).columns:
+                    found.columns[str(wanted)] = dict(columns)
         found.judges = forecast_judges(store, models, graded)
     found.problems = list(dict.fromkeys(found.problems))
     return found

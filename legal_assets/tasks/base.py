@@ -136,6 +136,11 @@ class Task(ABC):
     def scorer_version(self) -> str:
         """Changes whenever `score`, `details` or `metrics` could give another result."""
 
+    @property
+    def columns(self) -> Mapping[str, str]:
+        """For a dry run: how each column of the user's table is read, where the task had to work that out."""
+        return {}
+
     def select(self, items: Sequence[Item], options: RunOptions) -> list[Item]:
         """The items to ask, in their order. A limit takes the first item of each cluster, then the second."""
         askable = [item for item in items if not item.excluded]

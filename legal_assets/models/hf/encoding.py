@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from legal_assets.core.errors import ConfigError
@@ -44,6 +45,7 @@ class Encoder:
         self.style = style
         self.seq2seq = seq2seq
         self.decode = Decoder(tokenizer)
+        self._length = lru_cache(maxsize=1024)(lambda text: len(self._ids(text)))
         self._template = ChatTemplate(tokenizer, style.thinking)
         self._has_template = style.chat_template and bool(tokenizer.chat_template)
 
@@ -77,13 +79,22 @@ class Encoder:
                 f"{self.window}. Lower the budget, or raise the model's max_length."
             )
 
-    def encode(self, request: Request) -> Encoded:
-        """The prompt's tokens, cut to leave room in the window for the answer."""
+    def fits(self, request: Request) -> bool:
+        """Whether `encode` would cut nothing. Many requests share a context, so it is counted apart, and once."""
+        around = replace(request, prompt=replace(request.prompt, context=""))
+        tokens = len(self._prompt_ids(self.render(around), around)) + self._length(request.prompt.context)
+        return tokens + 2 * _JOINING_TOKENS <= self._prompt_room(request)
+
+    def _prompt_room(self, request: Request) -> int:
         self.check_budget(request)
         room = self.window - self.answer_room(request)
         if self.style.thinking or (self.style.reasoning_tokens and request.method is Method.GENERATE):
             room -= min(self.style.room_to_reason, room // 2)
-        truncated = False
+        return room
+
+    def encode(self, request: Request) -> Encoded:
+        """The prompt's tokens, cut to leave room in the window for the answer."""
+        room, truncated = self._prompt_room(request), False
         while True:
             text = self.render(request)
             tokens = self._prompt_ids(text, request)

@@ -53,6 +53,9 @@ class LocalBackend(Backend):
         for request in requests:
             self.encoder.check_budget(request)
 
+    def fits(self, request: Request) -> bool:
+        return self.encoder.fits(request)
+
     def tokenize(self, requests: Sequence[Request]) -> list[list[int]]:
         return [self.encoder.encode(request).tokens for request in requests]
 

@@ -16,11 +16,12 @@ from legal_assets.models.base import Identity
 from legal_assets.models.extractors.predictions import PredictionsFile
 from legal_assets.models.extractors.results import user_record
 from legal_assets.models.own.prediction_table import Prediction, is_prediction_table, plain_id, read_predictions
-from legal_assets.models.own.replies import own_reply, some_of
+from legal_assets.models.own.replies import CELL, own_reply, some_of
+from legal_assets.models.own.review_sheet import ReviewSheet
 
 
 class Predictions(PredictionsFile):
-    """A table of ids and answers, for any task. A file of annotation lines is for citation tasks only."""
+    """A table of ids and answers for any task, a filled-in review table, or annotation lines for a citation task."""
 
     @cached_property
     def _is_table(self) -> bool:
@@ -32,10 +33,17 @@ class Predictions(PredictionsFile):
 
     @cached_property
     def _table(self) -> tuple[dict[str, list[Prediction]], list[Problem]]:
-        return read_predictions(self.path, self.settings.column)
+        return ({}, []) if self._sheet else read_predictions(self.path, self.settings.column)
+
+    @cached_property
+    def _sheet(self) -> ReviewSheet | None:
+        has_no_ids = self._is_table and not self.settings.column and not is_prediction_table(self.path, None)
+        return ReviewSheet.read(self.path) if has_no_ids else None
 
     @property
     def forms(self) -> frozenset[Form]:  # type: ignore[override]
+        if self._sheet:
+            return frozenset({Form.TEXT})
         return frozenset(Form) if self._is_table else PredictionsFile.forms
 
     @property
@@ -59,6 +67,8 @@ class Predictions(PredictionsFile):
     def cache_key(self, request: Request) -> object:
         if not self._is_table:
             return super().cache_key(request)
+        if self._sheet:
+            return request.extra.get(CELL)
         # Replies that were cached without their sources are not used.
         given = [(row.sources, row.cost_usd, row.seconds) for row in self._rows_for(request)]
         return request.task, request.split, request.item_id, request.mode, request.labels, request.options, given
@@ -66,6 +76,9 @@ class Predictions(PredictionsFile):
     def check(self, requests: Sequence[Request]) -> None:
         if any(request.rotation for request in requests):
             raise ConfigError(f"{self.spec.name} holds answers to one order of the options, so leave --rotations out.")
+        if self._sheet:
+            self._sheet.check(requests)
+            return
         needs_answers = self._is_table and not all(request.form is Form.SOURCES for request in requests)
         if needs_answers and all(row.answer is None for rows in self._table[0].values() for row in rows):
             raise ConfigError(f"{self.path} has sources but no answers, which is enough only for a retrieval task.")
@@ -77,6 +90,8 @@ class Predictions(PredictionsFile):
     def respond(self, request: Request) -> Response:
         if not self._is_table:
             return super().respond(request)
+        if self._sheet:
+            return self._sheet.respond(request)
         rows = self._rows_for(request)
         if any((row.answer, row.sources) != (rows[0].answer, rows[0].sources) for row in rows):
             places = "; ".join(row.place for row in rows)
@@ -102,6 +117,8 @@ class Predictions(PredictionsFile):
     def review(self, item_ids: Callable[[], Mapping[TaskSplit, Mapping[str, bool]]]) -> list[Problem]:
         if not self._is_table:
             return []
+        if self._sheet:
+            return self._sheet.review(item_id for known in item_ids().values() for item_id in known)
         (by_id, problems), path = self._table, str(self.path)
         tasks = {each: {plain_id(name): asked for name, asked in known.items()} for each, known in item_ids().items()}
         unknown, repeated = [], []

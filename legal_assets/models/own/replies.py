@@ -1,19 +1,24 @@
 """What a user's system is given, and what it returns as a response."""
 
+import json
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
+from datetime import date
 from numbers import Number
 from typing import Any
 
 from legal_assets.core.records import Form, Request, Response
 from legal_assets.core.sources import read_sources
+from legal_assets.documents.review_tables import texts_in
 from legal_assets.files.keys import respell
 from legal_assets.models.openai.completion import storable
 from legal_assets.models.openai.replies import written_reply
 
 ITEM_KEYS = ("id", "question", "options", "messages", "documents", "columns")
+# In a request's `extra`, the cell of a review table that it asks for: its `document`, `field`, `type` and `date_order`.
+CELL = "cell"
 _MISSPELT = {"source": "sources", "cost": "cost_usd"}
 
 
@@ -57,11 +62,22 @@ def _answer_and_sources(given: Mapping[str, Any], request: Request) -> Response:
             return Response("", sources=sources)
     if "answer" not in given:
         raise ValueError(f"its reply has no `answer`, only {', '.join(map(str, given)) or 'an empty dict'}")
+    if CELL in request.extra:
+        answer = _cell_text(answer)
+        if passages := texts_in(given.get("passage")):
+            sources = read_sources([{"document": request.extra[CELL]["document"], "text": each} for each in passages])
     # A number or a truth value stands for its text, since either can be a label.
     if not isinstance(answer, str | Number):
         kind = "nothing" if answer is None else f"a {type(answer).__name__}"
         raise ValueError(f"it gave {kind} where the reply's text is needed: {answer!r:.200}")
     return replace(written_reply(storable(str(answer)), request), sources=sources)
+
+
+def _cell_text(answer: object) -> object:
+    """None says that the contract has no such value. A cell can also be a list or a date."""
+    if isinstance(answer, list | tuple):
+        return json.dumps(list(answer), ensure_ascii=False, default=str)
+    return "" if answer is None else answer.isoformat() if isinstance(answer, date) else answer
 
 
 def _dollars(given: object) -> float:

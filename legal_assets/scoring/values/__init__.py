@@ -1,6 +1,6 @@
 """Typed values, such as dates, amounts and names: reading them from text, and comparing them by meaning."""
 
-from legal_assets.scoring.values.dates import AmbiguousDateError, DateOrder, order_shown_by
+from legal_assets.scoring.values.dates import DateOrder, first_ambiguous_date, order_shown_by
 from legal_assets.scoring.values.types import (
     Notation,
     ValueType,
@@ -13,11 +13,11 @@ from legal_assets.scoring.values.types import (
 from legal_assets.scoring.values.words import UnreadableError
 
 __all__ = [
-    "AmbiguousDateError",
     "DateOrder",
     "Notation",
     "UnreadableError",
     "ValueType",
+    "first_ambiguous_date",
     "is_absent",
     "likely_type",
     "order_shown_by",

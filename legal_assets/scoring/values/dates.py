@@ -113,6 +113,15 @@ def order_shown_by(texts: Iterable[str]) -> dict[DateOrder, str]:
     return shown
 
 
+def first_ambiguous_date(texts: Iterable[str]) -> str | None:
+    for text in texts:
+        for found in _IN_FIGURES.finditer(_prepared(text)):
+            one, two = _number(found["one"]), _number(found["two"])
+            if one != two and max(one or 0, two or 0) <= 12:
+                return text
+    return None
+
+
 def _prepared(text: str) -> str:
     text = _TIME.sub(" ", re.sub(f"{BLANK}+", "?", plain(text).replace("?", " ")))
     return _DAY_IN_WORDS.sub(lambda day: str({"twenty": 20, "thirty": 30}.get(day[1], 0) + _DAYS[day[2]]), text).strip()

@@ -28,7 +28,8 @@ _BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _NEXT_NAME = rf"(?:,|\band\b|/| -|\+)(?![ ,]*(?:and )?{_FORM}\b)"
 # What describes a party, up to the next one.
 _DESCRIPTION = re.compile(
-    r"(?:\b(?:d/?b/?a|f/?k/?a|t/a|doing business as|trading as)\b|, (?:an?|as) (?=\w+)| as (?:the )?(?=[a-z]+(?:$|,| and)))"
+    r"(?:\b(?:d/?b/?a|f/?k/?a|t/a|doing business as|trading as)\b"
+    r"|, (?:an?|as) (?=\w+)| as (?:the )?(?=[a-z]+(?:$|,| and)))"
     r".*?(?=,? and |,|$)"
 )
 _ONLY_DEFINES = re.compile(r"\b(?:individually|collectively|hereinafter|together)\b.*\bpart(?:y|ies)\b")

@@ -43,7 +43,8 @@ _PLACES |= {
     if named == country
 }
 _AROUND_A_PLACE = re.compile(
-    r"^(?:(?:this )?(?:agreement|contract) )?(?:(?:is |shall be )?governed by )?(?:(?:internal |substantive )?laws? of )?"
+    r"^(?:(?:this )?(?:agreement|contract) )?(?:(?:is |shall be )?governed by )?"
+    r"(?:(?:internal |substantive )?laws? of )?"
     r"(?:(?:state|commonwealth|province|kingdom|federal republic|republic(?! of china)) of )?"
     r"|(?: state)?(?: laws?| recht)?$"
 )

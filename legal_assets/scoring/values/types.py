@@ -55,7 +55,8 @@ _ABSENT = re.compile(
 )
 _WITHOUT_END = re.compile(
     r"(?:it is |in |for an? )?(?:perpetu(?:al|ally|ity)|indefinite(?:ly)?|unlimited|uncapped|evergreen|unbefristet"
-    r"|no (?:cap|limit|expiry|expiration|end|fixed (?:term|end))|until terminated)(?: [a-z]+)?(?:,? \(?un(?:til|less) .*)?"
+    r"|no (?:cap|limit|expiry|expiration|end|fixed (?:term|end))|until terminated)"
+    r"(?: [a-z]+)?(?:,? \(?un(?:til|less) .*)?"
 )
 _SINGLE_VALUES: dict[ValueType, Callable[[str, Notation], Any]] = {
     ValueType.DATE: lambda text, notation: read_date(text, notation.date_order),
@@ -71,7 +72,7 @@ _LONGEST_READ = 5000
 
 def is_absent(text: str) -> bool:
     """Whether the text says that the contract has no such value."""
-    bare = re.sub(BLANK, "", plain(text[:_LONGEST_READ])).strip(" .-*_\"'[]()/?")
+    bare = re.sub(BLANK, "", plain(text[:_LONGEST_READ])).strip(" #.-*_\"'[]()/?")
     return not bare or bool(_ABSENT.fullmatch(bare))
 
 

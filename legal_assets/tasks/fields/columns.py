@@ -12,11 +12,10 @@ from legal_assets.documents.review_tables import FieldColumns, field_columns, te
 from legal_assets.files.keys import find_key, fold_key
 from legal_assets.files.tables import Row, Table
 from legal_assets.scoring.values import (
-    AmbiguousDateError,
     DateOrder,
-    Notation,
     UnreadableError,
     ValueType,
+    first_ambiguous_date,
     is_absent,
     likely_type,
     order_shown_by,
@@ -103,13 +102,8 @@ def _date_order(definition: Definition, table: Table, name: str, cells: Sequence
         raise InputError(
             table.path, f"the column {name!r} has dates with the day first and with the month first: {both}"
         )
-    for row, cell in zip(table.rows, cells, strict=True) if not shown else ():
-        try:
-            read_value(ValueType.DATE, cell, Notation())
-        except AmbiguousDateError:
-            advice = definition.advice("`date_order: day_first` or `date_order: month_first`")
-            cause = f"the dates in the column {name!r} could be day or month first, as {cell!r} in {row.place}"
-            raise InputError(table.path, f"{cause}; {advice}") from None
-        except UnreadableError:
-            continue  # Named when its item is made.
+    if not shown and (cell := first_ambiguous_date(cells)):
+        advice = definition.advice("`date_order: day_first` or `date_order: month_first`")
+        example = f"{cell!r} in {table.rows[cells.index(cell)].place}"
+        raise InputError(table.path, f"the dates of {name!r} could be day or month first, as {example}; {advice}")
     return next(iter(shown), None)

@@ -1,13 +1,14 @@
 """Asking for each cell of a review table, and counting the outcomes."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 from legal_assets.core.options import RunOptions
-from legal_assets.core.records import Document, Form, Item, Method, Prompt, Request, Response
+from legal_assets.core.records import Document, Form, Item, Method, Prompt, Request, Response, Solver
 from legal_assets.documents import with_documents
 from legal_assets.models.base import Backend
+from legal_assets.models.own.replies import CELL
 from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
 from legal_assets.scoring.quotes import QuoteStatus
 from legal_assets.scoring.values import ValueType
@@ -62,6 +63,10 @@ class FieldsTask(Task):
     def columns(self) -> Mapping[str, str]:
         return dict(self._settings.get("columns", ()))
 
+    def select(self, items: Sequence[Item], options: RunOptions) -> list[Item]:
+        """A limit takes whole contracts, so that every field is tried and each contract is read once."""
+        return [item for item in items if not item.excluded][: options.limit]
+
     def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:
         budget = options.max_tokens or self._settings.get("max_tokens", _MAX_TOKENS)
         head = "\n\n".join(filter(None, (self._settings.get("instruction", "").strip(), _HEAD)))
@@ -79,12 +84,12 @@ class FieldsTask(Task):
                     question=item.question,
                     schema=_CLAUSE_SCHEMA if field.type is ValueType.CLAUSE else _VALUE_SCHEMA,
                     # Where a vendor's sheet has the answer.
-                    extra={"cell": {**item.metadata, "date_order": field.date_order}},
+                    extra={CELL: {**item.metadata, "date_order": field.date_order}},
                 )
             )
         return requests
 
-    def solve(self, item: Item, request: Request, model: Backend) -> Generator[list[Request], list[Response], Response]:
+    def solve(self, item: Item, request: Request, model: Backend) -> Solver[Response]:
         return read_in_windows(item, request, model)
 
     def judged(self, item: Item, response: Response) -> tuple[Finding, Outcome]:

@@ -1,12 +1,12 @@
 """Reading a contract that is longer than a model's window in parts, which together hold all of it."""
 
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from legal_assets.core.records import Item, Request, Response
+from legal_assets.core.records import Item, Request, Response, Solver
 from legal_assets.models.base import Backend
 from legal_assets.models.token_estimate import estimate_tokens
 from legal_assets.scoring.quotes import QuoteStatus
@@ -24,7 +24,7 @@ class _Window(NamedTuple):
     request: Request
 
 
-def read_in_windows(item: Item, request: Request, model: Backend) -> Generator[list[Request], list[Response], Response]:
+def read_in_windows(item: Item, request: Request, model: Backend) -> Solver[Response]:
     """A prompt that a server cut is asked again in smaller parts, and the reply to it is not used."""
     waiting = list(_fitting(_Window((), request), model.fits))
     answered: dict[tuple[int, ...], Response] = {}
