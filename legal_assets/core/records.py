@@ -31,6 +31,8 @@ class Form(StrEnum):
     SPANS = "spans"
     # Retrieval: only `Response.sources` is scored.
     SOURCES = "sources"
+    # One cell of a review table.
+    FIELDS = "fields"
 
 
 class Method(StrEnum):

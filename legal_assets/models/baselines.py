@@ -80,7 +80,7 @@ RULES = {
         reads_prompts=True,
     ),
     "question": _Rule(_CHOICE_LABEL_OR_TEXT, lambda request: request.question, lambda request: request.question),
-    "nothing": _Rule(frozenset({Form.TEXT}), lambda request: None, lambda request: "Not found."),
+    "nothing": _Rule(frozenset({Form.TEXT, Form.FIELDS}), lambda request: None, lambda request: "Not found."),
     "constant": _Rule(_CHOICE_LABEL_OR_TEXT, _constant, _constant),
     "bm25": _Rule(frozenset({Form.SOURCES}), bm25.inputs, lambda request: "", retrieves=bm25.ranking),
 }

@@ -43,7 +43,7 @@ class Predictions(PredictionsFile):
     @property
     def forms(self) -> frozenset[Form]:  # type: ignore[override]
         if self._sheet:
-            return frozenset({Form.TEXT})
+            return frozenset({Form.FIELDS})
         return frozenset(Form) if self._is_table else PredictionsFile.forms
 
     @property
@@ -68,7 +68,7 @@ class Predictions(PredictionsFile):
         if not self._is_table:
             return super().cache_key(request)
         if self._sheet:
-            return request.extra.get(CELL)
+            return request.extra[CELL]
         # Replies that were cached without their sources are not used.
         given = [(row.sources, row.cost_usd, row.seconds) for row in self._rows_for(request)]
         return request.task, request.split, request.item_id, request.mode, request.labels, request.options, given

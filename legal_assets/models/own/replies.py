@@ -62,7 +62,7 @@ def _answer_and_sources(given: Mapping[str, Any], request: Request) -> Response:
             return Response("", sources=sources)
     if "answer" not in given:
         raise ValueError(f"its reply has no `answer`, only {', '.join(map(str, given)) or 'an empty dict'}")
-    if CELL in request.extra:
+    if request.form is Form.FIELDS:
         answer = _cell_text(answer)
         if passages := texts_in(given.get("passage")):
             sources = read_sources([{"document": request.extra[CELL]["document"], "text": each} for each in passages])

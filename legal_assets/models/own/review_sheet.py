@@ -40,7 +40,7 @@ class ReviewSheet:
 
     def check(self, requests: Sequence[Request]) -> None:
         """Refuses a column of dates whose order neither the sheet nor the task shows."""
-        cells = (request.extra[CELL] for request in requests if CELL in request.extra)
+        cells = (request.extra[CELL] for request in requests)
         for field, order in {
             each["field"]: each["date_order"] for each in cells if each["type"] == ValueType.DATE
         }.items():
@@ -57,9 +57,7 @@ class ReviewSheet:
                 )
 
     def respond(self, request: Request) -> Response:
-        name = self._table.path.name
-        if (cell := request.extra.get(CELL)) is None:
-            return Response.failure(f"{name} is a review table, which answers only a task of kind fields")
+        name, cell = self._table.path.name, request.extra[CELL]
         if (columns := self._columns(cell["field"])) is None:
             return Response.failure(f"{name} has no column {cell['field']!r}")
         if not (rows := self._rows_of(cell["document"])):

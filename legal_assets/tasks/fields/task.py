@@ -42,7 +42,7 @@ _CLAUSE_SCHEMA, _VALUE_SCHEMA = _schema("answer"), _schema("answer", "passage")
 
 
 class FieldsTask(Task):
-    form = Form.TEXT
+    form = Form.FIELDS
     baselines = ("baseline:nothing",)
     earlier_scorer_versions = versions.SCORER.earlier
 
