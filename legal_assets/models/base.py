@@ -153,6 +153,10 @@ class Backend(ABC):
     def check(self, requests: Sequence[Request]) -> None:  # noqa: B027 - most back ends take any request
         """Raise ConfigError for requests that can never be answered. A dry run asks this too."""
 
+    def fits(self, request: Request) -> bool:
+        """False where the prompt is known to be too long for the window. Else only a `truncated` reply shows it."""
+        return True
+
     def output_budget(self, request: Request) -> int:
         """The most tokens that the answer can take."""
         return request.max_tokens if request.method is Method.GENERATE else 1

@@ -159,7 +159,8 @@ class JsonEndpoint(Backend):
         try:
             if "answer" not in parts:
                 parts["answer"] = value_at(body, steps, "reply_path")
-            if parts["answer"] is None or isinstance(parts["answer"], dict | list):
+            # A cell of a review table may be null or a list.
+            if isinstance(parts["answer"], dict if request.form is Form.FIELDS else dict | list | None):
                 raise LookupError(f"reply_path must lead to text, not to {parts['answer']!r}")
         except LookupError:
             if request.form is not Form.SOURCES:
