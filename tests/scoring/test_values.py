@@ -19,52 +19,7 @@ from legal_assets.tasks.fields.cuad import TYPES
 MONTH_FIRST = Notation("month_first")
 
 # Each is a type, then texts with one meaning. Every row of a type means something else than its other rows.
-MEANINGS = """
-date | 2020-06-01 | 6/1/2020 | 06/01/20 | June 1, 2020 | 1 June 2020 | 1st of June, 2020 | 1-Jun-20 | 2020/6/1 | Jun. 1 2020
-date | 2020-01-06 | the sixth day of January, 2020 | 6. Januar 2020 | 2020年1月6日 | 2020-01-06T00:00:00Z | January 6,2020
-date | 2021-06-01 | The agreement starts on Tuesday, 1 June 2021. | 20210601 | 1er juin 2021 | 1 de junio de 2021
-date | 06/[]/2020 | June 2020 | 2020-06 | June __, 2020 | 6/2020
-date | []/[]/2020 | 2020
-date | 25/12/2020 | 12/25/2020 | 25.12.2020 | 25th December 2020
-date | perpetual | Indefinite | in perpetuity
-money | $2,500,000 | USD 2.5 million | US$2.5m | 2,500,000.00 dollars | two million five hundred thousand dollars ($2,500,000)
-money | $2,500 | $2.5k | 2 500 USD | not to exceed $2,500 | USD2,500
-money | £2,500,000 | GBP 2.5m | 2.5 million pounds sterling
-money | €2.500.000,00 | 2,5 Mio. EUR | EUR 2,500,000 | 2.5m€
-money | C$2,500,000 | CAD 2.5 million | $2.5 million CAD | 2.5 million Canadian dollars
-money | $50,000 per year | $50,000 annually | USD 50k p.a. | $50,000/year
-money | $50,000 per month | $50,000 monthly
-money | Rs. 25,00,000 | INR 25 lakh
-money | unlimited | Uncapped | no cap
-number | 5% | 5 per cent | five percent (5%) | 5.0 %
-number | 1,500 | 1500 | one thousand five hundred
-duration | 30 days | thirty (30) days | 30 calendar days | 30-day | 30 days' written notice | not less than 30 days | 30 Tage
-duration | 30 business days | thirty working days | 30 Business Days
-duration | 1 month | one month | a month | month-to-month
-duration | 1 year | 12 Months | successive 1 year | successive one-year terms | twelve (12) months | annually | 1 year (12 months)
-duration | 18 months | 1.5 years | 1 year and 6 months | one and a half years
-duration | 2 weeks | 14 days | a fortnight
-duration | 2 successive 5 years | two additional five-year terms | 2 x 5 years | 5 years, renewable 2 times
-duration | 3 successive 5 years
-duration | 365 days
-names | Acme, Inc. ("Seller"); Birch & Sons Ltd ("Buyer") | Birch and Sons Limited, ACME INC | Seller: Acme; Buyer: Birch & Sons
-names | Acme LLC; Birch Holdings Ltd | Acme L.L.C., a Delaware limited liability company, and Birch Holdings Ltd.
-names | Acme, Inc.
-names | Acme (UK) Ltd; Zoë Park | Zoe Park and Acme (UK) Limited (the Supplier) | 1. Acme (UK) Ltd; 2. Ms. Zoë Park
-list | France; Spain; Italy | Italy, Spain and France
-list | France; Spain
-yes_no | Yes | y | TRUE | Yes, with consent | **Yes** | yes (clause 4)
-yes_no | No | N | false | No. | No - only with consent
-text | New York | State of New York | the laws of the State of New York | New York law | NY | New York, USA
-text | Virginia | Commonwealth of Virginia
-text | West Virginia
-text | England and Wales | English law | England & Wales
-text | Massachusetts; Netherlands | The Netherlands; Massachusetts
-text | Non-exclusive licence | nonexclusive licence.
-text | Exclusive licence
-text | 30 days | thirty (30) days
-text | $1,000,000 | USD 1 million
-"""
+MEANINGS = Path(__file__).with_name("invented_spellings.txt").read_text(encoding="utf-8")
 ROWS = [[cell.strip() for cell in line.split("|")] for line in MEANINGS.strip().splitlines()]
 
 
@@ -162,7 +117,9 @@ def test_a_column_has_the_type_of_most_of_its_cells(header, cells, kind):
 
 
 MIRROR = "The Customer shall not buy flour from any other mill in Kent for 12 months after the term."
-CONTRACT = Document("a.txt", f"4. Price\nThe price is fixed.\n5.1 {CLAUSE} This limit is fair.\n5.2 {MIRROR}\n" + "More. " * 200)
+CONTRACT = Document(
+    "a.txt", f"4. Price\nThe price is fixed.\n5.1 {CLAUSE} This limit is fair.\n5.2 {MIRROR}\n" + "More. " * 200
+)
 
 
 @pytest.mark.parametrize(
