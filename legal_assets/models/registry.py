@@ -13,6 +13,7 @@ from typing import Any
 from legal_assets.core.bundled import RESOURCES
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.home import Home
+from legal_assets.models.additions import additions
 from legal_assets.models.base import Backend, ModelSpec
 from legal_assets.models.model_file import ENDPOINT, FILE_NAME, Entry, read_entries
 from legal_assets.models.own.addresses import without_query_values
@@ -25,9 +26,7 @@ _BUILT_IN = {
     "hf": "legal_assets.models.hf.backend:HuggingFace",
     "openai": "legal_assets.models.openai.backend:OpenAICompatible",
     "vllm": "legal_assets.models.vllm.backend:Vllm",
-    "refex": "legal_assets.models.extractors.refex:Refex",
     "python": "legal_assets.models.own.function:OwnFunction",
-    "ner": "legal_assets.models.extractors.token_classifier:TokenClassifier",
     "predictions": "legal_assets.models.own.predictions:Predictions",
     "http": "legal_assets.models.own.http:JsonEndpoint",
 }
@@ -39,7 +38,8 @@ _BUNDLED_FILE = RESOURCES / FILE_NAME
 
 @cache
 def backends() -> dict[str, str]:
-    return {entry.name: entry.value for entry in entry_points(group=ENTRY_POINT_GROUP)} | _BUILT_IN
+    added = {name: target for each in additions() for name, target in each.backends.items()}
+    return {entry.name: entry.value for entry in entry_points(group=ENTRY_POINT_GROUP)} | _BUILT_IN | added
 
 
 def resolve_models(names: Iterable[object], home: Home) -> list[ModelSpec]:

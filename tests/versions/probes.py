@@ -15,15 +15,15 @@ from legal_assets.core.records import Corpus, Form, Method, Response
 from legal_assets.files.candidate import Candidate
 from legal_assets.models import bm25
 from legal_assets.models.baselines import RULES
-from legal_assets.models.extractors.results import user_record
 from legal_assets.models.registry import open_backend, resolve_model
 from legal_assets.scoring.counts import PROTOCOLS
 from legal_assets.scoring.intervals import estimate
 from legal_assets.scoring.judging.prompts import ATTEMPTS, judge_prompt
 from legal_assets.scoring.judging.verdicts import read_verdict
 from legal_assets.scoring.ppi import corrected_mean
-from legal_assets.scoring.spans.tags import tagged_spans
 from legal_assets.tasks.base import Source
+from legal_assets.tasks.citations.extractors.results import user_record
+from legal_assets.tasks.citations.spans.tags import tagged_spans
 from legal_assets.tasks.laiw.imports import Import
 from legal_assets.tasks.laiw.write_outs import Row
 from legal_assets.tasks.registry import benchmarks

@@ -5,7 +5,7 @@ import importlib
 import inspect
 import sys
 import time
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout
 from copy import deepcopy
@@ -21,14 +21,14 @@ from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.progress import progress
-from legal_assets.core.records import Form, Request, Response, TaskSplit
-from legal_assets.models.base import Identity, ModelSpec, Settings, parse_settings, refuse_option_text
-from legal_assets.models.extractors.base import Extractor, cause_of
-from legal_assets.models.extractors.results import user_record
+from legal_assets.core.records import Form, Request, Response
+from legal_assets.models.base import Backend, Identity, ModelSpec, Settings, parse_settings, refuse_option_text
+from legal_assets.models.conversation import plain_text
 from legal_assets.models.meter import Bill, CapReached
 from legal_assets.models.own.callables import Caller, passed_function
+from legal_assets.models.own.layouts import ItemIds, result_reader
 from legal_assets.models.own.replies import item_of, own_reply
-from legal_assets.models.own.user_code import files_hash, files_in, files_of, fresh_imports, user_modules
+from legal_assets.models.own.user_code import cause_of, files_hash, files_in, files_of, fresh_imports, user_modules
 
 _NO_REVISION = "no revision"
 
@@ -54,11 +54,9 @@ class _Import(NamedTuple):
 _imports: dict[str, _Import] = {}
 
 
-class OwnFunction(Extractor):
-    """On a citation task the function is an extractor. On any other it gets the prompt and returns the reply."""
-
+class OwnFunction(Backend):
     forms = frozenset(Form)
-    takes = frozenset({"item"})
+    takes = frozenset({"item", "messages"})
     uses_meter = True
 
     def __init__(self, spec: ModelSpec, home: Home) -> None:
@@ -145,12 +143,13 @@ class OwnFunction(Extractor):
     def load(self) -> None:
         _ = self._call
 
-    def review(self, item_ids: Callable[[], Mapping[TaskSplit, Mapping[str, bool]]]) -> list[Problem]:
+    def review(self, item_ids: Callable[[], ItemIds]) -> list[Problem]:
         self.load()  # A function that cannot be called is refused before any work is done.
         return []
 
     def cache_key(self, request: Request) -> object:
-        key = super().cache_key(request) if request.form is Form.SPANS else (request.prompt.text, request.stop)
+        reader = result_reader(request.form)
+        key = reader.cache_key(request) if reader else (plain_text(request), request.stop)
         return (key, item_of(request)) if self._call.takes_item else key
 
     def check(self, requests: Sequence[Request]) -> None:
@@ -160,17 +159,18 @@ class OwnFunction(Extractor):
         self.check(requests)
         with ExitStack() as stack:
             # Documents come in batches, whose progress the caller shows.
-            prompts = sum(request.form is not Form.SPANS for request in requests)
+            prompts = sum(not result_reader(request.form) for request in requests)
             advance = stack.enter_context(progress(self.spec.name, prompts, "requests")) if prompts else lambda _: None
-            for answered in super().answer(requests):
+            self.load()
+            for answered in enumerate(map(self._respond, requests)):
                 advance(1)
                 yield answered
 
-    def respond(self, request: Request) -> Response:
+    def _respond(self, request: Request) -> Response:
         # What the function prints must not mix with the output of --json.
         with redirect_stdout(sys.stderr):
-            if request.form is Form.SPANS:
-                return super().respond(request)
+            if reader := result_reader(request.form):
+                return reader.from_call(request, lambda: self._listed(request))
             try:
                 # A call's cost is known only afterwards, so the highest so far stands for the next.
                 with self.meter.budget.reserving(self._highest_cost) if self._highest_cost else nullcontext():
@@ -185,19 +185,16 @@ class OwnFunction(Extractor):
     def _reply_to(self, request: Request) -> Response:
         started = time.perf_counter()
         try:
-            result = self._result(request.prompt.text, request)
+            result = self._result(plain_text(request), request)
             response = own_reply("".join(result) if isinstance(result, Iterator) else result, request)
         except (Exception, SystemExit) as error:  # This runs the user's code, and the next item goes on.
             response = Response.failure(cause_of(error))
         return replace(response, seconds=time.perf_counter() - started)
 
-    def extract(self, request: Request) -> Any:
+    def _listed(self, request: Request) -> Any:
         result = self._result(request.question, request)
         # A generator does its work only when it is read, and that belongs to the document's time.
         return list(result) if isinstance(result, Iterator) else result
-
-    def as_record(self, result: Any, request: Request) -> dict[str, Any]:
-        return user_record(result)
 
     def _result(self, text: str, request: Request) -> Any:
         result = self._call(text, deepcopy(item_of(request)) if self._call.takes_item else None)

@@ -17,6 +17,7 @@ from legal_assets.core.progress import progress
 from legal_assets.core.records import Form, Request, Response
 from legal_assets.files.keys import find_key, lookup
 from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings, refuse_option_text
+from legal_assets.models.conversation import plain_text
 from legal_assets.models.meter import Bill
 from legal_assets.models.openai.connection import Connection, Reply
 from legal_assets.models.openai.dispatch import as_they_finish
@@ -29,7 +30,7 @@ from legal_assets.models.own.replies import item_of, own_reply
 
 class JsonEndpoint(Backend):
     forms = frozenset(Form)
-    takes = frozenset({"item"})
+    takes = frozenset({"item", "messages"})
     uses_meter = True
 
     def __init__(self, spec: ModelSpec, home: Home) -> None:
@@ -56,10 +57,10 @@ class JsonEndpoint(Backend):
     def cache_key(self, request: Request) -> object:
         values = self._values(request)
         values.pop("prompt", None)
-        return request.prompt.text, request.stop, *([values] if values else [])
+        return plain_text(request), request.stop, *([values] if values else [])
 
     def _values(self, request: Request) -> dict[str, Any]:
-        known = {"prompt": request.prompt.text, "options": {}, **item_of(request)}
+        known = {"prompt": plain_text(request), "options": {}, **item_of(request)}
         return {
             name: known[name] if name in known else lookup(request.columns, name.removeprefix(COLUMN), default="")
             for name in self._placeholders

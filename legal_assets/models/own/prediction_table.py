@@ -1,21 +1,23 @@
-"""Reading a table of predictions."""
+"""A table of predictions, by item id."""
 
 import ast
 import json
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from legal_assets.core.errors import ConfigError, InputError, Problem
-from legal_assets.core.records import TaskSplit
+from legal_assets.core.records import Form, Request, Response, TaskSplit
 from legal_assets.core.sources import Source, SourceError, read_sources
 from legal_assets.files.keys import find_key
 from legal_assets.files.tables import find_columns, read_table
-from legal_assets.models.own.replies import some_of
+from legal_assets.models.own.layouts import ItemIds, Layout, result_reader
+from legal_assets.models.own.replies import own_reply, some_of
 
 _ID = ("id", "item_id", "question_id", "doc_id")
 # Beside one of these, `answer` is likely to hold the right answers.
@@ -47,18 +49,88 @@ def plain_id(text: str) -> str:
     return whole if whole.isdigit() else text
 
 
-def is_prediction_table(path: Path, column: str | None) -> bool:
-    def is_header(names: Sequence[str]) -> bool:
-        return _is_header(names, column)
+class PredictionTable(Layout):
+    def __init__(self, path: Path, column: str | None = None) -> None:
+        self._path = path
+        self._by_id, self._problems = _read(path, column)
 
-    return is_header(find_columns(path, is_header))
+    @classmethod
+    def read(cls, path: Path) -> Self | None:
+        is_header = partial(_is_header, column=None)
+        with suppress(InputError):  # Another layout may be no table at all.
+            if is_header(find_columns(path, is_header)):
+                return cls(path)
+        return None
+
+    def cache_key(self, request: Request) -> object:
+        # Replies that were cached without their sources are not used.
+        given = [(row.sources, row.cost_usd, row.seconds) for row in self._rows_for(request)]
+        return request.task, request.split, request.item_id, request.mode, request.labels, request.options, given
+
+    def lacks(self, item_id: str) -> bool:
+        return plain_id(item_id) not in self._by_id
+
+    def check(self, requests: Sequence[Request]) -> None:
+        needs_answers = any(request.form is not Form.SOURCES for request in requests)
+        if needs_answers and all(row.answer is None for rows in self._by_id.values() for row in rows):
+            raise ConfigError(f"{self._path} has sources but no answers, which is enough only for a retrieval task.")
+
+    def respond(self, request: Request) -> Response:
+        rows, name = self._rows_for(request), self._path.name
+        if any((row.answer, row.sources) != (rows[0].answer, rows[0].sources) for row in rows):
+            places = "; ".join(row.place for row in rows)
+            return Response.failure(f"{name} has different answers for the id {request.item_id} ({places})")
+        reader = result_reader(request.form)
+        if reader and (response := reader.from_cell(request, rows[0].answer if rows else None)):
+            return response
+        if not rows:
+            return Response.failure(f"{name} has no answer for the id {request.item_id}")
+        row = rows[0]
+        given = {"answer": _as_label(row.answer, request), "sources": row.sources, "cost_usd": row.cost_usd}
+        return replace(own_reply(given, request), seconds=row.seconds)
+
+    def _rows_for(self, request: Request) -> list[Prediction]:
+        task_split, mode = TaskSplit(request.task, request.split), str(request.mode)
+        rows = self._by_id.get(plain_id(request.item_id), [])
+        return [row for row in rows if (not request.task or row.fits(task_split)) and row.mode in ("", mode)]
+
+    def review(self, item_ids: Callable[[], ItemIds]) -> list[Problem]:
+        by_id, problems, path = self._by_id, self._problems, str(self._path)
+        tasks = {each: {plain_id(name): asked for name, asked in known.items()} for each, known in item_ids().items()}
+        unknown, repeated = [], []
+        for item_id, rows in by_id.items():
+            for row in rows:
+                fitting = [str(each) for each, known in tasks.items() if row.fits(each) and item_id in known]
+                if len(fitting) > 1:
+                    raise ConfigError(
+                        f"{path}, {row.place}: the id {item_id} is in both {fitting[0]} and {fitting[1]}. "
+                        "Choose one with --task or --split, or add a column `task` or `split`."
+                    )
+                unknown += [item_id] if not fitting and any(map(row.fits, tasks)) else []
+            repeated += [item_id] if max(Counter((row.task, row.split, row.mode) for row in rows).values()) > 1 else []
+        named = {"ids that no item has": unknown, "ids that it gives more than once": repeated}
+        for task_split, known in tasks.items():
+            asked = (item_id for item_id, is_asked in known.items() if is_asked)
+            missing = [each for each in asked if not any(row.fits(task_split) for row in by_id.get(each, ()))]
+            named[f"ids of {task_split} that it lacks"] = missing
+        # An item that is asked and has no one answer fails, so these need only warn.
+        return problems + [Problem(path, f"{kind}: {some_of(ids)}", warning=True) for kind, ids in named.items() if ids]
+
+
+def _as_label(answer: Any, request: Request) -> Any:
+    """An option's own text stands for its letter, and a list for its members."""
+    if isinstance(answer, list) and all(isinstance(each, str) for each in answer):
+        return ", ".join(answer)
+    if request.form is Form.CHOICE and answer not in request.labels and request.options.count(answer) == 1:
+        return request.labels[request.options.index(answer)]
+    return answer
 
 
 def _is_header(names: Sequence[str], column: str | None) -> bool:
     return bool(find_key(names, *_ID) and find_key(names, *([column] if column else (*_ANSWER, "sources"))))
 
 
-def read_predictions(path: Path, column: str | None) -> tuple[dict[str, list[Prediction]], list[Problem]]:
+def _read(path: Path, column: str | None) -> tuple[dict[str, list[Prediction]], list[Problem]]:
     """The rows by id, and a problem for each row that is left out."""
     table = read_table(path, lambda names: _is_header(names, column))
     ids, answers = find_key(table.columns, *_ID), find_key(table.columns, *([column] if column else _ANSWER))

@@ -16,6 +16,10 @@ _MOST_HASHED_BYTES = 8_000_000
 _INSTALLED = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")})
 
 
+def cause_of(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".encode(errors="replace").decode()
+
+
 def files_hash(paths: Iterable[Path]) -> str:
     stamps: list[object] = []
     for path in sorted(paths):

@@ -7,7 +7,7 @@ from typing import Any
 from unicodedata import normalize
 
 from legal_assets.scoring.answers import without_reasoning
-from legal_assets.scoring.spans.records import Citation
+from legal_assets.tasks.citations.spans.records import Citation
 
 _TYPE_WORDS = {"law": "law", "gesetz": "law", "norm": "law", "case": "case", "urteil": "case", "entscheidung": "case"}
 _LINE = re.compile(

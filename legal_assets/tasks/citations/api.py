@@ -22,7 +22,7 @@ from legal_assets.engine.selection import Scope
 from legal_assets.engine.stages.outputs import solve_in_batches
 from legal_assets.engine.wishes import Wish
 from legal_assets.models.base import ModelSpec
-from legal_assets.models.extractors.base import Extractor
+from legal_assets.models.own.function import OwnFunction
 from legal_assets.models.registry import open_backend
 from legal_assets.store import locations
 from legal_assets.store.format import ensure_format
@@ -31,6 +31,7 @@ from legal_assets.tasks.base import SAMPLE_SPLIT
 from legal_assets.tasks.citations import documents
 from legal_assets.tasks.citations.choosing import Choice
 from legal_assets.tasks.citations.diagnosis import Diagnosis
+from legal_assets.tasks.citations.extractors.base import Extractor
 from legal_assets.tasks.citations.figures import result_figures
 from legal_assets.tasks.citations.findings import Finding, Severity
 from legal_assets.tasks.citations.inputs import choose_data, choose_engine
@@ -94,6 +95,8 @@ def citations_run(
         store, clock = session.store, [time.perf_counter()]
         register_models(session.home, [spec], options)
         backend = session.models.backend(spec.name, options)
+        if isinstance(backend, OwnFunction):
+            backend.load()
         # Another call may want the same split to be another folder.
         with session.home.lock("citations"):
             clock.append(time.perf_counter())

@@ -8,7 +8,7 @@ from typing import Any
 
 from legal_assets.core.errors import InputError
 from legal_assets.files.text import read_lines
-from legal_assets.scoring.spans.tags import TYPE_OF_ENTITY, tagged_spans
+from legal_assets.tasks.citations.spans.tags import TYPE_OF_ENTITY, tagged_spans
 
 _TAG = re.compile(r"O|[BIESLU][-_]\S+|" + "|".join(TYPE_OF_ENTITY))
 _COLUMNS = re.compile(r"[ \t]+")

@@ -13,12 +13,12 @@ from legal_assets.files.columnar import read_columnar
 from legal_assets.files.json_files import read_records
 from legal_assets.files.keyed_records import KeyedRecords
 from legal_assets.files.keys import respell
-from legal_assets.scoring.spans.records import Annotation, RecordError, parse_citation, parse_relation
 from legal_assets.tasks.citations import layout, schemas
 from legal_assets.tasks.citations.conll import read_conll
 from legal_assets.tasks.citations.findings import CHECK_NAMES, Finding, Report, Severity
 from legal_assets.tasks.citations.markup import text_to_score
 from legal_assets.tasks.citations.record_checks import annotation_faults, schema_faults
+from legal_assets.tasks.citations.spans.records import Annotation, RecordError, parse_citation, parse_relation
 
 _LISTS = ("citations", "relations")
 _KEYS = ("doc_id", "text", "raw", "format", *_LISTS)

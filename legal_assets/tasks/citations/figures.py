@@ -45,7 +45,7 @@ def result_figures(
         "computed": computed,
         "cached": len(seconds) - computed,
         "sealed_uses": len(uses) if is_sealed(stored) else None,
-        "change": _change(store, stored, earlier, official, item_ids),
+        "change": _change(store, backend, stored, earlier, official, item_ids),
     }
     return figures, item_ids, mishaps.problems()
 
@@ -59,10 +59,10 @@ def _tallies(store: Store, result: Partition, item_ids: set[str]) -> dict[Protoc
 
 
 def _change(
-    store: Store, stored: Partition, earlier: Partition | None, now: Tally, item_ids: set[str]
+    store: Store, backend: Backend, stored: Partition, earlier: Partition | None, now: Tally, item_ids: set[str]
 ) -> dict[str, Any] | None:
-    """Against the result that this run replaced, if the extractor has changed and the documents have not."""
-    if earlier is None or earlier.meta["identity"] == stored.meta["identity"]:
+    """Against the result that this run replaced, if the extractor may have changed and the documents have not."""
+    if earlier is None or (backend.is_versioned and earlier.meta["identity"] == stored.meta["identity"]):
         return None
     if any(earlier.meta[name] != stored.meta[name] for name in ("dataset_version", "scorer_version")):
         return None

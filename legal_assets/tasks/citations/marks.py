@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from legal_assets.scoring.spans.records import Citation
 from legal_assets.tasks.citations.scoring.mistakes import Mistake
+from legal_assets.tasks.citations.spans.records import Citation
 from legal_assets.tasks.presentation import Piece
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from legal_assets.scoring.spans.offsets import misplaced
-from legal_assets.scoring.spans.records import Citation
+from legal_assets.tasks.citations.spans.offsets import misplaced
+from legal_assets.tasks.citations.spans.records import Citation
 
 _SIGNS = {
     "html": re.compile(r"</?[a-zA-Z][^<>]*>|&#?\w+;"),

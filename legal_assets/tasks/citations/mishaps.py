@@ -5,7 +5,7 @@ from collections import Counter
 from legal_assets.core.errors import Problem
 from legal_assets.core.records import Response, Status
 from legal_assets.models.base import Backend
-from legal_assets.models.extractors.predictions import PredictionsFile
+from legal_assets.models.own.predictions import Predictions
 
 
 class Mishaps:
@@ -21,9 +21,9 @@ class Mishaps:
             self._note(response.status, f"{item_id}: {response.error}")
         if response.truncated:
             self._note("truncated", item_id)
-        if isinstance(self._backend, PredictionsFile):
-            known = self._backend.known_ids
-            if item_id not in known and item_id.rpartition("#")[0] not in known:
+        if isinstance(self._backend, Predictions):
+            layout = self._backend.layout
+            if layout.lacks(item_id) and layout.lacks(item_id.rpartition("#")[0]):
                 self._note("absent", item_id)
 
     def _note(self, kind: str, example: str) -> None:

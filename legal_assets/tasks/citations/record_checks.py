@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from legal_assets.scoring.spans.offsets import offset_fault
-from legal_assets.scoring.spans.records import Annotation, Citation
 from legal_assets.tasks.citations.findings import Severity
+from legal_assets.tasks.citations.spans.offsets import offset_fault
+from legal_assets.tasks.citations.spans.records import Annotation, Citation
 
 Fault = tuple[str, str, Severity]
 

@@ -12,10 +12,10 @@ from legal_assets.scoring.clusters import SIZE
 from legal_assets.scoring.counts import Protocol, Totals
 from legal_assets.scoring.intervals import estimate
 from legal_assets.scoring.paired import contrast, difference
-from legal_assets.scoring.spans.records import TYPES
 from legal_assets.tasks.citations.scoring.counts import VERDICTS
 from legal_assets.tasks.citations.scoring.fields import OUTCOMES
 from legal_assets.tasks.citations.scoring.metrics import FIELD_PAIRS, citation_metrics
+from legal_assets.tasks.citations.spans.records import TYPES
 
 _HEADLINES = {"span_exact": "exact", "span_overlap": "overlap"}
 _BY_TYPE = {kind: f"{kind}_exact" for kind in TYPES} | {f"{kind}_overlap": f"{kind}_overlap" for kind in TYPES}

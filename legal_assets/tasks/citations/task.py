@@ -16,7 +16,6 @@ from legal_assets.core.records import Form, Item, Method, Prompt, Request, Respo
 from legal_assets.files.yaml_files import read_yaml
 from legal_assets.scoring.clusters import SIZE
 from legal_assets.scoring.counts import Array, Protocol, Score, Totals
-from legal_assets.scoring.spans.records import Annotation, Citation, parse_annotation
 from legal_assets.tasks.base import Task
 from legal_assets.tasks.citations import versions
 from legal_assets.tasks.citations.alignment import align
@@ -24,6 +23,7 @@ from legal_assets.tasks.citations.marks import marked_pieces
 from legal_assets.tasks.citations.scoring.counts import VERDICTS, Counts, count_document
 from legal_assets.tasks.citations.scoring.metrics import citation_metrics
 from legal_assets.tasks.citations.scoring.mistakes import Mistake, find_mistakes, is_invented
+from legal_assets.tasks.citations.spans.records import Annotation, Citation, parse_annotation
 from legal_assets.tasks.presentation import MarkedAnswer, Piece
 
 TASK = "citations_de"

@@ -30,6 +30,7 @@ WHOLE = replace(
     documents=(Document("lease.pdf", "The landlord repairs."),),
     columns={"matter": "M-7"},
 )
+ALL = "User: Hello\n\nAssistant: Yes?\n\nUser: Read this. Who repairs?"
 
 
 @pytest.fixture
@@ -136,9 +137,9 @@ def test_functions_of_one_name_are_stored_apart(home):
 @pytest.mark.parametrize(
     ("function", "output"),
     [
-        (lambda prompt, item: f"{prompt} {item['id']}", "Read this. Who repairs? q1"),
-        (lambda item, text: f"{text} {item['id']}", "Read this. Who repairs? q1"),
-        (lambda *, item, prompt: f"{prompt} {item['id']}", "Read this. Who repairs? q1"),
+        (lambda prompt, item: f"{prompt} {item['id']}", ALL + " q1"),
+        (lambda item, text: f"{text} {item['id']}", ALL + " q1"),
+        (lambda *, item, prompt: f"{prompt} {item['id']}", ALL + " q1"),
         (lambda item, top=3: f"{item['question']} {top}", "Who repairs? 3"),
         (functools.partial(lambda top, text, item=None: f"{top} {item['id']}", 3), "3 q1"),
     ],

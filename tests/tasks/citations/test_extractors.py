@@ -11,11 +11,11 @@ from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Item, Response
 from legal_assets.models.base import ModelSpec
-from legal_assets.models.extractors import refex
 from legal_assets.models.registry import open_backend
 from legal_assets.tasks.citations.alignment import align
 from legal_assets.tasks.citations.choosing import BUNDLED
 from legal_assets.tasks.citations.diagnosis import Diagnosis
+from legal_assets.tasks.citations.extractors import refex
 from legal_assets.tasks.citations.inputs import choose_engine
 from legal_assets.tasks.citations.page import Page
 from legal_assets.tasks.citations.task import CitationTask, Comparison

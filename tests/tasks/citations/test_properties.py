@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
-from legal_assets.scoring.spans.records import Annotation, Citation, parse_annotation
 from legal_assets.tasks.citations.alignment import align
 from legal_assets.tasks.citations.choosing import choose_in_folder
 from legal_assets.tasks.citations.conll import read_conll
@@ -18,6 +17,7 @@ from legal_assets.tasks.citations.items import read_items
 from legal_assets.tasks.citations.scoring.counts import count_document
 from legal_assets.tasks.citations.scoring.matching import greedy_pairs, maximum_pairs, overlap
 from legal_assets.tasks.citations.scoring.mistakes import find_mistakes
+from legal_assets.tasks.citations.spans.records import Annotation, Citation, parse_annotation
 from tests.tasks.citations.builders import TEXT, gold, write_dataset
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)

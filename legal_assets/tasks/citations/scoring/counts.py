@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from legal_assets.scoring.counts import Protocol
-from legal_assets.scoring.spans.records import TYPES, Annotation, Citation
 from legal_assets.tasks.citations.scoring.fields import (
     FIELDS_OF_TYPE,
     OUTCOMES,
@@ -14,6 +13,7 @@ from legal_assets.tasks.citations.scoring.fields import (
     values_given,
 )
 from legal_assets.tasks.citations.scoring.matching import Pairs, greedy_pairs, maximum_pairs
+from legal_assets.tasks.citations.spans.records import TYPES, Annotation, Citation
 
 Counts = dict[str, float]
 VERDICTS = ("tp", "fp", "fn")

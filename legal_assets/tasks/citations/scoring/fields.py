@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from legal_assets.scoring.spans.records import Citation
 from legal_assets.tasks.citations.scoring.matching import Pairs
+from legal_assets.tasks.citations.spans.records import Citation
 
 FIELDS_OF_TYPE = {"law": ("book", "number"), "case": ("court", "file_number")}
 STRUCTURE = "structure"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from heapq import heappop, heappush
 from operator import attrgetter
 
-from legal_assets.scoring.spans.records import Citation
+from legal_assets.tasks.citations.spans.records import Citation
 
 Pairs = list[tuple[Citation, Citation]]
 _START = attrgetter("start")

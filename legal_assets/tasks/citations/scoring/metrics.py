@@ -1,8 +1,8 @@
 """Summed counts to metrics."""
 
 from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Totals, ratio
-from legal_assets.scoring.spans.records import TYPES
 from legal_assets.tasks.citations.scoring.fields import FIELDS_OF_TYPE, STRUCTURE
+from legal_assets.tasks.citations.spans.records import TYPES
 
 MATCHES = ("exact", "overlap", *(f"{kind}_{match}" for match in ("exact", "overlap") for kind in TYPES), "relation")
 # Each field's score, and the count that says whether there was a pair of citations to compare it on.

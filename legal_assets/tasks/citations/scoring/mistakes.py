@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from legal_assets.scoring.spans.records import Citation
+from legal_assets.tasks.citations.spans.records import Citation
 
 Side = Literal["miss", "false_alarm"]
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from unicodedata import normalize
 
-from legal_assets.scoring.spans.records import Citation
+from legal_assets.tasks.citations.spans.records import Citation
 
 _Slicer = Callable[[int, int], str]
 

@@ -8,12 +8,12 @@ from legal_assets.core import versions
 from legal_assets.core.home import Home
 from legal_assets.core.records import Request
 from legal_assets.models.base import Identity, ModelSpec, parse_settings
-from legal_assets.models.extractors.base import Extractor
-from legal_assets.models.extractors.tagger_settings import TokenClassifierSettings
 from legal_assets.models.hf.identity import Checkpoint, find_checkpoint
+from legal_assets.tasks.citations.extractors.base import Extractor
+from legal_assets.tasks.citations.extractors.tagger_settings import TokenClassifierSettings
 
 if TYPE_CHECKING:
-    from legal_assets.models.extractors.tagger import Tagger
+    from legal_assets.tasks.citations.extractors.tagger import Tagger
 
 
 class TokenClassifier(Extractor):
@@ -34,7 +34,7 @@ class TokenClassifier(Extractor):
 
     @cached_property
     def tagger(self) -> "Tagger":
-        from legal_assets.models.extractors.tagger import Tagger
+        from legal_assets.tasks.citations.extractors.tagger import Tagger
 
         devices = self._held.enter_context(self.gpus.lease(self.spec.name))
         return Tagger(self.checkpoint, self.settings, devices[0].torch_name if devices else "cpu")

@@ -9,9 +9,9 @@ from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokeni
 from transformers.utils import logging as transformers_logging
 
 from legal_assets.core.errors import ConfigError
-from legal_assets.models.extractors.tagger_settings import TokenClassifierSettings
 from legal_assets.models.hf.identity import Checkpoint
-from legal_assets.scoring.spans.tags import TYPE_OF_ENTITY, split_tag, tagged_spans
+from legal_assets.tasks.citations.extractors.tagger_settings import TokenClassifierSettings
+from legal_assets.tasks.citations.spans.tags import TYPE_OF_ENTITY, split_tag, tagged_spans
 
 # RoBERTa-like models reserve two of their positions.
 _RESERVED_POSITIONS = 2

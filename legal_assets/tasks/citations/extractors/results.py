@@ -6,8 +6,8 @@ from dataclasses import fields, is_dataclass
 from numbers import Integral
 from typing import Any
 
-from legal_assets.scoring.spans.records import RecordError
-from legal_assets.scoring.spans.tags import TYPE_OF_ENTITY
+from legal_assets.tasks.citations.spans.records import RecordError
+from legal_assets.tasks.citations.spans.tags import TYPE_OF_ENTITY
 
 _TYPE_KEYS = ("type", "label", "entity_group")
 _REFEX_FIELDS = {"law": ("book", "number", "resolves_to"), "case": ("court", "file_number", "date")}

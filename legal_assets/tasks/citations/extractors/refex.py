@@ -19,9 +19,9 @@ from legal_assets.core.home import Home
 from legal_assets.core.processes import Processes, usable_cores
 from legal_assets.core.records import Request, Response
 from legal_assets.models.base import Identity, ModelSpec, Settings, parse_settings
-from legal_assets.models.extractors.base import Extractor
-from legal_assets.models.extractors.results import refex_record
 from legal_assets.models.own.user_code import files_hash, files_in
+from legal_assets.tasks.citations.extractors.base import Extractor
+from legal_assets.tasks.citations.extractors.results import refex_record
 
 _PACKAGE = "legal-reference-extraction"
 # About a second's work, which is what starting the workers costs.
@@ -89,7 +89,7 @@ class Refex(Extractor):
             found[:] = [replace(each, span=each.span and map_span_to_raw(each.span, document)) for each in found]
         return result
 
-    def as_record(self, result: Any, request: Request) -> dict[str, Any]:
+    def as_record(self, result: Any) -> dict[str, Any]:
         return refex_record(result)
 
 

@@ -1,12 +1,13 @@
 """A vendor's answers in the layout of the review table. A request names its cell in `extra[CELL]`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 from legal_assets.core.errors import ConfigError, Problem
-from legal_assets.core.records import Request, Response
+from legal_assets.core.records import Form, Request, Response
 from legal_assets.documents.review_tables import (
     FieldColumns,
     contract_key,
@@ -17,11 +18,14 @@ from legal_assets.documents.review_tables import (
 )
 from legal_assets.files.keys import find_key
 from legal_assets.files.tables import Row, Table, read_table
+from legal_assets.models.own.layouts import ItemIds, Layout
 from legal_assets.models.own.replies import CELL, own_reply, some_of
 from legal_assets.scoring.values import DateOrder, ValueType, first_ambiguous_date, order_shown_by
 
 
-class ReviewSheet:
+class ReviewSheet(Layout):
+    forms = frozenset({Form.FIELDS})
+
     def __init__(self, table: Table) -> None:
         self._table = table
         self._fields = field_columns(table.columns)
@@ -33,10 +37,13 @@ class ReviewSheet:
                 self._rows[contract_key(name := str(row.cells[column]))].append((name, row))
 
     @classmethod
-    def read(cls, path: Path) -> "ReviewSheet | None":
+    def read(cls, path: Path) -> Self | None:
         """None if no column names contracts."""
         table = read_table(path, is_review_header)
         return cls(table) if table.rows and len(table.columns) > 1 and document_columns(table) else None
+
+    def cache_key(self, request: Request) -> object:
+        return request.extra[CELL]
 
     def check(self, requests: Sequence[Request]) -> None:
         """Refuses a column of dates whose order neither the sheet nor the task shows."""
@@ -70,9 +77,9 @@ class ReviewSheet:
         order = next(iter(self._shown_orders(columns)), None) if cell["type"] == ValueType.DATE else None
         return replace(reply, detail={**reply.detail, "date_order": order}) if order else reply
 
-    def review(self, item_ids: Iterable[str]) -> list[Problem]:
+    def review(self, item_ids: Callable[[], ItemIds]) -> list[Problem]:
         """An item that the sheet lacks fails, so rows that no item has need only warn."""
-        contracts = {contract_key(item_id[: item_id.rfind("__")]) for item_id in item_ids}
+        contracts = {contract_key(item_id[: item_id.rfind("__")]) for known in item_ids().values() for item_id in known}
         known = {id(row) for key in contracts for _, row in self._rows.get(key, ())}
         unknown = [row.place for row in self._table.rows if id(row) not in known]
         warnings = [f"rows for contracts that the review table lacks: {some_of(unknown)}"] if unknown else []
