@@ -67,11 +67,12 @@ def build_attempts(
 
 def _with_item(request: Request, item: Item) -> Request:
     """The task's own values come first."""
+    passages = {name: item.context[name] for name in ("context", "instruction") if item.context.get(name)}
     return replace(
         request,
         question=request.question or item.question,
         documents=request.documents or item.documents,
-        columns=request.columns or item.metadata,
+        columns=request.columns or {**item.metadata, **passages},
     )
 
 
