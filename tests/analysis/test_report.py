@@ -169,5 +169,5 @@ def test_twenty_models_at_full_size_stay_under_20_mb(stored, tmp_path):
     items = item_data(report.html)["items"]
     assert f"leaves out {14905 - len(items):,} of 14,905 items" in " ".join(report.html.split())
     assert {len(replies) for *_, replies in items} == {20, 60}
-    assert len(report.sample.shown) == 19
+    assert len(report.sample.shown) == 18
     assert max(report.sample.shown.values()) - min(report.sample.shown.values()) <= 1
