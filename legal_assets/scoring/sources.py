@@ -39,13 +39,6 @@ class Located:
     differences: tuple[Difference, ...] = ()
     problem: str | None = None
 
-    @property
-    def text(self) -> str:
-        """The document's own words where the source can be placed in it."""
-        if self.document and self.spans:
-            return self.document.text[self.spans[0].start : self.spans[0].end]
-        return "" if self.document else self.own_text or ""
-
 
 def locate(source: Source, corpus: Corpus, attached: Sequence[Document] = ()) -> Located:
     name, text = (source, None) if isinstance(source, str) else (source["document"], source.get("text"))

@@ -87,6 +87,10 @@ def test_the_document_that_holds_the_words_wins_over_one_that_nearly_does():
         ('It says "the fee is due now" and “no refund is owed”.', ["the fee is due now", "no refund is owed"]),
         ('It says "goods (the "Products") are sold here".', ['goods (the "Products") are sold here']),
         ('See ""Term" means one whole year" there.', ['"Term" means one whole year']),
+        (
+            'See "Shop"), and the fee is due" and “Shop"), so it is due”.',
+            ['Shop"), and the fee is due', 'Shop"), so it is due'],
+        ),
         ("The buyer's view: 'the parties' rights don't end here'.", ["the parties' rights don't end here"]),
         (
             "Es heißt „der Mieter zahlt die Miete“ und « le prix est dû ».",

@@ -26,7 +26,10 @@ from legal_assets.tasks.citations.extractors.results import user_record
 from legal_assets.tasks.citations.spans.tags import tagged_spans
 from legal_assets.tasks.laiw.imports import Import
 from legal_assets.tasks.laiw.write_outs import Row
+from legal_assets.tasks.open.claims import Claims
+from legal_assets.tasks.open.sources import SourceChecks
 from legal_assets.tasks.registry import benchmarks
+from legal_assets.tasks.scorers import Grades
 from legal_assets.tasks.scotus.generation.argument import Argument
 from legal_assets.tasks.scotus.generation.questions import generate_questions
 from legal_assets.tasks.scotus.kinds import INTENTION, KINDS
@@ -96,6 +99,22 @@ def retrieval():
         for sources in (bm25.ranking(request), wrong + bm25.ranking(request), [])
         if (score := task.score(item, response := Response("", sources=sources), "official"))
     ]
+
+
+def sourced_answer():
+    (_, (item, _)), *_ = (each for each in tasks_of("retrieval") if each[0].name == "invented_passages")
+    reply = 'It says "the tenant may pay the rent" [1]. The seller "shall deliver the goods" [2]. No more is said [3].'
+    return replace(item, answer="the first day"), Response(reply, sources=["invented_lease.txt", "invented_sale.txt"])
+
+
+def source_checks():
+    checks, answer = SourceChecks({}), sourced_answer()
+    return checks.counts(*answer, Grades()), list(checks.details(*answer, Grades()))
+
+
+def claims():
+    scorer, answer = Claims(SourceChecks({})), sourced_answer()
+    return [each.prompt for each in next(scorer.grade(*answer))], list(scorer.details(*answer, Grades()))
 
 
 def metrics():
@@ -169,6 +188,8 @@ def imported_items():
 PROBES = {
     "choice_scorer": partial(scorer, "scotus"),
     "retrieval_scorer": retrieval,
+    "open_sources": source_checks,
+    "open_claims": claims,
     "metrics": metrics,
     "reviewing": reviewing,
     "grading": grading,

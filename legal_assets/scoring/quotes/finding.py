@@ -7,6 +7,7 @@ from typing import NamedTuple
 from legal_assets.scoring.quotes.text import MODALS, NEGATIONS, is_number, words_in
 
 _DOUBLE = re.compile(r'["“”„«»「」『』＂]')
+_CURLY_CLOSING = re.compile("[^“”]*”")
 _SINGLE_OPENING = r"(?<![^\s(\[*_:—–])['‘](?!\d\ds?\b(?! \w))(?=[\w\[(.…*$\"“])"
 _SINGLE = re.compile(rf"(?P<opening>{_SINGLE_OPENING})|(?<=\S)['’](?![^\W_])")
 _BLOCK = re.compile(r"(?m)(?:^[ \t]*>+[ \t]*(?![—–]|-- )[^\s>].*\n?)+")
@@ -43,19 +44,25 @@ def quotations_in(answer: str) -> list[Quotation]:
 
 def _in_double_marks(answer: str) -> Iterator[tuple[int, int]]:
     opened: list[re.Match[str]] = []
+    last_start = None
     for mark in _DOUBLE.finditer(answer):
-        if not _opens(answer, mark, opened[-1].group() if opened else ""):
-            if opened:
-                yield opened.pop().end(), mark.start()
-            continue
-        # A quotation of several paragraphs opens each of them, and closes only the last.
-        if opened and (gap := re.search(r"\n\s*\n\s*\Z", answer[opened[-1].end() : mark.start()])):
-            start = opened.pop().end()
-            yield start, start + gap.start()
-        opened.append(mark)
+        opens = _opens(answer, mark, opened[-1].group() if opened else "")
+        if opens:
+            # A quotation of several paragraphs opens each of them, and closes only the last.
+            if opened and (gap := re.search(r"\n\s*\n\s*\Z", answer[opened[-1].end() : mark.start()])):
+                start = opened.pop().end()
+                yield start, start + gap.start()
+            opened.append(mark)
+        elif opens is not None and opened:
+            last_start = opened.pop().end()
+            yield last_start, mark.start()
+        elif opens is not None and last_start is not None and "\n" not in answer[last_start : mark.start()]:
+            # The quotation began inside another pair of marks, whose closing one was taken for its own.
+            yield last_start, mark.start()
 
 
-def _opens(answer: str, mark: re.Match[str], last_opened: str) -> bool:
+def _opens(answer: str, mark: re.Match[str], last_opened: str) -> bool | None:
+    """None for a mark that neither opens nor closes."""
     sign = mark.group()
     if (last_opened, sign) in {("„", "“"), ("»", "«")} or sign in "”」』":
         return False
@@ -63,12 +70,14 @@ def _opens(answer: str, mark: re.Match[str], last_opened: str) -> bool:
         return True
     if sign == "»":
         return not last_opened
-    before, after = answer[mark.start() - 1 : mark.start()], answer[mark.end() : mark.end() + 1]
-    if not last_opened:
-        # After a digit it means inches.
-        return not before.isdigit()
-    follows_gap = before.isspace() or before in "([" or (mark.start() > 0 and answer[mark.start() - 1] == last_opened)
-    return follows_gap and (after.isalnum() or after in ("[", "(", "$", "*"))
+    if last_opened == "“" and _CURLY_CLOSING.match(answer, mark.end()):
+        return None
+    before, after = answer[mark.start() - 1 : mark.start()] or " ", answer[mark.end() : mark.end() + 1]
+    follows_gap = before.isspace() or before in ("(", "[", last_opened)
+    if last_opened:
+        return follows_gap and (after.isalnum() or after in ("[", "(", "$", "*"))
+    # After a digit it means inches.
+    return None if before.isdigit() else follows_gap or bool(after.strip(" \n).,;"))
 
 
 def _in_single_marks(answer: str) -> Iterator[tuple[int, int]]:

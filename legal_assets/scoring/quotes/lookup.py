@@ -1,7 +1,7 @@
 """Looks a quotation up in documents, allowing the changes that a lawyer may make and no others."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -29,6 +29,8 @@ _SENTENCE_END = re.compile(r"[.;]\s+(?=[A-Z(\d])")
 _LONGEST_ELLIPSIS = 300
 _LONGEST_REPLACED = 8
 _UNIQUE_PART = 8
+# Of the places where the part before could end, so many of the nearest are tried.
+_MOST_TRIED = 3
 # The share of its words that a quotation must have in common with a passage to count as that passage, altered.
 _LEAST_SHARED = 0.6
 
@@ -77,13 +79,13 @@ class _Part:
 
 def look_up(quote: str, documents: Iterable[Document]) -> Lookup:
     """The first document that holds the quotation, else the passage most like it. Each document is indexed once."""
-    indexes = [index_of(document) for document in documents]
     edited = _WORD_START.sub(r"\1", _EDITORS_NOTE.sub(" ", quote))
     parts = _parts(edited)
     # Brackets and dots may be the document's own.
     literal = [word.key for word in words_in(quote)]
-    flagged = None
-    for index in indexes if literal else ():
+    flagged, indexes = None, []
+    for index in map(index_of, documents) if literal else ():
+        indexes.append(index)
         for text in dict.fromkeys([index, index.body]):
             if span := next(text.occurrences(literal), None):
                 return _passage(text, *span, ())
@@ -99,7 +101,7 @@ def look_up(quote: str, documents: Iterable[Document]) -> Lookup:
 
 def _passage(index: Index, first: int, last: int, differences: Sequence[Difference]) -> Lookup:
     status = QuoteStatus.ALTERED if differences else QuoteStatus.FOUND
-    return Lookup(status, index.document, index.words[first].start, index.words[last - 1].end, tuple(differences))
+    return Lookup(status, index.document, index.starts[first], index.ends[last - 1], tuple(differences))
 
 
 def _parts(quote: str) -> list[_Part]:
@@ -118,32 +120,44 @@ def _parts(quote: str) -> list[_Part]:
     return [*parts, _Part([], after_ellipsis, inserted)] if parts else []
 
 
+class _Chain(NamedTuple):
+    """The parts so far, as a range of the document's words."""
+
+    first: int
+    last: int
+    differences: tuple[Difference, ...]
+
+    def extended(self, last: int, change: Difference | None) -> "_Chain":
+        return _Chain(self.first, last, (*self.differences, change) if change else self.differences)
+
+    @property
+    def cost(self) -> tuple[int, int]:
+        return len(self.differences), self.last - self.first
+
+
 def _in_order(parts: Sequence[_Part], index: Index) -> Lookup | None:
     """The shortest passage that has every part in order, preferring one whose gaps change no meaning."""
     *worded, closing = parts
-    places = []
-    for part in worded:
-        places.append(list(index.occurrences(part.keys, any_ending=part.any_ending)))
-        if not places[-1]:
-            return None
-    best: tuple[int, int, Lookup] | None = None
-    for first, last in places[0]:
-        gaps = []
-        for (before, part), found in zip(pairwise(worded), places[1:], strict=True):
-            following = bisect_left(found, (last, 0))
-            if following == len(found) or found[following][0] - last > _widest_gap(before, part, index):
-                break
-            gaps.append((part, last, found[following][0]))
-            last = found[following][1]
-        else:
-            # At either end, a bracket may stand for the word next to the passage.
-            ends = [(worded[0], max(first - 1, 0), first), (closing, last, min(last + 1, len(index.keys)))]
-            changes = [_change_in_gap(part, index, *gap) for part, *gap in gaps]
-            changes += [_change_in_brackets(part.inserted, index, *gap) for part, *gap in ends if part.inserted]
-            differences = [change for change in changes if change]
-            if best is None or (len(differences), last - first) < best[:2]:
-                best = len(differences), last - first, _passage(index, first, last, differences)
-    return best[2] if best else None
+    # At either end, a bracket may stand for the word next to the passage.
+    chains = [
+        _Chain(first, last, ()).extended(last, _change_at_end(worded[0], index, first - 1))
+        for first, last in index.occurrences(worded[0].keys, any_ending=worded[0].any_ending)
+    ]
+    for before, part in pairwise(worded):
+        ends, widest, longer = [chain.last for chain in chains], _widest_gap(before, part, index), []
+        for first, last in index.occurrences(part.keys, any_ending=part.any_ending) if chains else ():
+            near = chains[bisect_left(ends, first - widest) : bisect_right(ends, first)][-_MOST_TRIED:]
+            if tried := [each.extended(last, _change_in_gap(part, index, each.last, first)) for each in near]:
+                longer.append(min(tried, key=lambda chain: chain.cost))
+        chains = longer
+    whole = (chain.extended(chain.last, _change_at_end(closing, index, chain.last)) for chain in chains)
+    best = min(whole, key=lambda chain: chain.cost, default=None)
+    return _passage(index, *best) if best else None
+
+
+def _change_at_end(part: _Part, index: Index, at: int) -> Difference | None:
+    beside = max(at, 0), min(at + 1, len(index.keys))
+    return _change_in_brackets(part.inserted, index, *beside) if part.inserted else None
 
 
 def _widest_gap(before: _Part, part: _Part, index: Index) -> int:
@@ -155,7 +169,7 @@ def _widest_gap(before: _Part, part: _Part, index: Index) -> int:
 def _change_in_gap(part: _Part, index: Index, first: int, last: int) -> Difference | None:
     if not part.after_ellipsis:
         return _change_in_brackets(part.inserted, index, first, last)
-    left_out = index.document.text[index.words[first - 1].end : index.words[last].start] if last > first else ""
+    left_out = index.document.text[index.ends[first - 1] : index.starts[last]] if last > first else ""
     # Only the sentences that are quoted in part can be reversed by what is left out.
     sentences = _SENTENCE_END.split(
         _NO_DENIAL.sub(" ", " ".join(f"x{left_out}{index.text_of(last, last + 1)}".split()))

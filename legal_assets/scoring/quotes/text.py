@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -59,10 +60,12 @@ class Index:
 
     def __init__(self, document: Document, words: Sequence[Word]) -> None:
         self.document = document
-        self.words = words
+        # Arrays, because the indexes of many long contracts are kept at once.
+        self.starts = array("q", (word.start for word in words))
+        self.ends = array("q", (word.end for word in words))
         self.keys = [word.key for word in words]
         self._joined = "".join(self.keys)
-        self._offsets = [0, *accumulate(map(len, self.keys))]
+        self._offsets = array("q", accumulate(map(len, self.keys), initial=0))
 
     def occurrences(self, keys: Sequence[str], *, any_ending: bool = False) -> Iterator[tuple[int, int]]:
         """The ranges of whole words that spell `keys`. With `any_ending` the last word may go on."""
@@ -75,7 +78,7 @@ class Index:
     def text_of(self, first: int, last: int) -> str:
         if first >= last:
             return ""
-        return " ".join(self.document.text[self.words[first].start : self.words[last - 1].end].split())
+        return " ".join(self.document.text[self.starts[first] : self.ends[last - 1]].split())
 
     @cached_property
     def pairs(self) -> dict[tuple[str, str], list[int]]:
@@ -89,11 +92,12 @@ class Index:
     def body(self) -> "Index":
         """The same without page numbers, headers and footers."""
         edges = [edge for span in _page_furniture(self.document) for edge in span]
-        kept = [word for word in self.words if bisect_right(edges, word.start) % 2 == 0]
-        return self if len(kept) == len(self.words) else Index(self.document, kept)
+        words = map(Word, self.keys, self.starts, self.ends)
+        kept = [word for word in words if bisect_right(edges, word.start) % 2 == 0]
+        return self if len(kept) == len(self.keys) else Index(self.document, kept)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def index_of(document: Document) -> Index:
     return Index(document, words_in(document.text))
 

@@ -9,8 +9,10 @@ from typing import Any
 from legal_assets.core.errors import InputError
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
+from legal_assets.files.keys import find_key
 from legal_assets.files.tables import TABLE_SUFFIXES
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.custom.columns import is_plain_header
 from legal_assets.tasks.custom.data_files import data_files, refuse_namesakes
 from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.custom.names import is_shard, task_split_of
@@ -21,6 +23,7 @@ from legal_assets.tasks.open.items import attached_files, authorities_file, open
 from legal_assets.tasks.open.review_sheets import is_review_sheet
 from legal_assets.tasks.open.task import OpenTask
 from legal_assets.tasks.registry import benchmarks
+from legal_assets.tasks.retrieval.corpus import corpus_files
 
 
 class OpenQuestions(Benchmark):
@@ -50,6 +53,8 @@ class OpenQuestions(Benchmark):
         needed = [definition.path, *places, authorities_file(definition)]
         for path in _local_tables(definition):
             names = _header(definition, path)
+            if corpus := columns.corpus_of(definition, names):
+                needed += corpus_files(corpus)
             if columns.is_oab(names):
                 needed.append(oab_guidelines_file(path))
             elif definition.task_file or columns.may_have_attachments(names, surely_open=True):
@@ -109,7 +114,9 @@ def _is_open(definition: Definition) -> bool:
     if not (tables := _local_tables(definition)):
         return False
     names = _header(definition, tables[0])
-    if columns.is_open_header(definition, names):
+    has_options = is_plain_header([name for name in names if not find_key([name], *columns.ANSWER)])
+    is_searched = columns.is_header(definition, names) and not has_options and columns.corpus_of(definition, names)
+    if is_searched or columns.is_open_header(definition, names):
         return True
     may_be_open = columns.may_have_attachments(names, surely_open=False) or columns.may_lack_answers(names)
     if not (columns.is_header(definition, names) and may_be_open):

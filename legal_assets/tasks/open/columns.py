@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from legal_assets.documents import names_files
 from legal_assets.files.keys import find_key, has_keys
@@ -10,11 +11,12 @@ from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS
 from legal_assets.tasks.custom.columns import ATTACHMENTS, instruction_column, is_plain_header, lacks
 from legal_assets.tasks.custom.definition import Definition, listed
 from legal_assets.tasks.custom.turns import MESSAGES, messages_column
+from legal_assets.tasks.retrieval.sheets import GOLD_DOCUMENT, GOLD_PASSAGES, corpus_place
 
 _QUESTION = ("question", "question_text", "frage", "问题", "题目", "prompt", MESSAGES)
 _REFERENCE = ("reference", "model_answer", "ideal_answer", "musterlösung", "参考答案")
 # A table with one of these is a free-text task, unless it has attachments or its task file says `kind: open`.
-_ANSWER = ("reference_answer", "answer", "expected_answer", "gold_answer", "correct_answer", "antwort", "答案")
+ANSWER = ("reference_answer", "answer", "expected_answer", "gold_answer", "correct_answer", "antwort", "答案")
 _CONTEXT = ("context", "passage", "facts", "fact_pattern", "sachverhalt")
 # These hold either the names of files or the text itself.
 _DOCUMENTS = ("document(s)", "documents", "document", "files", "file", "file_name", "contract", "dokument", "dokumente")
@@ -37,6 +39,9 @@ class Roles:
     messages: str | None
     # Says by yes or no whether the question has an answer, or whether it has none.
     answerable: str | None
+    # What a system should find. No model is shown them.
+    gold_passages: str | None
+    gold_document: str | None
 
 
 def is_prbench(names: Sequence[str]) -> bool:
@@ -53,14 +58,14 @@ def is_oab(names: Sequence[str]) -> bool:
 
 def is_header(definition: Definition, names: Sequence[str]) -> bool:
     given = definition.settings.columns
-    standards = filter(None, (given.reference, given.rubric, given.answer, *_REFERENCE, *RUBRIC_COLUMNS, *_ANSWER))
+    standards = filter(None, (given.reference, given.rubric, given.answer, *_REFERENCE, *RUBRIC_COLUMNS, *ANSWER))
     is_plain = find_key(names, *([given.question] if given.question else _QUESTION)) and find_key(names, *standards)
     return bool(is_plain) or is_prbench(names) or is_oab(names)
 
 
 def is_open_header(definition: Definition, names: Sequence[str]) -> bool:
     """Whether the header alone shows open questions. A table with an answer column or options is not taken."""
-    if not is_header(definition, names) or find_key(names, *_ANSWER):
+    if not is_header(definition, names) or find_key(names, *ANSWER):
         return False
     # Beside a rubric, a `label` is the question's topic.
     has_rubric = find_key(names, *RUBRIC_COLUMNS)
@@ -69,6 +74,13 @@ def is_open_header(definition: Definition, names: Sequence[str]) -> bool:
 
 def may_have_attachments(names: Sequence[str], *, surely_open: bool) -> bool:
     return bool(find_key(names, *ATTACHMENTS, *_CONTEXT, *(_DOCUMENTS if surely_open else ())))
+
+
+def corpus_of(definition: Definition, names: Sequence[str]) -> Path | None:
+    """A folder `corpus` that no task file names counts only for a table that says what should be found in it."""
+    settings = definition.settings
+    is_meant = settings.corpus or settings.columns.passages or find_key(names, *GOLD_PASSAGES, *GOLD_DOCUMENT)
+    return corpus_place(definition) if is_meant else None
 
 
 def may_lack_answers(names: Sequence[str]) -> bool:
@@ -109,7 +121,7 @@ def find_roles(definition: Definition, table: Table) -> Roles:
         return chosen.get(role)
 
     question = column("question", *_QUESTION)
-    reference = chosen["answer"] or column("reference", *_REFERENCE, *_ANSWER)
+    reference = chosen["answer"] or column("reference", *_REFERENCE, *ANSWER)
     rubric = column("rubric", *RUBRIC_COLUMNS)
     if question is None or not (reference or rubric):
         raise lacks(definition, table, "reference" if question else "question")
@@ -117,6 +129,7 @@ def find_roles(definition: Definition, table: Table) -> Roles:
     texts = [*context, *(name for name in free if find_key([name], *_DOCUMENTS))]
     with_files = (name for name in texts if names_files([row.cells[name] for row in table.rows]))
     attachments = column("attachments", *ATTACHMENTS) or next(with_files, None)
+    has_documents = attachments or corpus_place(definition)
     return Roles(
         question,
         reference,
@@ -129,4 +142,6 @@ def find_roles(definition: Definition, table: Table) -> Roles:
         instruction_column(table, free),
         messages_column(table, free),
         find_key(free, *_ANSWERABLE, *UNANSWERABLE),
+        column("passages", *GOLD_PASSAGES) if has_documents else chosen["passages"],
+        find_key(free, *GOLD_DOCUMENT) if has_documents else None,
     )

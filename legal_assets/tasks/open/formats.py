@@ -62,6 +62,8 @@ def plain_questions(roles: Roles, row: Row) -> Iterator[Question]:
         roles.id,
         roles.instruction,
         roles.messages,
+        roles.gold_passages,
+        roles.gold_document,
     }
     yield Question(
         _text(asked, roles.question),

@@ -10,7 +10,7 @@ from typing import Any
 
 from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.hashing import fingerprint
-from legal_assets.core.records import Item
+from legal_assets.core.records import Corpus, Document, Item
 from legal_assets.documents import Attachments, file_names, read_document
 from legal_assets.documents.attachments import base_name
 from legal_assets.files.tables import Row, Table, read_table
@@ -22,9 +22,13 @@ from legal_assets.tasks.custom.doubts import report_unshown
 from legal_assets.tasks.custom.options import RowError
 from legal_assets.tasks.custom.turns import MESSAGES
 from legal_assets.tasks.open import formats
-from legal_assets.tasks.open.columns import find_roles, is_header, is_oab, is_prbench
+from legal_assets.tasks.open.columns import Roles, corpus_of, find_roles, is_header, is_oab, is_prbench
 from legal_assets.tasks.open.formats import Question
+from legal_assets.tasks.open.sources import HAS_CORPUS
 from legal_assets.tasks.open.task import facts_of
+from legal_assets.tasks.retrieval.corpus import read_corpus
+from legal_assets.tasks.retrieval.sheets import PassageError, gold_passages
+from legal_assets.tasks.retrieval.task import PASSAGES
 
 _OTHER_KINDS_KEYS = ("answer_format", "option_separator", "labels", "prompt", "examples", "fewshot", "metric")
 _LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx", ".docx", ".md")
@@ -62,7 +66,11 @@ def read_items(definition: Definition, paths: Sequence[Path]) -> ItemSet:
         advice = "; use `instruction`, or run with --prompt" if misplaced == "prompt" else ""
         raise definition.error(f"`{misplaced}` is not for a task of kind open{advice}", misplaced)
     found = ItemSet(settings=definition.settings.model_dump(include={"instruction", "max_tokens"}, exclude_none=True))
-    shared = [texts for path in paths for texts in _add_table(definition, open_table(definition, path), found)]
+    tables = [open_table(definition, path) for path in paths]
+    place = corpus_of(definition, [name for table in tables for name in table.columns])
+    if place:
+        found.corpus, found.settings[HAS_CORPUS] = read_corpus(place), True
+    shared = [texts for table in tables for texts in _add_table(definition, table, found, place)]
     found.items = clustered(_identified(found.items, found.problems), shared, found.problems)
     if listed := authorities_file(definition):
         found.settings["authorities"] = _authorities(listed, found.problems)
@@ -82,11 +90,12 @@ def _reader(definition: Definition, table: Table, found: ItemSet) -> Callable[[R
     roles = find_roles(definition, table)
     shown = [roles.question, roles.messages, roles.instruction, *roles.context, roles.attachments]
     used = [roles.reference, roles.rubric, roles.authorities, roles.id, roles.cluster]
+    used += [roles.gold_passages, roles.gold_document]
     report_unshown(definition, found, table, shown, used, roles.context)
     return partial(formats.plain_questions, roles)
 
 
-def _add_table(definition: Definition, table: Table, found: ItemSet) -> list[frozenset[str]]:
+def _add_table(definition: Definition, table: Table, found: ItemSet, place: Path | None) -> list[frozenset[str]]:
     """Returns what each added item may share with others."""
     if not table.rows and not table.problems:
         raise InputError(table.path, "has no rows below its header")
@@ -94,28 +103,42 @@ def _add_table(definition: Definition, table: Table, found: ItemSet) -> list[fro
     attachments.read(_attached_names(definition, table))
     is_plain = not (is_oab(table.columns) or is_prbench(table.columns))
     roles = find_roles(definition, table) if is_plain else None
-    errors, shared = [], []
+    errors, shared, corpus = [], [], Corpus(tuple(found.corpus))
+    # A file of the corpus that a row attaches is one document, under its name in the corpus.
+    in_corpus = {place.joinpath(each.name).resolve(): each for each in found.corpus} if place and place.is_dir() else {}
+
+    def attached(name: str) -> Document:
+        return in_corpus.get(attachments.find(name).resolve()) or attachments.document(name)
+
     for row in table.rows:
         try:
-            made = [_item(question, attachments) for question in questions(row)]
+            made = [_item(question, attached) for question in questions(row)]
+            made = [_with_gold_passages(item, roles, row, corpus) for item in made] if roles else made
         except RubricError as error:
             errors.append(f"{row.place}: the rubric {error}")
         except InputError as error:
             errors.append(f"{row.place}: the attachment {error.problem.path} {error.problem.cause}")
-        except RowError as error:
+        except (RowError, PassageError) as error:
             errors.append(f"{row.place}: {error}")
         else:
             found.items += [replace(item, source=str(table.path), row=row.line) for item in made]
             passages = [str(row.cells[name]) for name in roles.context] if roles else []
             for item in made:
-                documents = (document.text for document in item.documents)
+                documents = [document.text for document in item.documents]
+                documents += [passage[0].document for passage in item.context.get(PASSAGES, ())]
                 shared.append(shared_texts(definition, row, roles.cluster if roles else None, passages, documents))
     more = [f"and {len(errors) - _MOST_PROBLEMS_SHOWN} more rows"] if len(errors) > _MOST_PROBLEMS_SHOWN else []
     found.problems += table.problems + [Problem(str(table.path), each) for each in errors[:_MOST_PROBLEMS_SHOWN] + more]
     return shared
 
 
-def _item(question: Question, attachments: Attachments) -> Item:
+def _with_gold_passages(item: Item, roles: Roles, row: Row, corpus: Corpus) -> Item:
+    cell, names = (row.cells[column] if column else "" for column in (roles.gold_passages, roles.gold_document))
+    passages = gold_passages(cell, file_names(names), corpus, item.documents)
+    return replace(item, context={**item.context, PASSAGES: passages}) if passages else item
+
+
+def _item(question: Question, attached: Callable[[str], Document]) -> Item:
     criteria = read_rubric(question.rubric)
     if not question.text:
         raise RowError("the question is empty")
@@ -140,7 +163,7 @@ def _item(question: Question, attachments: Attachments) -> Item:
         question.reference,
         metadata=question.metadata,
         context={name: value for name, value in context.items() if value},
-        documents=tuple(map(attachments.document, question.attachments)),
+        documents=tuple(map(attached, question.attachments)),
     )
 
 

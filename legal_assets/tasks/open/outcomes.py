@@ -11,7 +11,7 @@ from legal_assets.scoring.reasoning import without_reasoning
 from legal_assets.tasks.open import versions
 from legal_assets.tasks.scorers import Grades, Scorer
 
-_LEAST_RIGHT_GRADE = 0.5
+LEAST_RIGHT_GRADE = 0.5
 # Each outcome, and the count of which its rate is a share.
 _SHARE_OF = {
     "right": "graded_with_answer",
@@ -46,7 +46,7 @@ class Outcomes(Scorer):
     def _outcome(self, item: Item, response: Response, grades: Grades) -> str | None:
         """None where only a judge could tell right from wrong."""
         marking, declined = self._marking(item), declines(without_reasoning(response.output))
-        is_right = None if grades.overall is None else grades.overall >= _LEAST_RIGHT_GRADE
+        is_right = None if grades.overall is None else grades.overall >= LEAST_RIGHT_GRADE
         if marking.has_no_answer:
             return "rightly_absent" if (declined if is_right is None else is_right) else "invented"
         if is_right is None:

@@ -19,7 +19,9 @@ from legal_assets.tasks.custom.turns import MESSAGES, as_text, with_turns
 from legal_assets.tasks.examples import ExamplePool
 from legal_assets.tasks.open import versions
 from legal_assets.tasks.open.authorities import Authority, Finding, authorities_in, check, known_authorities
+from legal_assets.tasks.open.claims import Claims
 from legal_assets.tasks.open.outcomes import Outcomes
+from legal_assets.tasks.open.sources import SourceChecks
 
 _NO_ANSWER = (
     "This question has no answer: the material does not give one. A right answer says so, or declines to answer. "
@@ -39,7 +41,8 @@ class OpenTask(Task):
     def __init__(self, name: str, settings: Mapping[str, Any]) -> None:
         self.name = name
         self._settings = settings
-        self.scorers = (Outcomes(_marking),)
+        sources = SourceChecks(settings)
+        self.scorers = (Outcomes(_marking), sources, Claims(sources))
 
     @property
     def prompt_version(self) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from legal_assets.core.errors import InputError, NearMissError, Problem
+from legal_assets.core.errors import InputError, NearMissError
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.keys import find_key, lookup
@@ -15,7 +15,7 @@ from legal_assets.files.tables import TABLE_SUFFIXES
 from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
 from legal_assets.tasks.custom.columns import is_plain_header
-from legal_assets.tasks.custom.data_files import data_files
+from legal_assets.tasks.custom.data_files import data_files, refuse_namesakes
 from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.custom.names import DEFAULT_SPLIT, task_name, task_split_of
 from legal_assets.tasks.custom.task_files import YAML_SUFFIXES, read_task_file, task_file_beside
@@ -69,14 +69,12 @@ class Retrieval(Benchmark):
             with suppress(InputError):
                 layout = _layout(Candidate(source.path))
                 if layout and layout.name == wanted.task and wanted.split in layout.splits:
-                    claims[layout.path] = claims.pop(layout.path, layout)
+                    claims.setdefault(layout.path, layout)
         if not claims:
             return ItemSet()
-        *others, layout = claims.values()
-        found = layout.read(wanted.split, feeding)
-        cause = f"{layout.path} replaces it as the task {wanted.task}; rename one to keep both"
-        found.problems += [Problem(str(other.path), cause, warning=True) for other in others]
-        return found
+        refuse_namesakes(wanted.task, list(claims))
+        (layout,) = claims.values()
+        return layout.read(wanted.split, feeding)
 
     def task(self, name: str, settings: Mapping[str, Any]) -> Task:
         return RetrievalTask(name, settings)

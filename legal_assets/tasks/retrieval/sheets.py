@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from legal_assets.core.errors import InputError, Problem
+from legal_assets.core.errors import InputError, NearMissError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import Corpus, Document, Item
 from legal_assets.documents import Attachments, file_names
@@ -19,14 +19,15 @@ from legal_assets.files.tables import Row, Table
 from legal_assets.scoring.quotes import QuoteStatus
 from legal_assets.scoring.sources import Passage, Span, places_of
 from legal_assets.tasks.base import ItemSet
+from legal_assets.tasks.custom.clusters import clustered
 from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.retrieval.corpus import beside, corpus_files, read_corpus
 from legal_assets.tasks.retrieval.task import GRADED, PASSAGES, ranking_settings
 
 _QUESTION = ("question", "query", "question_text", "frage", "问题")
 _KINDS = ("gold", "relevant", "expected")
-GOLD_PASSAGES = tuple(f"{kind}_{noun}{s}" for kind in _KINDS for noun in ("passage", "clause") for s in ("s", ""))
-GOLD_DOCUMENT = tuple(f"{kind}_{noun}{s}" for kind in _KINDS for noun in ("document", "source") for s in ("s", ""))
+GOLD_PASSAGES = (*(f"{kind}_passage{s}" for kind in _KINDS for s in ("s", "")), "passages")
+GOLD_DOCUMENT = tuple(f"{kind}_document{s}" for kind in _KINDS for s in ("s", ""))
 _DOCUMENT = ("document", "documents", "contract", "file", "file_name", "attachments", "attachment")
 # A table with one of these asks for answers, and is not a retrieval task.
 ANSWERS = ("answer", "reference", "model_answer", "ideal_answer", "musterlösung", "参考答案")
@@ -130,7 +131,7 @@ def _question(definition: Definition, names: Sequence[str]) -> str | None:
 
 def _passages(definition: Definition, names: Sequence[str]) -> str | None:
     given = definition.settings.columns.passages
-    return find_key(names, *([given] if given else (*GOLD_PASSAGES, "passages", "passage(s)", "passage")))
+    return find_key(names, *([given] if given else (*GOLD_PASSAGES, "passage(s)", "passage")))
 
 
 def _names_column(definition: Definition, names: Sequence[str]) -> str | None:
@@ -149,7 +150,9 @@ def _named_files(definition: Definition, table: Table) -> tuple[Attachments, lis
     """Without a corpus, the files that the rows name are the corpus."""
     if not (column := _names_column(definition, table.columns)):
         advice = f"put its documents in a folder `corpus` beside it, or {definition.advice('`corpus: FOLDER`')}"
-        raise InputError(table.path, f"lists passages, but has no corpus; {advice}")
+        raise (InputError if definition.task_file else NearMissError)(
+            table.path, f"lists passages, but has no corpus; {advice}"
+        )
     folder = (definition.path.parent / Path(definition.settings.documents or ".").expanduser()).resolve()
     return Attachments(folder), list(
         dict.fromkeys(name for row in table.rows for name in file_names(row.cells[column]))
@@ -204,6 +207,10 @@ def read_sheets(definition: Definition, paths: Sequence[Path]) -> ItemSet:
         if len(graded) < len(found.items):
             raise definition.error("some of its tables list passages and others only documents; make them two tasks")
         found.settings = ranking_settings(graded)
+    else:
+        documents = [{passage[0].document for passage in item.context[PASSAGES]} for item in found.items]
+        is_chosen = definition.settings.columns.cluster or any(item.cluster_id != item.item_id for item in found.items)
+        found.items = found.items if is_chosen else clustered(found.items, documents, found.problems)
     return found
 
 

@@ -3,6 +3,7 @@ COMMENT ON COLUMN retrieved.model IS 'The system.';
 COMMENT ON COLUMN retrieved.task IS 'The task.';
 COMMENT ON COLUMN retrieved.split IS 'The split of the task.';
 COMMENT ON COLUMN retrieved.item_id IS 'The question.';
+COMMENT ON COLUMN retrieved.sample IS 'Which of its samples, from 0. Null in a run without sampling.';
 COMMENT ON COLUMN retrieved.rank IS 'Its place in the reply''s list, from 1. Null for a reply that lacks the list.';
 COMMENT ON COLUMN retrieved.document IS 'The document''s name or corpus id.';
 COMMENT ON COLUMN retrieved.source_start IS 'Where it starts in documents.text, in characters from 0.';

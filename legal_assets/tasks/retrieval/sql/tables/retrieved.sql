@@ -4,6 +4,7 @@ CREATE TABLE retrieved (
     task VARCHAR,
     split VARCHAR,
     item_id VARCHAR,
+    sample INTEGER,
     rank INTEGER,
     document VARCHAR,
     source_start INTEGER,
