@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -31,7 +32,8 @@ class Prediction:
     # Each is None where the table has no such column.
     answer: Any
     sources: list[Source] | None
-    cost_usd: str | None
+    # None where other rows have a cost, and this one has none.
+    cost_usd: float | None
     seconds: float
     place: str
     # Each is empty where the row holds for all.
@@ -86,8 +88,8 @@ class PredictionTable(Layout):
         if not rows:
             return Response.failure(f"{name} has no answer for the id {request.item_id}")
         row = rows[0]
-        given = {"answer": _as_label(row.answer, request), "sources": row.sources, "cost_usd": row.cost_usd}
-        return replace(own_reply(given, request), seconds=row.seconds)
+        given = {"answer": _as_label(row.answer, request), "sources": row.sources}
+        return replace(own_reply(given, request, row.cost_usd), seconds=row.seconds)
 
     def _rows_for(self, request: Request) -> list[Prediction]:
         task_split, mode = TaskSplit(request.task, request.split), str(request.mode)
@@ -144,7 +146,7 @@ def _read(path: Path, column: str | None) -> tuple[dict[str, list[Prediction]], 
     narrowing = [find_key(table.columns, name) for name in ("task", "split", "mode")]
     sources, cost, seconds = (find_key(table.columns, name) for name in ("sources", "cost_usd", "seconds"))
     # A sheet may keep a column that was not filled in.
-    filled = {name for name in (answers, sources) if name and any(row.cells[name] != "" for row in table.rows)}
+    filled = {name for name in (answers, sources, cost) if name and any(row.cells[name] != "" for row in table.rows)}
     rows, problems = defaultdict(list), list(table.problems)
     for row in table.rows:
         item_id, *within = (plain_id(str(row.cells[name])) if name else "" for name in (ids, *narrowing))
@@ -155,15 +157,15 @@ def _read(path: Path, column: str | None) -> tuple[dict[str, list[Prediction]], 
             given = (
                 row.cells[answers] if answers in filled else None,
                 _sources(row.cells[sources]) if sources in filled else None,
-                (row.cells[cost] or None) if cost else None,
-                _seconds(row.cells[seconds]) if seconds else 0.0,
+                _number(row.cells[cost], cost) if cost in filled else 0.0,
+                (_number(row.cells[seconds], seconds) or 0.0) if seconds else 0.0,
             )
         except ValueError as error:
             raise ConfigError(f"{path}, {row.place}: {error}.") from None
         rows[item_id].append(Prediction(item_id, *given, row.place, *within))
     if not rows:
         raise InputError(path, "holds no predictions")
-    if not filled:
+    if not filled - {cost}:
         raise ConfigError(
             f"{path}: the column {answers or sources!r} is empty in every row. Fill it in, "
             "or name the column that holds the predictions as the setting `column` in models.yaml."
@@ -192,7 +194,9 @@ def _sources(cell: Any) -> list[Source]:
     return read_sources([cell] if isinstance(cell, dict) else cell)
 
 
-def _seconds(cell: Any) -> float:
-    if not re.fullmatch(r"(\d*[.,]?\d+(e-?\d\d?)?)?", str(cell)):
-        raise ValueError(f"`seconds` must be a number from 0, not {cell!r:.80}")
-    return float(cell.replace(",", ".") or 0)
+def _number(cell: Any, column: str) -> float | None:
+    text = unicodedata.normalize("NFKC", str(cell)).strip("$ ")
+    # A comma before three digits may separate thousands.
+    if not re.fullmatch(r"(\d*[.,]?\d+([eE]-?\d\d?)?)?", text) or re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        raise ValueError(f"`{column}` must be a number from 0, such as 0.25, not {cell!r:.80}")
+    return float(text.replace(",", ".")) if text else None

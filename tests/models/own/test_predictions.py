@@ -79,6 +79,7 @@ def test_a_row_with_a_mode_answers_that_mode_only(ask):
         ("id,guess\n1,A\n", {}, "needs the columns id and answer, but has id, guess"),
         ("id,answer,prediction\n1,A,B\n", {}, "has both 'answer' and 'prediction'"),
         ("id,answer,guess\n1,,A\n2, ,B\n", {}, "the column 'answer' is empty in every row"),
+        ("id,answer,cost_usd\n1,A,n/a\n", {}, "line 2: `cost_usd` must be a number"),
         ("id,sources\n1,d\n", {}, "enough only for a retrieval task"),
         ("id,answer,sources\n1,A,[d\n", {}, "line 2: `sources` starts like JSON"),
         ("id,answer,sources\n1,A,[{}]\n", {}, "line 2: source 1 names no document"),
@@ -117,6 +118,6 @@ def test_a_table_can_hold_citations(tmp_path, answer):
     ],
 )
 def test_a_table_of_sources_needs_no_answers_on_a_retrieval_task(ask, cell, sources):
-    Path("p.csv").write_text(f"id,Sources,cost_usd,seconds\n1,{cell},0.5,2.5\n2,x,,\n")
+    Path("p.csv").write_text(f'id,Sources,cost_usd,seconds\n1,{cell},$0.50,"2,5"\n2,x,,\n')
     (response,) = ask("predictions:p.csv", items("1", form=Form.SOURCES))
     assert (response.status, response.sources, response.cost_usd, response.seconds) == (Status.OK, sources, 0.5, 2.5)
