@@ -70,6 +70,17 @@ def incomplete_results(store: Store) -> dict[Key, str]:
     return {Key(row["task"], row["split"], row["model"]): _why_incomplete(row) for row in rows}
 
 
+def on_older_items(store: Store) -> list[Partition]:
+    """The results on another version of their task. They may hold questions that were since deleted or forgotten."""
+    versions = {items.key.task_split: items.version for items in store.all("items")}
+    return [
+        result
+        for result in store.all("metrics")
+        # An imported result has no prompt version, and brings its own items.
+        if result.meta["prompt_version"] and result.meta["dataset_version"] != versions.get(result.key.task_split)
+    ]
+
+
 def unread_edits(store: Store, task_splits: Collection[TaskSplit]) -> list[str]:
     """A warning for each file of these tasks that was edited after a run last read it."""
     names = []

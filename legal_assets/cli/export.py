@@ -16,8 +16,11 @@ def export(
     model: Annotated[list[str] | None, typer.Option(help="Only this model. Repeatable.")] = None,
     task: TaskOption = None,
     split: SplitOption = None,
+    history: Annotated[
+        bool, typer.Option("--history", help="Also replaced and outdated results, and those on forgotten data.")
+    ] = False,
     push: Annotated[str | None, typer.Option(help="With hf: also upload to this OWNER/NAME on the Hub.")] = None,
-    public: Annotated[bool, typer.Option("--public", help="Make a new Hub dataset public, not private.")] = False,
+    public: Annotated[bool, typer.Option("--public", help="Let the Hub dataset be public.")] = False,
     home: HomeOption = None,
 ) -> None:
     """Write stored items or results as files.
@@ -25,8 +28,18 @@ def export(
     Example: legal-assets export --format scotus -o results/
     """
     exported = la.export(
-        export_format, output, models=model or (), tasks=task or (), split=split, push=push, public=public, home=home
+        export_format,
+        output,
+        models=model or (),
+        tasks=task or (),
+        split=split,
+        history=history,
+        push=push,
+        public=public,
+        home=home,
     )
+    for warning in exported.warnings:
+        say(f"warning: {warning}")
     say(f"Wrote {exported.path}")
     if exported.pushed_to:
         say(f"Pushed to {exported.pushed_to}")

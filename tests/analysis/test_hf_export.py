@@ -1,4 +1,5 @@
-from unittest.mock import create_autospec
+from types import SimpleNamespace
+from unittest.mock import Mock, create_autospec
 
 import datasets
 import huggingface_hub
@@ -50,3 +51,25 @@ def test_a_push_is_private_and_takes_only_the_dataset(session, tmp_path, monkeyp
     assert hub.return_value.create_repo.call_args.kwargs["private"]
     uploaded = hub.return_value.upload_folder.call_args.kwargs["allow_patterns"]
     assert uploaded == ["README.md", "data/scotus_justice/sample.parquet"]
+
+
+def test_a_public_dataset_is_pushed_to_only_when_asked_and_loses_the_splits_left_out(session, tmp_path, monkeypatch):
+    """The Hub's client is real but for the calls that reach the network."""
+    hub, commits = huggingface_hub.HfApi, []
+    monkeypatch.setattr(hub, "create_repo", lambda *_, **__: SimpleNamespace(repo_id="a/b"))
+    monkeypatch.setattr(hub, "repo_info", lambda *_, **__: SimpleNamespace(private=False))
+    monkeypatch.setattr(hub, "list_repo_files", lambda *_, **__: ["LICENSE", "data/scotus_justice/sealed.parquet"])
+    monkeypatch.setattr(hub, "_validate_yaml", lambda *_, **__: None)
+    monkeypatch.setattr(
+        hub, "create_commit", lambda *_, operations, **__: commits.append(operations) or Mock(pr_url=None)
+    )
+    monkeypatch.setattr("huggingface_hub.hf_api.is_xet_available", lambda: False)
+    hf_format.export(session.store, Selection(tasks=["scotus_*"]), tmp_path)
+    hf_format.export(session.store, Selection(tasks=["scotus_j*"]), tmp_path)
+    assert [path.parent.name for path in tmp_path.rglob("*.parquet")] == ["scotus_justice"]
+    with pytest.raises(ConfigError, match="exists and is public"):
+        hf_format.push(tmp_path, "a/b", public=False)
+    assert not commits
+    hf_format.push(tmp_path, "a/b", public=True)
+    deleted = [each.path_in_repo for each in commits[0] if isinstance(each, huggingface_hub.CommitOperationDelete)]
+    assert deleted == ["data/scotus_justice/sealed.parquet"]

@@ -10,8 +10,8 @@ from legal_assets.store.store import Store
 _ROWS_PER_BATCH = 2000
 
 
-def export(store: Store, selection: Selection, output: Path | None) -> Path:
-    return write_files(store, selection, output or Path("legal_assets_csv"), "csv", _write)
+def export(store: Store, selection: Selection, output: Path | None, *, history: bool = False) -> Path:
+    return write_files(store, selection, output or Path("legal_assets_csv"), "csv", _write, history)
 
 
 def _write(connection: Connection, table: str, path: Path) -> None:

@@ -12,7 +12,7 @@ from legal_assets.store.store import Store
 _DEFAULT_NAME = "legal_assets.duckdb"
 
 
-def export(store: Store, selection: Selection, output: Path | None) -> Path:
+def export(store: Store, selection: Selection, output: Path | None, *, history: bool = False) -> Path:
     path = output or Path(_DEFAULT_NAME)
     if path.is_dir():
         path /= _DEFAULT_NAME
@@ -24,7 +24,7 @@ def export(store: Store, selection: Selection, output: Path | None) -> Path:
     with (
         replacing(path) as scratch,
         writable(scratch) as target,
-        copied(store, selection, target, "TABLE") as (connection, _),
+        copied(store, selection, target, "TABLE", history) as (connection, _),
     ):
         connection.execute("CHECKPOINT")
     return path

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import yaml
 
@@ -13,8 +14,9 @@ from legal_assets.core.bundled import RESOURCES
 from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.file_names import safe_file_name
 from legal_assets.store.partitions import Partition, Selection
+from legal_assets.store.schema import tables
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import is_sealed
+from legal_assets.tasks.stored import is_sealed, stored_documents
 
 _CARD = "README.md"
 _CARD_MARK = "Written by legal-assets"
@@ -28,10 +30,15 @@ _COLUMNS = {
     "excluded": "True where the item must not be asked, as when its context gives the answer away.",
     "metadata": "JSON: what to group by, and for model-labelled items the model.",
     "context": "JSON: what else the task needs to ask and score the item.",
+    "documents": "The name and text of each document that is attached to the question.",
 }
+_DOCUMENTS = pa.field("documents", pa.list_(pa.struct({"name": pa.string(), "text": pa.string()})))
+_ROWS_AT_ONCE = 250
 
 
-def export(store: Store, selection: Selection, output: Path | None) -> Path:
+def export(store: Store, selection: Selection, output: Path | None, *, history: bool = False) -> Path:
+    if history:
+        raise ConfigError("A Hugging Face dataset holds the current items, so leave --history out.")
     chosen = [
         items
         for items in store.all("items")
@@ -46,18 +53,29 @@ def write_dataset(store: Store, partitions: Sequence[Partition], folder: Path) -
     card = folder / _CARD
     if folder.is_file() or (card.exists() and _CARD_MARK.encode() not in card.read_bytes()):
         raise ConfigError(f"{folder} is a file or has a {_CARD} of its own. Choose another folder with --output.")
+    # An earlier export may have held a sealed split, or a task that was forgotten since.
+    for file in _listed_files(card) if card.exists() else ():
+        if (folder / file).resolve().is_relative_to((folder / "data").resolve()):
+            (folder / file).unlink(missing_ok=True)
     for items in partitions:
-        with (
-            replacing(folder / _data_file(items)) as scratch,
-            pq.ParquetFile(store.home.root / items.files["items"]) as file,
-        ):
-            columns = list(_COLUMNS)
-            with pq.ParquetWriter(scratch, file.schema_arrow.empty_table().select(columns).schema) as writer:
-                for batch in file.iter_batches(batch_size=1000, columns=columns):
-                    writer.write_batch(batch)
+        with replacing(folder / _data_file(items)) as scratch:
+            _write_items(store, items, scratch)
     with replacing(card) as scratch:
         scratch.write_text(_card(store, partitions), encoding="utf-8")
     return folder
+
+
+def _write_items(store: Store, items: Partition, path: Path) -> None:
+    documents = {name: {"name": each.name, "text": each.text} for name, each in stored_documents(store, items).items()}
+    stored = [name for name in _COLUMNS if name != _DOCUMENTS.name]
+    schema = pa.schema([*map(tables()["items"].arrow.field, stored), _DOCUMENTS])
+    rows = (
+        row | {_DOCUMENTS.name: [documents[name] for name in row["document_ids"] or ()]}
+        for row in store.rows(items, "items", [*stored, "document_ids"])
+    )
+    with pq.ParquetWriter(path, schema, compression="zstd") as writer:
+        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+            writer.write_batch(pa.RecordBatch.from_pylist(batch, schema))
 
 
 def _split_name(items: Partition) -> str:
@@ -108,16 +126,29 @@ def _summary_row(store: Store, items: Partition) -> str:
     return f"| {' | '.join(map(str, cells))} |"
 
 
+def _listed_files(card: Path) -> list[str]:
+    header = yaml.safe_load(card.read_text(encoding="utf-8").split("---\n")[1])
+    return [entry["path"] for config in header["configs"] for entry in config["data_files"]]
+
+
 def push(folder: Path, repository: str, *, public: bool) -> str:
-    """Upload what the card lists, and nothing else that lies in the folder. Returns the dataset's address."""
+    """Make the dataset hold what the card lists, and nothing else that lies in the folder. Returns its address."""
     from huggingface_hub import HfApi
 
-    header = yaml.safe_load((folder / _CARD).read_text(encoding="utf-8").split("---\n")[1])
-    files = [_CARD, *(entry["path"] for config in header["configs"] for entry in config["data_files"])]
+    files = [_CARD, *_listed_files(folder / _CARD)]
     try:
         hub = HfApi()
         address = hub.create_repo(repository, repo_type="dataset", private=not public, exist_ok=True)
-        hub.upload_folder(repo_id=address.repo_id, repo_type="dataset", folder_path=folder, allow_patterns=files)
+        if allowed := public or hub.repo_info(address.repo_id, repo_type="dataset").private:
+            hub.upload_folder(
+                repo_id=address.repo_id,
+                repo_type="dataset",
+                folder_path=folder,
+                allow_patterns=files,
+                delete_patterns=["data/*/*.parquet"],
+            )
     except Exception as error:  # The client raises HTTP, validation and OS errors with no common base.
         raise LegalAssetsError(f"The dataset is in {folder}, but pushing it to {repository} failed: {error}") from error
+    if not allowed:
+        raise ConfigError(f"{repository} exists and is public, so nothing was pushed. Add --public to publish there.")
     return str(address)

@@ -7,8 +7,8 @@ from legal_assets.store.partitions import Selection
 from legal_assets.store.store import Store
 
 
-def export(store: Store, selection: Selection, output: Path | None) -> Path:
-    return write_files(store, selection, output or Path("legal_assets_parquet"), "parquet", _write)
+def export(store: Store, selection: Selection, output: Path | None, *, history: bool = False) -> Path:
+    return write_files(store, selection, output or Path("legal_assets_parquet"), "parquet", _write, history)
 
 
 def _write(connection: Connection, table: str, path: Path) -> None:
