@@ -1,8 +1,10 @@
-"""Which encoding a file is in. chardet rates the candidates, and a file with no clear winner is refused."""
+"""Which encoding a file is in. A file that two encodings can read as different text is refused."""
 
 import codecs
 import re
 from functools import lru_cache
+
+from legal_assets.files.spelling import spelling_faults
 
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
 _BYTE_ORDER_MARKS = (
@@ -14,15 +16,18 @@ _BYTE_ORDER_MARKS = (
     ("\ufeff".encode("gb18030"), "gb18030"),
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_LATIN = ("cp1252", "cp1250", "cp1254")
-_ACCEPTED = (*_LATIN, "cp1251", "gb18030", "big5", "shift_jis", "cp932", "cp949")
-# The last is the factor by which another Latin code page must beat Windows-1252, which is by far the commonest.
-_SAMPLE_BYTES, _LEAST_CONFIDENCE, _LEAD = 3000, 0.3, 1.03
-# What chardet misses amid English: a word of everyday Chinese characters, their punctuation, or a four-byte character.
-_CHINESE = re.compile(rb"(?<![A-Za-z\x80-\xff])(?:[\xb0-\xd7][\xa1-\xfe])+(?![A-Za-z])|\xa1[\xa2-\xb7\xec]|\x81\d.\d")
-# How UTF-8 looks in a Latin code page, and how Polish and Turkish, but not Icelandic, look in Windows-1252.
-_MIXED = re.compile("[ÃĂ][\xa1-\xbfŸ„–œĽź]|Â[\xa0-\xbf]|â€")
-_NOT_WESTERN = re.compile(r"z³|[A-Za-z][³¹¿][a-zà-ÿ]|\A(?![^áíóú]*[áíóú])[^ðýþ]*[ðýþ]")
+ASCII = bytes(range(128))
+LATIN = ("cp1252", "cp1250", "cp1254", "cp1257")
+_OTHER_SCRIPTS = ("gb18030", "big5", "shift_jis", "cp932", "cp949", "cp1251")
+# The last is the factor by which chardet must prefer one of the other scripts to the next.
+_SAMPLE_BYTES, _LEAST_CONFIDENCE, _LEAD = 3000, 0.3, 1.5
+# A long text may have one misprint in so many accented words.
+_WORDS_FOR_A_MISPRINT = 50
+# What chardet misses amid English: everyday Chinese characters and their punctuation. The two conditions rule out
+# everyday Korean and Big5, and then Cyrillic.
+_CHINESE = re.compile(rb"(?=(?:..)*[\xc9-\xd7])(?=.*[\xa1-\xbf])(?:[\xa1\xa3\xb0-\xd7][\xa1-\xfe])+", re.DOTALL)
+# Only GB18030 has characters of this form.
+_FOUR_BYTES = re.compile(rb"\x81\d[\x81-\xfe]\d")
 
 
 class UnknownEncodingError(ValueError):
@@ -55,30 +60,54 @@ def encoding_of_sample(sample: bytes, declared: str | None = None) -> str:
     """For bytes that are not all ASCII and may end within a character. A file saved again as UTF-8 is read as that."""
     if settled := "utf-8" if _mostly_utf8(sample) else declared:
         return settled
+    texts = {name: text for name in (*LATIN, *_OTHER_SCRIPTS) if (text := _decoded(sample, name))}
+    faults = {name: spelling_faults(texts[name]) for name in LATIN if name in texts}
+    possible = {
+        name: 2 * its.impossible + its.foreign
+        for name, its in faults.items()
+        if its.impossible * _WORDS_FOR_A_MISPRINT <= its.words
+    }
+    best = [name for name in possible if possible[name] == min(possible.values())]
+    is_unique = len({texts[name] for name in best}) == 1
+    if is_unique and best[0] == "cp1252":
+        return "cp1252"
+    rated = _rated(sample)
+    top, *rest = *rated, ""
+    if is_unique and texts.get(top) == texts[best[0]]:
+        return top
+    if top in _OTHER_SCRIPTS and top in texts and not best:
+        rivals = (rated[name] for name in rest if name and name not in LATIN and texts.get(name) != texts[top])
+        if rated[top] >= max(_LEAST_CONFIDENCE, _LEAD * max(rivals, default=0)):
+            return top
+    is_chinese = _CHINESE.fullmatch(sample.translate(None, ASCII)[:_SAMPLE_BYTES]) or _FOUR_BYTES.search(sample)
+    if is_chinese and "gb18030" in texts and not best:
+        return "gb18030"
+    ranked = [name for name in (*rated, *LATIN) if name in best] if best else [*rated, "gb18030", *LATIN]
+    raise _undecided({name: texts[name] for name in ranked if name in texts})
+
+
+def _undecided(texts: dict[str, str]) -> UnknownEncodingError:
+    """Names the likeliest encodings, each with a word as it reads there."""
+    likely = [name for name in texts if name == next(first for first in texts if texts[first] == texts[name])][:4]
+    words = {name: re.findall(r"\w*[^\x00-\x7f]\w*", texts[name]) for name in likely}
+    common = set.intersection(*map(set, words.values())) if len(likely) > 1 else set()
+    shown = (f"{name} gives {next((word for word in words[name] if word not in common), '')[:20]!r}" for name in likely)
+    readings = f" ({', '.join(shown)})" if likely else ""
+    return UnknownEncodingError(f"is not UTF-8, and its encoding cannot be told{readings}; save it as UTF-8", *likely)
+
+
+def _rated(sample: bytes) -> dict[str, float]:
+    """chardet's confidence in each encoding, the highest first."""
     import chardet
 
     # chardet is slow, so it reads only the words around those that are not ASCII.
     words = re.findall(rb"[^\x00-\x2f]+", sample)
     near = {at + step for at, word in enumerate(words) if not word.isascii() for step in range(-3, 4)}
     excerpt = b" ".join(word for at, word in enumerate(words) if at in near)[:_SAMPLE_BYTES]
-    texts = {name: text for name in _ACCEPTED if (text := _decoded(sample, name))}
-    rated = dict.fromkeys(texts, 0.0)
+    rated: dict[str, float] = {}
     for guess in chardet.detect_all(excerpt, ignore_threshold=True):
-        if (name := codecs.lookup(guess["encoding"] or "ascii").name) in rated:
-            rated[name] = max(rated[name], guess["confidence"])
-    ranked = sorted(rated, key=lambda name: -rated[name])
-    best = next((name for name in ranked if rated[name] >= _LEAST_CONFIDENCE), None)
-    if "gb18030" in texts and best in (None, *_LATIN) and _CHINESE.search(excerpt):
-        return "gb18030"
-    likely = [name for name in ranked if not (name in _LATIN and _MIXED.search(texts[name]))]
-    likely = [name for name in likely if not (name == "cp1252" and _NOT_WESTERN.search(texts[name]))]
-    # Figures with signs such as § or €, and single words, show no language.
-    if not best and "cp1252" in likely and not re.search("[À-ÿ]{3}|[\u0152-\u02dc]", texts["cp1252"]):
-        return "cp1252"
-    has_rival = best in _LATIN and "cp1252" in likely and texts[best] != texts["cp1252"]
-    if not best or best not in likely or (has_rival and rated[best] < _LEAD * rated["cp1252"]):
-        raise UnknownEncodingError("is not UTF-8, and its encoding cannot be told; save it as UTF-8", *likely[:3])
-    return best
+        rated.setdefault(codecs.lookup(guess["encoding"] or "ascii").name, guess["confidence"])
+    return rated
 
 
 def _decoded(sample: bytes, encoding: str, errors: str = "strict") -> str | None:

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from legal_assets.core.errors import InputError
 from legal_assets.files import limits
-from legal_assets.files.encodings import UnknownEncodingError, encoding_of_sample, encoding_of_start
+from legal_assets.files.encodings import ASCII, LATIN, UnknownEncodingError, encoding_of_sample, encoding_of_start
 
 _CHUNK_BYTES = 2**18
 
@@ -98,6 +98,8 @@ def _decode(file: BinaryIO, declared: str | None) -> Iterator[str]:
         # The words before it go into the sample too, because they show the language.
         before, raw = raw[max(plain - 80, 0) : plain], raw[plain:] + file.read(_CHUNK_BYTES)
         encoding = encoding_of_sample(before + raw, declared)
+        if encoding in LATIN and not declared:
+            encoding = encoding_of_sample(before + raw + _words_with_new_letters(file, raw))
     decoder = codecs.getincrementaldecoder(encoding)()
     try:
         while raw:
@@ -108,3 +110,15 @@ def _decode(file: BinaryIO, declared: str | None) -> Iterator[str]:
         yield error.object[: error.start].decode(encoding, "replace") if isinstance(error, UnicodeDecodeError) else ""
         cause = f"is {encoding.upper().removesuffix('-LE')} up to here, but then is cut off, damaged or mixed"
         raise UnknownEncodingError(f"{cause}; save it as UTF-8") from error
+
+
+def _words_with_new_letters(file: BinaryIO, seen: bytes) -> bytes:
+    """From the rest of the file, since the code pages may agree on its start and differ on a name far below."""
+    start, known, found = file.tell(), bytes(set(ASCII + seen)), []
+    while chunk := file.read(_CHUNK_BYTES) + file.readline(_CHUNK_BYTES):
+        for new in set(chunk.translate(None, known)):
+            place = chunk.index(new)
+            found.append(chunk[max(0, place - 40) : place + 40])
+            known += bytes([new])
+    file.seek(start)
+    return b"".join(b"\n" + each for each in found)

@@ -6,13 +6,13 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from legal_assets.core.errors import InputError
 from legal_assets.files import limits
 from legal_assets.files.cells import RawRow
+from legal_assets.files.number_formats import formatted
 from legal_assets.files.text import read_bytes
 
 ZIP_START = b"PK\x03\x04"
@@ -49,30 +49,44 @@ class Workbook:
         return bool(self._sheets[name].sheet_state != "visible")
 
     def first_rows(self, name: str, count: int) -> list[RawRow]:
-        sheet = self._sheets[name]
-        # Some programs store a wrong size, and openpyxl would stop there.
-        sheet.reset_dimensions()
-        with self._reading():
-            return list(enumerate(([_shown(cell) for cell in row] for row in islice(sheet.iter_rows(), count)), 1))
+        from openpyxl.cell.read_only import ReadOnlyCell
+        from openpyxl.worksheet._reader import WorkSheetParser
+
+        sheet, rows = self._sheets[name], dict[int, list[Any]]()
+        book = sheet.parent
+        # `iter_rows` would make every cell up to the last one that has a style, which can be 16,384 in each row.
+        with self._reading(), self._archive.open(sheet._worksheet_path) as source:
+            formats = {"date_formats": book._date_formats, "timedelta_formats": book._timedelta_formats}
+            for row, cells in WorkSheetParser(source, sheet._shared_strings, True, book.epoch, **formats).parse():
+                if row > count:
+                    break
+                for cell in (cell for cell in cells if cell["value"] not in (None, "")):
+                    if cell["column"] > limits.MAX_COLUMNS:
+                        cause = f"has a value beyond the limit of {limits.MAX_COLUMNS:,} columns"
+                        raise InputError(self._path, f"sheet {name}, row {row}: {cause}")
+                    _put(rows.setdefault(row, []), cell["column"], _shown(ReadOnlyCell(sheet, **cell)))
+        return list(rows.items())
 
     def rows_below(self, name: str, header_row: int) -> Iterator[RawRow]:
         """A cell that is merged down several rows counts in each of them."""
         from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
-        rows = dict(self.first_rows(name, limits.MAX_ROWS)[header_row:])
+        rows = {row: cells for row, cells in self.first_rows(name, limits.MAX_ROWS) if row > header_row}
         with self._reading():
             # The streaming reader reports neither merged cells nor formulas that lack a value.
             source = self._archive.read(self._sheets[name]._worksheet_path)
             for cell in _NO_VALUE.findall(source):
                 row, column = coordinate_to_tuple(cell.decode())
-                _put(rows.get(row, []), column, UNCALCULATED)
+                if row > header_row and column <= limits.MAX_COLUMNS:
+                    _put(rows.setdefault(row, []), column, UNCALCULATED)
+            last = max(rows, default=0)
             for cells in _MERGED.findall(source):
                 column, top, _, bottom = range_boundaries(cells.decode())
                 if len(rows.get(top, ())) >= column:
-                    for row in range(top + 1, min(bottom, header_row + len(rows)) + 1):
-                        if any(value is not None for value in rows[row]):
+                    for row in range(top + 1, min(bottom, last) + 1):
+                        if row in rows:
                             _put(rows[row], column, rows[top][column - 1])
-        yield from rows.items()
+        yield from sorted(rows.items())
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -94,7 +108,4 @@ def _put(cells: list[Any], column: int, value: Any) -> None:
 def _shown(cell: Any) -> Any:
     if isinstance(cell.value, str):
         return _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), cell.value)
-    # Excel keeps a typed 5% as 0.05.
-    if type(cell.value) in (int, float) and cell.number_format.endswith("0%"):
-        return f"{cell.value * 100:.12g}%"
-    return cell.value
+    return formatted(cell.value, cell.number_format) if type(cell.value) in (int, float) else cell.value

@@ -14,7 +14,7 @@ from legal_assets.core.errors import InputError
 from legal_assets.files import limits
 from legal_assets.files.keys import has_keys
 from legal_assets.files.tables import find_columns, read_table
-from legal_assets.files.workbooks import UNCALCULATED
+from legal_assets.files.workbooks import UNCALCULATED, Workbook
 
 HEADER = ["question", "answer", "year"]
 ROWS = [['Wer trägt, "im Zweifel"; die\nLast?', "§ 823 盗窃罪", "2020"], ["Who, if anyone, pays?", "Nobody", "2021"]]
@@ -166,3 +166,38 @@ def test_a_table_past_a_limit_is_refused(tmp_path, monkeypatch, limit, content, 
     (tmp_path / "a").write_text(content)
     with pytest.raises(InputError, match=cause):
         read_table(tmp_path / "a", is_header)
+
+
+def test_a_workbook_gives_percentages_currencies_and_units_as_it_shows_them(tmp_path):
+    accounting = r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'
+    shown = [
+        (0.05, "0.00 %", "5.00 %"),
+        (0.05, r"0.0\ %", "5.0 %"),
+        (-0.125, "0.0#%;[Red]0.0#%", "-12.5%"),
+        (5, r"0\%", "5%"),
+        (1234.5, r"#,##0.00\ [$€-407]", "1,234.50 €"),
+        (-1234.5, "[$£-809]#,##0", "-£1,235"),
+        (100, '"CHF "General', "CHF 100"),
+        (1234.5, accounting, "$1,234.50"),
+        (-3, accounting, "$(3.00)"),
+        (0, accounting, "$0.00"),
+        (2_500_000, '$0.0,,"M"', "$2.5M"),
+        (30, '0 "days"', "30 days"),
+        (0, '"Yes";;"No"', "No"),
+        (7, "000", "007"),
+        (-1234.567, "#,##0.00;(#,##0.00)", "-1234.567"),
+        (0.5, "# ?/?", "0.5"),
+        (1200, "0.00E+00", "1200"),
+        (3, "@", "3"),
+    ]
+    book = openpyxl.Workbook()
+    book.active.append(["value"])
+    for row, (value, code, _) in enumerate(shown, 2):
+        book.active.cell(row, 1, value).number_format = code
+    book.save(tmp_path / "t.xlsx")
+    assert [row.cells["value"] for row in read_table(tmp_path / "t.xlsx").rows] == [text for _, _, text in shown]
+
+
+def test_cells_that_have_only_a_colour_are_not_made(data):
+    book = Workbook(data / "faults/coloured_last_column.xlsx")
+    assert [len(cells) for _, cells in book.rows_below(book.sheet_names[0], 1)] == [2] * 2000

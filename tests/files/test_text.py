@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 
 import pytest
 
@@ -30,15 +31,19 @@ def saved(tmp_path):
         ("a\nGröße\n", "cp1252"),
         ("a\nthe court’s view\n", "cp1252"),
         ("a\ncafé", "cp1252"),
-        ("a\nSee § 823, “fault”\n", "gb18030"),
         ("a\n£500,5 €,§§ 1 – 2\n", "cp1252"),
         ('{"id": 1, "text": "Gemäß § 433 BGB"}', "cp1252"),
         ("a\nQuem paga a indenização? Não há ação.\n", "cp1252"),
         ("a\nThe tenant owes £500 in rent. Who pays?\n", "cp1252"),
-        ("a\nIs 盗窃 a crime under the code?\n", "gb18030"),
+        ("a\nIs 盗窃罪 a crime under the code?\n", "gb18030"),
         ("a\nCzy sąd może oddalić powództwo wynajmującego?\n", "cp1250"),
         ("a\nKdo hradí škodu způsobenou třetí osobě?\n", "cp1250"),
         ("a\nKira sözleşmesine göre çatıyı kim onarır?\n", "cp1254"),
+        ("a\nLe locataire paie le loyer à la société après la résiliation.\n", "cp1252"),
+        ("a\n¿Quién paga el daño después?\n", "cp1252"),
+        ("a\nChi è responsabile? La società può recedere.\n", "cp1252"),
+        ("a\nFees (£m) for 20 m² at Acme™, nº 4\n", "cp1252"),
+        ('{"text": "Die Miete\\nÜbrigens:\\n„fällig“"}', "cp1252"),
         ("a\nСуд отклонил жалобу истца\n", "cp1251"),
         ("a\n裁判所は原告の請求を棄却した。\n", "shift_jis"),
         ("a\n本院認為被告人犯竊盜罪，判處有期徒刑\n", "big5"),
@@ -66,6 +71,31 @@ def test_every_encoding_gives_the_clean_text(saved, clean, encoding, line_end):
 def test_a_doubtful_encoding_is_refused_with_its_line(saved, raw, cause):
     with pytest.raises(InputError, match=cause):
         read_text(saved(raw))
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [
+        ("Is Petrović liable?", "cp1250"),
+        ("Is Łukasz liable?", "cp1250"),
+        ("Haftet Herr Kovač für den Schaden?", "cp1250"),
+        pytest.param("Wer haftet für den Schaden?\n" * 20_000 + "Kovač", "cp1250", id="far below"),
+        ("Is Muñoz liable?", "cp1252"),
+        ("Is Yıldız liable?", "cp1254"),
+        ("Is Bērziņš liable?", "cp1257"),
+        ("Is ИВАН liable?", "cp1251"),
+        ("Is Νίκος liable?", "cp1253"),
+        ("Is 김철수 liable?", "cp949"),
+        ("Is 竊盜 a crime?", "big5"),
+        ("Is 山田 liable?", "shift_jis"),
+        ("See § 823, “fault”", "gb18030"),
+    ],
+)
+def test_a_few_foreign_words_are_read_right_or_refused_and_read_with_the_setting(saved, words, encoding):
+    path = saved(words.encode(encoding))
+    with suppress(InputError):
+        assert read_text(path) == words
+    assert "".join(text.read_chunks(path, encoding=encoding)) == words
 
 
 def test_the_first_odd_byte_may_come_late(saved):

@@ -80,3 +80,11 @@ def test_advice_for_shards_covers_them_all(desk):
     settings = re.findall(r"`(\w+: [^`]*)`", desk.load(desk.folder / "exam").errors[0])
     loaded = desk.load(desk.write("mine.yaml", "\n".join(settings[1:])))
     assert (loaded.errors, [item.answer for item in loaded.only]) == ([], ["A", "A"])
+
+
+def test_names_that_two_code_pages_read_differently_are_refused_with_the_setting(desk, data):
+    path = desk.write("exam.csv", (data / "faults/cp1250_names.csv").read_bytes())
+    (error,) = desk.load(path).errors
+    assert "cp1250 gives 'Petrović'" in error and "`encoding: cp1250`" in error
+    desk.write("exam.yaml", "encoding: cp1250")
+    assert "Petrović" in desk.load(path).only[0].question
