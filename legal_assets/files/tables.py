@@ -97,8 +97,7 @@ def read_table(
                     fault = Problem(str(path), f"{place}: is not a JSON object")
                     table.problems.append(record if isinstance(record, Problem) else fault)
         elif sheet is None:
-            cause = f"the sheet {part.sheet!r} {'is hidden' if part.hidden else 'has other columns'}, so it is skipped"
-            table.problems.append(Problem(str(path), cause, warning=True))
+            table.problems.append(_skipped(path, part, chosen[0]))
     table.fill_gaps()
     return table
 
@@ -111,6 +110,18 @@ def stream_rows(path: Path, is_header: HeaderTest | None = None) -> Iterator[Row
                 yield record if isinstance(record, Problem) else Problem(str(path), f"{place}: is not a JSON object")
             elif any((cells := clean_cell(record)).values()):
                 yield Row(line, cells, place, part.sheet)
+
+
+def _skipped(path: Path, part: _Part, read: _Part) -> Problem:
+    """A sheet with many of the same columns probably holds rows that the user expects to be read."""
+    lacking = [name for name in read.columns if not find_key(part.columns, name)]
+    if not part.hidden and 2 * len(lacking) <= len(read.columns):
+        advice = "name its columns alike, or set `sheet:` in a task file"
+        return Problem(
+            str(path), f"the sheet {part.sheet!r} is like {read.sheet!r}, but lacks {', '.join(lacking)}; {advice}"
+        )
+    cause = f"the sheet {part.sheet!r} {'is hidden' if part.hidden else 'has other columns'}, so it is skipped"
+    return Problem(str(path), cause, warning=True)
 
 
 def _parts(path: Path, test: HeaderTest | None, sheet: str | None, encoding: str | None) -> tuple[list[_Part], ...]:

@@ -12,7 +12,7 @@ from legal_assets.scoring.paired import too_few_to_test
 from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.custom.prose import is_prose
 
-_NAMES_A_DOCUMENT = ("document", "document_id", "doc_id", "contract", "contract_id", "passage_id", "file", "file_name")
+NAMES_A_DOCUMENT = ("document", "document_id", "doc_id", "contract", "contract_id", "passage_id", "file", "file_name")
 _NO_DOCUMENT = ("", "n/a", "na", "none", "-", "–")
 
 
@@ -26,7 +26,7 @@ def shared_texts(
     names = (
         f"{fold_key(column)}: {cell}"
         for column, cell in row.cells.items()
-        if isinstance(cell, str) and find_key([column], *_NAMES_A_DOCUMENT) and cell.lower() not in _NO_DOCUMENT
+        if isinstance(cell, str) and find_key([column], *NAMES_A_DOCUMENT) and cell.lower() not in _NO_DOCUMENT
     )
     return frozenset([*documents, *names, *(" ".join(text.split()) for text in passages if is_prose(text))])
 

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
-from legal_assets.core.errors import Problem
+from legal_assets.core.errors import InputError, Problem
+from legal_assets.documents import Attachments, file_names, names_files
 from legal_assets.files.keys import find_key, fold_key
 from legal_assets.files.tables import Table
 from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS
 from legal_assets.tasks.base import ItemSet
-from legal_assets.tasks.custom.columns import is_meant_to_be_shown
+from legal_assets.tasks.custom.clusters import NAMES_A_DOCUMENT
+from legal_assets.tasks.custom.columns import ATTACHMENTS, is_meant_to_be_shown
 from legal_assets.tasks.custom.conflicts import CONFLICTING_ANSWERS
 from legal_assets.tasks.custom.definition import Definition, listed
 from legal_assets.tasks.custom.prose import holds_prose
@@ -38,9 +41,27 @@ def report_unshown(
         is_meant = is_meant_to_be_shown(column) and any(
             row.cells[column] not in ("", *(row.cells[name] for name in shown if name)) for row in table.rows
         )
-        if is_meant or holds_prose(table, column, known):
+        if not definition.settings.prompt and _names_files_at_hand(table, column):
+            ignore = definition.column_advice(ignore=[*listed(definition.settings.columns.ignore), column])
+            cause = (
+                f"no prompt shows the files that {column!r} names, so results are not complete. To ask open questions "
+                f"on them, {definition.column_advice(attachments=column)}. If the model is not to see them, {ignore}"
+            )
+            found.problems.append(Problem(str(table.path), cause, warning=True))
+            found.in_doubt = True
+        elif is_meant or holds_prose(table, column, known):
             advice = _choice(definition, found, column, context)
             found.problems.append(Problem(str(table.path), f"no prompt shows the text in {column!r}{advice}", True))
+
+
+def _names_files_at_hand(table: Table, column: str) -> bool:
+    cells = [row.cells[column] for row in table.rows]
+    if find_key([column], *ATTACHMENTS, *NAMES_A_DOCUMENT, "documents", "files") and names_files(cells):
+        with suppress(InputError):
+            return (
+                Attachments(table.path.parent).find(next(name for cell in cells for name in file_names(cell))).exists()
+            )
+    return False
 
 
 def report_conflicts(definition: Definition, entries: Entries, conflicts: Sequence[Sequence[Entry]]) -> None:

@@ -96,11 +96,11 @@ def _settle_answers(definition: Definition, entries: Entries) -> tuple[Kind, tup
     entries.letter_answers(definition)
     several = [each for each in entries.kept if len(each.right) > 1]
     if several and not settings.kind and 10 * len(several) < len(entries.kept):
-        advice = definition.advice("`kind: multi` or `kind: choice`")
-        cause = (
-            f"has several right options, so all {len(entries.kept)} rows are asked that way; to settle that, {advice}"
-        )
-        entries.problems.append(several[0].problem(cause, warning=True))
+        advice = definition.advice("`kind: multi`")
+        cause = f"has several right options, unlike most rows; leave one, or {advice}"
+        entries.problems += [each.problem(cause) for each in several]
+        entries.kept = [each for each in entries.kept if len(each.right) == 1]
+        return kind, ()
     return "multi" if several else kind, ()
 
 

@@ -62,6 +62,7 @@ def plain_questions(roles: Roles, row: Row) -> Iterator[Question]:
         roles.id,
         roles.instruction,
         roles.messages,
+        roles.answerable,
         roles.gold_passages,
         roles.gold_document,
     }

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 
+import openpyxl
 import pytest
 
 from legal_assets.core.errors import ConfigError
@@ -177,3 +178,27 @@ def test_a_table_with_no_header_row_is_named_as_such(desk, settings):
     path = desk.write("exam.csv", '"Who pays, if the roof leaks?",Ann,Bo,Cy,Di,B\nWho signs?,Ann,Bo,Cy,Di,A')
     (error,) = desk.load(desk.write("exam.yaml", settings) if settings else path).errors
     assert "has no header row" in error and error.endswith("such as question,A,B,C,D,answer")
+
+
+def test_a_column_of_files_that_no_prompt_shows_leaves_the_result_incomplete(desk):
+    desk.write("lease.md", "The tenant pays.")
+    loaded = desk.table("question,answer,document\nWho pays?,The tenant does.,lease.md")
+    assert not loaded.complete and "`columns: {attachments: document}`" in loaded.warnings[0]
+    desk.write("exam.yaml", "columns: {attachments: document}")
+    assert "The tenant pays." in desk.load().prompts()[0].text
+
+
+def test_a_sheet_with_a_misspelt_column_is_an_error_and_one_of_notes_is_not(desk):
+    book = openpyxl.Workbook()
+    for name, header in {
+        "Leases": ["question", "reference"],
+        "Torts": ["question", "referense"],
+        "Notes": ["to do"],
+    }.items():
+        sheet = book.create_sheet(name)
+        sheet.append(header)
+        sheet.append(["Void?", "It is."][: len(header)])
+    book.save(desk.folder / "exam.xlsx")
+    loaded = desk.load()
+    (error,) = loaded.errors
+    assert "'Torts' is like 'Leases', but lacks reference" in error and not loaded.complete
