@@ -46,9 +46,10 @@ def test_with_over_26_options_commas_separate_the_letters(desk):
     assert [loaded.task.score(item, Response("A, B"), "official").counts["correct"] for item in loaded.only] == [0, 1]
 
 
-def test_a_lone_row_with_several_answers_gets_a_warning(desk):
+def test_a_lone_row_with_several_answers_is_an_error_and_changes_no_other_row(desk):
     loaded = desk.table(quiz(*"ABCD" * 3, "AB"))
-    assert "line 13: has several right options, so all 13 rows are asked that way" in loaded.warnings[0]
+    assert "line 13: has several right options, unlike most rows" in loaded.errors[0]
+    assert (loaded.task.form, len(loaded.only)) == ("choice", 12)
 
 
 @pytest.mark.parametrize(
