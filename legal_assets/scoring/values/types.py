@@ -51,12 +51,16 @@ _ABSENT = re.compile(
     rf"(?: (?:(?:is|was) )?(?:{_LACKING}|exists))?(?: in {_THE_TEXT})?"
     rf"|{_THE_TEXT} (?:is silent|(?:has|contains) no|does(?: not|n't) (?:\w+ly )?"
     r"(?:say|state|specify|mention|contain|include|have|address|provide))\b.{0,80}"
-    r"|i (?:could not|couldn't|cannot|can't|did not|didn't|do not|don't) (?:find|know|determine)\b.{0,80}"
 )
 _WITHOUT_END = re.compile(
     r"(?:it is |in |for an? )?(?:perpetu(?:al|ally|ity)|indefinite(?:ly)?|unlimited|uncapped|evergreen|unbefristet"
     r"|no (?:cap|limit|expiry|expiration|end|fixed (?:term|end))|until terminated)"
     r"(?: [a-z]+)?(?:,? \(?un(?:til|less) .*)?"
+)
+# Where the value stands in the contract, as in `30 days (clause 9.2)`.
+_POINTER = re.compile(
+    r"(?i)(?: ?[(\[]|(?:[,;]| [-–—]) )(?:see |per )?(?:clause|cl|section|sec|s|article|art|page|p|schedule|§)\.? ?"
+    r"\d[\d.]*(?:\(\w{1,4}\))*(?:[)\]]|$)"
 )
 _SINGLE_VALUES: dict[ValueType, Callable[[str, Notation], Any]] = {
     ValueType.DATE: lambda text, notation: read_date(text, notation.date_order),
@@ -82,6 +86,7 @@ def read_value(kind: ValueType, text: str, notation: Notation = _UNSTATED) -> tu
         return ()
     if len(text) > _LONGEST_READ:
         raise UnreadableError(f"it is longer than {_LONGEST_READ:,} characters")
+    text = _POINTER.sub("", text) or text
     if kind in _SINGLE_VALUES:
         pieces = (piece.strip() for piece in text.split(";") if not is_absent(piece))
         return tuple(filter(None, (_single_value(kind, piece, notation) for piece in pieces)))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from legal_assets.core.errors import InputError, NearMissError, Problem
+from legal_assets.core.errors import InputError, NearMissError
 from legal_assets.core.records import TaskSplit
 from legal_assets.documents import names_files
 from legal_assets.documents.review_tables import contract_key, field_columns
@@ -14,7 +14,7 @@ from legal_assets.files.keys import find_key, has_keys
 from legal_assets.files.tables import TABLE_SUFFIXES
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
 from legal_assets.tasks.custom.columns import is_plain_header
-from legal_assets.tasks.custom.data_files import data_files
+from legal_assets.tasks.custom.data_files import data_files, refuse_namesakes
 from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.custom.names import task_split_of
 from legal_assets.tasks.custom.task_files import YAML_SUFFIXES, read_task_file, task_file_beside
@@ -68,15 +68,13 @@ class ReviewTables(Benchmark):
         claims = {each.path: each for each in definitions if each.name == wanted.task}
         if not claims:
             return ItemSet()
-        # The last one given wins. A task file describes its table, which then makes no claim of its own.
+        # A task file describes its table, which then makes no claim of its own.
         *others, definition = sorted(claims.values(), key=lambda each: each.task_file is not None)
         # The sample's files feed a split that they do not name.
         split = wanted.split if wanted.split in definition.data else next(iter(definition.data))
         paths = data_files(definition, split, feeding)
-        found = read_items([_review(definition, path) for path in paths])
-        cause = f"{definition.path} replaces it as the task {wanted.task}; rename one to keep both"
-        found.problems += [Problem(str(other.path), cause, warning=True) for other in others if other.path not in paths]
-        return found
+        refuse_namesakes(wanted.task, [*(other.path for other in others if other.path not in paths), definition.path])
+        return read_items([_review(definition, path) for path in paths])
 
     def task(self, name: str, settings: Mapping[str, Any]) -> Task:
         return FieldsTask(name, settings)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from legal_assets.core.records import Item, Response
+from legal_assets.scoring.declining import declines
 from legal_assets.scoring.quotes import Lookup, QuoteStatus
 from legal_assets.scoring.values import UnreadableError, ValueType, is_absent, read_value, same_value, says_yes
 from legal_assets.scoring.values.clauses import passage_in, same_clause
@@ -14,6 +15,8 @@ from legal_assets.tasks.fields.replies import read_reply
 
 _YES = re.compile(r"(?i)\W*(?:yes|y|true|ja|x|✓|✔)\W*")
 _NO = re.compile(r"(?i)\W*(?:no|n|false|nein)\W*")
+# A clause can have the words of a reply that declines, as in `no such sale shall be made`.
+_OBLIGES = re.compile(r"(?i)\b(?:shall|may|must|will|agrees?)\b")
 
 
 class Outcome(StrEnum):
@@ -43,15 +46,19 @@ def clauses_in(values: Sequence[str], passages: Sequence[str]) -> list[str]:
     stated = [each for each in values if not (is_absent(each) or _NO.fullmatch(each))]
     if stated and not all(map(_YES.fullmatch, stated)):
         return stated
-    return [each for each in passages if not is_absent(each)] or stated if stated or not values else []
+    if values and not stated:
+        return []
+    return [each for each in passages if not is_absent(each)] or stated
 
 
 def read_finding(item: Item, response: Response) -> Finding:
     field, given = _compared_field(item), read_reply(response, item.documents)
     text, passages = "; ".join(given.values), [each for each in given.passages if not is_absent(each)]
     is_readable = True
-    if field.type is ValueType.CLAUSE:
-        clauses = clauses_in(given.values, passages) if given.values else []
+    if declines(text) and not _OBLIGES.search(text) and not re.search(r"\d", text):
+        has_value = False
+    elif field.type is ValueType.CLAUSE:
+        clauses = clauses_in(given.values, passages)
         text, has_value = "\n\n".join(clauses) or text, bool(clauses)
         passages = [each for each in clauses if not _YES.fullmatch(each)]
     else:
@@ -71,13 +78,16 @@ def outcome_of(item: Item, response: Response, finding: Finding) -> Outcome:
     if field.type is ValueType.CLAUSE:
         is_expected = bool(item.answer)
         # A table that only says `yes` marks no words to compare with.
-        is_right = bool(_YES.fullmatch(item.answer)) or same_clause(marked, finding.passages, item.documents)
-        if _YES.fullmatch(item.answer) and finding.lookup:
-            is_right = finding.lookup.status is QuoteStatus.FOUND
+        if _YES.fullmatch(item.answer):
+            is_right = finding.lookup is None or finding.lookup.status is QuoteStatus.FOUND
+        else:
+            is_right = same_clause(marked, finding.passages, item.documents)
     else:
         is_expected = bool(read_value(field.type, item.answer, field.notation))
         notations = field.notation, _as_given(field, response).notation
-        is_right = finding.is_readable and same_value(field.type, item.answer, finding.text, notations)
+        is_right = (
+            finding.has_value and finding.is_readable and same_value(field.type, item.answer, finding.text, notations)
+        )
         # The table has a clause for the field but no value, as for an end date that must be worked out. An answer
         # that rests on that clause is not invented.
         if not item.answer and finding.has_value and same_clause(marked, finding.passages, item.documents):

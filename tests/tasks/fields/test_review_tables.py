@@ -1,0 +1,193 @@
+"""Review tables to items, and replies to outcomes, without the pipeline."""
+
+import csv
+import json
+from datetime import datetime
+
+import openpyxl
+import pytest
+
+from legal_assets.core.errors import InputError, NearMissError
+from legal_assets.core.options import RunOptions
+from legal_assets.core.records import Document, Response
+from legal_assets.files.candidate import Candidate
+from legal_assets.scoring.values import ValueType
+from legal_assets.tasks.base import Source
+from legal_assets.tasks.fields.benchmark import BENCHMARK
+from legal_assets.tasks.fields.cells import Field, cell_item
+from legal_assets.tasks.fields.task import FieldsTask
+
+CLAUSE = "No such sale shall be made to any other bakery in Kent for 12 months after the term."
+TEXT = f"Acme Ltd and Birch Inc. agree.\nIt starts on 1 February 2024. The cap is $5,000.\n{CLAUSE}\n"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "contracts").mkdir()
+    for name in ("a.txt", "B & C.txt"):
+        (tmp_path / "contracts" / name).write_text(f"{name}\n{TEXT}")
+    return tmp_path
+
+
+def write(folder, rows, settings=None, name="review.csv"):
+    with (folder / name).open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    if settings:
+        (folder / name).with_suffix(".yaml").write_text(settings)
+    return folder / name
+
+
+def read(path):
+    found = BENCHMARK.recognise(Candidate(path))
+    return BENCHMARK.read(found.feeds[0], [Source(path, "", "fields", found.kind, found.feeds)])
+
+
+def test_a_workbook_as_a_firm_keeps_it_needs_no_task_file(folder):
+    book = openpyxl.Workbook()
+    for row in (
+        ["Project Flour: contract review"],
+        [],
+        ["No.", "Agreement", "Start", "Cap", "Notice (days)", "Exclusive", "Non-compete", "Cap (source)", "Reviewer"],
+        [1, "A", datetime(2024, 2, 1), "$5,000", 30, "Y", CLAUSE, "The cap is $5,000.", "Jo"],
+        [2, "b _ c.TXT", "3 May 2021", "N/A", None, None, "None", None, "Jo"],
+    ):
+        book.active.append(row)
+    book.save(folder / "review.xlsx")
+    found = read(folder / "review.xlsx")
+    assert found.problems == []
+    assert dict(found.settings["columns"]) == {
+        "Start": "date",
+        "Cap": "money",
+        "Notice (days)": "duration, in days",
+        "Exclusive": "yes_no, an empty cell means no",
+        "Non-compete": "clause",
+        "No.": "not asked",
+        "Reviewer": "not asked",
+    }
+    assert [item.answer for item in found.items[:5]] == ["2024-02-01", "$5,000", "30", "Y", CLAUSE]
+    assert found.items[1].context["passages"] == ["The cap is $5,000."]
+    assert found.items[5].documents[0].text.startswith("B & C.txt")
+    assert found.items[1].metadata == {"document": "A", "field": "Cap", "type": "money"}
+
+
+def test_dates_that_could_be_day_or_month_first_are_refused_until_the_order_is_known(folder):
+    rows = [["Contract", "Start"], ["a.txt", "01/02/2024"], ["B & C.txt", "03/04/2024"]]
+    with pytest.raises(InputError, match=r"'Start' could be day or month first.*line 2.*`date_order: day_first`"):
+        read(write(folder, rows))
+    shown = read(write(folder, [*rows[:2], ["B & C.txt", "13/04/2024"]]))
+    told = read(write(folder, rows, "date_order: month_first"))
+    assert [found.items[0].context["date_order"] for found in (shown, told)] == ["day_first", "month_first"]
+    with pytest.raises(InputError, match="with the day first and with the month first"):
+        read(write(folder, [rows[0], ["a.txt", "13/04/2024"], ["B & C.txt", "04/13/2024"]], "kind: fields"))
+
+
+def test_each_row_or_cell_that_cannot_be_used_is_named_and_the_rest_is_kept(folder):
+    (folder.parent / "outside.txt").write_text(TEXT)
+    rows = [["Contract", "Cap"], ["a.txt", "ask Jo"], ["B & C.txt", "$5"], ["b & c", "$6"], ["d.txt", ""], ["", "$1"]]
+    found = read(write(folder, [*rows, ["../outside.txt", ""]], "fields: {Cap: money}"))
+    assert [item.answer for item in found.items] == ["$5"]
+    expected = [
+        "line 2, column 'Cap': 'ask Jo' cannot be read as the type money",
+        "line 4: b & c is in line 3 too",
+        "line 5: the contract d.txt is not in",
+        "line 6: names no contract",
+        "line 7: the contract ../outside.txt lies outside",
+    ]
+    assert [problem.cause[: len(start)] for problem, start in zip(found.problems, expected, strict=True)] == expected
+    assert not any(problem.warning for problem in found.problems)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("fields: {Cap: mony}", "Did you mean 'money'"),
+        ("fields: {Cup: money}", "has no column 'Cup'"),
+        ("fields: {Cap: {descripton: x}}", "did you mean 'description'"),
+        ("kind: fields\ncolumns: {document: File}", "has no column 'File'"),
+        ("kind: fields\nlabels: [a, b]", "`labels` is not for a task of kind fields"),
+    ],
+)
+def test_a_fault_in_the_task_file_is_named(folder, settings, cause):
+    with pytest.raises(InputError, match=cause):
+        read(write(folder, [["Contract", "Cap"], ["a.txt", "$5"]], settings))
+
+
+def test_questions_about_contracts_and_sheets_that_answer_a_task_are_no_review_tables(folder):
+    questions = write(folder, [["Contract", "Question", "Answer"], ["a.txt", "Who?", "Acme"]], name="questions.csv")
+    assert BENCHMARK.recognise(Candidate(questions)) is None
+    with pytest.raises(NearMissError, match="none of its contracts is in"):
+        BENCHMARK.recognise(Candidate(write(folder, [["Contract", "Cap"], ["z.pdf", "$5"]], name="far.csv")))
+    write(folder, [["Contract", "Cap"], ["a.txt", "$5"]], "kind: fields")
+    sheet = write(folder, [["Contract", "Cap"], ["a.txt", "$6"]], name="vendor.csv")
+    assert BENCHMARK.recognise(Candidate(sheet)).feeds == ()
+
+
+def test_a_row_may_name_a_contract_with_its_amendment(folder):
+    found = read(write(folder, [["Contract", "Cap"], ["a.txt; B & C.txt", "$5"]]))
+    (request,) = FieldsTask("t", {}).requests(found.items, RunOptions(), found.items)
+    assert request.prompt.context.count(CLAUSE) == 2
+
+
+def reply(answer, passage=None):
+    return json.dumps({"answer": answer, "passage": passage})
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected", "output", "outcome", "status"),
+    [
+        ("money", "$5,000", reply("USD 5k", "The cap is $5,000."), "right", "found"),
+        ("money", "$5,000", f"Here it is:\n```json\n{reply(5000)}\n```", "right", None),
+        ("money", "$5,000", '<think>Is it $6?</think>{"answer": "$5,000", "passage": "The cap i', "right", None),
+        ("money", "$5,000", "**Answer:** $5,000\n**Passage:** The cap is $5,000.", "right", "found"),
+        ("money", "$5,000", reply("$5,000,000", "agree. It starts on 1 February 2025."), "wrong", "altered"),
+        ("money", "$5,000", "A lot", "wrong", None),
+        ("money", "$5,000", reply(None), "missed", None),
+        ("money", "$5,000", "Sorry, I cannot find a cap.", "missed", None),
+        ("money", "", reply("$9", "Liability is limited to nine dollars."), "invented", "not found"),
+        ("money", "", "", "rightly absent", None),
+        ("money", "N/A", reply("Not specified"), "rightly absent", None),
+        ("date", "2024-02-01", "01/02/2024", "wrong", None),
+        ("names", "Acme Ltd; Birch Inc.", reply(["Birch, Inc.", "ACME LIMITED"]), "right", None),
+        ("yes_no", "No", reply(False), "right", None),
+        ("yes_no", "No", reply(None), "missed", None),
+        ("yes_no", "", "No", "invented", None),
+        ("clause", CLAUSE, reply(CLAUSE), "right", "found"),
+        ("clause", CLAUSE, reply("Yes", CLAUSE), "right", "found"),
+        ("clause", CLAUSE, "Yes", "wrong", None),
+        ("clause", CLAUSE, CLAUSE.replace("12", "24"), "wrong", "altered"),
+        ("clause", CLAUSE, "No", "missed", None),
+        ("clause", "Yes", CLAUSE, "right", "found"),
+        ("clause", "Yes", "Birch must never bake any bread.", "wrong", "not found"),
+        ("clause", "", CLAUSE, "invented", "found"),
+        ("clause", "", "There is no non-compete clause in this contract.", "rightly absent", None),
+    ],
+)
+def test_the_outcome_of_a_reply(kind, expected, output, outcome, status):
+    passages = [expected] if kind == "clause" and expected else []
+    item = cell_item("a.txt", [Document("a.txt", TEXT)], Field("F", ValueType(kind)), expected, passages)
+    ((_, row),) = FieldsTask("t", {}).details(item, Response(output))
+    assert (row["outcome"], row.get("passage_status")) == (outcome, status)
+
+
+def test_a_passage_gets_its_page_and_span_from_a_systems_sources():
+    start = TEXT.index("The cap")
+    contract = Document("a.pdf", TEXT, ((0, "page 1"), (30, "page 2")))
+    item = cell_item("a.pdf", [contract], Field("Cap", ValueType.MONEY), "$5,000")
+    response = Response("$5,000", sources=["a.pdf", {"document": "a.pdf", "start": start, "end": start + 17}])
+    ((_, row),) = FieldsTask("t", {}).details(item, response)
+    assert (row["passage_place"], TEXT[row["passage_start"] : row["passage_end"]]) == ("page 2", "The cap is $5,000")
+
+
+def test_the_real_table_gives_every_cell_and_its_own_answers_are_all_right(data):
+    found = read(data / "contracts" / "master_clauses.csv")
+    assert (len(found.items), found.problems) == (40 * 41, [])
+    task = FieldsTask("cuad", found.settings)
+    replies = (
+        item.context["passages"] if item.metadata["type"] == "clause" and item.answer else item.answer
+        for item in found.items
+    )
+    outcomes = [
+        task.judged(item, Response(reply(answer)))[1] for item, answer in zip(found.items, replies, strict=True)
+    ]
+    assert [item.item_id for item, outcome in zip(found.items, outcomes, strict=True) if "right" not in outcome] == []
+    assert 0.6 < outcomes.count("rightly absent") / len(outcomes) < 0.75
