@@ -81,7 +81,9 @@ def build_report(store: Store, source: Source, *, items: bool = True, most_bytes
         "gains": dict(mode_gains(store, boards)),
         "texts": texts,
         "faults": _FAULTS | {name: fault for text in texts.values() for name, fault in text.faults.items()},
-        "metric_tables": metric_tables(source, texts),
+        "metric_tables": metric_tables(
+            source, {r.meta["leaderboard"]: texts[r.meta["benchmark"]] for r in results.values()}
+        ),
         **read_tables(source),
         "script": script,
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -100,9 +100,9 @@ def folder_totals(source: Source) -> list[list[dict[str, Any]]]:
 
 
 def metric_tables(source: Source, texts: Mapping[str, ReportText]) -> list[MetricTable]:
-    """For each benchmark that names further metrics."""
+    """For each leaderboard whose benchmark names further metrics. `texts` are by leaderboard."""
     tables = []
-    for benchmark, text in texts.items():
+    for benchmark, text in sorted(texts.items()):
         found: dict[str, dict[str, dict[tuple[str, str], Figure]]] = defaultdict(lambda: defaultdict(dict))
         for row in source.rows(_METRICS, [benchmark]) if text.metrics else ():
             title = f"{row['task']}, split {row['split']}"
