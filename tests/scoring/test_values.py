@@ -157,3 +157,11 @@ def test_every_real_normal_form_is_read_as_its_type(data):
         "[]/[]/19[]",
         "[]/[]/20[]",
     }
+
+
+def test_pairs_that_were_written_after_the_readers():
+    """Invented and model-labelled. Each line is a type, a verdict, the table's cell and a system's answer."""
+    lines = Path(__file__).with_name("invented_value_pairs.txt").read_text(encoding="utf-8").splitlines()
+    pairs = [line.split(" | ") for line in lines]
+    assert len(pairs) == 600
+    assert [each for each in pairs if is_same(each[0], *each[2:]) != (each[1] == "same")] == []

@@ -56,7 +56,7 @@ _LAYOUTS = (
         )
     ),
 )
-_TIME = re.compile(r"(?:t|\b)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?|z|[+-]\d\d:?\d\d)?")
+_TIME = re.compile(r"(?:t|\b)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?|z|[+-]\d\d:?\d\d)?|\b\d\d? ?[ap]\.?m\b")
 _RELATIVE = re.compile(r"\b(?:before|after|following|anniversary|days|weeks?|months?|years?)\b")
 
 

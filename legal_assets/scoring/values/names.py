@@ -84,7 +84,7 @@ def _entries(text: str) -> list[str]:
     entries = []
     for line in re.split(r"[;|\n](?![^()]*\))", text):
         entry = _LEAD_IN.sub("", re.sub(BLANK, "", plain(line)).strip()).replace("&", " and ").replace(".", "")
-        entry = _BRACKETS.sub(_bracket_in_name, " ".join(entry.split()))
+        entry = _BRACKETS.sub(_bracket_in_name, re.sub(r"\bs[àa] ?rl\b", "sarl", " ".join(entry.split())))
         if not (_ONLY_DEFINES.search(plain(line)) and _lists_roles(entry, line)):
             entries.append(" ".join(_DESCRIPTION.sub(" ", entry).split()).replace(" ,", ","))
     return entries

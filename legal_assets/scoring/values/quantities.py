@@ -120,7 +120,7 @@ class Duration:
 
 def read_amount(text: str, *, is_money: bool) -> Amount | None:
     """None where the figure is blank."""
-    text = with_figures(plain(text))
+    text = with_figures(re.sub(r" and (?:00|no)/100", "", plain(text)))
     signs = list(_CURRENCY.finditer(text))
     codes = {each.lastgroup for each in signs if each.lastgroup and not each["sign"]}
     units = tuple(codes) or next((_SIGNS[each["sign"]] for each in signs), ())

@@ -50,7 +50,7 @@ _AROUND_A_PLACE = re.compile(
 )
 _YES = r"yes|y|true|ja|oui|sí|si|是|✓|✔|☑|x|1"
 _NO = r"no|n|false|nein|non|否|✗|✘|0"
-_YES_OR_NO = re.compile(rf"\W*?(?:(?P<yes>{_YES})|{_NO})(?:\W*$| ?[,.:(*]| -|(?<=yes) (?!and\b|or\b))")
+_YES_OR_NO = re.compile(rf"\W*?(?:(?P<yes>{_YES})|{_NO})(?:\W*$| ?[,.:;!(*]| -|(?<=yes) (?!and\b|or\b))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +86,6 @@ def _standard(text: str) -> str:
     text = unicodedata.normalize("NFKD", with_figures(plain(text)).replace("&", " and "))
     text = re.sub(r"[\u0300-\u036f']|(?<=\b[a-z])\.|(?<=\d),(?=\d{3})", "", text)
     words = [word for word in re.findall(r"\d+(?:\.\d+)*|[^\W\d_]+|[$€£¥%<>+]", text) if word != "the"]
-    # Without spaces, as `non-exclusive` is also written `nonexclusive`. Two numbers stay apart.
-    joined = " ".join(words)
-    return _PLACES.get(_AROUND_A_PLACE.sub("", joined)) or re.sub(r"(?<!\d) | (?!\d)", "", joined)
+    bare = _AROUND_A_PLACE.sub("", " ".join(words))
+    # `non-exclusive` is also written `nonexclusive`.
+    return _PLACES.get(bare) or re.sub(r"(?<!\d) | (?!\d)", "", bare)

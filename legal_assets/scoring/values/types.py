@@ -12,7 +12,7 @@ from legal_assets.scoring.values.dates import AmbiguousDateError, DateOrder, rea
 from legal_assets.scoring.values.names import has_legal_form, read_names
 from legal_assets.scoring.values.quantities import read_amount, read_duration
 from legal_assets.scoring.values.texts import Text, read_text, read_yes_no
-from legal_assets.scoring.values.words import BLANK, NUMBER, UnreadableError, plain
+from legal_assets.scoring.values.words import BLANK, NUMBER, UnreadableError, plain, with_figures
 
 
 class ValueType(StrEnum):
@@ -58,18 +58,18 @@ _WITHOUT_END = re.compile(
     r"(?: [a-z]+)?(?:,? \(?un(?:til|less) .*)?"
 )
 # Where the value stands in the contract, as in `30 days (clause 9.2)`.
-_POINTER = re.compile(
-    r"(?i)(?: ?[(\[]|(?:[,;]| [-–—]) )(?:see |per )?(?:clause|cl|section|sec|s|article|art|page|p|schedule|§)\.? ?"
-    r"\d[\d.]*(?:\(\w{1,4}\))*(?:[)\]]|$)"
-)
+_PLACE = r"(?:see |per )?(?:clause|cl|section|sec|s|article|art|page|p|§)\.? ?\d[\d.]*(?:\(\w{1,4}\))*"
+_POINTER = re.compile(rf"(?i) ?[(\[]{_PLACE}[)\]]|(?:[,;]| [-–—]) (?=see |per ){_PLACE}$")
 _SINGLE_VALUES: dict[ValueType, Callable[[str, Notation], Any]] = {
     ValueType.DATE: lambda text, notation: read_date(text, notation.date_order),
     ValueType.MONEY: lambda text, notation: read_amount(text, is_money=True),
     ValueType.NUMBER: lambda text, notation: read_amount(text, is_money=False),
     ValueType.DURATION: lambda text, notation: read_duration(text),
 }
+_MONEY_HEADER = re.compile(r"\b(?:cap|fees?|price|amount|value|rent|salary|cost)\b")
+_PARTIES_HEADER = re.compile(r"(?<!third[ -])\b(?:counter)?part(?:y|ies)(?: names?)?$")
 # In words. A longer cell is a sentence that has a value in it.
-_LONGEST_VALUE, _BARE_VALUE = 7, 3
+_LONGEST_VALUE = 7
 # In characters.
 _LONGEST_READ = 5000
 
@@ -123,49 +123,53 @@ def same_value(
         any(agree(one, other) for one in ours) for other in theirs
     ):
         return True
-    # A column of text may hold a date or an amount here and there. Further words would be lost in reading it as one.
-    if kind is ValueType.TEXT and max(len(expected.split()), len(given.split())) <= _BARE_VALUE:
-        own = _evident_type(expected, notations[0])
-        if own and own is not ValueType.YES_NO and own is _evident_type(given, notations[1]):
-            with suppress(UnreadableError):
-                return same_value(own, expected, given, notations)
-    return False
+    # A column of text may hold a date or an amount here and there.
+    own = _bare_type(expected, notations[0]) if kind is ValueType.TEXT else None
+    return own is not None and own is _bare_type(given, notations[1]) and same_value(own, expected, given, notations)
+
+
+def _bare_type(text: str, notation: Notation) -> ValueType | None:
+    """The type of a text in which every word is part of the value, unlike `30 days before`."""
+    kind, words = _evident_type(text, notation), with_figures(plain(text)).split()
+    if kind not in _SINGLE_VALUES:
+        return None
+
+    def value_of(kept: list[str]) -> object:
+        with suppress(UnreadableError):
+            return read_value(kind, " ".join(kept), notation)
+        return None
+
+    whole = value_of(words)
+    return kind if whole and all(value_of(words[:n] + words[n + 1 :]) != whole for n in range(len(words))) else None
 
 
 def likely_type(header: str, cells: Sequence[str], unit: str = "") -> ValueType:
     """The type of most of the cells that state something. The header decides only what they leave open."""
-    stated = [cell for cell in cells if not is_absent(cell)]
-    name = plain(header)
-    dated = [cell for cell in stated if not _WITHOUT_END.fullmatch(plain(cell))] or stated
-    types = [_evident_type(cell, Notation(unit=unit)) for cell in dated]
-    quotes = [
-        cell for cell, kind in zip(dated, types, strict=True) if kind is None and len(cell.split()) > _LONGEST_VALUE
-    ]
+    name, stated = plain(header), [cell for cell in cells if not is_absent(cell)]
     if set(stated) <= {"0", "1"} and len(stated) > 2 and not unit:
         return ValueType.YES_NO
-    if ValueType.MONEY in types or re.search(r"\b(?:cap|fees?|price|amount|value|rent|salary|cost)\b", name):
-        types = [
-            ValueType.MONEY if kind is ValueType.NUMBER and "%" not in cell + unit else kind
-            for cell, kind in zip(dated, types, strict=True)
-        ]
+    # `perpetual` fits several types.
+    stated = [cell for cell in stated if not _WITHOUT_END.fullmatch(plain(cell))] or stated
+    types = [_evident_type(cell, Notation(unit=unit)) for cell in stated]
+    if ValueType.MONEY in types or (_MONEY_HEADER.search(name) and "%" not in "".join([unit, *stated])):
+        types = [ValueType.MONEY if kind is ValueType.NUMBER else kind for kind in types]
+    # In words. Beside clauses, `no` says that there is none.
+    lengths = [
+        max(len(piece.split()) for piece in cell.split(";"))
+        for cell, kind in zip(stated, types, strict=True)
+        if kind is not ValueType.YES_NO
+    ]
+    are_sentences = bool(lengths) and median(lengths) > _LONGEST_VALUE
     commonest = max(ValueType, key=types.count)
-    # `No` may say that there is no such clause.
-    if 2 * types.count(commonest) > len(types) and not (commonest is ValueType.YES_NO and quotes):
+    if 2 * types.count(commonest) > len(types) and not (commonest is ValueType.YES_NO and are_sentences):
         return commonest
-    if re.search(r"\b(?:counter)?part(?:y|ies)(?: names?)?$", name) and not (quotes and "third" in name):
+    named = sum(has_legal_form(cell) and _is_capitalised(cell) for cell in stated)
+    if _PARTIES_HEADER.search(name) or 2 * named > len(stated):
         return ValueType.NAMES
-    if 2 * sum(has_legal_form(cell) and _is_capitalised(cell) for cell in stated) > len(stated):
-        return ValueType.NAMES
-    worded = [cell for cell, kind in zip(dated, types, strict=True) if kind is not ValueType.YES_NO]
-    if (
-        quotes
-        and median(len(piece.split()) for cell in worded for piece in [max(cell.split(";"), key=len)]) > _LONGEST_VALUE
-    ):
+    if are_sentences:
         return ValueType.CLAUSE
-    if not stated:
-        return ValueType.TEXT
-    is_listed = 2 * sum(bool(re.search(r"[;\n]|,.*,", cell)) for cell in stated) >= len(stated)
-    return ValueType.LIST if is_listed and "law" not in name else ValueType.TEXT
+    listed = sum(bool(re.search(r"[;\n]|,.*,", cell)) for cell in stated)
+    return ValueType.LIST if stated and 2 * listed >= len(stated) and "law" not in name else ValueType.TEXT
 
 
 def _is_capitalised(cell: str) -> bool:
