@@ -8,7 +8,7 @@ from typing import Any
 from legal_assets.core.errors import InputError, NearMissError
 from legal_assets.core.records import TaskSplit
 from legal_assets.documents import names_files
-from legal_assets.documents.review_tables import contract_key, field_columns
+from legal_assets.documents.review_tables import contract_key, field_columns, is_review_header
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.keys import find_key, has_keys
 from legal_assets.files.tables import TABLE_SUFFIXES
@@ -20,12 +20,13 @@ from legal_assets.tasks.custom.names import task_split_of
 from legal_assets.tasks.custom.task_files import YAML_SUFFIXES, read_task_file, task_file_beside
 from legal_assets.tasks.fields import cuad, versions
 from legal_assets.tasks.fields.columns import cell_value
-from legal_assets.tasks.fields.items import ReviewTable, header_test, read_items
+from legal_assets.tasks.fields.items import ReviewTable, read_items
 from legal_assets.tasks.fields.task import FieldsTask
 from legal_assets.tasks.registry import benchmarks
 
 # A table with one of these is a list of questions or of answers, even if each row names a contract.
 _NOT_FIELDS = ("question", "question_text", "prompt", "query", "frage", "问题", "answer", "prediction", "text")
+_SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm")
 
 
 class ReviewTables(Benchmark):
@@ -99,17 +100,24 @@ def _definition(path: Path) -> Definition | None:
             names = definition.header(table, _is_any_header)
             if cuad.is_master_clauses(names) and not definition.task_file:
                 return cuad.cuad_definition(table, names)
-            if not (find_key(names, *_NOT_FIELDS) or is_plain_header(names)) and _names_contracts(definition, table):
-                return definition
+            if not (find_key(names, *_NOT_FIELDS) or is_plain_header(names)):
+                return definition if _names_contracts(definition, table, names) else None
     return None
 
 
 def _is_any_header(names: Sequence[str]) -> bool:
-    return is_plain_header(names) or header_test(Definition("", Path(), {}))(names)
+    return is_plain_header(names) or is_review_header(names)
 
 
-def _names_contracts(definition: Definition, path: Path) -> bool:
-    review = ReviewTable.open(definition, path)
+def _names_contracts(definition: Definition, path: Path, names: Sequence[str]) -> bool:
+    """Only a spreadsheet is searched for a column of files under any name, as other formats can be very large."""
+    if not (is_review_header(names) or path.suffix.lower() in _SPREADSHEETS):
+        return False
+    try:
+        review = ReviewTable.open(definition, path)
+    except InputError:
+        # `recognise` opens it again, and names the fault.
+        return is_review_header(names) and path.suffix.lower() in _SPREADSHEETS
     cells = [cell_value(row, review.document_column) for row in review.table.rows]
     is_named = names_files(cells) or 2 * len(review.paths_in(review.document_column)) > len(cells)
     return is_named and len(review.table.columns) > 1
