@@ -81,7 +81,7 @@ class Retrieval(Benchmark):
 
 
 def _layout(candidate: Candidate) -> _Layout | None:
-    return _beir(candidate.path) or _rag(candidate) or _sheet(candidate.path)
+    return _rag(candidate) or _sheet(candidate.path) or _beir(candidate.path)
 
 
 def _beir(path: Path) -> _Layout | None:

@@ -7,11 +7,12 @@ from typing import Any
 
 from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.records import Corpus, Item
+from legal_assets.core.sources import read_sources
 from legal_assets.files.cells import cell_text
 from legal_assets.files.json_files import read_json
 from legal_assets.files.keys import find_key, fold_key, lookup
 from legal_assets.files.tables import read_table
-from legal_assets.scoring.sources import Span
+from legal_assets.scoring.sources import Span, locate
 from legal_assets.tasks.base import ItemSet
 from legal_assets.tasks.custom.names import split_name
 from legal_assets.tasks.retrieval.corpus import beside, keyed_records, read_corpus
@@ -111,13 +112,12 @@ def _rag_item(name: str, test: Any, corpus: Corpus, path: Path) -> Item:
 
 def _snippet(snippet: Any, corpus: Corpus) -> tuple[Span, str]:
     name, span = (lookup(snippet, key) if isinstance(snippet, dict) else None for key in ("file_path", "span"))
-    if not (isinstance(name, str) and isinstance(span, list) and [type(each) for each in span] == [int, int]):
+    if not (name and isinstance(span, list) and len(span) == 2):
         raise ValueError("a snippet needs a `file_path`, and a `span` of two whole numbers")
-    if len(named := corpus.named(name)) != 1:
-        raise ValueError(f"the corpus has {len(named) or 'no'} files named {name!r}")
-    (document,), (start, end) = named, span
-    if not 0 <= start < end <= len(document.text):
-        raise ValueError(f"the span {start} to {end} lies outside {name!r}, which has {len(document.text)} characters")
+    found = locate(read_sources([{"document": name, "start": span[0], "end": span[1]}])[0], corpus)
+    if not (found.spans and (document := found.document)):
+        raise ValueError(found.problem)
+    _, start, end = found.spans[0]
     text, stated = document.text[start:end], lookup(snippet, "answer")
     if stated and cell_text(stated) != cell_text(text):
         raise ValueError(f"the span {start} to {end} of {name!r} holds {text[:60]!r}, which is not its `answer`")
