@@ -138,9 +138,8 @@ class _Chain(NamedTuple):
 def _in_order(parts: Sequence[_Part], index: Index) -> Lookup | None:
     """The shortest passage that has every part in order, preferring one whose gaps change no meaning."""
     *worded, closing = parts
-    # At either end, a bracket may stand for the word next to the passage.
     chains = [
-        _Chain(first, last, ()).extended(last, _change_at_end(worded[0], index, first - 1))
+        _Chain(first, last, ()).extended(last, _change_at_end(worded[0], index, first, first - 1))
         for first, last in index.occurrences(worded[0].keys, any_ending=worded[0].any_ending)
     ]
     for before, part in pairwise(worded):
@@ -150,14 +149,18 @@ def _in_order(parts: Sequence[_Part], index: Index) -> Lookup | None:
             if tried := [each.extended(last, _change_in_gap(part, index, each.last, first)) for each in near]:
                 longer.append(min(tried, key=lambda chain: chain.cost))
         chains = longer
-    whole = (chain.extended(chain.last, _change_at_end(closing, index, chain.last)) for chain in chains)
+    whole = (chain.extended(chain.last, _change_at_end(closing, index, chain.last, chain.last)) for chain in chains)
     best = min(whole, key=lambda chain: chain.cost, default=None)
     return _passage(index, *best) if best else None
 
 
-def _change_at_end(part: _Part, index: Index, at: int) -> Difference | None:
-    beside = max(at, 0), min(at + 1, len(index.keys))
-    return _change_in_brackets(part.inserted, index, *beside) if part.inserted else None
+def _change_at_end(part: _Part, index: Index, edge: int, beside: int) -> Difference | None:
+    """At either end of the passage, a bracket may stand for the next word of its sentence."""
+    if not part.inserted:
+        return None
+    has_word = 0 < edge < len(index.keys)
+    is_near = has_word and not re.search(r"[.;:]", index.document.text[index.ends[edge - 1] : index.starts[edge]])
+    return _change_in_brackets(part.inserted, index, beside, beside + 1 if is_near else beside)
 
 
 def _widest_gap(before: _Part, part: _Part, index: Index) -> int:
@@ -236,7 +239,8 @@ def _aligned(
     # Unmatched words at either end are set against as many words of the document.
     first = max(blocks[0][1] - blocks[0][0], 0)
     last = min(blocks[-1][1] + len(keys) - blocks[-1][0], len(index.keys))
-    differences, lost = [], 0
+    differences: list[Difference] = []
+    lost = 0
     for (at, there, size), (to, until, _) in pairwise([(0, first, 0), *blocks, (len(keys), last, 0)]):
         at, there = at + size, there + size
         if "".join(keys[at:to]) == "".join(index.keys[there:until]):

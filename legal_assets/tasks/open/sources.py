@@ -146,7 +146,7 @@ class SourceChecks(Scorer):
         yield from source_rows(item, answer.sources)
         offset = max(response.output.rfind(answer.text), 0)
         for quotation, lookup in answer.quotes or ():
-            row = {"quote": quotation.text, "status": lookup.status.value, "place": lookup.place}
+            row: dict[str, Any] = {"quote": quotation.text, "status": lookup.status.value, "place": lookup.place}
             in_answer = {"answer_start": offset + quotation.start, "answer_end": offset + quotation.end}
             yield "quotes", row | in_answer | _in_document(item, lookup)
         if PASSAGES in item.context:

@@ -124,7 +124,7 @@ def _sheet(path: Path) -> _Layout | None:
         return None
     places = [place for places in definition.data.values() for place in places]
     tables = [Path(place) for place in places if Path(place).is_file()]
-    described = [definition.path, *places] if definition.task_file else []
+    described = [str(definition.path), *places] if definition.task_file else []
     return _Layout(
         definition.path,
         definition.name,
