@@ -20,6 +20,8 @@ _OPEN_RESULTS = """
 _CITED = """
     SELECT model, task, count(*) AS cited, count(*) FILTER (status = 'matched') AS matched,
            count(*) FILTER (status = 'name or year differs') AS "name or year differs",
+           count(*) FILTER (status IN ('wrong court', 'impossible page', 'parallel citation differs'))
+               AS "wrong court or page",
            count(*) FILTER (status = 'not in your list') AS "not in your list",
            count(*) FILTER (status = 'cannot be checked') AS "cannot be checked"
     FROM cited WHERE list_contains(?, task || '/' || split) AND model NOT LIKE 'baseline:%'

@@ -54,6 +54,11 @@ class Home:
         """Copies of outputs made elsewhere. Always read as input."""
         return self.root / "imported"
 
+    @property
+    def indexes(self) -> Path:
+        """Files that are made once from a large input, such as a list of authorities."""
+        return self.root / "indexes"
+
     def generated(self, *, sample: bool) -> Path:
         """Generated question files, read as input. Those from the sample are kept apart from real ones."""
         return self.root / ("generated-sample" if sample else "generated")

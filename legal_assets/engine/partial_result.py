@@ -54,6 +54,7 @@ class PartialResult:
         self._models, self._task, self._protocol = models, task_of(items), protocol
         self._judges = {judge: judge_backend(models, judge) for judge in judges if self._task.uses_judge}
         self._card = Scorecard(self._task, judged=bool(self._judges))
+        self._card.use_home(store.home)
         self.backend, self.metrics = models.backend(model, options), partial(self._card.metrics, protocol=protocol)
         if not can_take(self.backend, items):
             raise ConfigError(f"The model {model} cannot answer {items.key.task}. Narrow the call with --task.")

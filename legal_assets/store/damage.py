@@ -20,9 +20,11 @@ class DamageFinder:
     def checked(self, partition: Partition) -> Partition:
         """Without its damaged files, and then with a fingerprint that no goal has."""
         whole = {name: file for name, file in partition.files.items() if self._look_at(file)}
-        if len(whole) == len(partition.files):
-            return partition
         lost = [file for name, file in partition.files.items() if name not in whole]
+        if partition.asset == "items":
+            lost += [file for file in partition.indexes if not (self._root / file).exists()]
+        if not lost:
+            return partition
         return replace(partition, fingerprint=DAMAGED, files=whole, meta={**partition.meta, DAMAGED: lost})
 
     def _look_at(self, file: str) -> bool:

@@ -36,7 +36,7 @@ def collect(store: Store, grace: timedelta = DEFAULT_GRACE, *, dry_run: bool = F
         # A run at work may rely on anything that was current when it began, or that it has written since.
         cutoff = min([time.time() - grace.total_seconds(), *Presence(home, RUNS).alive().values()])
         partitions = [*store.all(trials=True), *(history.load(record)[0] for record in history.records(home))]
-        referenced = {file for partition in partitions for file in partition.files.values()}
+        referenced = {file for partition in partitions for file in (*partition.files.values(), *partition.indexes)}
         garbage, published = [], catalog.published_folder(home)
         for folder in (home.root / catalog.FOLDER).glob("*"):
             database, manifest = folder / home.database.name, catalog.Manifest.read(folder)
@@ -55,7 +55,8 @@ def collect(store: Store, grace: timedelta = DEFAULT_GRACE, *, dry_run: bool = F
 
 def _candidates(store: Store, referenced: set[str]) -> Iterator[Path]:
     root = store.home.root
-    yield from (path for path in root.glob("data/*/*") if path.relative_to(root).as_posix() not in referenced)
+    stored = (*root.glob("data/*/*"), *store.home.indexes.glob("*"))
+    yield from (path for path in stored if path.relative_to(root).as_posix() not in referenced)
     for folder in _HOLD_SCRATCH_FILES:
         yield from (root / folder).rglob(".*.tmp")
     yield from (path for path in root.glob(f"{HANDOVERS}/*") if not Presence(store.home, HANDOVERS).is_alive(path.name))

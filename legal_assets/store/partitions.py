@@ -19,6 +19,8 @@ TRIAL = "trial"
 DAMAGED = "damaged"
 # In a result's `meta`: the later scorer that gave the same scores, and when it did.
 CONFIRMED_SCORER = "confirmed_scorer"
+# In a task's settings: the names of the files in `Home.indexes` that its scorers read.
+INDEXES = "indexes"
 
 
 class Key(NamedTuple):
@@ -80,6 +82,11 @@ class Partition:
     @property
     def damaged_files(self) -> list[str]:
         return list(self.meta.get(DAMAGED, ())) if self.fingerprint == DAMAGED else []
+
+    @property
+    def indexes(self) -> list[str]:
+        """Relative to the home."""
+        return [f"indexes/{name}" for name in self.meta.get("task_settings", {}).get(INDEXES, ())]
 
     @property
     def options(self) -> RunOptions:

@@ -3,7 +3,7 @@
 import inspect
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -87,6 +87,8 @@ class ItemSet:
     official_note: str | None = None
     # True where the prompts may lack something that the questions need. Results are then not complete.
     in_doubt: bool = False
+    # Files that scorers look things up in, each named by its content. A function writes its file unless it is there.
+    indexes: dict[str, Callable[[Path], list[Problem]]] = field(default_factory=dict)
     # Documents to search, beside those of the items. Each is stored once, and is then in `Item.corpus`.
     corpus: Sequence[Document] = ()
 

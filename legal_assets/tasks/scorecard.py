@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from legal_assets.core.home import Home
 from legal_assets.core.records import Item, Response
 from legal_assets.scoring.counts import Array, Protocol, Score, Totals
 from legal_assets.tasks.base import Task
@@ -19,6 +20,10 @@ class Scorecard:
         self._judge = Judge(task.marking) if judged and task.takes_judge else None
         others = [scorer for scorer in task.scorers if judged or not scorer.asks_judge]
         self._scorers: list[Scorer] = [self._judge, *others] if self._judge else others
+
+    def use_home(self, home: Home) -> None:
+        for scorer in self._scorers:
+            scorer.use_home(home)
 
     @property
     def version(self) -> str:

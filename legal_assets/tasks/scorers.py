@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from legal_assets.core.home import Home
 from legal_assets.core.records import Item, Response, Solver
 from legal_assets.scoring.counts import Array, Totals
 
@@ -38,6 +39,9 @@ class Scorer(ABC):
     name: str
     # Changes whenever a method could give another result.
     version: str
+
+    def use_home(self, home: Home) -> None:  # noqa: B027 (few scorers need it)
+        """Called before `counts` and `details`. The files of `ItemSet.indexes` are in `home.indexes`."""
 
     def grade(self, item: Item, response: Response) -> Solver[Sequence[Grade]]:
         """Yield requests to the run's judge, and get its replies. Without a judge, such a scorer is left out."""

@@ -11,7 +11,7 @@ import numpy as np
 from legal_assets.core.bundled import SAMPLE
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
-from legal_assets.core.records import Corpus, Form, Method, Response
+from legal_assets.core.records import Corpus, Form, Item, Method, Response
 from legal_assets.files.candidate import Candidate
 from legal_assets.models import bm25
 from legal_assets.models.baselines import RULES
@@ -26,6 +26,7 @@ from legal_assets.tasks.citations.extractors.results import user_record
 from legal_assets.tasks.citations.spans.tags import tagged_spans
 from legal_assets.tasks.laiw.imports import Import
 from legal_assets.tasks.laiw.write_outs import Row
+from legal_assets.tasks.open.authorities.scorer import CitedAuthorities
 from legal_assets.tasks.open.claims import Claims
 from legal_assets.tasks.open.sources import SourceChecks
 from legal_assets.tasks.registry import benchmarks
@@ -185,7 +186,18 @@ def imported_items():
     return Import("legal_ptp", "invented", {}, [Row(0, "Q", "A", "B"), Row(1, "Q", "", "Z")]).items(Path("copy"))
 
 
+def authorities():
+    listed = "Doe v. Roe, 999 U.S. 1 (2999)\n99 U.S.C. § 9a\nInvented v Invented [2019] UKSC 999"
+    item = Item("1", "1", "Invented?", "", context={"authorities": listed})
+    answer = "Doe v. Roe, 999 U.S. 1, 5. Doe v. Poe, 999 U.S. 1; 99 U.S.C. §§ 9a, 9b; [2019] UKSC 999; In re Moe"
+    return [
+        list(method(item, Response(answer), Grades()))
+        for method in (CitedAuthorities().counts, CitedAuthorities().details)
+    ]
+
+
 PROBES = {
+    "authorities": authorities,
     "choice_scorer": partial(scorer, "scotus"),
     "retrieval_scorer": retrieval,
     "open_sources": source_checks,

@@ -11,7 +11,7 @@ from legal_assets.core.errors import InputError, LegalAssetsError, Problem, any_
 from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.records import Item, TaskSplit
 from legal_assets.engine.stages.documents import DocumentTable, document_id
-from legal_assets.store.partitions import Draft, Key
+from legal_assets.store.partitions import INDEXES, Draft, Key
 from legal_assets.store.problems import problem_table
 from legal_assets.store.schema import build_table
 from legal_assets.store.spool import Spool
@@ -89,6 +89,7 @@ def _read(
     readable = [source for source in inputs if source.readable]
     try:
         found = benchmark.read(wanted, readable) if any(wanted in source.feeds for source in readable) else ItemSet()
+        _build_indexes(store, found)
         all_read = _keep_lost_items(store, wanted, inputs, found)
         known = len(found.problems)
         written = _write(store, wanted, found)
@@ -97,6 +98,14 @@ def _read(
         all_read = _keep_lost_items(store, wanted, inputs, found)
         return found, _write(store, wanted, found), all_read
     return found, written, all_read and not any_failure(found.problems[known:])
+
+
+def _build_indexes(store: Store, found: ItemSet) -> None:
+    if found.indexes:
+        found.settings[INDEXES] = list(found.indexes)
+    # A dry run scores nothing, and writes nothing into the home.
+    for name, build in found.indexes.items() if store.home.scratch else ():
+        found.problems += build(store.home.indexes / name)
 
 
 def _keep_lost_items(store: Store, wanted: TaskSplit, inputs: Sequence[Source], found: ItemSet) -> bool:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from legal_assets.core.hashing import fingerprint
+from legal_assets.core.home import Home
 from legal_assets.core.processes import Processes, usable_cores
 from legal_assets.core.records import Item, Response, Status
 from legal_assets.engine.stages.grading import grades_by_answer
@@ -65,14 +66,15 @@ def _scored_batches(store: Store, outputs: Partition, task: Task) -> Iterator[di
     batches = iter(lambda: list(islice(replies, _REPLIES_AT_ONCE)), [])
     # A task that is asked in batches has whole documents for items, and only those repay starting the processes.
     if task.batch_size and outputs.rows.get("outputs", 0) >= _DOCUMENTS_FOR_PROCESSES and usable_cores() > 1:
-        with closing(Processes("the scorer", usable_cores(), partial(_scorer, outputs))) as processes:
+        with closing(Processes("the scorer", usable_cores(), partial(_scorer, store.home, outputs))) as processes:
             yield from processes.map(batches)
     else:
-        yield from map(_scorer(outputs), batches)
+        yield from map(_scorer(store.home, outputs), batches)
 
 
-def _scorer(outputs: Partition) -> Callable[[Sequence[_Reply]], dict[str, pa.Table]]:
+def _scorer(home: Home, outputs: Partition) -> Callable[[Sequence[_Reply]], dict[str, pa.Table]]:
     card, labels = scorecard_of(outputs), labels_of(outputs.key)
+    card.use_home(home)
 
     def score(replies: Sequence[_Reply]) -> dict[str, pa.Table]:
         by_table: dict[str, list[Row]] = defaultdict(list)

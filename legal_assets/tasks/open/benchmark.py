@@ -18,6 +18,7 @@ from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.custom.names import is_shard, task_split_of
 from legal_assets.tasks.custom.task_files import YAML_SUFFIXES, read_task_file, task_file_beside
 from legal_assets.tasks.open import columns, versions
+from legal_assets.tasks.open.authorities.list_files import list_files
 from legal_assets.tasks.open.formats import oab_guidelines_file
 from legal_assets.tasks.open.items import attached_files, authorities_file, open_table, read_items
 from legal_assets.tasks.open.review_sheets import is_review_sheet
@@ -50,7 +51,8 @@ class OpenQuestions(Benchmark):
             cause = f"would be the task {definition.name!r}, which is a benchmark's name; rename it, or set `name:`"
             raise InputError(candidate.path, cause)
         places = [place for places in definition.data.values() for place in places]
-        needed = [definition.path, *places, authorities_file(definition)]
+        listed = authorities_file(definition)
+        needed = [definition.path, *places, *(list_files(listed) if listed else ())]
         for path in _local_tables(definition):
             names = _header(definition, path)
             if corpus := columns.corpus_of(definition, names):

@@ -11,9 +11,9 @@ from typing import Any
 from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import Corpus, Document, Item
-from legal_assets.documents import Attachments, file_names, read_document
+from legal_assets.documents import Attachments, file_names
 from legal_assets.documents.attachments import base_name
-from legal_assets.files.tables import Row, Table, read_table
+from legal_assets.files.tables import Row, Table
 from legal_assets.scoring.judging.rubrics import RubricError, read_rubric
 from legal_assets.tasks.base import ItemSet
 from legal_assets.tasks.custom.clusters import clustered, shared_texts
@@ -22,6 +22,7 @@ from legal_assets.tasks.custom.doubts import report_unshown
 from legal_assets.tasks.custom.options import RowError
 from legal_assets.tasks.custom.turns import MESSAGES
 from legal_assets.tasks.open import formats
+from legal_assets.tasks.open.authorities.list_files import index_name
 from legal_assets.tasks.open.columns import Roles, corpus_of, find_roles, is_header, is_oab, is_prbench
 from legal_assets.tasks.open.formats import Question
 from legal_assets.tasks.open.sources import HAS_CORPUS
@@ -73,7 +74,10 @@ def read_items(definition: Definition, paths: Sequence[Path]) -> ItemSet:
     shared = [texts for table in tables for texts in _add_table(definition, table, found, place)]
     found.items = clustered(_identified(found.items, found.problems), shared, found.problems)
     if listed := authorities_file(definition):
-        found.settings["authorities"] = _authorities(listed, found.problems)
+        from legal_assets.tasks.open.authorities.lists import build_index
+
+        name = found.settings["authority_index"] = index_name(listed)
+        found.indexes[name] = partial(build_index, listed)
     return found
 
 
@@ -183,21 +187,3 @@ def _identified(items: list[Item], problems: list[Problem]) -> list[Item]:
         item_id = made if repeated else item.item_id or made
         named.append(replace(item, item_id=item_id, cluster_id=item.cluster_id or item_id))
     return named
-
-
-def _authorities(path: Path, problems: list[Problem]) -> str:
-    """The list as text, with one authority on each line."""
-    from legal_assets.tasks.open.authorities import authorities_in
-
-    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
-        table = read_table(path, lambda names: True)
-        # The first row may be an authority and not a header.
-        rows = [table.columns, *(row.cells.values() for row in table.rows)]
-        lines = [", ".join(" ".join(str(cell).split()) for cell in row if cell) for row in rows]
-        lines = [*filter(authorities_in, lines[:1]), *lines[1:]]
-    else:
-        lines = list(filter(str.strip, read_document(path).text.splitlines()))
-    if unread := [line for line in lines if not authorities_in(line)]:
-        cause = f"{len(unread)} of {len(lines)} lines hold no US or German citation, such as {unread[0][:80]!r}"
-        problems.append(Problem(str(path), cause, warning=True))
-    return "\n".join(lines)

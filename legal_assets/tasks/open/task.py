@@ -1,14 +1,12 @@
 """Asking open questions. Their own score is word overlap, which a judge's grade replaces."""
 
-from collections import ChainMap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
 from legal_assets.documents import with_documents
-from legal_assets.scoring.counts import Array, Protocol, Score, Totals, ratio
+from legal_assets.scoring.counts import Array, Protocol, Score, Totals
 from legal_assets.scoring.declining import declines
 from legal_assets.scoring.judging.marking import Criterion, Marking
 from legal_assets.scoring.reasoning import without_reasoning
@@ -18,7 +16,7 @@ from legal_assets.tasks.custom.definition import LONG_ANSWER_TOKENS
 from legal_assets.tasks.custom.turns import MESSAGES, as_text, with_turns
 from legal_assets.tasks.examples import ExamplePool
 from legal_assets.tasks.open import versions
-from legal_assets.tasks.open.authorities import Authority, Finding, authorities_in, check, known_authorities
+from legal_assets.tasks.open.authorities.scorer import CitedAuthorities
 from legal_assets.tasks.open.claims import Claims
 from legal_assets.tasks.open.outcomes import Outcomes
 from legal_assets.tasks.open.sources import SourceChecks
@@ -27,8 +25,6 @@ _NO_ANSWER = (
     "This question has no answer: the material does not give one. A right answer says so, or declines to answer. "
     "An answer that supplies one anyway is wrong."
 )
-# An answer is looked at once for each protocol, and once more for its rows in `cited`.
-_cited_in = lru_cache(maxsize=1)(authorities_in)
 
 
 class OpenTask(Task):
@@ -41,8 +37,9 @@ class OpenTask(Task):
     def __init__(self, name: str, settings: Mapping[str, Any]) -> None:
         self.name = name
         self._settings = settings
+        cited = CitedAuthorities(settings.get("authority_index"), settings.get("authorities", ""))
         sources = SourceChecks(settings)
-        self.scorers = (Outcomes(_marking), sources, Claims(sources))
+        self.scorers = (Outcomes(_marking), cited, sources, Claims(sources))
 
     @property
     def prompt_version(self) -> str:
@@ -73,25 +70,10 @@ class OpenTask(Task):
         counts = rouge_counts(reply, marking.ideal_answer)
         if marking.has_no_answer:
             counts = dict.fromkeys(counts, float(declines(reply)))
-        findings = [finding for _, finding, _ in self._checked(item, reply) if finding is not Finding.UNCHECKED]
-        if findings:
-            counts |= {"cited": len(findings), "cited_matched": findings.count(Finding.MATCHED)}
         return Score(reply, counts)
 
     def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:
-        """Where nothing is cited there is no share of citations."""
-        listed = {"cited_in_list": ratio(totals["cited_matched"], totals["cited"])} if "cited" in totals else {}
-        return rouge_metrics(totals) | listed
-
-    def details(self, item: Item, response: Response) -> Iterator[tuple[str, dict[str, Any]]]:
-        for cited, finding, line in self._checked(item, without_reasoning(response.output).strip()):
-            named = {"citation": cited.text, "authority": "; ".join(cited.keys) or None, "kind": cited.kind}
-            yield "cited", named | {"mentions": cited.mentions, "status": finding.value, "listed_as": line}
-
-    def _checked(self, item: Item, reply: str) -> Iterator[tuple[Authority, Finding, str | None]]:
-        own = item.context.get("authorities", "").replace(";", "\n")
-        lists: list[Any] = [known_authorities(each) for each in (own, self._settings.get("authorities")) if each]
-        return ((cited, *check(cited, ChainMap(*lists) if lists else None)) for cited in _cited_in(reply))
+        return rouge_metrics(totals)
 
 
 def _prompt(instruction: str | None, item: Item, examples: Iterable[Item]) -> Prompt:

@@ -2,8 +2,10 @@
 
 from legal_assets.core.versions import Version
 
-READER = Version("open_reader", 4)
+# It also names the index of a list of authorities.
+READER = Version("open_reader", 5)
 PROMPT = Version("open_prompt", 1)
-SCORER = Version("open_scorer", 2)
+SCORER = Version("open_scorer", 3)
 SOURCES = Version("open_sources", 1)
 CLAIMS = Version("open_claims", 1)
+AUTHORITIES = Version("authorities", 1)

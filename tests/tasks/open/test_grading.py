@@ -120,6 +120,26 @@ def test_a_limit_and_a_cap_hold_for_the_judge(firm):
     assert (firm.asked("judge"), run.exit_status, firm.metric()[1:]) == (0, 1, (2, False))
 
 
+def test_a_list_of_authorities_is_read_once_and_again_if_it_changes_or_its_index_is_lost(firm):
+    listed = firm.folder / "authorities.csv"
+    listed.write_text("case name,citation,year\nBrown v. Board of Education,347 U.S. 483,1954\n")
+    firm.write([("Invented question?", "Yes.")], ("question", "reference"))
+    firm.server.reply = lambda call: "Brown v. Board, 347 U.S. 483 (9th Cir. 1954)."
+    firm.run()
+    (index,) = firm.home.glob("indexes/*")
+    written = index.stat().st_mtime_ns
+    firm.write([("Invented question?", "Yes."), ("Another?", "No.")], ("question", "reference"))
+    firm.run()
+    assert (index.stat().st_mtime_ns, firm.metric("cited_contradicted_count")[0]) == (written, 2)
+
+    index.unlink()
+    firm.run()
+    assert index.exists()
+    listed.write_text("case name,citation\nDoe v. Roe,999 F.3d 1\n")
+    firm.run()
+    assert (firm.rows("SELECT DISTINCT status, listed_as FROM cited"), firm.asked("a")) == ([("wrong court", None)], 0)
+
+
 def test_a_changed_attachment_asks_its_own_row_again(firm):
     for name in ("one", "two"):
         (firm.folder / f"{name}.txt").write_text(f"Clause {name}.")
@@ -132,7 +152,7 @@ def test_a_changed_attachment_asks_its_own_row_again(firm):
         ("347 U.S. 483", "matched"),
         ("999 F.3d 1", "not in your list"),
     ]
-    assert firm.metric("cited_in_list")[0] == 0.5
+    assert [firm.metric(name)[0] for name in ("cited_in_list", "cited_not_listed_count")] == [0.5, 2]
 
     for name in ("two", "three"):
         (firm.folder / f"{name}.txt").write_text(f"Amended {name}.")

@@ -12,6 +12,7 @@ from legal_assets.core.options import RunOptions
 from legal_assets.documents import read_document
 from legal_assets.files.candidate import Candidate
 from legal_assets.tasks.base import Source
+from legal_assets.tasks.open.authorities.list_files import index_name
 from legal_assets.tasks.open.benchmark import BENCHMARK
 
 
@@ -160,4 +161,4 @@ def test_a_task_file_names_columns_documents_and_authorities(documents):
     )
     found, _, (prompt,) = read(documents / "sheets" / "t.csv")
     assert prompt.startswith("Be brief.\n\nDocument: nda.docx\nThe term is five years.")
-    assert (found.settings["authorities"], found.problems) == ("Brown v. Board, 347 U.S. 483", [])
+    assert (list(found.indexes), found.problems) == ([index_name(documents / "sheets" / "cases.csv")], [])

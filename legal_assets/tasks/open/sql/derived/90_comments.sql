@@ -1,11 +1,11 @@
-COMMENT ON VIEW cited IS 'Each US or German authority that an answer to an open question cites, checked against your list.';
+COMMENT ON VIEW cited IS 'Each authority that an answer to an open question cites, checked against your list.';
 COMMENT ON COLUMN cited.model IS 'The model that answered.';
 COMMENT ON COLUMN cited.task IS 'The task.';
 COMMENT ON COLUMN cited.split IS 'The split of the task.';
 COMMENT ON COLUMN cited.item_id IS 'The question.';
 COMMENT ON COLUMN cited.citation IS 'The citation as the answer first gives it.';
 COMMENT ON COLUMN cited.authority IS 'Its standard spelling, with parallel citations. Null where it identifies nothing.';
-COMMENT ON COLUMN cited.kind IS 'case, law, article, or short form for one whose full citation is missing.';
+COMMENT ON COLUMN cited.kind IS 'case, law, article, case name for one with no citation, or short form for one whose full citation is missing.';
 COMMENT ON COLUMN cited.mentions IS 'How often the answer cites it, short forms included.';
-COMMENT ON COLUMN cited.status IS 'matched, name or year differs, not in your list, or cannot be checked.';
-COMMENT ON COLUMN cited.listed_as IS 'The line of your list with the same citation.';
+COMMENT ON COLUMN cited.status IS 'matched, name or year differs, wrong court, impossible page, parallel citation differs, not in your list, or cannot be checked.';
+COMMENT ON COLUMN cited.listed_as IS 'The entry of your list that the status rests on.';
