@@ -196,6 +196,7 @@ def test_a_deduction_may_count_for_each_occurrence():
         ),
         ("Lease:\n- Rent (1 point)\nConcludes (2 points)", {"Lease: Rent": 1, "Concludes": 2}),
         ("## Lease\nRent (1 point)\n## Licence\nFee (1 point)", {"Lease: Rent": 1, "Licence: Fee": 1}),
+        ("Penalty clause:\n- Void (2 pts)\nNegative\xa0points\n- Rude (1 pt)", {"Penalty clause: Void": 2, "Rude": -1}),
         ("g. Form (1 pt)\nh. Term (1 pt)\ni. Rent (1 pt)", {"Form": 1, "Term": 1, "Rent": 1}),
         (
             "Void (2 pts)\nDeductions:\nStyle:\nRude (1 pt)\nSubstance:\nLate (2 pts)",
@@ -229,7 +230,8 @@ def test_headings_totals_and_numbers_in_the_text_are_not_criteria_or_points(cell
         ("Consent (2 points)\nClause 9 (1 point)\nTotal: 4 points", "total of 4, but its criteria give 3"),
         ("Issues (6 points)\n  Form (3 points)\n  Term (2 points)", "6 points, but the parts under it 5"),
         ("Names buyer, seller and guarantor (1 point each)", "each of several things"),
-        ("Void (2 points)\nPenalties:\n- Rude (1 point)\nCitations:\n- Roe (1 point)", "after its faults"),
+        ("Void (2 points)\nPenalties:\n- Rude (1 point)\nCitations:\n- Roe (1 point)", "after a heading of faults"),
+        ("Void (2 points)\nCommon errors:\n- Advises subletting (1 point)", "after a heading of faults"),
         ("Says void (2 points) and cites clause 9 (3 points)\nConcludes (1 point)", "several points"),
         ("Says void (1 point)\n(2 points)", "no criterion"),
         ('[{"criterion": "x", "points": 1}', "starts like JSON"),

@@ -11,7 +11,7 @@ _MARKER = re.compile(
 # These divide a rubric, and add nothing to the criteria under them.
 _SECTION = re.compile(
     r"(?:(?P<merits>(?:affirmative|positive) (?:points|criteria)|rubric|criteria)"
-    r"|(?P<faults>negative (?:points|criteria)|penalt(?:y|ies)|deductions?|abzüge|punktabzüge|扣分项)"
+    r"|(?P<faults>negative (?:points|criteria)|penalties|deductions|abzüge|punktabzüge|扣分项)"
     r"|structure|style|substance)\s*[:：]?(?:\s*(?:n/?a|none|not applicable)\.?)?",
     re.IGNORECASE,
 )
@@ -62,7 +62,7 @@ def _line(number: int, written: str, path: list[Line]) -> Line:
     indent = len(written[: written.index(text)].expandtabs(4))
     marker = _MARKER.match(text)
     line = Line(number, indent, without_marker(text))
-    bare = line.text.strip("*# ")
+    bare = " ".join(line.text.split()).strip("*# ")
     if section := _SECTION.fullmatch(bare):
         line.section = section.lastgroup or "other"
     is_bold = re.fullmatch(r"\*\*[^*]+\*\*:?", line.text)

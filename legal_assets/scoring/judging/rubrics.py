@@ -74,6 +74,12 @@ _TOTALS = [
         rf"[(\[]?{_NUMBER}{_UNIT} (?:in )?(?:{_SUM}|possible|available)[)\]]?\.?",
     )
 ]
+# A heading under which points with no sign may be meant as deductions.
+_OF_FAULTS = re.compile(
+    r"^\W*(?:\w+ )?(?:errors|mistakes|faults|fehler|penalty|penalties|deductions?)\W*(?:$|\()"
+    r"|\b(?:deduct|subtract|lose|minus|negative|points off|abzug)\b|扣分",
+    re.IGNORECASE,
+)
 _POINTS_KEY = re.compile("point|weight|score|marks|punkt|value|分值|分数")
 _HOW = "write each criterion's points as in (2 points)"
 
@@ -293,6 +299,7 @@ class _Reading:
                 detailed = stated._replace(text="\n- ".join([stated.text, *(each.text for each in below)]))
                 yield line.number, self._criterion(detailed, lead_in, is_fault=are_faults)
             return
+        self._past_faults |= stated.points is None and bool(_OF_FAULTS.search(heading))
         parts = dict(self.criteria(line, under, are_faults=are_faults))
         most = sum(abs(each.weight) for each in parts.values()) if are_faults else _most(parts.values())
         if stated.points is None:
@@ -313,7 +320,9 @@ class _Reading:
         if stated.points is None and self.has_points:
             raise RubricError(f"gives {shown} no points, though other lines have them; {_HOW}, or end a heading with :")
         if self._past_faults and not (is_fault or stated.is_signed):
-            raise RubricError(f"has {shown} after its faults; write its points as in (+2 points) or (-2 points)")
+            raise RubricError(
+                f"has {shown} after a heading of faults; write its points as in (+2 points) or (-2 points)"
+            )
         weight = 1.0 if stated.points is None else stated.points
         weight = -abs(weight) if is_fault else weight
         if weight > 0 and stated.each:
