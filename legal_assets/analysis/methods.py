@@ -58,7 +58,9 @@ def _task_facts(result: Partition) -> str:
 def _model_facts(result: Partition) -> str:
     identity, options = result.meta["identity"], _options(result)
     chosen = options.shaping() | ({"limit": options.limit} if result.meta["limited"] else {})
-    chosen |= {"seed": options.seed} if options.samples > 1 else {}
+    chosen |= {"seed": options.seed} if options.samples > 1 or options.temperature or options.fewshot else {}
+    chosen |= {"fewshot": 0} if chosen.pop("no_examples", False) else {}
+    chosen = {name: value for name, value in chosen.items() if name not in result.meta.get("unused_options", ())}
     chosen |= {"judges": result.meta[GRADING]["judges"]} if GRADING in result.meta else {}
     revision = [f"revision {_short(identity['revision'])}"] if identity["revision"] else []
     return ", ".join([*revision, *_settings((identity["settings"] or {}) | chosen)]) or "default settings"

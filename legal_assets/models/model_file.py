@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import Field, JsonValue
 
 from legal_assets.core.errors import ConfigError, InputError, unknown_name
-from legal_assets.core.options import parse_options
+from legal_assets.core.options import typed_options
 from legal_assets.files.yaml_files import YamlFile, read_yaml
 from legal_assets.models.base import Settings
 from legal_assets.models.prompt_files import prompt_template
@@ -72,7 +72,7 @@ def _entry(file: YamlFile, name: str, value: object, backends: Collection[str], 
 def _options(file: YamlFile, given: Mapping[str, JsonValue], *place: str) -> dict[str, JsonValue]:
     try:
         prompt = {"prompt": prompt_template(str(given["prompt"]), file.path.parent)} if given.get("prompt") else {}
-        options = parse_options({**given, **prompt})
+        options = typed_options({**given, **prompt})
     except ConfigError as error:
         raise file.error(str(error), *place) from None
     if other := options.model_dump(exclude_defaults=True).keys() - options.shaping().keys():
