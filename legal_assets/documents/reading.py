@@ -1,91 +1,182 @@
-"""The text of a PDF, a Word document or a text file."""
+"""Reading many files: each content once, in other processes, so that one bad file stops none of the others."""
 
-import io
-import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import closing
+import faulthandler
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
+from legal_assets.core.atomic import replacing
 from legal_assets.core.errors import InputError
+from legal_assets.core.home import Home
+from legal_assets.core.processes import usable_cores
+from legal_assets.core.progress import progress
 from legal_assets.core.records import Document
+from legal_assets.documents.formats import DOCUMENT_SUFFIXES, TEXT_SUFFIXES, read_file
+from legal_assets.documents.ocr import Ocr, ScanError, has_ocr
+from legal_assets.documents.outline import UnreadableError
+from legal_assets.documents.versions import READER
 from legal_assets.files import limits
-from legal_assets.files.text import read_bytes, read_text
+from legal_assets.files.text import source_sha256
 
-TEXT_SUFFIXES = (".txt", ".md", ".text", ".csv", ".tsv", ".json", ".xml", ".html", ".htm", ".eml")
-DOCUMENT_SUFFIXES = (".pdf", ".docx", *TEXT_SUFFIXES)
+CACHE_FOLDER = "documents"
 
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-# Struck-out and moved-away text of tracked changes, the second copy of each text box, and tab stops.
-_NOT_SHOWN = {
-    *(f"{_WORD}{name}" for name in ("del", "moveFrom", "pPr")),
-    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
-}
-_AFTER = {f"{_WORD}{name}": text for name, text in {"p": "\n", "br": "\n", "tab": "\t", "noBreakHyphen": "-"}.items()}
+_IDLE_SECONDS = 5
+# Tesseract's own threads make it slower where all cores are in use.
+_WORKER_VARIABLES = {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
+_cache: ContextVar[Path | None] = ContextVar("document_cache", default=None)
+
+_Result = Document | UnreadableError
+
+
+@contextmanager
+def cached_in(home: Home) -> Iterator[None]:
+    """Within this, what is read is kept in the home, if there is one yet, and is not read again."""
+    token = _cache.set(home.root / CACHE_FOLDER if home.root.is_dir() else None)
+    try:
+        yield
+    finally:
+        _cache.reset(token)
+
+
+def readers_of(paths: Iterable[Path]) -> tuple[object, ...]:
+    """What the text of these files depends on besides their content. Empty if none needs more than decoding."""
+    is_read = any(path.suffix.lower() in set(DOCUMENT_SUFFIXES) - set(TEXT_SUFFIXES) for path in paths)
+    return (READER.value, has_ocr()) if is_read else ()
+
+
+def read_document(path: Path, name: str | None = None) -> Document:
+    """Raises InputError for a file that is damaged, encrypted, too large, of another kind or without text."""
+    (found,) = read_documents({name or path.name: path}).values()
+    if isinstance(found, InputError):
+        raise found
+    return found
 
 
 def read_documents(paths: Mapping[str, Path]) -> dict[str, Document | InputError]:
     """Many files at once, each under the name to give it. One that cannot be read gives its error."""
-    found: dict[str, Document | InputError] = {}
-    for name, path in paths.items():
+    results: dict[Path, _Result] = {}
+    by_content: dict[str, list[Path]] = {}
+    for path in dict.fromkeys(paths.values()):
+        if (key := _content_key(path)) is None:
+            results[path] = _attempt(path, Ocr(0))
+        elif known := _recall(key):
+            results[path] = known
+        else:
+            by_content.setdefault(key, []).append(path)
+    keys = {same[0].absolute(): key for key, same in by_content.items()}
+    with progress("Reading documents", len(keys), "files") as advance:
+        for path, result in _read_all(list(keys)):
+            results |= dict.fromkeys(by_content[keys[path]], result)
+            if isinstance(result, Document):
+                _remember(keys[path], path, result)
+            advance(1)
+    return {
+        name: replace(found, name=name)
+        if isinstance(found := results[path], Document)
+        else InputError(path, str(found))
+        for name, path in paths.items()
+    }
+
+
+def _content_key(path: Path) -> str | None:
+    """None for plain text, which is read as fast as it is hashed, and for a file that will be refused unread."""
+    with suppress(InputError, OSError):
+        if path.suffix.lower() not in TEXT_SUFFIXES and path.stat().st_size <= limits.MAX_WHOLE_BYTES:
+            return f"{source_sha256(path)}{path.suffix.lower()}.{READER.value}"
+    return None
+
+
+def _recall(key: str) -> Document | None:
+    if folder := _cache.get():
+        with suppress(OSError, ValueError):
+            kept = json.loads((folder / f"{key}.json").read_bytes())
+            return Document("", kept["text"], tuple(map(tuple, kept["places"])), kept["ocr"])
+    return None
+
+
+def _remember(key: str, path: Path, document: Document) -> None:
+    # The home may be read-only, and the file may have been saved again while it was read.
+    if (folder := _cache.get()) and _content_key(path) == key:
+        kept = {"path": str(path), "text": document.text, "places": document.places, "ocr": document.ocr}
+        with suppress(OSError), replacing(folder / f"{key}.json", sync=False) as scratch:
+            scratch.write_text(json.dumps(kept, ensure_ascii=False), encoding="utf-8")
+
+
+def _read_all(paths: Sequence[Path]) -> Iterator[tuple[Path, _Result]]:
+    """Scans come last, when it is known how many of them must share the cores."""
+    scans = []
+    for path, result in _in_processes(paths, Ocr(0)):
+        if isinstance(result, ScanError) and has_ocr():
+            scans.append(path)
+        else:
+            yield path, result
+    if scans:
+        yield from _in_processes(scans, Ocr(-(-usable_cores() // len(scans)), shows_progress=len(scans) == 1))
+
+
+def _in_processes(paths: Sequence[Path], ocr: Ocr) -> Iterator[tuple[Path, _Result]]:
+    # Unlike multiprocessing, loky does not run the user's main script again in each process.
+    from loky import BrokenProcessPool, as_completed, get_reusable_executor
+
+    left = dict.fromkeys(paths)
+    while left:
+        count = min(usable_cores(), len(left))
+        pool = get_reusable_executor(count, timeout=_IDLE_SECONDS, initializer=_limit_memory, env=_WORKER_VARIABLES)
         try:
-            found[name] = read_document(path, name)
-        except InputError as error:
-            found[name] = error
-    return found
+            futures = {pool.submit(_attempt_in_time, path, ocr): path for path in left}
+            for future in as_completed(futures):
+                yield futures[future], future.result()
+                del left[futures[future]]
+        except BrokenProcessPool:
+            # The file that ended its process is among the first that are left. Each of those is tried alone.
+            for path in list(left)[:count]:
+                yield from _in_processes([path], ocr) if len(futures) > 1 else [(path, _over_limits())]
+                del left[path]
+        except BaseException:
+            pool.shutdown(wait=False, kill_workers=True)
+            raise
 
 
-def read_document(path: Path, name: str | None = None) -> Document:
-    """Raises InputError for a file that is damaged, of another kind or without text."""
-    suffix = path.suffix.lower()
-    if suffix not in DOCUMENT_SUFFIXES:
-        raise InputError(path, "is not a PDF, DOCX or text file; save it as one of those")
-    text = {".pdf": _pdf_text, ".docx": _word_text}.get(suffix, read_text)(path).strip()
-    if not text:
-        raise InputError(path, "holds no text")
-    return Document(name or path.name, text)
+def _over_limits() -> UnreadableError:
+    memory = limits.in_megabytes(limits.MAX_READER_BYTES)
+    return UnreadableError(f"is damaged, or needs more than the limit of {limits.MAX_READER_SECONDS} s or {memory}")
 
 
-def _pdf_text(path: Path) -> str:
-    import pypdfium2 as pdfium
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
 
-    pages = []
+        with suppress(ValueError):  # A lower limit is set already.
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.MAX_READER_BYTES,) * 2)
+
+
+def _attempt_in_time(path: Path, ocr: Ocr) -> _Result:
+    """Ends this process if the file takes too long. OCR takes as long as its pages need."""
+    with Path(os.devnull).open("w") as nowhere:
+        if not ocr.threads:
+            faulthandler.dump_traceback_later(limits.MAX_READER_SECONDS, file=nowhere, exit=True)
+        try:
+            return _attempt(path, ocr)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+
+def _attempt(path: Path, ocr: Ocr) -> _Result:
     try:
-        with closing(pdfium.PdfDocument(read_bytes(path))) as document:
-            for number, page in enumerate(document, 1):
-                text = page.get_textpage().get_text_bounded().replace("\r\n", "\n").replace("\x02", "-").strip()
-                if not text and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
-                    raise InputError(path, f"has only a picture on page {number}; run OCR on it, or remove that page")
-                pages.append(text)
-    except pdfium.PdfiumError as error:
-        raise InputError(path, f"is a damaged PDF, or has a password ({error})") from error
-    return "\n\n".join(filter(None, pages))
-
-
-def _word_text(path: Path) -> str:
-    """The body as it reads with all tracked changes accepted, then the footnotes and endnotes."""
-    import docx
-    from docx.oxml.parser import parse_xml
-
-    packed = io.BytesIO(read_bytes(path))
-    try:
-        if sum(each.file_size for each in zipfile.ZipFile(packed).infolist()) > limits.MAX_WHOLE_BYTES:
-            raise InputError(path, f"unpacks to more than the limit of {limits.in_megabytes(limits.MAX_WHOLE_BYTES)}")
-        document = docx.Document(packed)
-        related = (each for each in document.part.rels.values() if each.reltype.endswith(("/footnotes", "/endnotes")))
-        roots = [document.element.body, *(parse_xml(each.target_part.blob) for each in related)]
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
-        raise InputError(path, f"is a damaged Word document, or has a password ({error})") from error
-    # python-docx's own `text` leaves out tracked insertions, content controls and text boxes.
-    return "\n".join("".join(_pieces(root)).strip() for root in roots)
-
-
-def _pieces(element: Any) -> Iterator[str]:
-    if element.tag == f"{_WORD}t":
-        yield element.text or ""
-    elif element.tag == f"{_WORD}tr":
-        yield " | ".join(filter(None, (" ".join("".join(_pieces(cell)).split()) for cell in element))) + "\n"
-    elif element.tag not in _NOT_SHOWN:
-        for child in element:
-            yield from _pieces(child)
-        yield _AFTER.get(element.tag, "")
+        document = read_file(path, ocr)
+    except InputError as error:
+        return UnreadableError(error.problem.cause)
+    except UnreadableError as error:
+        return type(error)(*error.args)
+    except MemoryError:
+        return _over_limits()
+    except Exception as error:  # The libraries raise errors of many kinds on damaged files.
+        return UnreadableError(f"is damaged, or cannot be read ({type(error).__name__}: {error})")
+    # Half of a surrogate pair cannot be stored.
+    text = document.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return replace(document, text=text) if text else UnreadableError("holds no text")

@@ -10,6 +10,7 @@ from typing import Any
 from legal_assets.core.errors import InputError, LegalAssetsError, Problem, any_failure
 from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.records import Item, TaskSplit
+from legal_assets.documents.reading import cached_in, readers_of
 from legal_assets.engine.stages.documents import DocumentTable, document_id
 from legal_assets.store.partitions import INDEXES, Draft, Key
 from legal_assets.store.problems import problem_table
@@ -55,7 +56,7 @@ def _inputs(sources: Sequence[Source], wanted: TaskSplit) -> tuple[Benchmark, li
 def items_fingerprint(sources: Sequence[Source], wanted: TaskSplit) -> str:
     benchmark, inputs = _inputs(sources, wanted)
     same_split = [source for source in inputs if any(fed.split == wanted.split for fed in source.feeds)]
-    return fingerprint(benchmark.reader_version, same_split)
+    return fingerprint(benchmark.reader_version, same_split, *readers_of(each.path for each in same_split))
 
 
 @dataclass
@@ -130,7 +131,8 @@ def _keep_lost_items(store: Store, wanted: TaskSplit, inputs: Sequence[Source], 
 def build_items(store: Store, sources: Sequence[Source], wanted: TaskSplit) -> Draft:
     state = items_fingerprint(sources, wanted)
     benchmark, inputs = _inputs(sources, wanted)
-    found, written, all_read = _read(store, benchmark, wanted, inputs)
+    with cached_in(store.home):
+        found, written, all_read = _read(store, benchmark, wanted, inputs)
     feeding = [source for source in inputs if wanted in source.feeds]
     if any(each.readable and not (each.path.is_file() and file_sha256(each.path) == each.sha256) for each in feeding):
         # Otherwise, if the edit were undone, the matching hashes would keep these items current for ever.

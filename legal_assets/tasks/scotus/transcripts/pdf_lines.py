@@ -12,9 +12,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_raw
 
 from legal_assets.core.errors import InputError
+from legal_assets.files.limits import MAX_PAGES
 from legal_assets.files.text import read_bytes
-
-MAX_PAGES = 2000
 
 # pdfium joins a line that ends in a hyphen to the next, and marks the place with U+FFFE.
 _LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")

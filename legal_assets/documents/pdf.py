@@ -1,0 +1,243 @@
+"""A PDF's pages as they are seen: their text, the values of their forms, and by OCR what is only a picture."""
+
+import ctypes
+import re
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from legal_assets.core.records import Document
+from legal_assets.documents import page_layout as layout
+from legal_assets.documents.ocr import DOTS_PER_INCH, MOST_PIXELS, Ocr
+from legal_assets.documents.outline import Outline, UnreadableError
+from legal_assets.documents.page_layout import Box
+from legal_assets.documents.symbols import TICKED, UNTICKED
+from legal_assets.files import limits
+
+# A smaller picture makes a scan only of a page that has no more text than a stamp.
+_SCAN_SHARE, _SMALL_SCAN_SHARE, _STAMP_CHARACTERS = 0.5, 0.2, 300
+# So many shapes on a page without text are letters that were turned into outlines.
+_OUTLINED_LETTERS = 40
+_THICKEST_RULE = 2.5
+# What a font gives that does not say which letters it draws.
+_NO_LETTER = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
+_UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+
+
+def read_pdf(content: bytes, ocr: Ocr) -> Document:
+    try:
+        with closing(pdfium.PdfDocument(content)) as file:
+            return _read(file, ocr)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise UnreadableError("is encrypted. Save a copy without the password") from error
+        raise UnreadableError(f"is a damaged PDF ({error})") from error
+
+
+def _read(file: Any, ocr: Ocr) -> Document:
+    if len(file) > limits.MAX_PAGES:
+        raise UnreadableError(f"has {len(file):,} pages; the limit is {limits.MAX_PAGES:,}")
+    if (form := file.get_formtype()) == raw.FORMTYPE_XFA_FULL:
+        raise UnreadableError("is an XFA form, which only Adobe's programs show. Print it to a new PDF from there")
+    if form:
+        file.init_forms()
+    outline, texts, scans = Outline(), {}, []
+    for number in range(1, len(file) + 1):
+        with closing(file[number - 1]) as handle:
+            page = _Page(handle, file.formenv)
+            if page.is_scan():
+                scans.append(number)
+            else:
+                texts[number] = page.text()
+                outline.ocr |= page.has_ocr_layer
+    if scans:
+        texts |= ocr.read(scans, lambda number: _picture(file[number - 1]))
+        outline.ocr = True
+    for number, text in sorted(texts.items()):
+        outline.add(text and f"{text}\n\n", f"page {number}")
+    return outline.document()
+
+
+def _picture(page: Any) -> Any:
+    with closing(page):
+        width, height = page.get_size()
+        scale = min(DOTS_PER_INCH / 72, (MOST_PIXELS / max(width * height, 1)) ** 0.5)
+        return page.render(scale=scale, grayscale=True).to_pil().copy()
+
+
+class _Page:
+    def __init__(self, page: Any, form: Any) -> None:
+        self._page, self._form = page, form
+        self._letters = page.get_textpage()
+        self._drawn = self._letters.get_text_bounded().replace("\r\n", "\n").replace("\x02", "-").strip()
+        self._edges, self._rotation = page.get_bbox(), page.get_rotation()
+        self._width, self._height = page.get_size()
+        self._pictures: list[Box] = []
+        self._shapes: list[Box] = []
+        self._texts: list[Any] = []
+        self._survey(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject, None)
+
+    def _survey(self, parent: Any, count: Callable[..., int], child: Callable[..., Any], matrix: Any) -> None:
+        for index in range(count(parent)):
+            kind = raw.FPDFPageObj_GetType(each := child(parent, index))
+            if kind == raw.FPDF_PAGEOBJ_TEXT:
+                self._texts.append(each)
+            elif kind == raw.FPDF_PAGEOBJ_FORM:
+                raw.FPDFPageObj_GetMatrix(each, own := raw.FS_MATRIX())
+                inner = pdfium.PdfMatrix.from_raw(own).multiply(matrix or pdfium.PdfMatrix())
+                self._survey(each, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject, inner)
+            elif kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH):
+                raw.FPDFPageObj_GetBounds(each, *(bounds := [ctypes.c_float() for _ in range(4)]))
+                sides = [side.value for side in bounds]
+                found = self._pictures if kind == raw.FPDF_PAGEOBJ_IMAGE else self._shapes
+                found.append(self._box(*(matrix.on_rect(*sides) if matrix else sides)))
+
+    def _box(self, left: float, bottom: float, right: float, top: float) -> Box:
+        """From the PDF's own coordinates to those of the page as it is shown."""
+        left, right, bottom, top = min(left, right), max(left, right), min(bottom, top), max(bottom, top)
+        west, south, east, north = self._edges
+        if self._rotation == 0:
+            return Box(left - west, north - top, right - west, north - bottom)
+        if self._rotation == 90:
+            return Box(bottom - south, left - west, top - south, right - west)
+        if self._rotation == 180:
+            return Box(east - right, bottom - south, east - left, top - south)
+        return Box(north - top, east - right, north - bottom, east - left)
+
+    @cached_property
+    def _runs(self) -> list[Box]:
+        return [self._box(*self._letters.get_rect(index)) for index in range(self._letters.count_rects())]
+
+    @cached_property
+    def has_ocr_layer(self) -> bool:
+        """Scanners lay the text that they read over the picture, unseen."""
+        modes = (raw.FPDFTextObj_GetTextRenderMode(each) for each in self._texts) if self._pictures else ()
+        return raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes and len(self._drawn.split()) > 2
+
+    def is_scan(self) -> bool:
+        if not self._drawn:
+            return bool(self._pictures) or len(self._shapes) >= _OUTLINED_LETTERS
+        if 3 * len(_NO_LETTER.findall(self._drawn)) > len(self._drawn):
+            return True
+        covered = sum(each.height * (each.right - each.left) for each in self._pictures)
+        least = _SCAN_SHARE if len(self._drawn) > _STAMP_CHARACTERS else _SMALL_SCAN_SHARE
+        return covered >= least * self._width * self._height and not (self.has_ocr_layer or self._is_on_letterhead())
+
+    def _is_on_letterhead(self) -> bool:
+        """Whether the text takes up much of the page, and the picture shows nothing dark between its lines."""
+        import numpy as np
+
+        top, bottom = min(each.top for each in self._runs), max(each.bottom for each in self._runs)
+        if bottom - top < self._height / 3 or len(self._drawn) <= _STAMP_CHARACTERS:
+            return False
+        scale = min(1.5, 2000 / max(self._width, self._height))
+        dark = np.asarray(self._page.render(scale=scale, grayscale=True).to_pil()) < 160
+        for run in self._runs:
+            up, down, left, right = (max(round(scale * side), 2) for side in (run.top, run.bottom, run.left, run.right))
+            dark[up - 2 : down + 3, left - 2 : right + 3] = False
+        left, right = min(each.left for each in self._runs), max(each.right for each in self._runs)
+        between = dark[
+            max(round(scale * top), 0) : round(scale * bottom), max(round(scale * left), 0) : round(scale * right)
+        ]
+        return bool(between.sum() < 100)
+
+    def text(self) -> str:
+        """As the PDF draws it, unless the page has a form, struck text, or columns that are drawn out of order."""
+        values, strokes = self._annotations()
+        rules = [each for each in self._shapes if each.height <= _THICKEST_RULE < each.right - each.left]
+        strokes += [rule for rule in rules if any(_runs_through(rule, run) for run in self._runs)]
+        goes_back = layout.BLANK.search(self._drawn) and any(b.bottom < a.top for a, b in pairwise(self._runs))
+        if not (values or strokes or goes_back or layout.may_mix_columns(self._runs, self._width)):
+            return self._drawn
+        letters = list(self._boxed_letters())
+        struck = {id(each) for stroke in strokes for each in _struck_by(stroke, letters)}
+        drawn = layout.phrases(_words([each for each in letters if id(each) not in struck]))
+        ordered, late = layout.without_late_values(layout.in_columns(drawn, rules, self._width))
+        if not (values or late or struck) and ordered == drawn:
+            return self._drawn
+        return layout.as_text(layout.with_values(ordered, values + late))
+
+    def _boxed_letters(self) -> Iterator[Box]:
+        for index in range(self._letters.count_chars()):
+            box = self._box(*self._letters.get_charbox(index, loose=True))
+            box.text = chr(raw.FPDFText_GetUnicode(self._letters, index)).replace("\x02", "-").replace("\ufffe", "-")
+            if box.text.isspace() or (0 <= box.middle <= self._height and box.right >= 0 and box.left <= self._width):
+                yield box
+
+    def _annotations(self) -> tuple[list[Box], list[Box]]:
+        """What is filled in or typed onto the page, and the strokes with which a reader struck out text."""
+        values, strokes = [], []
+        for index in range(raw.FPDFPage_GetAnnotCount(self._page)):
+            note = raw.FPDFPage_GetAnnot(self._page, index)
+            kind = None if raw.FPDFAnnot_GetFlags(note) & _UNSEEN else raw.FPDFAnnot_GetSubtype(note)
+            if kind in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT):
+                raw.FPDFAnnot_GetRect(note, rect := raw.FS_RECTF())
+                box = self._box(rect.left, rect.bottom, rect.right, rect.top)
+                typed = _string(raw.FPDFAnnot_GetStringValue, note, b"Contents")
+                box.text = " ".join((self._value(note) if kind == raw.FPDF_ANNOT_WIDGET else typed).split())
+                values += [box] if box.text else []
+            elif kind == raw.FPDF_ANNOT_STRIKEOUT:
+                for line in range(raw.FPDFAnnot_CountAttachmentPoints(note)):
+                    raw.FPDFAnnot_GetAttachmentPoints(note, line, quad := raw.FS_QUADPOINTSF())
+                    across, up = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
+                    strokes.append(self._box(min(across), min(up), max(across), max(up)))
+            raw.FPDFPage_CloseAnnot(note)
+        return values, strokes
+
+    def _value(self, widget: Any) -> str:
+        if self._form is None:
+            # Pages that were copied out of a form keep their fields, but are no form any more.
+            if state := _string(raw.FPDFAnnot_GetStringValue, widget, b"AS"):
+                return UNTICKED if state == "Off" else TICKED
+            return _string(raw.FPDFAnnot_GetStringValue, widget, b"V")
+        kind = raw.FPDFAnnot_GetFormFieldType(self._form, widget)
+        if kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON):
+            return TICKED if raw.FPDFAnnot_IsChecked(self._form, widget) else UNTICKED
+        if kind in (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX):
+            options = range(raw.FPDFAnnot_GetOptionCount(self._form, widget))
+            if chosen := [at for at in options if raw.FPDFAnnot_IsOptionSelected(self._form, widget, at)]:
+                return ", ".join(_string(raw.FPDFAnnot_GetOptionLabel, self._form, widget, at) for at in chosen)
+        if kind in (raw.FPDF_FORMFIELD_PUSHBUTTON, raw.FPDF_FORMFIELD_SIGNATURE):
+            return ""
+        return _string(raw.FPDFAnnot_GetFormFieldValue, self._form, widget)
+
+
+def _string(getter: Callable[..., int], *arguments: Any) -> str:
+    buffer = ctypes.create_string_buffer(size := getter(*arguments, None, 0))
+    getter(*arguments, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), size)
+    return buffer.raw.decode("utf-16-le", "replace").rstrip("\0")
+
+
+def _runs_through(stroke: Box, text: Box) -> bool:
+    is_halfway = text.top + 0.3 * text.height < stroke.middle < text.top + 0.72 * text.height
+    return is_halfway and text.height > _THICKEST_RULE and stroke.left < text.right and text.left < stroke.right
+
+
+def _struck_by(stroke: Box, letters: list[Box]) -> list[Box]:
+    """None where the stroke goes on far past the text, as the rule of a table does."""
+    crossed = (each for each in letters if _runs_through(stroke, each))
+    struck = [each for each in crossed if stroke.left < (each.left + each.right) / 2 < stroke.right]
+    if not any(each.text.isalnum() for each in struck):
+        return []
+    spare = (stroke.right - stroke.left) - (max(each.right for each in struck) - min(each.left for each in struck))
+    return struck if spare < 2 * struck[0].height else []
+
+
+def _words(letters: list[Box]) -> list[Box]:
+    words: list[Box] = []
+    is_open = False
+    for letter in letters:
+        if letter.text.isspace():
+            is_open = False
+        elif is_open and letter.shares_row(words[-1]) and letter.left >= words[-1].left:
+            words[-1].text += letter.text
+            words[-1].right = max(words[-1].right, letter.right)
+        else:
+            words.append(Box(letter.left, letter.top, letter.right, letter.bottom, letter.text))
+            is_open = True
+    return words
