@@ -26,6 +26,15 @@ _LEAST_CONFIDENCE = 65
 # With fewer marks that look like letters, a picture is a photograph, a drawing or a signature.
 _FEWEST_LETTERS = 60
 _LEAST_TEXT_WIDTH = 1500
+# On a letter page, a rule is darker than this, over half an inch long and under a twentieth of an inch thick.
+_RULE_SHADE, _RULES_TO_A_SIDE, _RULE_WIDTHS_TO_A_SIDE = 190, 16, 200
+_MISREAD_I = re.compile(
+    r"""(?P<word>\b(?i:counts?|articles?|title|part|schedule|exhibit|annex|chapter|section|phase|class)\ )?
+    (?(word)|(?<!\S)(?!Ill\b|Il\ [a-z]|\|\|)
+        (?=[IVXl|]{2} | \|\ (?:[a-z]+ed|am|was|have|had|do|did|will|shall|would|can|agree|declare|hereby)\b))
+    (?P<strokes>[IVXl|]+)(?![\w|])""",
+    re.VERBOSE,
+)
 
 
 def has_ocr() -> bool:
@@ -106,14 +115,61 @@ def _engine() -> Any:
 
 def _text(engine: Any, image: Any) -> str | None:
     """None where there is text, but it cannot be read in any of the four directions."""
-    most_letters = 0
+    from tesserocr import PSM, RIL, iterate_level
+
+    most_letters, image = 0, _without_rules(image)
     for degrees in (0, 90, 270, 180):
-        engine.SetImage(image.rotate(degrees, expand=True))
-        text = re.sub(r"\s*\n\s*", "\n", engine.GetUTF8Text()).strip()
-        if (text or not degrees) and (not text or engine.MeanTextConf() >= _LEAST_CONFIDENCE):
-            return text
+        engine.SetPageSegMode(PSM.AUTO)
+        engine.SetImage(turned := image.rotate(degrees, expand=True))
+        layout = engine.AnalyseLayout()
+        blocks = [each.BoundingBox(RIL.BLOCK) for each in iterate_level(layout, RIL.BLOCK)] if layout else []
+        # Left to itself, Tesseract takes the numbers of clauses for a column of their own, and a table for a picture.
+        modes = [PSM.AUTO] if _has_columns(blocks, turned.size) else [PSM.SINGLE_BLOCK, PSM.AUTO]
+        for mode in modes[: 1 if degrees else None]:
+            engine.SetPageSegMode(mode)
+            engine.SetImage(turned)
+            text = re.sub(r"\s*\n\s*", "\n", engine.GetUTF8Text()).strip()
+            if text and engine.MeanTextConf() >= _LEAST_CONFIDENCE:
+                return mended(text)
+        if not (text or degrees):
+            return ""
         most_letters = max(most_letters, sum(map(str.isalnum, text)))
     return "" if most_letters < _FEWEST_LETTERS else None
+
+
+def _has_columns(blocks: Sequence[tuple[int, int, int, int]], size: tuple[int, int]) -> bool:
+    """Whether wide blocks of text lie side by side over several lines."""
+    wide = [block for block in blocks if block[2] - block[0] > size[0] / 5]
+    beside = (min(a[3], b[3]) - max(a[1], b[1]) for a in wide for b in wide if a[2] <= b[0])
+    return sum(max(height, 0) for height in beside) > size[1] / 20
+
+
+def _without_rules(image: Any) -> Any:
+    """Tesseract misreads the cells of a table, and the blanks of a form, unless their lines are wiped out."""
+    import numpy as np
+    from PIL import Image, ImageFilter
+    from scipy.ndimage import maximum_filter1d, minimum_filter1d
+
+    def in_runs(dark: Any, length: int, axis: int) -> Any:
+        return maximum_filter1d(minimum_filter1d(dark, length | 1, axis), length | 1, axis)
+
+    pixels, side = np.array(image), min(image.size)
+    dark = pixels < _RULE_SHADE
+    # Within a dark band, as behind a heading in white letters, there are no rules.
+    step = max(side // 80, 1)
+    bands = Image.fromarray(dark).convert("L").reduce(step).point(lambda share: 255 * (share > 170))
+    outside = ~np.asarray(bands.filter(ImageFilter.MaxFilter(3)).resize(image.size, Image.Resampling.NEAREST), bool)
+    for axis in (0, 1):
+        if (long := in_runs(dark & outside, side // _RULES_TO_A_SIDE, axis)).any():
+            thin = long & ~in_runs(long, side // _RULE_WIDTHS_TO_A_SIDE, 1 - axis)
+            pixels[maximum_filter1d(thin, 3, 1 - axis)] = 255
+    return Image.fromarray(pixels)
+
+
+def mended(text: str) -> str:
+    """In many typefaces, I, l and | look the same. A Roman numeral, and the word I, can only have the first."""
+    dotted = text.replace("ı", "i")
+    return _MISREAD_I.sub(lambda found: (found["word"] or "") + re.sub(r"[l|]", "I", found["strokes"]), dotted)
 
 
 def _listed(pages: Sequence[int]) -> str:

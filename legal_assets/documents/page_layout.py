@@ -184,9 +184,7 @@ def with_values(ordered: list[Phrase], values: Sequence[Box]) -> list[Phrase]:
         if word.shares_row(first):
             at += word.left < first.left + min(line, first.right - first.left) / 2
         elif abs(word.middle - first.middle) > 3 * line:
-            ordered.insert(
-                next(n for n, each in enumerate(ordered) if each is phrase) + (word.top < first.top), [first]
-            )
+            ordered.insert(ordered.index(phrase) + (word.top < first.top), [first])
             continue
         else:
             at = len(phrase)

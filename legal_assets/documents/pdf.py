@@ -19,8 +19,9 @@ from legal_assets.documents.page_layout import Box
 from legal_assets.documents.symbols import TICKED, UNTICKED
 from legal_assets.files import limits
 
-# A smaller picture makes a scan only of a page that has no more text than a stamp.
-_SCAN_SHARE, _SMALL_SCAN_SHARE, _STAMP_CHARACTERS = 0.5, 0.2, 300
+# Pictures on this share of a page make it a scan. So do those on the smaller share, if they far outweigh its text.
+_SCAN_SHARE, _SMALL_SCAN_SHARE, _PICTURE_TO_TEXT = 0.5, 0.3, 5
+_STAMP_CHARACTERS, _SPECK_PIXELS = 300, 100
 # So many shapes on a page without text are letters that were turned into outlines.
 _OUTLINED_LETTERS = 40
 _THICKEST_RULE = 2.5
@@ -81,6 +82,7 @@ class _Page:
         self._shapes: list[Box] = []
         self._texts: list[Any] = []
         self._survey(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject, None)
+        self._rules = [each for each in self._shapes if each.height <= _THICKEST_RULE < each.right - each.left]
 
     def _survey(self, parent: Any, count: Callable[..., int], child: Callable[..., Any], matrix: Any) -> None:
         for index in range(count(parent)):
@@ -124,9 +126,9 @@ class _Page:
             return bool(self._pictures) or len(self._shapes) >= _OUTLINED_LETTERS
         if 3 * len(_NO_LETTER.findall(self._drawn)) > len(self._drawn):
             return True
-        covered = sum(each.height * (each.right - each.left) for each in self._pictures)
-        least = _SCAN_SHARE if len(self._drawn) > _STAMP_CHARACTERS else _SMALL_SCAN_SHARE
-        return covered >= least * self._width * self._height and not (self.has_ocr_layer or self._is_on_letterhead())
+        page, covered = self._width * self._height, _area(self._pictures)
+        least = min(_SCAN_SHARE * page, max(_SMALL_SCAN_SHARE * page, _PICTURE_TO_TEXT * _area(self._runs)))
+        return covered >= least and not (self.has_ocr_layer or self._is_on_letterhead())
 
     def _is_on_letterhead(self) -> bool:
         """Whether the text takes up much of the page, and the picture shows nothing dark between its lines."""
@@ -137,27 +139,27 @@ class _Page:
             return False
         scale = min(1.5, 2000 / max(self._width, self._height))
         dark = np.asarray(self._page.render(scale=scale, grayscale=True).to_pil()) < 160
-        for run in self._runs:
-            up, down, left, right = (max(round(scale * side), 2) for side in (run.top, run.bottom, run.left, run.right))
-            dark[up - 2 : down + 3, left - 2 : right + 3] = False
+
+        def pixels(box: Box) -> tuple[slice, ...]:
+            ends = ((box.top, box.bottom), (box.left, box.right))
+            return tuple(slice(max(round(scale * start) - 2, 0), round(scale * end) + 3) for start, end in ends)
+
+        for drawn in (*self._runs, *self._rules):
+            dark[pixels(drawn)] = False
         left, right = min(each.left for each in self._runs), max(each.right for each in self._runs)
-        between = dark[
-            max(round(scale * top), 0) : round(scale * bottom), max(round(scale * left), 0) : round(scale * right)
-        ]
-        return bool(between.sum() < 100)
+        return bool(dark[pixels(Box(left, top, right, bottom))].sum() < _SPECK_PIXELS)
 
     def text(self) -> str:
         """As the PDF draws it, unless the page has a form, struck text, or columns that are drawn out of order."""
         values, strokes = self._annotations()
-        rules = [each for each in self._shapes if each.height <= _THICKEST_RULE < each.right - each.left]
-        strokes += [rule for rule in rules if any(_runs_through(rule, run) for run in self._runs)]
+        strokes += [rule for rule in self._rules if any(_runs_through(rule, run) for run in self._runs)]
         goes_back = layout.BLANK.search(self._drawn) and any(b.bottom < a.top for a, b in pairwise(self._runs))
         if not (values or strokes or goes_back or layout.may_mix_columns(self._runs, self._width)):
             return self._drawn
         letters = list(self._boxed_letters())
         struck = {id(each) for stroke in strokes for each in _struck_by(stroke, letters)}
         drawn = layout.phrases(_words([each for each in letters if id(each) not in struck]))
-        ordered, late = layout.without_late_values(layout.in_columns(drawn, rules, self._width))
+        ordered, late = layout.without_late_values(layout.in_columns(drawn, self._rules, self._width))
         if not (values or late or struck) and ordered == drawn:
             return self._drawn
         return layout.as_text(layout.with_values(ordered, values + late))
@@ -205,6 +207,10 @@ class _Page:
         if kind in (raw.FPDF_FORMFIELD_PUSHBUTTON, raw.FPDF_FORMFIELD_SIGNATURE):
             return ""
         return _string(raw.FPDFAnnot_GetFormFieldValue, self._form, widget)
+
+
+def _area(boxes: list[Box]) -> float:
+    return sum(each.height * (each.right - each.left) for each in boxes)
 
 
 def _string(getter: Callable[..., int], *arguments: Any) -> str:

@@ -75,12 +75,11 @@ def read_documents(paths: Mapping[str, Path]) -> dict[str, Document | InputError
             if isinstance(result, Document):
                 _remember(keys[path], path, result)
             advance(1)
-    return {
-        name: replace(found, name=name)
-        if isinstance(found := results[path], Document)
-        else InputError(path, str(found))
-        for name, path in paths.items()
-    }
+    return {name: _named(results[path], name, path) for name, path in paths.items()}
+
+
+def _named(result: _Result, name: str, path: Path) -> Document | InputError:
+    return replace(result, name=name) if isinstance(result, Document) else InputError(path, str(result))
 
 
 def _content_key(path: Path) -> str | None:

@@ -1,5 +1,6 @@
 """The characters that symbol fonts show, and the ways to write a list's numbers."""
 
+import re
 from string import ascii_lowercase
 
 TICKED, UNTICKED, BULLET = "☒", "☐", "•"
@@ -54,10 +55,7 @@ def shown_in(font: str | None, text: str, unknown: str = "\ufffd") -> str:
     """Word stores a symbol under its code in the font, often with 0xF000 added."""
     if (codes := _FONTS.get((font or "").lower())) is None:
         return text
-    is_code = (ord(each) < 0x100 or ord(each) >> 8 == 0xF0 for each in text)
-    return "".join(
-        codes.get(ord(each) & 0xFF, unknown) if code else each for each, code in zip(text, is_code, strict=True)
-    )
+    return re.sub("[!-\x9f\xa1-\xff\uf020-\uf0ff]", lambda found: codes.get(ord(found[0]) & 0xFF, unknown), text)
 
 
 def numeral(number: int, form: str) -> str:

@@ -42,9 +42,7 @@ def read_html(markup: str) -> Document:
 class _Page:
     def __init__(self, root: Any) -> None:
         """Of the style sheets, only rules for a tag, a class or an id are followed, and none within @media."""
-        sheets = re.sub(
-            r"/\*.*?\*/|<!--|-->", "", " ".join(each.text or "" for each in _all(root, "style")), flags=re.S
-        )
+        sheets = re.sub(r"(?s)/\*.*?\*/|<!--|-->", "", " ".join(each.text or "" for each in _all(root, "style")))
         self._rules: dict[str, str] = {}
         depth, selectors = 0, ""
         for text, brace in re.findall(r"([^{}]*)([{}]|$)", sheets):

@@ -123,10 +123,9 @@ class Numbering:
         label = re.sub(r"%([1-9])", shown, pattern)
         full = label.strip().rstrip(".:、") if "%" in pattern else ""
         first = min(map(int, re.findall(r"%([1-9])", pattern)), default=1) - 1
-        if full and (
-            above_it := next((counters[d][1] for d in reversed(range(first)) if counters.get(d, "  ")[1]), "")
-        ):
-            full = above_it + (full if full.startswith(("(", "（")) else f"({full.rstrip(')')})")
+        parents = [its_full for its_depth, (_, its_full) in sorted(counters.items()) if its_depth < first and its_full]
+        if full and parents:
+            full = parents[-1] + (full if full.startswith(("(", "（")) else f"({full.rstrip(')')})")
         counters[depth] = counters[depth][0], full
         return Number("" if is_on(find(level, "rPr", "vanish")) else label, full, list_id, depth)
 
