@@ -10,7 +10,7 @@ from statistics import median
 
 # Where a column other than the first can start, and the least width of its lines, as shares of the page's width.
 _COLUMN_STARTS, _NARROWEST_COLUMN = (0.3, 0.72), 0.12
-_FEWEST_LINES = 3
+_FEWEST_LINES, _MARGIN_PHRASES = 3, 3
 _PROSE = re.compile(r"(?:\S+ ){3}\S|[\u3400-\u9fff]{8}")
 # What a form has where a value is to be filled in.
 BLANK = re.compile(r"[:：]\s*[$€£]?\s*$|___", re.MULTILINE)
@@ -96,8 +96,21 @@ def _beside(spans: Sequence[Box], rules: Sequence[Box], gutter: float) -> Iterat
     downwards = sorted(range(len(boxes)), key=lambda at: boxes[at].middle)
     for crosses, group in groupby(downwards, lambda at: boxes[at].left < gutter < boxes[at].right):
         if not crosses:
-            places = list(group)
+            places = _without_margins(list(group), spans)
             yield [at for at in places if spans[at].left < gutter], [at for at in places if spans[at].left >= gutter]
+
+
+def _without_margins(downwards: list[int], spans: Sequence[Box]) -> list[int]:
+    """Without a title, a running head or a page number, which stands well apart from the rest."""
+    gaps = [
+        place
+        for place, (upper, lower) in enumerate(pairwise(spans[at] for at in downwards), 1)
+        if lower.top - upper.bottom > 1.5 * upper.height
+    ]
+    if len(gaps) > len(downwards) / 4:
+        return downwards
+    start = max((place for place in gaps if place <= _MARGIN_PHRASES), default=0)
+    return downwards[start : min((place for place in gaps if place >= len(downwards) - _MARGIN_PHRASES), default=None)]
 
 
 def _are_columns(left: Sequence[Box], right: Sequence[Box]) -> bool:

@@ -7,11 +7,14 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+from reportlab.pdfgen.canvas import Canvas
 
 from legal_assets.core.bundled import SAMPLE
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Corpus, Form, Item, Method, Response
+from legal_assets.documents.formats import read_file
+from legal_assets.documents.ocr import Ocr
 from legal_assets.files.candidate import Candidate
 from legal_assets.models import bm25
 from legal_assets.models.baselines import RULES
@@ -35,6 +38,7 @@ from legal_assets.tasks.scotus.generation.argument import Argument
 from legal_assets.tasks.scotus.generation.questions import generate_questions
 from legal_assets.tasks.scotus.kinds import INTENTION, KINDS
 from legal_assets.tasks.scotus.transcripts.reading import read_transcript
+from tests.documents.word_files import RandomContract
 
 INPUTS = Path(__file__).parent / "inputs"
 REPLIES = json.loads((Path(__file__).parent / "replies.json").read_text(encoding="utf-8"))
@@ -145,6 +149,19 @@ def grading():
     return found
 
 
+def documents():
+    with tempfile.TemporaryDirectory() as folder:
+        canvas = Canvas(f"{folder}/form.pdf")
+        canvas.drawString(60, 700, "Rent:")
+        canvas.acroForm.textfield(name="rent", value="450", x=100, y=695, height=16)
+        canvas.save()
+        page = "<ol><li>Rent is <s>not</s> due.</ol><table><tr><td><td>X</table>"
+        Path(folder, "mail.eml").write_text(f"Subject: Rent\nContent-Type: text/html\n\n{page}")
+        for seed in range(3):
+            RandomContract(seed).write(Path(folder, f"{seed}.docx"))
+        return [(each := read_file(path, Ocr(0)), each.places) for path in sorted(Path(folder).iterdir())]
+
+
 def audit():
     return [task.checks(items) for name in ("scotus", "custom") for task, items in tasks_of(name)]
 
@@ -205,6 +222,7 @@ PROBES = {
     "metrics": metrics,
     "reviewing": reviewing,
     "grading": grading,
+    "documents_reader": documents,
     "audit": audit,
     "baselines": baselines,
     "extractors": extractors,

@@ -1,0 +1,102 @@
+from email.message import EmailMessage
+
+import pytest
+
+from legal_assets.documents.outline import UnreadableError
+from tests.documents.outlook import compound_file, storage
+from tests.documents.word_files import paragraph, write_word
+
+HTML = {
+    "<title>T</title><style>p {top: 0}</style><p>Rent &amp;\n  <b>f</b>ees</p><script>x</script><!-- y --><div>Due": (
+        "Rent & fees\nDue"
+    ),
+    "<p>may <s>not </s><del>never </del><span style='text-decoration: line-through'>only </span>sublet": "may sublet",
+    "<style>.note, p.x{display: none} @media print{.a{display:none}}</style><p class=note>a<p class=a>b<p hidden>c": (
+        "b"
+    ),
+    "<ol start=2><li><p>Fees</p><ol type=a><li>due<li value=4>late</ol><li>Term</ol><ul><li>x</ul>": (
+        "2. Fees\na. due\nd. late\n3. Term\n• x"
+    ),
+    "<table><tr><th>Cost<th>Landlord<th>Tenant<tr><td rowspan=2>Roof<td>&nbsp;<td>X<tr><td colspan=2>Both</table>": (
+        "Cost | Landlord | Tenant\nRoof |  | X\n↑ | Both | ←"
+    ),
+    "<table><tr><td><p>One</p><p>Two</p></table>": "One\nTwo",
+    "<input type=checkbox checked>Yes <font face=Wingdings>o</font> No <select><option>a<option selected>b</select>": (
+        "☒ Yes ☐ No b"
+    ),
+    "10<sup>6</sup><br>a<br><br>b<pre>c  d\ne</pre>": "10⁶\na\n\nb\nc  d\ne",
+    '<?xml version="1.0" encoding="iso-8859-1"?><html><body>Kündigung</body></html>': "Kündigung",
+}
+
+
+@pytest.mark.parametrize(("markup", "text"), HTML.items())
+def test_html_gives_what_a_browser_shows(tmp_path, read, markup, text):
+    (tmp_path / "a.html").write_text(markup, encoding="utf-8")
+    assert read(tmp_path / "a.html").text == text
+
+
+def message(subject, text, **settings):
+    made = EmailMessage()
+    made["From"], made["Subject"] = "Jörg <a@example.com>", subject
+    made.set_content(text, **settings)
+    return made
+
+
+def attach(mail, name, content):
+    mail.add_attachment(content, maintype="application", subtype="octet-stream", filename=name)
+
+
+def test_an_email_is_decoded_with_its_attachments(tmp_path, read):
+    mail = message("Kündigung", "Notice is 30 60 days.")
+    mail.add_alternative("<p>Notice is <s>30</s> 60 days.</p>", subtype="html")
+    attach(mail, "Lease.DOCX", write_word(tmp_path / "a.docx", paragraph("2.1 Rent is due.")).read_bytes())
+    attach(mail, "call.mp3", b"\0\1")
+    mail.add_attachment(message("Earlier", "Miete für März", charset="iso-8859-1", cte="quoted-printable"))
+    (tmp_path / "a.eml").write_bytes(mail.as_bytes())
+    document = read(tmp_path / "a.eml")
+    assert document.text.split("\n\n") == [
+        "From: Jörg <a@example.com>\nSubject: Kündigung",
+        "Notice is 60 days.",
+        "Attachment: Lease.DOCX\n2.1 Rent is due.\nEnd of Lease.DOCX",
+        "Attachment: call.mp3\n[not read]\nEnd of call.mp3",
+        "Attachment: message\nFrom: Jörg <a@example.com>\nSubject: Earlier",
+        "Miete für März\nEnd of message",
+    ]
+    assert document.place_of(document.text.index("Rent")) == "attachment Lease.DOCX, clause 2.1"
+
+
+@pytest.mark.parametrize(
+    ("name", "kept", "cause"),
+    [
+        ("order.pdf", None, "holds order.pdf, which is a damaged PDF"),
+        ("fees.xlsx", None, "holds fees.xlsx, which is not a PDF"),
+        ("note.txt", -50, "cut off"),
+    ],
+)
+def test_an_email_is_not_given_without_the_text_of_an_attachment(tmp_path, read, name, kept, cause):
+    attach(mail := message("Offer", "See the file."), name, b"%PDF-1.4 cut off")
+    (tmp_path / "a.eml").write_bytes(mail.as_bytes()[:kept])
+    with pytest.raises(UnreadableError, match=cause):
+        read(tmp_path / "a.eml")
+
+
+def test_an_outlook_message_is_decoded_with_its_attachments(tmp_path, read):
+    earlier = storage({0x0037: "Earlier", 0x1013: "<p>Für <s>9</s>8</p>".encode("cp1252"), 0x3FDE: 1252}, 24)
+    root = storage(
+        {0x0037: "Offer", 0x0C1A: "Ann", 0x5D01: "a@example.com", 0x1000: "We accept €9.", 0x0039: 133540272 * 10**9},
+        32,
+        recip=[storage({0x3001: "Bob", 0x3003: "b@example.com", 0x0C15: 1}), storage({0x3001: "Cy", 0x0C15: 2})],
+        attach=[
+            storage({0x3707: "terms.txt", 0x3701: b"Net 30", 0x3705: 1}),
+            storage({0x3001: "Earlier", 0x3701: earlier, 0x3705: 5}),
+        ],
+    )
+    (tmp_path / "a.msg").write_bytes(compound_file(root))
+    assert read(tmp_path / "a.msg").text.split("\n\n") == [
+        "From: Ann <a@example.com>\nTo: Bob <b@example.com>\nCc: Cy\n"
+        "Date: Mon, 04 Mar 2024 12:00:00 +0000\nSubject: Offer",
+        "We accept €9.",
+        "Attachment: terms.txt\nNet 30\nEnd of terms.txt",
+        "Attachment: Earlier\nSubject: Earlier",
+        "Für 8\nEnd of Earlier",
+    ]
