@@ -99,6 +99,9 @@ CLAUSE = "The Supplier shall not sell flour to any other bakery in Kent for 12 m
     [
         ("A", ["01/02/2024", "", "3 May 2021", "TBD", "perpetual"], "date"),
         ("A", ["$5,000", "N/A", "1200", "Unlimited"], "money"),
+        ("A", ["14.03.2024", "1.7.2023"], "date"),
+        ("Start", ["45365", "45108"], "date"),
+        ("End date", ["", "N/A"], "date"),
         ("Cap", ["2500000", "40000"], "money"),
         ("Seats", ["25", "2020"], "number"),
         ("Fee", ["5%", "2.5%"], "number"),

@@ -67,6 +67,7 @@ _SINGLE_VALUES: dict[ValueType, Callable[[str, Notation], Any]] = {
     ValueType.DURATION: lambda text, notation: read_duration(text),
 }
 _MONEY_HEADER = re.compile(r"\b(?:cap|fees?|price|amount|value|rent|salary|cost)\b")
+_DATE_HEADER = re.compile(r"\b(?:date|start|end|expiry|commencement)\b")
 _PARTIES_HEADER = re.compile(r"(?<!third[ -])\b(?:counter)?part(?:y|ies)(?: names?)?$")
 # In words. A longer cell is a sentence that has a value in it.
 _LONGEST_VALUE = 7
@@ -153,6 +154,9 @@ def likely_type(header: str, cells: Sequence[str], unit: str = "") -> ValueType:
     types = [_evident_type(cell, Notation(unit=unit)) for cell in stated]
     if ValueType.MONEY in types or (_MONEY_HEADER.search(name) and "%" not in "".join([unit, *stated])):
         types = [ValueType.MONEY if kind is ValueType.NUMBER else kind for kind in types]
+    elif _DATE_HEADER.search(name) and all(cell.isdecimal() and len(cell) > 3 for cell in stated):
+        # Years, or a spreadsheet's day numbers, which are then named as faults.
+        return ValueType.DATE
     # In words. Beside clauses, `no` says that there is none.
     lengths = [
         max(len(piece.split()) for piece in cell.split(";"))
@@ -179,7 +183,7 @@ def _is_capitalised(cell: str) -> bool:
 
 def _evident_type(cell: str, notation: Notation) -> ValueType | None:
     """The type of a cell that is a value and little else."""
-    is_bare = bool(re.fullmatch(rf"-?{NUMBER} ?%?", cell))
+    is_bare = bool(re.fullmatch(rf"-?{NUMBER} ?%?", cell)) and not re.fullmatch(r"\d+\.\d\d?\.\d+", cell)
     if is_bare and not notation.unit:
         return ValueType.NUMBER
     for kind in (ValueType.YES_NO, ValueType.DATE, ValueType.DURATION, ValueType.MONEY):
