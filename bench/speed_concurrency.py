@@ -31,9 +31,9 @@ def _serve(pipe: Connection) -> None:
 
 def measure() -> Iterator[Figure]:
     real = case_requests("Martin v. United States", ("scotus_advocate", "scotus_justice"), RunOptions())
-    # Numbered, so that the cache answers none of them.
+    # Numbered, so that the cache answers none of them, and none waits for another with the same start.
     requests = [
-        replace(request, prompt=replace(request.prompt, tail=f"{request.prompt.tail} ({number})"))
+        replace(request, prompt=replace(request.prompt, head=f"({number}) {request.prompt.head}"))
         for number in range(CONCURRENCY * ROUNDS)
         for request in [real[number % len(real)]]
     ]

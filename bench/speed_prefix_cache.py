@@ -24,14 +24,17 @@ from tests.mock_openai import MockOpenAI, PrefixCache
 CONTRACTS = DATA / "contracts"
 # About 3,000 tokens.
 CONTRACT_BYTES = 14_000
+# The real server gets only the start, because on one core it takes minutes to read the whole.
+CHARACTERS_FOR_LLAMA = 2_400
 CONCURRENCY = 32
 
 Count = Callable[[str], int]
 
 
-def _workloads() -> dict[str, list[Prompt]]:
+def _workloads(characters: int | None = None) -> dict[str, list[Prompt]]:
     files = sorted((CONTRACTS / "full_contract_txt").iterdir())
     contract = min(files, key=lambda path: abs(path.stat().st_size - CONTRACT_BYTES)).read_text(encoding="utf-8")
+    contract = contract[:characters]
     with (CONTRACTS / "category_descriptions.csv").open(encoding="utf-8-sig", newline="") as file:
         questions = [row[1].removeprefix("Description: ") for row in list(csv.reader(file))[1:]]
     criteria = tuple(Criterion(f"Answers this: {question}") for question in questions[:10])
@@ -40,7 +43,7 @@ def _workloads() -> dict[str, list[Prompt]]:
         f"{len(questions)} questions": [
             Prompt("Read this contract.\n\n", contract, f"\n\n{each}") for each in questions
         ],
-        "10 criteria": [judge_prompt(marking, contract[:800], each) for each in criteria],
+        "10 criteria": [judge_prompt(marking, contract[:400], each) for each in criteria],
     }
 
 
@@ -84,7 +87,7 @@ def _llama() -> Iterator[tuple[str, Count]]:
         return len(httpx.post(f"{url.removesuffix('/v1')}/tokenize", json={"content": text}).json()["tokens"])
 
     # A new server for each figure, so that its cache starts empty.
-    with llama_server("--ctx-size", 32768) as url:
+    with llama_server() as url:
         yield url, partial(count, url)
 
 
@@ -103,4 +106,5 @@ def measure() -> Iterator[Figure]:
     for name, prompts in _workloads().items():
         yield Figure(f"{name}, mock, all sent at once", _ratio(_mock, _computed_all_at_once, prompts))
         yield Figure(f"{name}, mock", _ratio(_mock, _computed_in_a_run, prompts), at_most=1.5)
+    for name, prompts in _workloads(CHARACTERS_FOR_LLAMA).items():
         yield Figure(f"{name}, llama-server", _ratio(_llama, _computed_in_a_run, prompts), at_most=1.5)

@@ -44,7 +44,7 @@ def _totals(result: "DryRun") -> dict[str, Any]:
     from legal_assets.engine.forecast import Forecast
 
     columns = {each.name: [getattr(row, each.name) for row in result.forecasts.values()] for each in fields(Forecast)}
-    for cost in ("prompt_cost_usd", "max_cost_usd", "max_cost_without_reasoning_usd"):
+    for cost in ("prompt_cost_usd", "max_cost_usd", "max_cost_without_reasoning_usd", "provider_cache_saving_usd"):
         columns[cost] = [getattr(row, cost) for row in _rows(result).values()]
     # One unknown price makes the total unknown.
     totals = {name: None if None in values else sum(values) for name, values in columns.items()}
@@ -75,6 +75,11 @@ def _row(name: str, forecast: "Forecast") -> list[str]:
 def _print_notes(result: "DryRun") -> None:
     if any(forecast.tokens_estimated for forecast in _rows(result).values()):
         print("~ is estimated from the text, since the model's tokenizer is not at hand.")
+    for name, forecast in _rows(result).items():
+        if tokens := forecast.provider_cached_tokens:
+            usd = forecast.provider_cache_saving_usd
+            saving = f"That saves ~{usd:,.4f} USD of its cost." if usd else "To price that, give `cached_input`."
+            print(f"A server's prefix cache can serve ~{tokens:,} prompt tokens of {printable(name)}. {saving}")
     if wide := {name: forecast for name, forecast in _rows(result).items() if forecast.most_is_for_reasoning}:
         print("The higher cost is for a model that reasons at length before each answer. If it does not reason:")
         for name, forecast in wide.items():

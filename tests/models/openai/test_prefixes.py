@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from legal_assets.api.evaluation import Call, forecast_call
+from legal_assets.cli._dry_run import print_dry_run
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import Message, Status
 from legal_assets.models.base import ModelSpec
@@ -52,10 +53,12 @@ def test_a_first_request_that_fails_holds_up_no_other(server, ask):
     assert [response.status for response in ask(requests)] == [Status.FAILED] + [Status.OK] * 9
 
 
-def test_a_dry_run_shows_what_the_cache_saves(study, server):
+def test_a_dry_run_shows_what_the_cache_saves(study, server, capsys):
     study.write("legal_ptp", 10, questions={number: DOCUMENTS[0] + each for number, each in enumerate(QUESTIONS)})
     spec = ModelSpec("openai:m", "openai", "m", {"price": {"input": 100, "cached_input": 10, "output": 0}})
     found = forecast_call(study.home, Call([study.data], [spec], baselines=False))
     forecast, tokens = found.forecasts["openai:m"], 9 * len(DOCUMENTS[0]) / 4
     assert forecast.provider_cached_tokens == pytest.approx(tokens, rel=0.02)
     assert forecast.provider_cache_saving_usd == pytest.approx(tokens * 90 / 1e6, rel=0.02)
+    print_dry_run(found, as_json=False)
+    assert f"saves ~{forecast.provider_cache_saving_usd:.4f} USD" in capsys.readouterr().out
