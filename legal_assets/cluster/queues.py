@@ -74,7 +74,7 @@ def _keep_workers_busy(app: "Celery", queue: Queue, handover: Handover, wait_sec
             if dead := called - alive:
                 time.sleep(_SECONDS_BETWEEN_LOOKS)  # The system frees a dead process's locks one after another.
             for _ in alive if dead else alive - called:
-                app.send_task(ANSWER_BATCHES, [handover.name], queue=queue.value)
+                app.send_task(ANSWER_BATCHES, [handover.name], queue=queue.name_at_broker(handover.home))
             called, deaths, last_alive = alive, deaths + len(dead), time.monotonic() if alive else last_alive
             if deaths > _MOST_DEATHS:
                 raise LegalAssetsError(f"{deaths} workers died in this run. See their logs.")

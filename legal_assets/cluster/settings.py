@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field
 
 from legal_assets.core.errors import ConfigError
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.engine.home_settings import read_settings
 from legal_assets.store.presence import Presence
@@ -22,6 +23,10 @@ class Queue(StrEnum):
 
     def workers(self, home: Home) -> Presence:
         return Presence(home, f"workers-{self}")
+
+    def name_at_broker(self, home: Home) -> str:
+        """On a broker that homes share, a worker must not take a call that only another home's worker can serve."""
+        return f"{self}-{fingerprint(home.root)[:12]}"
 
 
 class ClusterSettings(BaseModel):

@@ -49,7 +49,7 @@ def serve(home: Home, queues: Collection[Queue]) -> int:
         # One task at a time in this very process: CUDA does not survive a fork, and vLLM starts processes of its own.
         worker = app.Worker(
             hostname=name,
-            queues=[queue.value for queue in queues],
+            queues=[queue.name_at_broker(home) for queue in queues],
             pool_cls="solo",
             concurrency=1,
             loglevel="WARNING",

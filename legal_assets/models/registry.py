@@ -145,6 +145,9 @@ def _from_file(name: str, path: Path, home: Home) -> ModelSpec | None:
         entry = _endpoint_entry(name, path)
     if entry is None:
         return None
+    # Only the bundled entries fall back on the Hub. A user's folder may hold other weights than the Hub has.
+    if entry.folder and not (path.parent / Path(entry.folder).expanduser()).is_dir():
+        raise ConfigError(f"The folder {entry.folder} of {name} in {path} does not exist. Mend or remove `folder`.")
     # The home's own file is remembered by a relative path, so that the home can move.
     return replace(spec_of(name, entry, path.parent), defined_in=FILE_NAME if path.parent == home.root else str(path))
 

@@ -106,6 +106,7 @@ def test_dtype_is_for_local_models_alone(home):
         ("m: opnai:x", "line 2: Unknown back end 'opnai'. Did you mean 'openai'"),
         ("m: {model: 'openai:x', auto_spend: 'no'}", "auto_spend: Input should be a valid boolean"),
         ("m: {model: 'openai:x', folder: x}", "reads no folder"),
+        ("m: {model: 'hf:base/model', folder: fine-tuend}", "folder fine-tuend of m .* does not exist"),
         ("m:", "line 2: models.m.model"),
         ("m: hf:x\n  m: hf:y", "line 3: the key 'm' was already given"),
         ("'hf:m': hf:x", "cannot name an entry"),
