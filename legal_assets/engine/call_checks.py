@@ -7,6 +7,7 @@ from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, TaskSplit
+from legal_assets.engine.asking.effects import option_problems
 from legal_assets.engine.asking.model_pool import ModelPool, with_overrides
 from legal_assets.engine.asking.paying import refuse_unpriced
 from legal_assets.engine.calls import Call
@@ -18,7 +19,7 @@ from legal_assets.engine.stages.outputs import can_take
 from legal_assets.engine.wishes import is_baseline
 from legal_assets.models.base import Backend, ModelSpec
 from legal_assets.models.registry import open_backend, remember_model
-from legal_assets.store.partitions import TRIAL, Key
+from legal_assets.store.partitions import TRIAL, Key, Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import GRADING, imported_copy, require, task_of
 
@@ -51,17 +52,18 @@ def register_models(home: Home, specs: Sequence[ModelSpec], options: RunOptions)
 def model_problems(store: Store, models: ModelPool, call: Call, data: PreparedData) -> Iterator[Problem]:
     """Tasks that a model cannot answer are a warning, or an error if none is left."""
     yield from _judge_problems(models, call, data)
+    asked: list[tuple[Backend, Partition]] = []
     for model in call.order.models:
         _refuse_if_imported(store, model, data)
         backend = models.backend(model, RunOptions() if is_baseline(model) else call.options)
         yield from backend_problems(store, backend, data)
-        if call.options.temperature and backend.counts_tokens and "sampling" not in backend.takes:
-            yield Problem(model, "takes no temperature, so it is asked as it always is", warning=True)
+        asked += [(backend, items) for items in data.datasets if can_take(backend, items)]
         if refused := [items for items in data.datasets if not can_take(backend, items)]:
             cause = f"cannot answer {', '.join(dict.fromkeys(items.key.task for items in refused))}"
             if len(refused) == len(data.datasets):
                 raise ConfigError(f"The model {model} {cause}.")
             yield Problem(model, cause, warning=True)
+    yield from option_problems(store, asked, call.options)
 
 
 def backend_problems(store: Store, backend: Backend, data: PreparedData) -> Iterator[Problem]:

@@ -12,7 +12,7 @@ from typing import Any
 from legal_assets.core.arguments import Location, Names, several, texts
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
-from legal_assets.core.options import RunOptions, parse_options
+from legal_assets.core.options import RunOptions, typed_options
 from legal_assets.engine.orders import Order
 from legal_assets.engine.selection import Scope
 from legal_assets.engine.studies import read_study
@@ -79,7 +79,7 @@ def build_call(
     judges = [] if judge is None else resolve_judges(home, judge)
     options["judges"] = None if judge is None else [spec.name for spec in judges]
     given = {name: value for name, value in options.items() if value is not None}
-    parsed = parse_options(given | ({"model_settings": {"dtype": dtype}} if dtype else {}))
+    parsed = typed_options(given | ({"model_settings": {"dtype": dtype}} if dtype else {}))
     named: list[Model] = several(models)
     specs = resolve_models(named, home)
     if variant:

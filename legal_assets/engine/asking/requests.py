@@ -10,7 +10,9 @@ from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Request
 from legal_assets.engine.asking.solving import Attempt
 from legal_assets.engine.asking.wording import reworded
+from legal_assets.files.keys import find_key
 from legal_assets.models.base import Backend
+from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS
 from legal_assets.scoring.option_order import can_rotate, rotated
 from legal_assets.store.partitions import Partition
 from legal_assets.store.store import Store
@@ -19,6 +21,7 @@ from legal_assets.tasks.stored import blocking_failure, stored_items, task_of
 
 # Several samples at temperature 0 would all be the same.
 _SAMPLING_TEMPERATURE = 1.0
+_GIVE_THE_ANSWER_AWAY = (*RUBRIC_COLUMNS, "solution", "explanation", "rationale", "lösung", "musterlösung", "解析")
 
 
 def refuse_if_blocked(store: Store, items: Partition) -> None:
@@ -68,11 +71,12 @@ def build_attempts(
 def _with_item(request: Request, item: Item) -> Request:
     """The task's own values come first."""
     passages = {name: item.context[name] for name in ("context", "instruction") if item.context.get(name)}
+    columns = {name: cell for name, cell in item.metadata.items() if not find_key([name], *_GIVE_THE_ANSWER_AWAY)}
     return replace(
         request,
         question=request.question or item.question,
         documents=request.documents or item.documents,
-        columns=request.columns or {**item.metadata, **passages},
+        columns=request.columns or columns | passages,
     )
 
 
