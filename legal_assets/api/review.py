@@ -14,7 +14,7 @@ from legal_assets.core.errors import ConfigError, InputError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.engine.stages.outputs import labels_of
-from legal_assets.engine.stages.reviewing import draw, record_reviews, shown
+from legal_assets.engine.stages.reviewing import DRAWS, draw, record_reviews, shown
 from legal_assets.engine.wishes import Wish, is_baseline
 from legal_assets.scoring.judging.marking import Marking
 from legal_assets.store.partitions import Key, Partition, Selection
@@ -23,8 +23,6 @@ from legal_assets.store.store import Store
 from legal_assets.tasks.open.review_sheets import SUFFIXES, Filled, is_review_sheet, read_sheet, write_sheet
 from legal_assets.tasks.stored import task_of
 
-# The note that holds each answer that was put on a sheet, by its review id.
-_DRAWS = "review_draws"
 _SHOWN = ("item_id", "answer", "answer_version", "marking_version", "pool")
 _MOST_FAULTS_SHOWN = 10
 # A reviewer rounds a negative grade to two places.
@@ -83,7 +81,7 @@ def review_export(
     if not answers:
         raise ConfigError(f"No answer of {result.key.model} on {result.key.task_split} is left to review.")
     records = []
-    with store.home.editing(_DRAWS) as draws:
+    with store.home.editing(DRAWS) as draws:
         for answer in answers:
             marking = answer.marking
             drawn = {**labels_of(result.key), **shown(answer), "lowest_grade": marking.lowest_grade, "pool": pool}
@@ -106,7 +104,7 @@ def review_import(file: Location, *, reviewer: str | None = None, home: HomeArgu
         review_import("review.xlsx").summaries[0]["score_reviewed"]
     """
     path, where = Path(file).expanduser(), existing_store(Home.locate(home)).home
-    sheet, draws = read_sheet(path), where.recall(_DRAWS)
+    sheet, draws = read_sheet(path), where.recall(DRAWS)
     faults = [each.cause for each in sheet.problems if not each.warning]
     given: dict[Key, dict[tuple[str, str], dict[str, Any]]] = defaultdict(dict)
     for row in sheet.filled:

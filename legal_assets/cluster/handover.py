@@ -129,7 +129,7 @@ class Handover:
         with cache.writer() as remember, batch.responses.writer() as hand_back:
             for position, response in metered_answers(backend, [requests[key] for key in missing]) if missing else ():
                 if response.status is not Status.FAILED:
-                    remember(missing[position], response)
+                    remember(missing[position], response, requests[missing[position]].origin)
                 if not self.is_wanted:
                     return answered
                 hand_back(missing[position], response)

@@ -186,6 +186,8 @@ class Request:
     # For a user's own system, which gets them apart from the prompt. `columns` never holds the answer.
     documents: tuple[Document, ...] = ()
     columns: Mapping[str, Any] = field(default_factory=dict)
+    # The file of the item that it is asked for. The cache notes it, so that `forget --erase` finds the reply.
+    origin: str = field(default="", compare=False)
     # For a baseline that searches it. `exclude` keeps it out of what workers are sent.
     corpus: Corpus = field(default_factory=Corpus, compare=False, repr=False, metadata={"exclude": True})
 

@@ -1,7 +1,7 @@
 """Results that were replaced or retired. Their records keep their files, so they stay queryable."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import cache
@@ -33,6 +33,12 @@ def archive(home: Home, result: Partition) -> None:
 
 def records(home: Home) -> list[Path]:
     return sorted(_folder(home).glob("*.json"))
+
+
+def remove(home: Home, versions: Collection[str]) -> None:
+    for record in records(home):
+        if record.stem in versions:
+            record.unlink()
 
 
 @cache

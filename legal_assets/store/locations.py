@@ -5,14 +5,23 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from legal_assets.core.errors import ConfigError, InputError, unknown_name
+from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.hub import HUB_PREFIX
 from legal_assets.core.records import TaskSplit
 from legal_assets.store.odd_names import is_storable, storable_path
 
+# The forgotten files in folders that are still read, each with the paths that were named to forget it. All are hashed,
+# as a file's name may be a client's.
+_LEFT_OUT = "left_out"
+
 
 def is_remote(location: str) -> bool:
     return location.startswith(HUB_PREFIX)
+
+
+def hub_repository(location: str) -> str:
+    return location.removeprefix(HUB_PREFIX).partition("@")[0]
 
 
 def normalized(location: str | Path) -> str:
@@ -34,6 +43,10 @@ def remember(home: Home, locations: Sequence[str]) -> None:
     with home.editing("locations") as note:
         for location in locations:
             note[location] = note.pop(location, {})
+    with home.editing(_LEFT_OUT) as left_out:
+        named = set(map(fingerprint, locations))
+        for file in [file for file, forgotten_as in left_out.items() if named & {file, *forgotten_as}]:
+            del left_out[file]
     with home.editing("dedications") as dedications:
         for dedication in dedications.values():
             dedication["displaced"] = [each for each in dedication["displaced"] if each not in locations]
@@ -46,14 +59,38 @@ def dedicate(home: Home, task_split: TaskSplit, files: Sequence[Path]) -> None:
 
 
 def forget(home: Home, locations: Sequence[str]) -> None:
+    """Each is a remembered location, a folder that holds some, or a file or folder inside one."""
+    known = [*remembered(home), *(each["files"][0] for each in home.recall("dedications").values())]
+    for location in locations:
+        is_inside = covers(known, location) and os.path.exists(location)  # noqa: PTH110
+        if not is_inside and not any(covers([location], each) for each in known):
+            raise unknown_name("location", location, known)
+    drop(home, locations)
+
+
+def drop(home: Home, locations: Sequence[str], files: Sequence[str] = ()) -> None:
+    """As `forget`, whether or not they are read. `files` go with them."""
+    dropped = [*locations, *files]
     with home.editing("locations") as note, home.editing("dedications") as dedications:
-        for location in locations:
-            ended = [name for name, each in dedications.items() if covers([location], each["files"][0])]
-            if location not in note and not ended:
-                raise unknown_name("location", location, note)
-            note.pop(location, None)
-            for name in ended:
-                del dedications[name]
+        for location in [each for each in note if covers(dropped, each)]:
+            del note[location]
+        for name in [name for name, each in dedications.items() if covers(dropped, each["files"][0])]:
+            del dedications[name]
+        for dedication in dedications.values():
+            dedication.update(
+                {name: [each for each in its if not covers(dropped, each)] for name, its in dedication.items()}
+            )
+        with home.editing(_LEFT_OUT) as left_out:
+            inside = (each for each in dropped if covers(list(note), each))
+            left_out |= {fingerprint(each): list(map(fingerprint, locations)) for each in inside}
+
+
+def without_forgotten(home: Home, root: Path, files: Sequence[Path]) -> list[Path]:
+    """Of the files under a remembered location, those that `forget` has not left out."""
+    if not (left_out := home.recall(_LEFT_OUT)):
+        return list(files)
+    below_root = ((file, (each for each in (file, *file.parents) if root in each.parents)) for file in files)
+    return [file for file, paths in below_root if not any(fingerprint(str(each)) in left_out for each in paths)]
 
 
 def covers(locations: Sequence[str], path: str | Path, found_under: str = "") -> bool:
@@ -64,7 +101,7 @@ def download(location: str) -> tuple[Path, str]:
     """A local copy of `hf://datasets/OWNER/NAME[@REVISION]`, and its commit."""
     from huggingface_hub import snapshot_download
 
-    repository, _, revision = location.removeprefix(HUB_PREFIX).partition("@")
+    repository, revision = hub_repository(location), location.partition("@")[2]
     try:
         folder = Path(snapshot_download(repository, repo_type="dataset", revision=revision or None))
     except Exception as error:  # The client raises HTTP, validation and OS errors with no common base.

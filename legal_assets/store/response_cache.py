@@ -8,14 +8,15 @@ import json
 import os
 import time
 import uuid
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import fields
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, Protocol
 
+from legal_assets.core.atomic import replacing
 from legal_assets.core.home import Home
 from legal_assets.core.records import Response, Status
 
@@ -24,17 +25,21 @@ _FIELDS = tuple(field.name for field in fields(Response))
 _SECONDS_BETWEEN_SYNCS = 5
 
 
+class Remember(Protocol):
+    def __call__(self, key: str, response: Response, origin: str = "") -> None: ...
+
+
 class ResponseLogs:
     """A folder of responses by key."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
 
     def lookup(self, keys: Collection[str]) -> dict[str, Response]:
         """The stored responses among `keys`; of several for one key, the latest."""
         wanted = set(keys)
         found = {}
-        for path in sorted(self._folder.glob("*.log")):
+        for path in sorted(self.folder.glob("*.log")):
             offsets = _index(path).offsets()
             if present := wanted & offsets.keys():
                 with path.open("rb") as log:
@@ -42,26 +47,28 @@ class ResponseLogs:
                         log.seek(offsets[key])
                         with suppress(ValueError):  # A damaged line is a miss.
                             record = json.loads(log.readline().partition(b" ")[2])
+                            record.pop("origin", None)
                             found[key] = Response(**record | {"status": Status(record["status"])})
         return found
 
     def count(self) -> int:
-        return sum(len(_index(path).offsets()) for path in self._folder.glob("*.log"))
+        return sum(len(_index(path).offsets()) for path in self.folder.glob("*.log"))
 
     @contextmanager
-    def writer(self) -> Iterator[Callable[[str, Response], None]]:
+    def writer(self) -> Iterator[Remember]:
         with ExitStack() as stack:
             log: BinaryIO | None = None
             synced = time.monotonic()
 
-            def write(key: str, response: Response) -> None:
+            def write(key: str, response: Response, origin: str = "") -> None:
                 nonlocal log, synced
                 if log is None:
-                    self._folder.mkdir(parents=True, exist_ok=True)
+                    self.folder.mkdir(parents=True, exist_ok=True)
                     # The name gives the order, because a copied home has other modification times.
                     name = f"{time.time_ns():020}-{uuid.uuid4().hex[:12]}.log"
-                    log = stack.enter_context((self._folder / name).open("ab"))
-                log.write(f"{key} {json.dumps({name: getattr(response, name) for name in _FIELDS})}\n".encode())
+                    log = stack.enter_context((self.folder / name).open("ab"))
+                record = {name: getattr(response, name) for name in _FIELDS} | ({"origin": origin} if origin else {})
+                log.write(f"{key} {json.dumps(record)}\n".encode())
                 log.flush()
                 if time.monotonic() - synced > _SECONDS_BETWEEN_SYNCS:
                     os.fsync(log.fileno())
@@ -73,6 +80,25 @@ class ResponseLogs:
 class ResponseCache(ResponseLogs):
     def __init__(self, home: Home, model_fingerprint: str) -> None:
         super().__init__(home.root / "responses" / model_fingerprint)
+
+
+def prune(home: Home, keeps: Callable[[Path, str, Mapping[str, Any]], bool], *, dry_run: bool = False) -> int:
+    """Remove each response but those that `keeps`, given its folder, key and record. Returns how many."""
+    removed = 0
+    for path in sorted(home.root.glob("responses/*/*.log")):
+        lines, kept = path.read_bytes().splitlines(keepends=True), []
+        for line in lines:
+            key, _, record = line.partition(b" ")
+            with suppress(ValueError):  # A damaged line goes too.
+                kept += [line] if keeps(path.parent, key.decode(), json.loads(record)) else []
+        removed += len(lines) - len(kept)
+        if len(kept) < len(lines) and not dry_run:
+            # Under a new name in the same place of the order, because readers take a log to only grow.
+            if kept:
+                with replacing(path.with_name(f"{path.name.partition('-')[0]}-{uuid.uuid4().hex[:12]}.log")) as scratch:
+                    scratch.write_bytes(b"".join(kept))
+            path.unlink()
+    return removed
 
 
 class _Index:

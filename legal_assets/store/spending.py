@@ -4,10 +4,12 @@ import json
 import threading
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from legal_assets.core.atomic import replacing
 from legal_assets.core.home import Home
 
 _FOLDER = "spend"
@@ -27,6 +29,18 @@ class SpendLog:
             self._path.parent.mkdir(exist_ok=True)
             with self._path.open("a", encoding="ascii") as log:
                 log.write(line)
+
+
+def remove_error_messages(home: Home) -> None:
+    """A server's error may quote the prompt. The request stays, as a failed one."""
+    for path in spend_logs(home):
+        rows = []
+        for line in path.read_bytes().splitlines():
+            with suppress(ValueError):  # A kill cut it short.
+                rows.append(json.loads(line))
+        with replacing(path) as scratch:
+            lines = (json.dumps(row | {"error": row.get("error") and "erased"}) + "\n" for row in rows)
+            scratch.write_text("".join(lines), encoding="ascii")
 
 
 def spend_logs(home: Home) -> dict[Path, int]:

@@ -62,7 +62,7 @@ def ask_here(backend: Backend, requests: Mapping[str, Request]) -> dict[str, Res
         for position, response in metered_answers(backend, list(requests.values())):
             responses[keys[position]] = response
             if response.status is not Status.FAILED:
-                remember(keys[position], response)
+                remember(keys[position], response, requests[keys[position]].origin)
     return responses
 
 

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice, repeat
 from typing import Generic, TypeVar
 
 from legal_assets.core.errors import LegalAssetsError
@@ -25,14 +25,19 @@ class Solved(Generic[Value]):
     failure: Response | None = None
     answers: list[Answer] = field(default_factory=list)
     last_round: Sequence[Request] = ()
+    origin: str = ""
 
 
-def drive(solvers: Iterable[Solver[Value]], ask: Ask) -> list[Solved[Value]]:
-    running = [(solver, Solved[Value]()) for solver in solvers]
+def drive(solvers: Iterable[Solver[Value]], ask: Ask, origins: Iterable[str] = ()) -> list[Solved[Value]]:
+    """`origins` holds the file of each solver's item."""
+    running = [
+        (solver, Solved[Value](origin=origin))
+        for solver, origin in zip(solvers, chain(origins, repeat("")), strict=False)
+    ]
     everything = [solved for _, solved in running]
     running = [(solver, solved) for solver, solved in running if _advance(solver, solved, None)]
     for _ in range(_MOST_ROUNDS):
-        requests = [request for _, solved in running for request in solved.last_round]
+        requests = [replace(request, origin=solved.origin) for _, solved in running for request in solved.last_round]
         answers, unfinished = iter(ask(requests) if requests else ()), []
         for solver, solved in running:
             solved.answers += (its := list(islice(answers, len(solved.last_round))))

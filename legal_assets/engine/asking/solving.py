@@ -46,7 +46,8 @@ class Graded:
 
 
 def solve(backend: Backend, attempts: Sequence[Attempt], ask: Ask) -> list[Output]:
-    solved = drive((task.solve(item, request, backend) for task, item, request in attempts), ask)
+    solvers = (task.solve(item, request, backend) for task, item, request in attempts)
+    solved = drive(solvers, ask, (each.item.source for each in attempts))
     return list(map(_output, attempts, solved))
 
 
@@ -74,7 +75,8 @@ def grade(
 ) -> Iterator[Graded]:
     numbered = ((index, *answer) for index, answer in enumerate(answers) if answer[1].status is not Status.FAILED)
     while batch := list(islice(numbered, _ANSWERS_AT_ONCE)):
-        solved = iter(drive((scorer.grade(item, response) for _, item, response in batch for scorer in scorers), ask))
+        solvers = (scorer.grade(item, response) for _, item, response in batch for scorer in scorers)
+        solved = iter(drive(solvers, ask, (item.source for _, item, _ in batch for _ in scorers)))
         for index, scorer in ((index, scorer) for index, *_ in batch for scorer in scorers):
             its = next(solved)
             grades = its.value or ()

@@ -1,7 +1,7 @@
 """A person's grades of a random sample of answers, and the judge's score corrected by them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from statistics import fmean
@@ -22,6 +22,8 @@ from legal_assets.store.store import Store
 
 # An asset, its table, and the note that is their source. Unlike all else in a home, reviews cannot be made again.
 REVIEWS = "reviews"
+# The note that holds each answer that was put on a sheet, by its review id.
+DRAWS = "review_draws"
 # The note with each pool: the versions of all answers that a sheet could have shown. A review names its sheet's pool.
 _POOLS = "review_pools"
 # The judge and the reviewer agree where their grades are at most this far apart.
@@ -102,6 +104,26 @@ def store_reviews(store: Store, key: Key, run_id: str = "") -> None:
     if rows and (stored is None or stored.damaged_files or stored.version != fingerprint(rows)):
         table = build_table(REVIEWS, map(_table_row, rows))
         store.commit(Draft(REVIEWS, key, fingerprint(rows), {REVIEWS: table}, version=fingerprint(rows)), run_id)
+
+
+def erase_reviews(store: Store, tasks: Collection[str], kept: Collection[str], *, dry_run: bool = False) -> int:
+    """Delete those on these tasks, each given as TASK/SPLIT, but for those of the `kept` answers. Returns how many."""
+
+    def goes(row: Row) -> bool:
+        return f"{row['task']}/{row['split']}" in tasks and row["answer_version"] not in kept
+
+    count = sum(goes(row) for rows in store.home.recall(REVIEWS).values() for row in rows)
+    if not dry_run:
+        with store.home.editing(REVIEWS) as note, store.home.editing(DRAWS) as draws:
+            note |= {name: [row for row in rows if not goes(row)] for name, rows in note.items()}
+            for review_id in [name for name, drawn in draws.items() if goes(drawn)]:
+                del draws[review_id]
+        for stored in (each for each in store.all(REVIEWS) if str(each.key.task_split) in tasks):
+            if note.get(fingerprint(stored.key)):
+                store_reviews(store, stored.key)
+            else:
+                store.retire([stored])
+    return count
 
 
 def _table_row(review: Row) -> Row:

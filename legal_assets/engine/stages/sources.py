@@ -68,7 +68,12 @@ class _Survey:
             if not may_be_empty:
                 self.problems.append(Problem(location, "is gone; 'legal-assets forget' drops it", warning=True))
             return
-        paths = list(locations.files_under(root, self.store.home))
+        everything = list(locations.files_under(root, self.store.home))
+        paths = locations.without_forgotten(self.store.home, root, everything)
+        if count := len(everything) - len(paths):
+            cause = f"{count} of its files were forgotten, and are left out. Give one with --data to read it again"
+            self.problems.append(Problem(location, cause, warning=True))
+            may_be_empty = True
         self.listings[location] = paths, may_be_empty
         for path in paths:
             if source := self._look_at(path):
