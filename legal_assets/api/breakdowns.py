@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from legal_assets.api.arguments import HomeArgument, Names, texts
 from legal_assets.api.comparing import checked_protocol
+from legal_assets.api.reading import checked_store
 from legal_assets.core.errors import ConfigError, unknown_name
-from legal_assets.core.home import Home
 from legal_assets.files.keys import fold_key
 from legal_assets.scoring.counts import Protocol
 from legal_assets.store.partitions import Key, Selection
-from legal_assets.store.reading import existing_store, frame, query
+from legal_assets.store.reading import frame, query
 
 if TYPE_CHECKING:
     import polars as pl
@@ -43,7 +43,7 @@ def breakdown(
     Example:
         breakdown("language", tasks="lexam_mcq").select("model", "value", "score", "ci_low", "ci_high")
     """
-    where = existing_store(Home.locate(home)).home
+    where = checked_store(home).home
     selection = Selection(texts("models", models), texts("tasks", tasks), split)
     stored = [Key(**row) for row in query(where, "SELECT task, split, model FROM results")]
     for model in set(selection.models) - {key.model for key in stored}:

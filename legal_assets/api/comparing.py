@@ -7,12 +7,11 @@ from pathlib import Path
 from legal_assets.analysis import comparison, ranking, ranking_files
 from legal_assets.analysis.results import matching_models, unread_edits
 from legal_assets.api.arguments import HomeArgument, Location, Names, texts
+from legal_assets.api.reading import checked_store
 from legal_assets.core.errors import ConfigError, unknown_name
-from legal_assets.core.home import Home
 from legal_assets.core.records import TaskSplit
 from legal_assets.scoring.counts import PROTOCOLS, Protocol
 from legal_assets.store.partitions import Selection
-from legal_assets.store.reading import existing_store
 
 
 def compare(
@@ -42,7 +41,7 @@ def compare(
     """
     if modes and mode is not None:
         raise ConfigError("Give --mode or --modes, not both.")
-    store = existing_store(Home.locate(home))
+    store = checked_store(home)
     models = matching_models(store, [*texts("models", a), *texts("models", b), *texts("models", more)])
     if len(models) < 2 and not (models and modes):
         raise ConfigError("Name a second model, or two context modes with --modes.")
@@ -86,7 +85,7 @@ def rank(
     paths = [Path(path).expanduser() for path in texts("output", output)]
     for path in paths:
         ranking_files.check_path(path)
-    store = existing_store(Home.locate(home))
+    store = checked_store(home)
     named = list(dict.fromkeys(matching_models(store, [name for each in models for name in texts("models", each)])))
     if len(named) < 2:
         raise ConfigError("Name a second model.")

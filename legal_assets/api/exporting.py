@@ -6,10 +6,9 @@ from pathlib import Path
 from legal_assets.analysis.exports import exporter, hf_format
 from legal_assets.analysis.results import on_older_items
 from legal_assets.api.arguments import HomeArgument, Location, Names, path_or_none, texts
+from legal_assets.api.reading import checked_store
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.home import Home
 from legal_assets.store.partitions import Selection
-from legal_assets.store.reading import existing_store
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def export(
     path = path_or_none(output)
     if file := next((each for each in (path.parents if path else ()) if each.is_file()), None):
         raise ConfigError(f"{file} is a file, and a folder is needed there.")
-    store = existing_store(Home.locate(home))
+    store = checked_store(home)
     older = [] if history or format == "hf" else on_older_items(store)
     warnings = tuple(
         f"{key.model} on {key.task_split} is left out, as its items have changed. Run it again, or give --history."

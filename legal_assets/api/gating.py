@@ -12,7 +12,7 @@ from legal_assets.analysis.results import results_of
 from legal_assets.api.arguments import HomeArgument, Location, Names, path_or_none, texts
 from legal_assets.api.comparing import checked_protocol
 from legal_assets.api.evaluation import evaluate
-from legal_assets.api.staleness import Status, status
+from legal_assets.api.staleness import status
 from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.home import Home
 from legal_assets.core.records import TaskSplit
@@ -24,7 +24,6 @@ from legal_assets.store.partitions import Key, Partition, Selection
 from legal_assets.store.reading import existing_store
 from legal_assets.store.store import Store
 
-SOURCE_GONE = "its source is gone"
 # Any other model may just be out of reach, or known only by its imported outputs.
 _OWN_BACKENDS = ("python", "http", "predictions")
 
@@ -91,7 +90,7 @@ def gate(
     problems = []
     if data:
         scope: dict[str, Any] = {"tasks": selection.tasks, "split": split, "max_cost": max_cost, "home": where.root}
-        run = evaluate(data, [model], judge=judge, baselines=False, **scope)
+        run = evaluate(data, [model], judge=judge, baselines=False, resume=False, **scope)
         problems = [Condition("complete", "data", "all", False, str(each)) for each in run.problems if not each.warning]
         wanted = [*run.task_splits, *(each for each in saved or () if selection.includes(Key(*each)))]
         asked = {key.task_split for key in run.keys}
@@ -105,7 +104,7 @@ def gate(
         except LegalAssetsError as error:
             return Gate(name, [Condition("complete", *each, False, str(error)) for each in own])
     store = existing_store(where)
-    stale = _stale(store, status(home=where.root)) | doubts
+    stale = {work.key: work.reason for work in status(home=where.root).stale} | doubts
     criteria = Criteria(min, total, requirements, against, saved, max_newly_wrong)
     found = check(store, name, stale, selection, protocol, criteria)
     found.conditions += problems
@@ -184,22 +183,8 @@ def _ask_if_unversioned(
         for (split, _), results in calls.items():
             options = results[0].options.model_dump(exclude_defaults=True)
             tasks = [glob.escape(each.key.task) for each in results]
-            run = evaluate(
-                models=[model], tasks=tasks, split=split, baselines=False, max_cost=max_cost, home=home.root, **options
-            )
+            scope: dict[str, Any] = {"tasks": tasks, "split": split, "max_cost": max_cost, "home": home.root}
+            run = evaluate(models=[model], baselines=False, resume=False, **scope, **options)
             asked |= {key.task_split for key in run.keys}
             max_cost = max_cost and max(0.0, max_cost - (run.counts["spent_usd"] or 0.0))
         return _doubts(home, model, own, asked)
-
-
-def _stale(store: Store, found: Status) -> dict[Key, str]:
-    # A file that went bad keeps its earlier items, so the planner has no work, but nobody knows what it holds now.
-    unreadable = {problem.path: problem for problem in found.problems if not problem.warning}
-    stale = found.unchecked | {
-        result.key: str(unreadable[file["path"]])
-        for result in store.all("metrics")
-        for file in result.meta["input_files"]
-        if file["path"] in unreadable
-    }
-    stale |= {work.key._replace(part=""): work.reason for work in found.stale}
-    return stale | dict.fromkeys(found.orphaned, SOURCE_GONE)

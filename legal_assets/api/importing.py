@@ -8,6 +8,7 @@ from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
 from legal_assets.engine.preparation import file_problems
+from legal_assets.engine.running import unscored_targets
 from legal_assets.engine.selection import Scope
 from legal_assets.store.partitions import Key
 from legal_assets.tasks.registry import benchmarks
@@ -34,6 +35,6 @@ def import_outputs(path: Location, model: str, *, home: HomeArgument = None) -> 
         copied = importer.copy(where, given, model)
         session.prepare(Scope([str(where.imported)]), remember=False)
         problems = [each for each in file_problems(session.store) if Path(each.path).is_relative_to(where.imported)]
-        session.catch_up()
+        session.rescore(unscored_targets(session.store, session.models))
     keys = [Key(*each, model) for each in copied.task_splits]
     return Run(where, copied.task_splits, copied.problems + problems, keys=keys)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from statistics import fmean
 
 from legal_assets.api.arguments import HomeArgument, Location, Names, texts
@@ -10,15 +11,18 @@ from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.records import Item, Response
+from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.asking.solving import grade
 from legal_assets.engine.call_checks import check_judges
 from legal_assets.engine.calls import Model, resolve_judges
 from legal_assets.engine.selection import Scope
 from legal_assets.engine.stages.grading import judge_backend
 from legal_assets.store import locations
+from legal_assets.store.partitions import Key
+from legal_assets.store.store import Store
 from legal_assets.tasks.base import Task
 from legal_assets.tasks.judge import Judge
-from legal_assets.tasks.stored import stored_items, task_of
+from legal_assets.tasks.stored import require, stored_items, task_of
 
 _REFERENCE = "the reference"
 MOST_FOR_WORTHLESS = 15.0
@@ -78,24 +82,31 @@ def audit_judge(
         specs = resolve_judges(session.home, judge)
         session.models.budget.cap_usd = max_cost
         check_judges(session.home, session.models, specs)
-        prepared, probes, problems = session.prepare(scope), [], []
-        if not specs or not (datasets := [items for items in prepared.datasets if task_of(items).takes_judge]):
+        prepared = session.prepare(scope)
+        if not specs or not (datasets := [items.key for items in prepared.datasets if task_of(items).takes_judge]):
             raise ConfigError("This takes a judge and open questions. Give them with --judge and --data.")
-        for items, spec in ((items, spec) for items in datasets for spec in specs):
-            askable = [item for item in stored_items(session.store, items) if not item.excluded]
-            task, ask = task_of(items), session.models.asker(judge_backend(session.models, spec.name))
-            scorer = Judge(task.marking, asks_about_empty_answers=True)
-            for kind, answers in _planted(task, askable, limit).items():
-                graded = list(grade(spec.name, [scorer], answers, ask))
-                grades = [scorer.overall(answers[each.index][0], each.grades) for each in graded]
-                known = [each for each in grades if each is not None]
-                score = 100 * fmean(known) if known else None
-                probes.append(
-                    Probe(spec.name, *items.key.task_split, kind, score, len(known), len(grades) - len(known))
-                )
-                causes = [its.reason for each in graded for its in each.grades if its.value is None]
-                problems += [Problem(spec.name, f"on {kind}: {cause}", warning=True) for cause in causes[:1]]
-    return JudgeAudit(probes, [*prepared.problems, *problems])
+        judges = [spec.name for spec in specs]
+        found = session.launcher.call(_audit, judges=judges, datasets=datasets, limit=limit, max_cost=max_cost)
+    return JudgeAudit(found.probes, [*prepared.problems, *found.problems])
+
+
+def _audit(
+    store: Store, models: ModelPool, judges: list[str], datasets: list[list[str]], limit: int, max_cost: float | None
+) -> JudgeAudit:
+    models.budget.cap_usd, found = max_cost, JudgeAudit([], [])
+    for items, judge in product((require(store, "items", Key(*key)) for key in datasets), judges):
+        task, ask = task_of(items), models.asker(judge_backend(models, judge))
+        scorer = Judge(task.marking, asks_about_empty_answers=True)
+        askable = [item for item in stored_items(store, items) if not item.excluded]
+        for kind, answers in _planted(task, askable, limit).items():
+            graded = list(grade(judge, [scorer], answers, ask))
+            grades = [scorer.overall(answers[each.index][0], each.grades) for each in graded]
+            known = [each for each in grades if each is not None]
+            score = 100 * fmean(known) if known else None
+            found.probes.append(Probe(judge, *items.key.task_split, kind, score, len(known), len(grades) - len(known)))
+            causes = [its.reason for each in graded for its in each.grades if its.value is None]
+            found.problems.extend(Problem(judge, f"on {kind}: {cause}", warning=True) for cause in causes[:1])
+    return found
 
 
 def _planted(task: Task, items: Sequence[Item], limit: int) -> dict[str, list[tuple[Item, Response]]]:

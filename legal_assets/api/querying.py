@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import duckdb
 
 from legal_assets.api.arguments import HomeArgument
+from legal_assets.api.reading import checked_store
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.home import Home
-from legal_assets.store.reading import as_frame, connect, existing_store
+from legal_assets.store.reading import as_frame, connect
 
 if TYPE_CHECKING:
     import polars as pl
@@ -24,7 +24,7 @@ def executed(query: str, home: HomeArgument = None) -> Iterator[duckdb.DuckDBPyC
 
 @contextmanager
 def _connection_for(query: str, home: HomeArgument) -> Iterator[duckdb.DuckDBPyConnection]:
-    store = existing_store(Home.locate(home))
+    store = checked_store(home)
     try:
         with connect(store.home.database) as connection:
             statements = connection.extract_statements(query) if isinstance(query, str) else []

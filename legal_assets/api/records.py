@@ -10,7 +10,7 @@ from legal_assets.core.errors import Problem, any_failure
 from legal_assets.core.home import Home
 from legal_assets.core.records import TaskSplit
 from legal_assets.engine.stages.outputs import labels_of
-from legal_assets.engine.wishes import is_baseline
+from legal_assets.engine.targets import is_baseline
 from legal_assets.store.partitions import TRIAL, Key
 from legal_assets.store.reading import frame
 from legal_assets.store.store import Store

@@ -4,9 +4,8 @@ from contextlib import suppress
 
 from legal_assets.analysis.report.writing import WrittenReport, write_report
 from legal_assets.api.arguments import HomeArgument, Location, path_or_none
+from legal_assets.api.reading import checked_store
 from legal_assets.api.session import Session
-from legal_assets.core.home import Home
-from legal_assets.store.reading import existing_store
 
 
 def report(
@@ -22,7 +21,7 @@ def report(
     Example:
         report("report.html").path
     """
-    store = existing_store(Home.locate(home))
+    store = checked_store(home)
     written = write_report(store, path_or_none(output), path_or_none(charts), items=items)
     # A read-only home keeps no record of it.
     with suppress(OSError), Session(store.home) as session:

@@ -15,7 +15,7 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.engine.stages.outputs import labels_of
 from legal_assets.engine.stages.reviewing import DRAWS, draw, record_reviews, shown
-from legal_assets.engine.wishes import Wish, is_baseline
+from legal_assets.engine.targets import Target, is_baseline
 from legal_assets.scoring.judging.marking import Marking
 from legal_assets.store.partitions import Key, Partition, Selection
 from legal_assets.store.reading import existing_store
@@ -126,7 +126,7 @@ def review_import(file: Location, *, reviewer: str | None = None, home: HomeArgu
         raise InputError(path, f"{causes}. Nothing was imported.")
     with Session(where) as session:
         counts = [record_reviews(session.store, key, list(its.values())) for key, its in given.items()]
-        session.rescore([Wish(key) for key in given if session.store.get("metrics", key)])
+        session.rescore([Target(key) for key in given if session.store.get("metrics", key)])
         summaries = [each for key in given for each in _summaries(session.store, key)]
     problems = [each for each in sheet.problems if each.warning]
     if sheet.blank:

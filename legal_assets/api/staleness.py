@@ -1,4 +1,4 @@
-"""`status`: what a run would find now, learned without changing the home."""
+"""`status`: what a run would find now. No result is changed."""
 
 from dataclasses import dataclass
 
@@ -7,13 +7,15 @@ from legal_assets.core.errors import Problem
 from legal_assets.core.home import Home
 from legal_assets.engine.generation_orders import due_regenerations
 from legal_assets.engine.planner import Work
-from legal_assets.engine.preparation import file_problems, rehearse
-from legal_assets.engine.staleness import changed_files, stale_work, unreadable_results
-from legal_assets.engine.wishes import wanted_task_splits
+from legal_assets.engine.preparation import file_problems
+from legal_assets.engine.targets import wanted_task_splits
+from legal_assets.engine.verdicts import assess, changed_files
 from legal_assets.store.partitions import Key
 from legal_assets.store.problems import stored_problems
 from legal_assets.store.reading import existing_store
 from legal_assets.tasks.stored import missing_plug_in
+
+_NO_REVISION = "{} has no revision, so a change in it cannot be seen. Each run and each gate asks it again."
 
 
 @dataclass(frozen=True)
@@ -21,13 +23,11 @@ class Status:
     # By path: "new", "changed" or "gone".
     files: dict[str, str]
     stale: list[Work]
-    # Results whose plug-in is gone, or whose source is. The next run moves the latter to the history.
+    # Those among them whose source or plug-in is gone.
     orphaned: list[Key]
     current: int
     problems: list[Problem]
-    # For each orphaned result whose plug-in is no longer installed, which that is. These stay in the tables.
-    missing_plug_ins: dict[Key, str]
-    # Among the current results, those whose data could not be checked, and why.
+    # Among the current results, those of a system in which a change cannot be seen, with a sentence that says so.
     unchecked: dict[Key, str]
 
 
@@ -41,7 +41,8 @@ def status(*, remote: bool = False, home: HomeArgument = None) -> Status:
         [(work.key.model, work.reason) for work in status().stale]
     """
     stored = existing_store(Home.locate(home))
-    store = rehearse(stored.home, remote=remote)
+    found = assess(stored, remote=remote)
+    store = found.now
     problems = file_problems(store)
     for task_split in wanted_task_splits(store):
         problems += stored_problems(store, store.get("items", Key(*task_split)))
@@ -49,17 +50,9 @@ def status(*, remote: bool = False, home: HomeArgument = None) -> Status:
         plan = f"automation leaves them: {due.held}" if due.held else "automation will generate them"
         where = f"{', '.join(due.config['tasks'])}/generated"
         problems.append(Problem(where, f"its questions are older than the transcripts, and {plan}", warning=True))
-    stale = stale_work(store)
-    results = [result.key for result in stored.all("metrics")]
-    orphaned = [key for key in results if store.get("metrics", key) is None]
-    plug_ins = {key: missing for key in results if (missing := missing_plug_in(store, key))}
-    orphaned += plug_ins
-    stale = [work for work in stale if work.key not in plug_ins]
-    current = set(results) - set(orphaned) - {each.key for each in stale}
-    files = changed_files(stored, store)
-    unchecked = {
-        key: f"The result of {key.model} on {key.task_split} may be out of date: {why}."
-        for key, why in unreadable_results(store).items()
-        if key in current
-    }
-    return Status(files, stale, orphaned, len(current), list(dict.fromkeys(problems)), plug_ins, unchecked)
+    results = {result.key: result for result in stored.all("metrics")}
+    orphaned = [key for key in results if store.get("metrics", key) is None or missing_plug_in(store, key)]
+    current = sorted(results.keys() - {each.key for each in found.work})
+    unchecked = {key: _NO_REVISION.format(key.model) for key in current if not results[key].meta.get("versioned", True)}
+    files, problems = changed_files(stored, store), list(dict.fromkeys(problems))
+    return Status(files, found.work, orphaned, len(current), problems, unchecked)

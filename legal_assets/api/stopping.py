@@ -5,14 +5,16 @@ from dataclasses import asdict, dataclass, replace
 
 from legal_assets.api.arguments import HomeArgument, Location, Names, texts
 from legal_assets.api.comparing import checked_protocol
-from legal_assets.api.gating import SOURCE_GONE, check_conditions
+from legal_assets.api.gating import check_conditions
 from legal_assets.api.session import Session
 from legal_assets.core.errors import ConfigError, Problem, any_failure
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
-from legal_assets.engine.call_checks import backend_problems, register_models
+from legal_assets.engine.call_checks import backend_problems, check_judges, register_models
+from legal_assets.engine.calls import Model, resolve_judges
 from legal_assets.engine.selection import Scope
-from legal_assets.engine.stopping import Outcome, Question, noted_outcomes
+from legal_assets.engine.stopping import Outcome, Question
+from legal_assets.engine.verdicts import SOURCE_GONE
 from legal_assets.models.registry import resolve_model
 from legal_assets.scoring.counts import Protocol
 from legal_assets.store import locations
@@ -49,6 +51,7 @@ def compare_early(
     tasks: Names = (),
     split: str | None = None,
     protocol: Protocol = "official",
+    judge: Model | Iterable[Model] = (),
     seed: int = 0,
     max_cost: float | None = None,
     home: HomeArgument = None,
@@ -60,6 +63,7 @@ def compare_early(
 
     Args:
         data: As for `evaluate`. Empty means all that the home has.
+        judge: The model that grades open answers. Unset, that of the stored results.
         seed: The seed of the items' order.
         max_cost: Spend at most this many US dollars.
 
@@ -71,7 +75,7 @@ def compare_early(
     """
     if a == b:
         raise ConfigError("Name two different models.")
-    return _settle(Question(a, b, protocol=protocol, seed=seed), data, tasks, split, max_cost, home)
+    return _settle(Question(a, b, protocol=protocol, seed=seed), judge, data, tasks, split, max_cost, home)
 
 
 def gate_early(
@@ -83,6 +87,7 @@ def gate_early(
     tasks: Names = (),
     split: str | None = None,
     protocol: Protocol = "official",
+    judge: Model | Iterable[Model] = (),
     seed: int = 0,
     max_cost: float | None = None,
     home: HomeArgument = None,
@@ -96,11 +101,12 @@ def gate_early(
     if min is None and against is None:
         raise ConfigError("--stop-early needs a condition: --min, --against or both.")
     question = Question(model, against, None if min is None else float(min), True, protocol, seed)
-    return _settle(question, data, tasks, split, max_cost, home)
+    return _settle(question, judge, data, tasks, split, max_cost, home)
 
 
 def _settle(
     question: Question,
+    judge: Model | Iterable[Model],
     data: Location | Iterable[Location],
     tasks: Names,
     split: str | None,
@@ -114,9 +120,12 @@ def _settle(
         raise ConfigError(f"--max-cost takes an amount of 0 or more, not {max_cost!r}.")
     where = Home.locate(home)
     specs = [resolve_model(name, where) for name in question.models]
-    question = replace(question, model=specs[0].name, against=question.against and specs[-1].name)
+    judges = resolve_judges(where, judge)
+    against, panel = question.against and specs[-1].name, [each.name for each in judges]
+    question = replace(question, model=specs[0].name, against=against, judges=panel)
     with Session(where) as session:
         register_models(where, specs, RunOptions())
+        check_judges(where, session.models, judges)
         given = [locations.normalized(each) for each in texts("data", data)]
         scope, store = Scope(given, texts("tasks", tasks), split), session.store
         earlier = _results_in(store, scope, question.models)
@@ -131,12 +140,12 @@ def _settle(
         names = [str(items.key.task_split) for items in prepared.datasets]
         config = asdict(question) | {"task_splits": names, "max_cost": max_cost}
         config = {name: value for name, value in config.items() if value is not None}
-        session.launcher.launch("stop_early", {"ask_in_random_order": config})
+        done = session.launcher.launch("stop_early", {"ask_in_random_order": config})
+        outcomes = done.output_for_node("ask_in_random_order")
         if prepared.sample:
             problems.append(
                 Problem("data", "none was given, so these are the invented sample's items", not question.is_gate)
             )
-        outcomes = noted_outcomes(where, question, names)
         return EarlyVerdict(question, outcomes, problems, session.models.budget.spent_usd)
 
 

@@ -19,6 +19,7 @@ _BY_WORK = {
     "evaluate": "will evaluate it",
     "grade": "will grade it",
     "rescore": "will score it",
+    "retire": "will move it to the history",
     "retry": "will retry it at night",
 }
 
@@ -54,27 +55,21 @@ def status(
     if rows:
         print("Automation works while 'legal-assets ui' is running. 'legal-assets run' does the same work now.")
     for doubt in dict.fromkeys(found.unchecked.values()):
-        say(f"warning: {doubt}")
+        say(doubt)
     print_problems(found.problems)
 
 
 def _rows(found: "Status") -> list[dict[str, object]]:
-    stale = [(each.key, each.reason, each.held, _BY_WORK[each.action]) for each in found.stale]
-    for key in found.orphaned:
-        if missing := found.missing_plug_ins.get(key):
-            stale.append((key, f"it is orphaned: the plug-in with {missing} is gone", "install that plug-in again", ""))
-        else:
-            stale.append((key, "its source is gone", None, "will move it to the history"))
     return [
         {
-            "model": key.model,
-            "task": key.task,
-            "split": key.split,
-            "reason": reason,
-            "held": held is not None,
-            "automation": f"leaves it: {held}" if held else plan,
+            "model": each.key.model,
+            "task": each.key.task,
+            "split": each.key.split,
+            "reason": each.reason,
+            "held": each.held is not None,
+            "automation": f"leaves it: {each.held}" if each.held else _BY_WORK[each.action],
         }
-        for key, reason, held, plan in stale
+        for each in found.stale
     ]
 
 

@@ -34,13 +34,13 @@ def _failed_requests(store: Store, asset: str) -> Iterator[Problem]:
     for outputs in store.all(asset):
         if (tally := outputs.meta["tally"])["failed"]:
             cause = f"{tally['failed']} of {tally['requests']} requests failed: {outputs.meta['first_error']}"
-            yield Problem(_named(outputs.key), cause)
+            yield Problem(outputs.key.name, cause)
 
 
 def _health(store: Store, asset: str) -> Iterator[Problem]:
     for result in store.all(asset):
         if (health := result.meta.get("health")) and health["message"]:
-            yield Problem(_named(result.key), health["message"], warning=health["sound"])
+            yield Problem(result.key.name, health["message"], warning=health["sound"])
 
 
 _CHECKS = {
@@ -78,7 +78,7 @@ def standing_evaluations(states: Mapping[Key, State]) -> Iterator[dg.AssetCheckE
     of_each = ((Kind.STALE, Kind.ABSENT), (Kind.INCOMPLETE, Kind.FAILED))
     for spec, kinds in zip(STANDING_SPECS, of_each, strict=True):
         found = sorted((key, state) for key, state in states.items() if state.kind in kinds and state.why)
-        problems = (Problem(_named(key), str(state), state.kind is not Kind.FAILED) for key, state in found)
+        problems = (Problem(key.name, str(state), state.kind is not Kind.FAILED) for key, state in found)
         yield _evaluation("leaderboard", spec.name, problems)
 
 
@@ -112,7 +112,3 @@ def _audits(store: Store) -> Iterator[dg.AssetCheckEvaluation]:
             or "Does not apply here.",
             metadata={"offenders": offenders},
         )
-
-
-def _named(key: Key) -> str:
-    return f"{key.model} on {key.task_split}"

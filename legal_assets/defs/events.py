@@ -18,8 +18,6 @@ from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
 
 Event = dg.AssetMaterialization | dg.AssetObservation | dg.AssetCheckEvaluation
-# On a run whose caller launches another one next, or publishes itself.
-HOLD_BACK_TAG = "legal-assets/publish-later"
 DATA_VERSION = "dagster/data_version"
 
 
@@ -88,11 +86,3 @@ def unjudged(store: Store, asset: str, keys: Iterable[Key]) -> list[Entry]:
 
 def _partition(key: Key) -> str | None:
     return dagster_key(key) if key.task else None
-
-
-def publish(context: dg.OpExecutionContext, store: Store) -> bool:
-    """Every step that stores something ends with this. False if the run's caller will do it."""
-    if HOLD_BACK_TAG in context.run.tags:
-        return False
-    store.publish()
-    return True

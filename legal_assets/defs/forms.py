@@ -53,6 +53,7 @@ class CallConfig(AskingConfig):
     split: str | None = Field(None, description="Only this split.")
     baselines: bool | None = Field(None, description="False leaves out the baselines that run beside the models.")
     study: str | None = Field(None, description="A study file. Fields that are set here take the place of its own.")
+    orders: list[dict[str, Any]] = Field([], description="Set by the command line, in place of the fields above.")
     dry_run: bool = Field(False, description="Only show the requests, tokens and cost. No model is asked.")
 
 

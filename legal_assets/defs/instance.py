@@ -15,16 +15,6 @@ from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.home import Home
 from legal_assets.defs.internals import NO_CAPTURE, ConnectedEventLog, instance_at
 
-# Where the event log class lay in release 6a989a3. A user's dagster.yaml may name it.
-_MOVED_MODULE = b"legal_assets.pipeline.event_log"
-# From the dagster.yaml of that release. With it the UI cannot serve the report.
-_NO_LOGS = b"""\
-# Capturing a step's output takes helper processes for every run, and would mix progress bars into the logs.
-compute_logs:
-  module: dagster._core.storage.noop_compute_log_manager
-  class: NoOpComputeLogManager
-
-"""
 # Run config that keeps Dagster's events off the terminal. The UI still has them all.
 QUIET_RUN = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
@@ -55,12 +45,6 @@ def _provide_settings(path: Path) -> None:
     if not path.exists():
         with replacing(path) as scratch:
             shutil.copyfile(DAGSTER_YAML, scratch)
-        return
-    content = path.read_bytes()
-    mended = content.replace(_MOVED_MODULE, ConnectedEventLog.__module__.encode()).replace(_NO_LOGS, b"")
-    if mended != content:
-        with replacing(path) as scratch:
-            scratch.write_bytes(mended)
 
 
 def database_failure(home: Home, error: Exception) -> LegalAssetsError:

@@ -8,18 +8,19 @@ from pydantic import Field
 
 from legal_assets.core.errors import LegalAssetsError, Problem
 from legal_assets.defs import events
-from legal_assets.defs.evaluating import evaluate
+from legal_assets.defs.evaluating import evaluate_targets
 from legal_assets.defs.preparing import prepared
 from legal_assets.defs.resources import ResultsDatabase
-from legal_assets.defs.stopping import stop_early
+from legal_assets.defs.stopping import ask_outside_a_result, stop_early
 from legal_assets.defs.user_jobs import add_model, run
 from legal_assets.engine import preparation
 from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.evaluation import publish
 from legal_assets.engine.generation_orders import due_regenerations, note_regenerated
 from legal_assets.engine.selection import Scope
 from legal_assets.engine.stages.generation import build_questions
+from legal_assets.engine.targets import standing_targets
 from legal_assets.engine.unattended import forget_failures
-from legal_assets.engine.wishes import standing_wishes
 from legal_assets.store.garbage import collect
 from legal_assets.store.problems import stored_problems
 from legal_assets.store.store import Store
@@ -50,7 +51,7 @@ def _follow_files(
     context: dg.OpExecutionContext, store: Store, models: ModelPool, remote: bool
 ) -> Iterator[events.Event]:
     run_id, failures = context.run.run_id, list[Problem]()
-    done = preparation.update_sources(store, run_id, remote=remote) + preparation.update_dialogues(store, run_id)
+    done = preparation.update_sources(store, run_id, remote=remote) + preparation.update(store, "dialogues", run_id)
     # Before `prepare` drops orphans, so that a task whose only case was replaced keeps its results.
     for due in [each for each in due_regenerations(store) if not each.held]:
         try:
@@ -64,7 +65,7 @@ def _follow_files(
             note_regenerated(store, due)
     models.close()
     yield from prepared(context, store, done + preparation.prepare(store, None, run_id, remote=False))
-    events.publish(context, store)
+    publish(store, models)
     if failures:
         raise dg.Failure("\n".join(map(str, failures)), allow_retries=False)
 
@@ -75,7 +76,7 @@ def prepare_data(
 ) -> Iterator[events.Event]:
     done = preparation.prepare(store, Scope(**config.model_dump()), context.run.run_id, remote=True)
     yield from prepared(context, store, done)
-    events.publish(context, store)
+    publish(store)
 
 
 @dg.op(out={})
@@ -95,8 +96,8 @@ def evaluate_stale_results(
     duckdb: ResultsDatabase,
 ) -> Iterator[events.Event]:
     models.unattended = True
-    wishes = [wish for wish in standing_wishes(store) if wish.key.model in config.models]
-    yield from evaluate(context, store, models, duckdb, wishes, retry=False)
+    targets = [target for target in standing_targets(store) if target.key.model in config.models]
+    yield from evaluate_targets(context, store, models, duckdb, targets, retry=False)
 
 
 @dg.op(out={})
@@ -112,9 +113,9 @@ def check_and_retry_everything(
     try:
         yield from _follow_files(context, store, models, remote=True)
     except dg.Failure:  # Questions that could not be generated must not keep the other results stale.
-        yield from evaluate(context, store, models, duckdb, standing_wishes(store))
+        yield from evaluate_targets(context, store, models, duckdb, standing_targets(store))
         raise
-    yield from evaluate(context, store, models, duckdb, standing_wishes(store))
+    yield from evaluate_targets(context, store, models, duckdb, standing_targets(store))
 
 
 @dg.job(description="Read the source files, and build and check the items of the named tasks.")
@@ -146,4 +147,5 @@ JOBS: list[Any] = [
     refresh_results,
     refresh_everything,
     stop_early,
+    ask_outside_a_result,
 ]

@@ -1,10 +1,11 @@
 """Running a job in this process, on the home's instance, so that the UI shows the work."""
 
+import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import dagster as dg
 from sqlalchemy.exc import OperationalError
@@ -12,19 +13,20 @@ from sqlalchemy.exc import OperationalError
 from legal_assets.core.home import Home
 from legal_assets.defs.assets.reports import report_events
 from legal_assets.defs.dead_runs import bury_dead_runs, living_run
-from legal_assets.defs.evaluating import IncompleteResults
-from legal_assets.defs.events import HOLD_BACK_TAG
 from legal_assets.defs.instance import QUIET_RUN, database_failure, open_instance
 from legal_assets.defs.location import build_definitions
 from legal_assets.defs.partitions import dagster_key
-from legal_assets.defs.reconciling import register_partitions, show_results
+from legal_assets.defs.reconciling import register_partitions
 from legal_assets.engine.asking.model_pool import ModelPool
-from legal_assets.engine.wishes import Wish
-from legal_assets.store.partitions import Key
+from legal_assets.engine.evaluation import IncompleteResult
+from legal_assets.engine.running import Evaluation
+from legal_assets.engine.targets import Target
 from legal_assets.store.store import Store
 
 if TYPE_CHECKING:
     from legal_assets.analysis.report.writing import WrittenReport
+
+Value = TypeVar("Value")
 
 
 class Launcher:
@@ -33,53 +35,49 @@ class Launcher:
         self.instance = open_instance(home)
         bury_dead_runs(self.instance, home)
         self._definitions = build_definitions(home)
-        # The results of runs that left the publishing to the caller, and whether the run failed.
-        self._unshown: dict[Key, bool] = {}
 
-    def close(self) -> None:
-        """Call it once the store is published."""
-        try:
-            if self._unshown:
-                failed = {key for key, has_failed in self._unshown.items() if has_failed}
-                show_results(self.instance, Store(self._home), self._models, self._unshown, failed)
-        except (OperationalError, sqlite3.OperationalError) as error:
-            raise database_failure(self._home, error) from error
-        finally:
-            self.instance.dispose()
-
-    def launch(
-        self, job: str, ops: Mapping[str, Any], tags: Mapping[str, str] | None = None, *, publish: bool = False
-    ) -> None:
-        """`ops` holds each step's config by its name."""
+    def launch(self, job: str, ops: Mapping[str, Any], tags: Mapping[str, str] | None = None) -> Any:
+        """`ops` holds each step's config by its name. Returns Dagster's result."""
         config = QUIET_RUN | {"ops": {name: {"config": values} for name, values in ops.items()}}
-        tags = {**(tags or {}), **({} if publish else {HOLD_BACK_TAG: "true"})}
+        return self._execute(job, config, tags, {})
+
+    def run(self, evaluation: Evaluation) -> None:
+        orders = [call.order.model_dump(mode="json", exclude_defaults=True) for call in evaluation.calls]
+        cap = self._models.budget.cap_usd
+        config = {"orders": orders} | ({} if cap is None else {"max_cost": cap})
+        self._execute("run", config, None, {"evaluation": evaluation})
+
+    def call(self, function: Callable[..., Value], **arguments: Any) -> Value:
+        """Run `function(store, models, **arguments)` of this package in a step. The arguments are JSON values."""
+        config = {"function": f"{function.__module__}:{function.__name__}", "arguments": json.dumps(arguments)}
+        value: Value = self.launch("ask_outside_a_result", {"call_function": config}).output_for_node("call_function")
+        return value
+
+    def _execute(
+        self, job: str, config: Mapping[str, Any], tags: Mapping[str, str] | None, resources: Mapping[str, Any]
+    ) -> Any:
         try:
-            with living_run(self._home) as run_id, suppress(IncompleteResults):  # The stored results say which.
-                self._definitions.resolve_job_def(job).execute_in_process(
-                    config, self.instance, tags=tags, run_id=run_id, resources={"models": self._models}
+            with living_run(self._home) as run_id, suppress(IncompleteResult):  # The stored results say which.
+                done = self._definitions.resolve_job_def(job).execute_in_process(
+                    config, self.instance, tags=tags, run_id=run_id, resources={"models": self._models, **resources}
                 )
+                return done
         except dg.DagsterExecutionInterruptedError as interruption:
             raise KeyboardInterrupt from interruption
         except (OperationalError, sqlite3.OperationalError) as error:
             raise database_failure(self._home, error) from error
 
-    def evaluate(self, job: str, wishes: Sequence[Wish], *, publish: bool) -> None:
+    def evaluate(self, job: str, targets: Sequence[Target]) -> None:
         groups: dict[tuple[str, bool], dict[str, Any]] = defaultdict(lambda: {"partitions": []})
-        for wish in wishes:
-            options = wish.options.model_dump(mode="json", exclude_none=True) if wish.options else {}
-            group = groups[repr(options), wish.beside]
-            group.update(options=options, beside=wish.beside)
-            group["partitions"].append(dagster_key(wish.key))
-        register_partitions(self.instance, Store(self._home), (wish.key.model for wish in wishes))
+        for target in targets:
+            options = target.options.model_dump(mode="json", exclude_none=True) if target.options else {}
+            group = groups[repr(options), target.beside]
+            group.update(options=options, beside=target.beside)
+            group["partitions"].append(dagster_key(target.key))
+        register_partitions(self.instance, Store(self._home), (target.key.model for target in targets))
         # A run of partitioned assets needs a partition. A range would take in others that lie between the wanted ones.
-        tags = {"dagster/partition": dagster_key(wishes[0].key)}
-        unshown = [] if publish else [wish.key for wish in wishes]
-        self._unshown |= dict.fromkeys(unshown, False)
-        try:
-            self.launch(job, {"outputs": {"groups": list(groups.values())}}, tags, publish=publish)
-        except Exception:
-            self._unshown |= dict.fromkeys(unshown, True)
-            raise
+        tags = {"dagster/partition": dagster_key(targets[0].key)}
+        self.launch(job, {"outputs": {"groups": list(groups.values())}}, tags)
 
     def record_report(self, written: "WrittenReport") -> None:
         """Show a report that was written outside a run as the asset's latest materialization."""

@@ -9,7 +9,7 @@ import dagster as dg
 
 from legal_assets.core.hashing import fingerprint
 from legal_assets.defs.resources import ResultsDatabase
-from legal_assets.engine.wishes import is_baseline
+from legal_assets.engine.targets import is_baseline
 from legal_assets.scoring.counts import HEADLINE
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.problems import stored_problems

@@ -30,7 +30,7 @@ def prepared(context: dg.OpExecutionContext, store: Store, done: Sequence[Work])
 
 def read_again(store: Store, keys: Sequence[Key], run_id: str) -> list[Work]:
     """Bring the items of these partitions up to date with the local files. With no key, those of every task."""
-    done = preparation.update_sources(store, run_id, remote=False) + preparation.update_dialogues(store, run_id)
+    done = preparation.update_sources(store, run_id, remote=False) + preparation.update(store, "dialogues", run_id)
     named = {key.task_split for key in keys}
     task_splits = [each for each in available_task_splits(store) if each in named or not keys]
     return done + preparation.update_items(store, task_splits, run_id)

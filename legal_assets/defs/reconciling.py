@@ -25,16 +25,15 @@ from legal_assets.defs.resources import ResultsDatabase
 from legal_assets.defs.states import Kind, State, item_states, result_states
 from legal_assets.engine import preparation
 from legal_assets.engine.asking.model_pool import ModelPool
-from legal_assets.engine.execution import RESULT_ASSETS
 from legal_assets.engine.goals import plan_results
+from legal_assets.engine.graph import RESULT_STAGES
 from legal_assets.engine.selection import Scope
-from legal_assets.engine.staleness import stale_work
-from legal_assets.engine.wishes import Wish
+from legal_assets.engine.targets import Target
+from legal_assets.engine.verdicts import Assessment, assess
 from legal_assets.models.registry import known_models
 from legal_assets.store.garbage import RUNS
 from legal_assets.store.partitions import Key
 from legal_assets.store.presence import Presence
-from legal_assets.store.rehearsal import Rehearsal
 from legal_assets.store.store import Store
 from legal_assets.tasks.choice import CHOICE_BASELINES
 from legal_assets.tasks.stored import available_task_splits, shows_sample
@@ -67,9 +66,10 @@ def show_results(
 ) -> dict[Key, State]:
     """Colour the results that a run has finished with. The store must be published."""
     with store.home.lock(_LOCK):
-        work = plan_results(store, models, [Wish(key) for key in keys]).work
+        # The catalog has the verdict on each stored result, so only those that failed need a plan.
+        work = plan_results(store, models, [Target(key) for key in keys if key in failed]).work
         states = result_states(store, keys, work, failed)
-        for asset in RESULT_ASSETS:
+        for asset in RESULT_STAGES:
             _colour(instance, store, asset, states, whole=False)
     return states
 
@@ -78,36 +78,37 @@ def reconcile(instance: dg.DagsterInstance, store: Store) -> bool:
     """Bring every colour, check and data version in line with the store and the files. False if a run interfered."""
     _prepare_a_new_home(store)
     stamp = ledger_stamp(store.home)
-    store.publish()
-    now = preparation.rehearse(store.home, remote=False)
-    results, items = standing_states(instance, now), item_states(store, now)
+    found = assess(store)
+    now = found.now
+    results, items = standing_states(instance, found), item_states(store, now)
     register_partitions(instance, store, (key.model for key in results))
     with store.home.lock(_LOCK):
         if ledger_stamp(store.home) != stamp:
             return False
-        for event in _news(instance, store, now, items, results):
+        for event in _unreported_events(instance, store, now, items, results):
             instance.report_runless_asset_event(event)
         _colour(instance, store, "items", items, whole=True)
-        for asset in RESULT_ASSETS:
+        for asset in RESULT_STAGES:
             _colour(instance, store, asset, results, whole=True)
         _colour_datasets(instance, now)
     return True
 
 
-def standing_states(instance: dg.DagsterInstance, now: Rehearsal) -> dict[Key, State]:
+def standing_states(instance: dg.DagsterInstance, found: Assessment) -> dict[Key, State]:
     """Of every result that is stored, wanted or shown as failed."""
-    failed = {store_key(key) for asset in RESULT_ASSETS for key in shown_colours(instance, SPECS[asset]).failed}
-    work, stored = stale_work(now), [outputs.key for outputs in now.all("outputs")]
+    failed = {store_key(key) for asset in RESULT_STAGES for key in shown_colours(instance, SPECS[asset]).failed}
+    now = found.now
+    work, stored = list(found.work), [outputs.key for outputs in now.all("outputs")]
     tried = failed - {*stored, *(each.key for each in work)}
     with closing(ModelPool(now.home)) as models:
-        work += plan_results(now, models, [Wish(key) for key in tried]).work
+        work += plan_results(now, models, [Target(key) for key in tried]).work
     return result_states(now, stored, work, failed)
 
 
 def observations(causes: Mapping[Key, str]) -> Iterator[dg.AssetObservation]:
     """They put the reason for a colour on the partition's page."""
     for key, cause in causes.items():
-        for asset in (RESULT_ASSETS[0], RESULT_ASSETS[-1]):
+        for asset in (RESULT_STAGES[0], RESULT_STAGES[-1]):
             yield dg.AssetObservation(
                 asset, cause, {"state": cause}, dagster_key(key), {_STATE_TAG: fingerprint(cause)}
             )
@@ -149,7 +150,7 @@ def _colour_datasets(instance: dg.DagsterInstance, now: Store) -> None:
         set_colours(instance, spec, shown._replace(green=green))
 
 
-def _news(
+def _unreported_events(
     instance: dg.DagsterInstance, store: Store, now: Store, items: Mapping[Key, State], results: Mapping[Key, State]
 ) -> Iterator[Event]:
     """What Dagster has not been told yet, upstream first."""
@@ -173,7 +174,7 @@ def _news(
         "dialogues": entries("dialogues", [Key()] if is_parsed else []),
         "generated_questions": [] if store.get("generated_questions") else [no_questions],
         "items": entries("items", current(items)),
-        **{asset: entries(asset, current(results)) for asset in RESULT_ASSETS},
+        **{asset: entries(asset, current(results)) for asset in RESULT_STAGES},
     }
     if not latest_events(instance, SPECS["generated_questions"], [DATA_VERSION]):
         by_asset["generated_questions"] += entries("generated_questions", [Key()])
@@ -181,7 +182,7 @@ def _news(
         by_asset["leaderboard"] = [Entry.whole(*leaderboard_result(ResultsDatabase(database=str(store.home.database))))]
     for asset, its_entries in by_asset.items():
         yield from materializations(instance, asset, its_entries, only_new=True)
-    yield from observations(_untold(instance, results))
+    yield from observations(_unreported_states(instance, results))
     unfinished = {run.run_id for run in unfinished_runs(instance)}
     for found in (*checks.evaluations(now, *checks.CHECKED_ASSETS), *checks.standing_evaluations(results)):
         record = instance.get_latest_asset_check_evaluation_record(found.asset_check_key)
@@ -193,10 +194,10 @@ def _news(
             yield found
 
 
-def _untold(instance: dg.DagsterInstance, results: Mapping[Key, State]) -> dict[Key, str]:
-    spec = SPECS[RESULT_ASSETS[0]]
+def _unreported_states(instance: dg.DagsterInstance, results: Mapping[Key, State]) -> dict[Key, str]:
+    spec = SPECS[RESULT_STAGES[0]]
     told, failed = latest_events(instance, spec, [_STATE_TAG], observed=True), shown_colours(instance, spec).failed
-    made, untold = latest_events(instance, spec, [DATA_VERSION]), {}
+    made, unreported = latest_events(instance, spec, [DATA_VERSION]), {}
     for key, state in results.items():
         when, tags = told.get(name := dagster_key(key), (0, {}))
         is_latest = when > made.get(name, (0, {}))[0]
@@ -206,5 +207,5 @@ def _untold(instance: dg.DagsterInstance, results: Mapping[Key, State]) -> dict[
         ):
             continue
         if is_latest or state.kind not in (Kind.CURRENT, Kind.ABSENT):
-            untold[key] = str(state)
-    return untold
+            unreported[key] = str(state)
+    return unreported

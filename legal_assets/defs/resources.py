@@ -60,6 +60,10 @@ def build_resources(home: Home) -> dict[str, Any]:
     return {
         "store": StoreResource(home=str(home.root)),
         "gpus": gpus,
+        # Steps store their results themselves. What one returns is only for the command that launched it.
+        "io_manager": dg.mem_io_manager,
+        # The command line hands over the evaluation that it has begun to plan.
+        "evaluation": dg.ResourceDefinition.none_resource("Only the command line and the Python API set this."),
         "models": ModelsResource(home=str(home.root), gpus=gpus),
         "duckdb": ResultsDatabase(database=str(home.database)),
     }

@@ -5,13 +5,12 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from legal_assets.engine.planner import Action, Work
-from legal_assets.engine.staleness import unreadable_results
 from legal_assets.store.partitions import Key
 from legal_assets.store.reading import query
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import blocking_failure, missing_plug_in, require
+from legal_assets.tasks.stored import blocking_failure, require
 
-_RESULTS = "SELECT task, split, model, complete, stale, limited, sound, health FROM results"
+_RESULTS = "SELECT task, split, model, complete, stale_reason, limited, sound, health FROM results"
 
 
 class Kind(StrEnum):
@@ -35,17 +34,7 @@ def result_states(store: Store, keys: Iterable[Key], work: Iterable[Work], faile
     rows = query(store.home, _RESULTS) if store.home.database.exists() else []
     published = {Key(row["task"], row["split"], row["model"]): row for row in rows}
     due = {each.key: _with_work(store, each, each.key in failed) for each in work}
-    unreadable, states = unreadable_results(store), {}
-    for key in keys:
-        states[key] = _without_work(published.get(key))
-        if states[key].kind is Kind.CURRENT and (why := unreadable.get(key) or _orphaned(store, key)):
-            states[key] = State(Kind.STALE, why)
-    return states | due
-
-
-def _orphaned(store: Store, key: Key) -> str | None:
-    missing = missing_plug_in(store, key)
-    return missing and f"the plug-in with {missing} is gone"
+    return {key: _without_work(published.get(key)) for key in keys} | due
 
 
 def _with_work(store: Store, work: Work, failed: bool) -> State:
@@ -60,10 +49,10 @@ def _without_work(row: Mapping[str, Any] | None) -> State:
         return State(Kind.ABSENT)
     if row["complete"]:
         return State(Kind.CURRENT)
+    if row["stale_reason"]:
+        return State(Kind.STALE, row["stale_reason"])
     if not row["sound"]:
         return State(Kind.FAILED, row["health"])
-    if row["stale"]:
-        return State(Kind.STALE, "its dataset or its scorer has a newer version")
     return State(Kind.INCOMPLETE, "it was run with a limit" if row["limited"] else "the dataset is not whole")
 
 

@@ -1,16 +1,21 @@
-"""The job that asks models only until a comparison or a gate is settled."""
+"""The jobs that ask models and store no result: early stopping, and checks such as the audit of a judge."""
 
+import json
+import pkgutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
-from typing import Literal
+from typing import Any, Literal
 
 import dagster as dg
 from pydantic import Field
 
 from legal_assets.core.errors import LegalAssetsError
-from legal_assets.defs import events
+from legal_assets.core.progress import reporting_progress
 from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.evaluation import publish
 from legal_assets.engine.stages.outputs import sealed_use
-from legal_assets.engine.stopping import Question, ask_until_known, note_outcomes
+from legal_assets.engine.stopping import Question, ask_until_known
 from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import is_sealed, require
@@ -34,25 +39,55 @@ def ask_in_random_order(
     config: QuestionConfig,
     store: dg.ResourceParam[Store],
     models: dg.ResourceParam[ModelPool],
-) -> None:
+) -> Any:
     if config.against is None and config.floor is None:
         raise LegalAssetsError("Give `against`, `floor` or both.")
     question = Question(**config.model_dump(exclude={"task_splits", "max_cost"}))
     datasets = [require(store, "items", Key(*name.rsplit("/", 1))) for name in config.task_splits]
-    models.budget.cap_usd = config.max_cost
+    models.budget.cap_usd, models.resumes = config.max_cost, not question.is_gate
     for items in filter(is_sealed, datasets):
         for model in question.models:
             store.commit(sealed_use(model, items), context.run.run_id)
-    try:
+    with _asking(store, models):
         outcomes = list(ask_until_known(store, models, question, datasets))
-    finally:
-        models.close()
-        events.publish(context, store)
-    note_outcomes(store.home, question, config.task_splits, outcomes)
     for outcome in outcomes:
         context.log.info(str(asdict(outcome)))
+    return outcomes
+
+
+class FunctionConfig(dg.Config):
+    function: str = Field(description="A function of this package, as MODULE:NAME.")
+    arguments: str = Field("{}", description="Its further arguments, as a JSON object.")
+
+
+@dg.op
+def call_function(
+    context: dg.OpExecutionContext,
+    config: FunctionConfig,
+    store: dg.ResourceParam[Store],
+    models: dg.ResourceParam[ModelPool],
+) -> Any:
+    if not config.function.startswith("legal_assets."):
+        raise LegalAssetsError(f"{config.function} is not a function of legal-assets.")
+    with _asking(store, models), reporting_progress(context.log.info):
+        return pkgutil.resolve_name(config.function)(store, models, **json.loads(config.arguments))
+
+
+@contextmanager
+def _asking(store: Store, models: ModelPool) -> Iterator[None]:
+    try:
+        with models.for_one_run():
+            yield
+    finally:
+        models.close()
+        publish(store, models)
 
 
 @dg.job(description="Ask items in random order until a comparison or a gate is settled. No score is stored.")
 def stop_early() -> None:
     ask_in_random_order()
+
+
+@dg.job(description="Launched by commands that ask a model and store no result.")
+def ask_outside_a_result() -> None:
+    call_function()

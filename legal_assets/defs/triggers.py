@@ -23,13 +23,14 @@ from legal_assets.engine.orders import standing_orders
 from legal_assets.engine.planner import Action, Work
 from legal_assets.engine.preparation import pending, update_sources
 from legal_assets.engine.settings import AutomationSettings, automation_settings
-from legal_assets.engine.staleness import changed_files
+from legal_assets.engine.targets import is_baseline
 from legal_assets.engine.unattended import standing_work
-from legal_assets.engine.wishes import is_baseline
+from legal_assets.engine.verdicts import changed_files
 from legal_assets.models.registry import known_models, recall_model
 from legal_assets.store.reading import existing_store
 from legal_assets.store.rehearsal import Rehearsal
 from legal_assets.store.store import Store
+from legal_assets.store.verdicts import watched_file_changed
 
 GROUP_TAG = "legal-assets/group"
 REASON_TAG = "legal-assets/reason"
@@ -96,6 +97,7 @@ def keep_colours_true(instance: dg.DagsterInstance, store: Store, cursor: str | 
         colours = [sorted(keys) for asset in PARTITIONED for keys in shown_colours(instance, SPECS[asset])]
         return [colours, instance.get_runs_count(), len(unfinished_runs(instance))]
 
+    cursor = "" if watched_file_changed(store.home) else cursor
     state = _state(store), [work.stamp for work in pending(store, None, remote=False)]
     if fingerprint(state, shown()) == cursor:
         return dg.SensorResult(skip_reason="Nothing has changed.")
@@ -184,5 +186,6 @@ def _state(store: Store) -> str:
         ledger_stamp(home),
         [each.model_dump(mode="json") for each in (automation_settings(home), *standing_orders(home))],
         specs,
+        home.recall("verdicts"),
         time.time() // _SECONDS_BETWEEN_MODEL_CHECKS,
     )

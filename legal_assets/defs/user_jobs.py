@@ -1,7 +1,6 @@
-"""The jobs with which a person starts in the UI: `add_model`, and `run`, which does what the command `run` does."""
+"""The jobs with which a person starts in the UI: `add_model`, and `run`, which the command `run` launches too."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import dagster as dg
@@ -10,22 +9,20 @@ from legal_assets.core.errors import Problem, any_failure
 from legal_assets.defs import events
 from legal_assets.defs.assets.reports import report_events
 from legal_assets.defs.assets.results import GPU_POOL
-from legal_assets.defs.evaluating import IncompleteResults, evaluate
+from legal_assets.defs.evaluating import fail_on, reported
 from legal_assets.defs.forms import CallConfig, ModelConfig
+from legal_assets.defs.instance import QUIET_RUN
 from legal_assets.defs.metadata import table_of
-from legal_assets.defs.preparing import prepared
 from legal_assets.defs.reconciling import register_partitions
 from legal_assets.defs.resources import ResultsDatabase
-from legal_assets.engine import preparation
 from legal_assets.engine.asking.model_pool import ModelPool
-from legal_assets.engine.call_checks import check_models, model_problems
-from legal_assets.engine.calls import Call, build_call, by_run, study_calls
+from legal_assets.engine.calls import Call, build_calls
 from legal_assets.engine.dry_run import forecast_call
+from legal_assets.engine.evaluation import IncompleteResult
 from legal_assets.engine.forecast import Forecast
-from legal_assets.engine.orders import place_order
-from legal_assets.engine.wishes import Wish, wishes_of
+from legal_assets.engine.orders import Order
+from legal_assets.engine.running import Evaluation
 from legal_assets.models.adding import add_entry
-from legal_assets.store import locations
 from legal_assets.store.store import Store
 
 _PROMPTS_SHOWN = 10
@@ -38,42 +35,35 @@ def run_models(
     store: dg.ResourceParam[Store],
     models: dg.ResourceParam[ModelPool],
     duckdb: ResultsDatabase,
+    evaluation: dg.ResourceParam[Any],
 ) -> Iterator[events.Event | dg.Output[None]]:
-    calls, cap = _calls(store, config)
     if config.dry_run:
-        yield _estimate(context, store, calls, cap)
+        yield _estimate(context, store, *_calls(store, config))
         return
-    check_models(store.home, models, calls, cap)
-    wishes, problems = list[Wish](), list[Problem]()
-    for call in calls:
-        locations.remember(store.home, call.scope.data)
-        yield from prepared(context, store, preparation.prepare(store, call.scope, context.run.run_id, remote=True))
-        data = preparation.prepared_data(store, call.scope)
-        problems += [*data.problems, *model_problems(store, models, call, data)]
-        wishes += wishes_of(store, call.order, data.datasets)
-    _log(context, problems)
-    try:
-        yield from evaluate(context, store, models, duckdb, [wish for its in by_run(wishes) for wish in its])
-    except IncompleteResults as incomplete:
-        problems.append(Problem("results", str(incomplete)))
-    for call in calls:
-        place_order(store.home, call.order)
-    if any(result.rows.get("metrics") for result in store.all("metrics")):
-        # Imported here, so that other runs do not wait for matplotlib.
-        from legal_assets.analysis.report.writing import write_report
+    its: Evaluation = evaluation or Evaluation(store, models, *_calls(store, config))
+    errors = yield from reported(context, its.store, models, duckdb, its.steps(context.run.run_id))
+    _log(context, its.input_problems)
+    # The command line finishes its own evaluation, and writes no report unless it is asked to.
+    if evaluation is None and all(isinstance(error, IncompleteResult) for error in errors.values()):
+        outcome = its.finish()
+        _log(context, [each for each in outcome.problems if each not in its.input_problems])
+        if not outcome.keys:
+            _fail_on(outcome.problems)
+        if any(result.rows.get("metrics") for result in store.all("metrics")):
+            # Imported here, so that other runs do not wait for matplotlib.
+            from legal_assets.analysis.report.writing import write_report
 
-        yield from report_events(context.instance, store, write_report(store, None, None, items=True))
-    _fail_on(problems)
+            yield from report_events(context.instance, store, write_report(store, None, None, items=True))
+    fail_on(context, errors.values())
     yield dg.Output(None)
 
 
 def _calls(store: Store, config: CallConfig) -> tuple[list[Call], float | None]:
+    if config.orders:
+        return [Call.of(Order.model_validate(order), store.home) for order in config.orders], config.max_cost
     arguments = config.model_dump(include={"data", "models", "tasks", "split", "variant", "baselines"})
     arguments = {name: value for name, value in arguments.items() if value is not None} | config.given_options()
-    if not config.study:
-        return [build_call(store.home, **arguments)], config.max_cost
-    calls, cap = study_calls(store.home, Path(config.study).expanduser(), arguments)
-    return calls, cap if config.max_cost is None else config.max_cost
+    return build_calls(store.home, arguments, config.study, config.max_cost)
 
 
 def _estimate(
@@ -83,7 +73,8 @@ def _estimate(
     _log(context, found.problems)
     for model, its in found.forecasts.items():
         context.log.info(f"{model}: {its.computed} requests to send and {its.cached} cached. Cost: {_cost(its)}.")
-    _fail_on(found.problems)
+    if not found.prompts:
+        _fail_on(found.problems)
     rows = (
         {"model": model, "to send": its.computed, "cached": its.cached, "tokens": its.prompt_tokens, "cost": _cost(its)}
         for model, its in found.forecasts.items()
@@ -132,7 +123,7 @@ def write_model_entry(context: dg.OpExecutionContext, config: ModelConfig, store
 # These two put the fields at the top of the form, without the levels `ops` and `config`.
 @dg.config_mapping
 def _call_form(config: CallConfig) -> dg.RunConfig:
-    return dg.RunConfig(ops={run_models.name: config})
+    return dg.RunConfig(ops={run_models.name: config}, **(QUIET_RUN if config.orders else {}))
 
 
 @dg.config_mapping

@@ -11,12 +11,12 @@ from legal_assets.engine.asking.effects import option_problems
 from legal_assets.engine.asking.model_pool import ModelPool, with_overrides
 from legal_assets.engine.asking.paying import refuse_unpriced
 from legal_assets.engine.calls import Call
-from legal_assets.engine.planner import Plan
+from legal_assets.engine.planner import Plan, Work
 from legal_assets.engine.preparation import PreparedData
 from legal_assets.engine.stages.grading import judge_backend
 from legal_assets.engine.stages.health import OVERLAP_ONLY
 from legal_assets.engine.stages.outputs import can_take
-from legal_assets.engine.wishes import is_baseline
+from legal_assets.engine.targets import is_baseline
 from legal_assets.models.base import Backend, ModelSpec
 from legal_assets.models.registry import open_backend, remember_model
 from legal_assets.store.partitions import TRIAL, Key, Partition
@@ -103,9 +103,9 @@ def _judge_problems(models: ModelPool, call: Call, data: PreparedData) -> Iterat
             yield Problem(spec.name, cause, warning=True)
 
 
-def replacements(planned: Plan) -> Iterator[Problem]:
+def replacements(planned: Sequence[Work]) -> Iterator[Problem]:
     """What the call does to results that are stored under the same name."""
-    replaced = [work for work in planned.work if work.replaces]
+    replaced = [work for work in planned if work.replaces]
     for model in dict.fromkeys(work.key.model for work in replaced):
         its = [work for work in replaced if work.key.model == model]
         before = its[0].replaces.model_dump(mode="json", exclude_defaults=True) if its[0].replaces else {}
@@ -116,7 +116,10 @@ def replacements(planned: Plan) -> Iterator[Problem]:
             "The old result stays in the history. To keep both, add --variant NAME"
         )
         yield Problem(model, cause, warning=True)
-    trials = [key for key in planned.keys if key.part == TRIAL]
+
+
+def stored_apart(keys: Sequence[Key]) -> Iterator[Problem]:
+    trials = [key for key in keys if key.part == TRIAL]
     for model in dict.fromkeys(key.model for key in trials):
         tasks = ", ".join(str(key.task_split) for key in trials if key.model == model)
         cause = (
@@ -134,11 +137,11 @@ def overtaken(after: Plan) -> Iterator[Problem]:
                 "another run with other options replaced this result meanwhile, so the scores shown are that run's. "
                 "This run's are in the history. To keep both, add --variant NAME"
             )
-            yield Problem(f"{work.key.model} on {work.key.task_split}", cause)
+            yield Problem(work.key.name, cause)
 
 
 def result_problems(store: Store, key: Key) -> Iterator[Problem]:
-    meta, where = require(store, "outputs", key).meta, f"{key.model} on {key.task_split}"
+    meta, where = require(store, "outputs", key).meta, key.name
     task = task_of(result := require(store, "metrics", key))
     # Where a judge is needed, the result's health says so.
     if task.takes_judge and not task.needs_judge and GRADING not in result.meta:

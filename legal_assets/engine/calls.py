@@ -1,10 +1,10 @@
 """The arguments of `evaluate`, checked and resolved."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import chdir
 from dataclasses import dataclass, field
-from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,10 +16,9 @@ from legal_assets.core.options import RunOptions, typed_options
 from legal_assets.engine.orders import Order
 from legal_assets.engine.selection import Scope
 from legal_assets.engine.studies import read_study
-from legal_assets.engine.wishes import Wish, is_baseline
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.prompt_files import prompt_template
-from legal_assets.models.registry import resolve_models
+from legal_assets.models.registry import recall_model, resolve_models
 from legal_assets.store import locations
 from legal_assets.store.rehearsal import Rehearsal
 
@@ -40,6 +39,14 @@ class Call:
     def __post_init__(self) -> None:
         if not self.models and not self.baselines:
             raise ConfigError("There is nothing to run: name a model with --model, or leave the baselines on.")
+
+    @classmethod
+    def of(cls, order: Order, home: Home) -> "Call":
+        """The call that gave this order, with its models as the home remembers them."""
+        named, judges = (
+            [recall_model(name, home) for name in its] for its in (order.models, order.options.judges or ())
+        )
+        return cls(order.data or (), named, order.tasks, order.split, order.options, order.baselines, judges)
 
     @property
     def scope(self) -> Scope:
@@ -97,7 +104,19 @@ def resolve_judges(home: Home, judge: Model | Iterable[Model]) -> list[ModelSpec
     return [] if named == ["none"] else list({spec.name: spec for spec in resolve_models(named, home)}.values())
 
 
-def study_calls(home: Home, path: Path, arguments: Mapping[str, Any]) -> tuple[list[Call], float | None]:
+def build_calls(
+    home: Home, arguments: Mapping[str, Any], study: Location | None, max_cost: float | None
+) -> tuple[list[Call], float | None]:
+    """One call, or those of a study, with the cap that holds for them."""
+    if max_cost is not None and not (isinstance(max_cost, int | float) and 0 <= max_cost < math.inf):
+        raise ConfigError(f"--max-cost is an amount of US dollars, 0 or more, not {max_cost!r}.")
+    if not study:
+        return [build_call(home, **arguments)], max_cost
+    calls, cap = _study_calls(home, Path(study).expanduser(), arguments)
+    return calls, cap if max_cost is None else max_cost
+
+
+def _study_calls(home: Home, path: Path, arguments: Mapping[str, Any]) -> tuple[list[Call], float | None]:
     """A call for each variant, and the study's cap. `arguments` that are set take the place of the file's own."""
     study, calls = read_study(path), []
     if arguments.get("variant"):
@@ -112,13 +131,6 @@ def study_calls(home: Home, path: Path, arguments: Mapping[str, Any]) -> tuple[l
             where = f"{path}, variant {its['variant']}" if "variant" in its else path
             raise ConfigError(f"{where}: {error}") from None
     return calls, study.max_cost
-
-
-def by_run(wishes: Sequence[Wish]) -> list[list[Wish]]:
-    """One Dagster run for each model. The baselines share one, since starting a run takes longer than they do."""
-    baselines = [wish for wish in wishes if is_baseline(wish.key.model)]
-    others = groupby((wish for wish in wishes if not is_baseline(wish.key.model)), key=lambda wish: wish.key.model)
-    return [run for run in (baselines, *(list(its) for _, its in others)) if run]
 
 
 def _as_stored(home: Home, specs: Sequence[ModelSpec], options: RunOptions) -> RunOptions:

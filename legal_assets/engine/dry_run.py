@@ -6,15 +6,14 @@ from dataclasses import dataclass, field
 from legal_assets.core.errors import Problem, any_failure
 from legal_assets.core.home import Home
 from legal_assets.engine.asking.model_pool import ModelPool
-from legal_assets.engine.call_checks import check_models, model_problems, replacements
-from legal_assets.engine.calls import Call, by_run
+from legal_assets.engine.call_checks import check_models, model_problems, replacements, stored_apart
+from legal_assets.engine.calls import Call
 from legal_assets.engine.forecast import Forecast, first_prompt, forecast, forecast_judges
 from legal_assets.engine.goals import plan_results
 from legal_assets.engine.preparation import prepared_data, rehearse
-from legal_assets.engine.wishes import Wish, wishes_of
-from legal_assets.store.partitions import Key
+from legal_assets.engine.targets import Target, baselines_first, targets_of
 from legal_assets.store.rehearsal import Rehearsal
-from legal_assets.tasks.stored import require, task_of
+from legal_assets.tasks.stored import task_of
 
 
 @dataclass
@@ -37,26 +36,29 @@ def forecast_call(home: Home, *calls: Call, max_cost: float | None = None) -> Dr
     """The forecast for each model of the calls, or for the baselines if they name none."""
     store, found = Rehearsal(home), DryRun()
     counted: set[tuple[str, str]] = set()
-    graded: list[Wish] = []
+    graded: list[Target] = []
     with closing(ModelPool(store.home)) as models:
         check_models(store.home, models, calls, max_cost)
         for call in calls:
             data = prepared_data(rehearse(store, call.scope, remote=True), call.scope)
-            wishes = [wish for wish in wishes_of(store, call.order, data.datasets) if not (call.models and wish.beside)]
-            graded += wishes_of(store, call.order, data.datasets)
+            targets = [
+                target for target in targets_of(store, call.order, data.datasets) if not (call.models and target.beside)
+            ]
+            graded += targets_of(store, call.order, data.datasets)
             found.sample |= data.sample
             found.problems += [*data.problems, *model_problems(store, models, call, data)]
-            found.problems += replacements(plan_results(store, models, wishes))
-            for model in dict.fromkeys([*call.order.models, *(wish.key.model for wish in wishes)]):
-                its_wishes = [wish for wish in wishes if wish.key.model == model]
-                found.forecasts[model] = forecast(store, models, its_wishes, counted)
+            planned = plan_results(store, models, targets, afresh=True)
+            found.problems += [*replacements(planned.work), *stored_apart(planned.keys)]
+            for model in dict.fromkeys([*call.order.models, *(target.key.model for target in targets)]):
+                its_targets = [target for target in targets if target.key.model == model]
+                found.forecasts[model] = forecast(store, models, its_targets, counted)
             # A named model's prompts come last, and so take the place of a baseline's.
             variant = next((f"+{spec.variant}" for spec in call.models if spec.variant), "")
-            by_task = {f"{wish.key.task_split}{variant}": wish for run in by_run(wishes) for wish in run}
-            found.prompts |= {name: first_prompt(store, models, wish) for name, wish in by_task.items()}
-            for wanted in dict.fromkeys(wish.key.task_split for wish in wishes):
-                if columns := task_of(require(store, "items", Key(*wanted))).columns:
-                    found.columns[str(wanted)] = dict(columns)
+            by_task = {f"{target.key.task_split}{variant}": target for target in baselines_first(targets)}
+            found.prompts |= {name: first_prompt(store, models, target) for name, target in by_task.items()}
+            for items in data.datasets:
+                if columns := task_of(items).columns:
+                    found.columns[str(items.key.task_split)] = dict(columns)
         found.judges = forecast_judges(store, models, graded)
     found.problems = list(dict.fromkeys(found.problems))
     return found

@@ -16,7 +16,7 @@ from legal_assets.engine.asking.requests import build_attempts
 from legal_assets.engine.goals import plan_results
 from legal_assets.engine.lookahead import JudgeRequests, judge_requests, model_requests
 from legal_assets.engine.stages.grading import judge_backend
-from legal_assets.engine.wishes import Wish
+from legal_assets.engine.targets import Target
 from legal_assets.models.base import Backend
 from legal_assets.models.conversation import plain_text
 from legal_assets.models.prefix_tree import tree_size
@@ -53,10 +53,10 @@ class Forecast:
 
 
 def forecast(
-    store: Store, models: ModelPool, wishes: Sequence[Wish], counted: set[tuple[str, str]] | None = None
+    store: Store, models: ModelPool, targets: Sequence[Target], counted: set[tuple[str, str]] | None = None
 ) -> Forecast:
-    """`wishes` are those of one model. `counted` gathers the requests of a study, whose variants share responses."""
-    found, planned = Forecast(), plan_results(store, models, wishes)
+    """`targets` are those of one model. `counted` gathers the requests of a study, whose variants share responses."""
+    found, planned = Forecast(), plan_results(store, models, targets, afresh=True)
     asking = [work.result for work in planned.work if work.asks]
     for key in set(planned.keys) - {goal.key for goal in asking}:
         tally = require(store, "outputs", key).meta["tally"]
@@ -71,15 +71,15 @@ def forecast(
     return found
 
 
-def forecast_judges(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> dict[str, Forecast]:
+def forecast_judges(store: Store, models: ModelPool, targets: Sequence[Target]) -> dict[str, Forecast]:
     """Each judge's first requests. A reply without a readable verdict takes up to two more."""
     planned: dict[str, JudgeRequests] = defaultdict(JudgeRequests)
-    for work in plan_results(store, models, wishes).work:
+    for work in plan_results(store, models, targets, afresh=True).work:
         for judge in work.result.judges:
             its = judge_requests(store, models, work, judge_backend(models, judge))
             planned[judge].requests += its.requests
             planned[judge].unwritten_tokens += its.unwritten_tokens
-    use_cache = all(wish.options.use_cache for wish in wishes if wish.options)
+    use_cache = all(target.options.use_cache for target in targets if target.options)
     found = {judge: Forecast() for judge in planned}
     for judge, each in found.items():
         backend = judge_backend(models, judge)
@@ -114,11 +114,11 @@ def _add_requests(
     found.prompt_tokens += sum(lengths.get(key, 0) for key in keys)
 
 
-def first_prompt(store: Store, models: ModelPool, wish: Wish) -> str:
+def first_prompt(store: Store, models: ModelPool, target: Target) -> str:
     """The prompt of the task's first item, as the model would get it."""
-    options = wish.options or RunOptions()
-    items = require(store, "items", Key(*wish.key.task_split))
-    task, backend = task_of(items), models.backend(wish.key.model, options)
+    options = target.options or RunOptions()
+    items = require(store, "items", Key(*target.key.task_split))
+    task, backend = task_of(items), models.backend(target.key.model, options)
     askable = (item for item in streamed_items(store, items) if not item.excluded)
     everything = list(islice(askable, 1)) if task.batch_size else stored_items(store, items)
     first = task.select(everything, options.model_copy(update={"limit": 1}))

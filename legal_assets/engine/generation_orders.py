@@ -53,7 +53,9 @@ def due_regenerations(store: Store) -> Iterator[Regeneration]:
         return
     orders = store.home.recall(_NOTE)
     goals = (
-        Goal("generated_questions", Key(part=name), dialogues.fingerprint, noted=order["dialogues"])
+        Goal(
+            "generated_questions", Key(part=name), dialogues.fingerprint, order["dialogues"], "the transcripts changed"
+        )
         for name, order in orders.items()
     )
     for work in plan(goals, store.get).work:

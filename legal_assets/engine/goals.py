@@ -1,60 +1,62 @@
 """What the planner is to compare the store with. That takes reading files and models' revisions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
-from legal_assets.core.records import Form, TaskSplit
+from legal_assets.core.records import Form
 from legal_assets.engine.asking.model_pool import ModelPool
-from legal_assets.engine.planner import Goal, Plan, ResultGoal, plan
-from legal_assets.engine.stages.checks import checks_fingerprint
+from legal_assets.engine.graph import STAGES
+from legal_assets.engine.planner import Goal, Plan, ResultGoal, Work, plan
 from legal_assets.engine.stages.grading import judge_backend, judges_version
-from legal_assets.engine.stages.health import FEW
-from legal_assets.engine.stages.items import items_fingerprint
 from legal_assets.engine.stages.outputs import can_take, outputs_fingerprint
 from legal_assets.engine.stages.sources import Observation
-from legal_assets.engine.wishes import Wish
+from legal_assets.engine.targets import Target
 from legal_assets.models.base import Backend
-from legal_assets.models.openai.earlier_results import replies_without_room
 from legal_assets.models.registry import is_defined_by_files
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
-from legal_assets.tasks.registry import question_maker
 from legal_assets.tasks.stored import GRADING, askable_task_splits, imported_copy, scorecard_of, stored_sources, task_of
 
-
-def sources_goal(observed: Observation) -> Goal:
-    return Goal("source_files", Key(), observed.fingerprint)
+_NO_REVISION = "{} has no revision, so each run asks it again"
 
 
-def dialogues_goal(store: Store) -> Goal:
-    return Goal("dialogues", Key(), question_maker().fingerprint(store))
+def sources_work(store: Store, observed: Observation) -> list[Work]:
+    return plan([Goal("source_files", Key(), observed.fingerprint, when_changed="the files changed")], store.get).work
 
 
-def items_goals(store: Store, task_splits: Iterable[TaskSplit]) -> list[Goal]:
-    sources = stored_sources(store)
-    return [Goal("items", Key(*each), items_fingerprint(sources, each)) for each in task_splits]
+def stage_work(store: Store, name: str, keys: Iterable[Key] = (Key(),)) -> list[Work]:
+    """For a stage that asks no model."""
+    stage = STAGES[name]
+    assert stage.wanted
+    return plan(
+        (Goal(name, key, stage.wanted(store, key), when_changed=stage.when_changed) for key in keys), store.get
+    ).work
 
 
-def checks_goals(store: Store, task_splits: Iterable[TaskSplit]) -> list[Goal]:
-    stored = (store.get("items", Key(*each)) for each in task_splits)
-    return [Goal("checks", items.key, checks_fingerprint(items)) for items in stored if items]
+def plan_results(
+    store: Store, models: ModelPool, targets: Sequence[Target], *, afresh: bool = False, only_open_models: bool = False
+) -> Plan:
+    """`afresh` is for a run that a person has started, which asks a system with no revision again.
+
+    With `only_open_models`, a model that the pool has not used is taken to be as it was.
+    """
+    is_open = models.has_opened if only_open_models else lambda _: True
+    return plan(_result_goals(store, models, targets, afresh, is_open), store.get)
 
 
-def plan_results(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> Plan:
-    return plan(_result_goals(store, models, wishes), store.get)
-
-
-def _result_goals(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> Iterator[ResultGoal]:
+def _result_goals(
+    store: Store, models: ModelPool, targets: Sequence[Target], afresh: bool, is_open: Callable[[str], bool]
+) -> Iterator[ResultGoal]:
     """A pair that makes no sense, such as a citation extractor on a choice task, is no goal."""
     # Finding that a model is out of reach can take a timeout, so it is tried once.
     unusable: dict[str, str] = {}
     askable = askable_task_splits(stored_sources(store))
-    for wish in wishes:
-        key, backend = wish.key, None
+    for target in targets:
+        key, backend = target.key, None
         items, outputs = store.get("items", Key(*key.task_split)), store.get("outputs", key)
         if items is None:
             continue
@@ -63,51 +65,55 @@ def _result_goals(store: Store, models: ModelPool, wishes: Sequence[Wish]) -> It
             continue
         if key.task_split not in askable:
             continue
-        options = wish.options or (outputs.options if outputs else RunOptions())
-        if key.model not in unusable:
+        options = target.options or (outputs.options if outputs else RunOptions())
+        if key.model not in unusable and is_open(key.model):
             try:
                 (opened := models.backend(key.model, options)).identity()
                 backend = opened
             except LegalAssetsError as error:
                 unusable[key.model] = str(error)
-        if outputs and backend and (wish.beside or not backend.reads_prompts):
+        if outputs and backend and (target.beside or not backend.reads_prompts):
             options = options.shaped_like(outputs.options)
         if outputs or backend is None or can_take(backend, items):
             goal = _result_goal(key, items, options, backend, unusable.get(key.model))
-            if outputs and backend and backend.paid:
-                goal = replace(goal, spoilt=_lack_of_room(store, outputs, backend))
-            if judges := _judges(store, wish, items):
-                goal = replace(goal, judges=judges, judges_version=_judges_version(models, judges, items))
+            if outputs and backend:
+                goal = replace(goal, ask_again=_why_ask_again(outputs, backend, afresh))
+            if judges := _judges(store, target, items):
+                goal = _with_judges(replace(goal, judges=judges), models, afresh, all(map(is_open, judges)))
             # A remote model may just be out of reach. A user's files that no longer load have changed.
-            is_broken = outputs and not backend and is_defined_by_files(outputs.meta["identity"])
+            is_broken = outputs and key.model in unusable and is_defined_by_files(outputs.meta["identity"])
             is_changed = is_broken and task_of(items).form is not Form.SPANS
             yield replace(goal, parts={**goal.parts, "model": ""}) if is_changed else goal
 
 
-def _lack_of_room(store: Store, outputs: Partition, backend: Backend) -> str | None:
+def _why_ask_again(outputs: Partition, backend: Backend, afresh: bool) -> str | None:
+    if afresh and not backend.is_versioned:
+        return _NO_REVISION.format("it")
     # `reasoning_tokens: 0` and no such setting share their cached responses, so the identity does not tell them apart.
     tries = outputs.meta.get("most_replies", backend.most_replies)
     if tries != backend.most_replies and outputs.meta["tally"]["cut_off"]:
         return "replies were cut off, and `reasoning_tokens` changed"
-    count = replies_without_room(store, outputs)
-    is_many = count > FEW * outputs.meta["tally"]["requests"]
-    return f"{count} of its replies had no room to finish thinking" if is_many else None
+    return None
 
 
-def _judges(store: Store, wish: Wish, items: Partition) -> tuple[str, ...]:
-    """Where the wish names none, a graded result keeps its own."""
+def _judges(store: Store, target: Target, items: Partition) -> tuple[str, ...]:
+    """Where the target names none, a graded result keeps its own."""
     if not task_of(items).uses_judge:
         return ()
-    if wish.options and wish.options.judges is not None:
-        return tuple(dict.fromkeys(wish.options.judges))
-    grades = store.get("grades", wish.key)
+    if target.options and target.options.judges is not None:
+        return tuple(dict.fromkeys(target.options.judges))
+    grades = store.get("grades", target.key)
     return tuple(grades.meta[GRADING]["judges"]) if grades else ()
 
 
-def _judges_version(models: ModelPool, judges: tuple[str, ...], items: Partition) -> str | None:
+def _with_judges(goal: ResultGoal, models: ModelPool, afresh: bool, may_open: bool) -> ResultGoal:
     with suppress(LegalAssetsError):  # Grading names the cause.
-        return judges_version((judge_backend(models, judge) for judge in judges), task_of(items))
-    return None
+        if backends := [judge_backend(models, judge) for judge in goal.judges if may_open]:
+            again = (
+                _NO_REVISION.format("its judge") if afresh and not all(each.is_versioned for each in backends) else None
+            )
+            return replace(goal, judges_version=judges_version(backends, task_of(goal.items)), grade_again=again)
+    return goal
 
 
 def _imported_goal(key: Key, items: Partition, copy: str) -> ResultGoal:

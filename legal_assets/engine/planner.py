@@ -15,13 +15,7 @@ from legal_assets.tasks.stored import GRADING
 
 Ledger = Callable[[str, Key], Partition | None]
 
-_WHEN_CHANGED = {
-    "source_files": "the files changed",
-    "dialogues": "the transcripts changed",
-    "generated_questions": "the transcripts changed",
-    "items": "the files of the task changed",
-    "checks": "the items or their checks changed",
-}
+_JUDGE_CHANGED = "the judge changed"
 
 
 @dataclass(frozen=True)
@@ -34,6 +28,8 @@ class Goal:
     fingerprint: str | None
     # The stored fingerprint, where a note holds it and not the ledger.
     noted: str | None = None
+    # The reason to give where the stored one differs.
+    when_changed: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,13 +45,15 @@ class ResultGoal(Goal):
     rotates: bool = False
     # Why the model cannot be asked, if it cannot.
     unusable: str | None = None
-    # Why the stored outputs give a wrong score, although nothing that went into them has changed.
-    spoilt: str | None = None
+    # Why the model is asked again, although nothing that went into the stored outputs is seen to have changed.
+    ask_again: str | None = None
     # True where the outputs come from a copy in the home, and no model is asked.
     imported: bool = False
     # The models that are to grade the answers, and their `judges_version`, which is None while one is out of reach.
     judges: tuple[str, ...] = ()
     judges_version: str | None = None
+    # Why the judges are asked again, although their version is the same.
+    grade_again: str | None = None
 
 
 class Action(StrEnum):
@@ -65,6 +63,8 @@ class Action(StrEnum):
     RESCORE = "rescore"
     # Automation leaves it to the nightly schedule, so that a broken server is not asked all day.
     RETRY = "retry"
+    # Its source or its plug-in is gone, or cannot be read.
+    RETIRE = "retire"
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,10 @@ class Work:
     held: str | None = None
     # True where the outputs are current, and only the judges are asked.
     only_grades: bool = False
+    # False where the stored result is current, and only has requests that failed.
+    is_stale: bool = True
+    # True where the reason shows only once the model or its judges are opened.
+    is_about_models: bool = False
 
     @property
     def key(self) -> Key:
@@ -127,7 +131,7 @@ def _for_preparation(goal: Goal, stored: Ledger) -> Work | Goal:
     stamp = fingerprint(goal.key, goal.fingerprint, partition and partition.created_at)
     if damage := _damage(partition):
         return Work(goal, Action.PREPARE, damage, stamp)
-    return Work(goal, Action.PREPARE, _WHEN_CHANGED[goal.asset] if made_from else "it was never made", stamp)
+    return Work(goal, Action.PREPARE, goal.when_changed if made_from else "it was never made", stamp)
 
 
 def _for_result(goal: ResultGoal, stored: Ledger) -> Work | Goal:
@@ -144,14 +148,17 @@ def _for_result(goal: ResultGoal, stored: Ledger) -> Work | Goal:
         return _for_result(replace(goal, key=goal.key._replace(part=TRIAL)), stored)
     if reason:
         other = goal.key.part != TRIAL and _made_differently(goal.options, outputs.options)
-        return Work(goal, Action.EVALUATE, reason, stamp, outputs.options if other else None)
+        about_models = not outputs.damaged_files and _changed_parts(goal, outputs) in ([], ["model"])
+        replaces = outputs.options if other else None
+        return Work(goal, Action.EVALUATE, reason, stamp, replaces, is_about_models=about_models)
     if why_grade and not failed:
-        return Work(goal, Action.GRADE, why_grade, stamp, only_grades=True)
+        return Work(goal, Action.GRADE, why_grade, stamp, only_grades=True, is_about_models=why_grade == _JUDGE_CHANGED)
     if damage := _damage(scores) or _damage(metrics) or _damage(reviews):
         return Work(goal, Action.EVALUATE if failed else Action.RESCORE, damage, stamp)
     is_scored = metrics is not None and metrics.files.get("outputs") == outputs.files.get("outputs")
     if failed and is_scored:
-        return Work(goal, Action.RETRY, f"{failed} of its requests failed: {outputs.meta['first_error']}", stamp)
+        reason = f"{failed} of its requests failed: {outputs.meta['first_error']}"
+        return Work(goal, Action.RETRY, reason, stamp, is_stale=False)
     if scores is None or metrics is None or not is_scored:
         return Work(goal, Action.EVALUATE if failed else Action.RESCORE, "its run ended before it was scored", stamp)
     wanted = (
@@ -164,7 +171,7 @@ def _for_result(goal: ResultGoal, stored: Ledger) -> Work | Goal:
         return Work(goal, Action.RESCORE, f"the {'scorer' if is_scorer else 'grades or reviews'} changed", stamp)
     if grades and ungraded:
         reason = f"{ungraded} of its answers are ungraded: {grades.meta[GRADING]['first_cause']}"
-        return Work(goal, Action.RETRY, reason, stamp, only_grades=True)
+        return Work(goal, Action.RETRY, reason, stamp, only_grades=True, is_stale=False)
     return goal
 
 
@@ -172,20 +179,24 @@ def _damage(partition: Partition | None) -> str | None:
     return f"its file {partition.damaged_files[0]} is damaged" if partition and partition.damaged_files else None
 
 
-def _why_ask(goal: ResultGoal, outputs: Partition) -> str | None:
-    meta, options, before = outputs.meta, goal.options, outputs.options
+def _changed_parts(goal: ResultGoal, outputs: Partition) -> list[str]:
+    meta = outputs.meta
     made_from = {
         "dataset": meta["dataset_version"],
         "prompt": meta["prompt_version"],
         "model": fingerprint(meta["identity"]),
     }
-    changed = [name for name, version in goal.parts.items() if version != made_from[name]]
+    return [name for name, version in goal.parts.items() if version != made_from[name]]
+
+
+def _why_ask(goal: ResultGoal, outputs: Partition) -> str | None:
+    meta, options, before, changed = outputs.meta, goal.options, outputs.options, _changed_parts(goal, outputs)
     if options.shaping() != before.shaping():
         changed.append("options")
     if changed or goal.fingerprint not in (None, outputs.fingerprint):
         return f"the {' and the '.join(changed or ['way of asking'])} changed"
-    if goal.spoilt:
-        return goal.spoilt
+    if reason := goal.ask_again or meta.get("outdated"):
+        return str(reason)
     if meta["limited"] and before.asks_less_than(options):
         return "the stored result has fewer items"
     if options.rotations and goal.rotates and not before.rotations:
@@ -200,7 +211,7 @@ def _why_grade(goal: ResultGoal, outputs: Partition, grades: Partition | None) -
     if before["outputs"] != outputs.version:
         return "its run ended before it was graded"
     wanted = grades_fingerprint(outputs, goal.judges, goal.judges_version or before["version"])
-    return _damage(grades) if wanted == grades.fingerprint else "the judge changed"
+    return (_damage(grades) or goal.grade_again) if wanted == grades.fingerprint else _JUDGE_CHANGED
 
 
 def _would_shrink(goal: ResultGoal, outputs: Partition) -> bool:

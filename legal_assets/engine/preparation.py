@@ -1,19 +1,18 @@
 """From the user's files to checked items. Dagster's steps do this on the store, and `rehearse` does it in memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.home import Home
 from legal_assets.core.records import TaskSplit
-from legal_assets.engine import goals
-from legal_assets.engine.planner import Work, plan
+from legal_assets.engine.goals import sources_work, stage_work
+from legal_assets.engine.graph import STAGES, TASK_STAGES
+from legal_assets.engine.planner import Work
 from legal_assets.engine.selection import Scope, default_locations, given_filter, select_task_splits
-from legal_assets.engine.stages.checks import build_checks
-from legal_assets.engine.stages.items import build_items
 from legal_assets.engine.stages.sources import observe_sources, retire_orphans
-from legal_assets.engine.wishes import wanted_task_splits
+from legal_assets.engine.targets import wanted_task_splits
 from legal_assets.store import locations
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.problems import stored_problems
@@ -35,15 +34,18 @@ from legal_assets.tasks.stored import (
 def update_sources(store: Store, run_id: str = "", *, remote: bool) -> list[Work]:
     observed = observe_sources(store, refresh_remote=remote)
     with store.home.lock("sources"):
-        if work := plan([goals.sources_goal(observed)], store.get).work:
+        if work := sources_work(store, observed):
             store.commit(observed.draft(), run_id)
         retire_orphans(store)
     return work
 
 
-def update_dialogues(store: Store, run_id: str = "") -> list[Work]:
-    if work := plan([goals.dialogues_goal(store)], store.get).work:
-        store.commit(question_maker().parse(store), run_id)
+def update(store: Store, stage: str, run_id: str = "", keys: Sequence[Key] = (Key(),)) -> list[Work]:
+    """Bring these partitions of a stage up to date. Returns the work that it took."""
+    work, build = stage_work(store, stage, keys), STAGES[stage].build
+    assert build
+    for each in work:
+        store.commit(build(store, each.key), run_id)
     return work
 
 
@@ -53,14 +55,8 @@ def drop_orphaned_questions(store: Store, run_id: str = "") -> list[Work]:
 
 
 def update_items(store: Store, task_splits: Sequence[TaskSplit], run_id: str = "") -> list[Work]:
-    sources = stored_sources(store)
-    to_read = plan(goals.items_goals(store, task_splits), store.get).work
-    for work in to_read:
-        store.commit(build_items(store, sources, work.key.task_split), run_id)
-    to_check = plan(goals.checks_goals(store, task_splits), store.get).work
-    for work in to_check:
-        store.commit(build_checks(store, require(store, "items", work.key)), run_id)
-    return [*to_read, *to_check]
+    keys = [Key(*each) for each in task_splits]
+    return [work for stage in TASK_STAGES for work in update(store, stage, run_id, keys)]
 
 
 def prepare(store: Store, scope: Scope | None, run_id: str = "", *, remote: bool) -> list[Work]:
@@ -71,7 +67,7 @@ def prepare(store: Store, scope: Scope | None, run_id: str = "", *, remote: bool
         done += update_sources(store, run_id, remote=remote)
         # An address that the user never typed is not kept if it gave nothing.
         locations.forget(store.home, sorted(set(missing) - {each.location for each in stored_sources(store)}))
-    done += update_dialogues(store, run_id) + drop_orphaned_questions(store, run_id)
+    done += update(store, "dialogues", run_id) + drop_orphaned_questions(store, run_id)
     return done + update_items(store, _task_splits(store, scope), run_id)
 
 
@@ -85,10 +81,14 @@ def rehearse(home: Home | Rehearsal, scope: Scope | None = None, *, remote: bool
 
 def pending(store: Store, scope: Scope | None, *, remote: bool) -> Iterator[Work]:
     """The work that `prepare` would find, as far as it can be known before any of it is done."""
-    yield from plan([goals.sources_goal(observe_sources(store, refresh_remote=remote))], store.get).work
-    yield from plan([goals.dialogues_goal(store)], store.get).work
-    task_splits = _task_splits(store, scope)
-    yield from plan([*goals.items_goals(store, task_splits), *goals.checks_goals(store, task_splits)], store.get).work
+    yield from sources_work(store, observe_sources(store, refresh_remote=remote))
+    yield from stage_work(store, "dialogues")
+    yield from unread(store, _task_splits(store, scope))
+
+
+def unread(store: Store, task_splits: Iterable[TaskSplit]) -> list[Work]:
+    keys = [Key(*each) for each in task_splits]
+    return [work for stage in TASK_STAGES for work in stage_work(store, stage, keys)]
 
 
 def is_prepared(store: Store, scope: Scope) -> bool:
@@ -105,11 +105,14 @@ def _missing_locations(store: Store, scope: Scope | None) -> list[str]:
 def _task_splits(store: Store, scope: Scope | None) -> list[TaskSplit]:
     if scope is None:
         return wanted_task_splits(store)
-    imported = sorted({fed for source in stored_sources(store) if source.kind == IMPORTED for fed in source.feeds})
+    # Tasks that have results are read too, so that the catalog can say whether those are still current.
+    scored = {result.key.task_split for result in store.all("metrics")}
+    sources = stored_sources(store)
+    others = sorted({fed for each in sources for fed in each.feeds if each.kind == IMPORTED or fed in scored})
     with suppress(ConfigError):  # `prepared_data` names an unknown task or split.
-        selected = select_task_splits(stored_sources(store), scope.data, scope.tasks, scope.split)
-        return list(dict.fromkeys(selected + imported))
-    return imported
+        selected = select_task_splits(sources, scope.data, scope.tasks, scope.split)
+        return list(dict.fromkeys(selected + others))
+    return others
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,11 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Literal
 
 from legal_assets.analysis.comparison import total_weights
 from legal_assets.core.errors import ConfigError
-from legal_assets.core.hashing import fingerprint
-from legal_assets.core.home import Home
 from legal_assets.core.records import Item, TaskSplit
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.partial_result import PartialResult
@@ -20,8 +18,6 @@ from legal_assets.scoring.stopping import FloorTest, GapTest, batches, shuffled
 from legal_assets.store.partitions import Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import GRADING, stored_items
-
-_NOTE = "early_verdicts"
 
 Verdict = Literal["higher", "lower", "undecided", "failed"]
 _VERDICTS: dict[int, Verdict] = {1: "higher", -1: "lower", 0: "undecided"}
@@ -62,16 +58,6 @@ class Outcome:
     @property
     def passed(self) -> bool:
         return self.verdict == "higher" or (self.verdict, self.kind) == ("undecided", "against")
-
-
-def note_outcomes(home: Home, question: Question, task_splits: Sequence[str], outcomes: Sequence[Outcome]) -> None:
-    """The latest answer to each question is kept for whoever launched the job."""
-    with home.editing(_NOTE) as note:
-        note[fingerprint(question, task_splits)] = [asdict(outcome) for outcome in outcomes]
-
-
-def noted_outcomes(home: Home, question: Question, task_splits: Sequence[str]) -> list[Outcome]:
-    return [Outcome(**fields) for fields in home.recall(_NOTE)[fingerprint(question, task_splits)]]
 
 
 def ask_until_known(

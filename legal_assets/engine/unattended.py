@@ -7,12 +7,13 @@ from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.engine.asking.model_pool import ModelPool
-from legal_assets.engine.goals import checks_goals, items_goals, plan_results
+from legal_assets.engine.goals import plan_results
 from legal_assets.engine.lookahead import count_uncached, judge_requests, model_requests
-from legal_assets.engine.planner import Action, ResultGoal, Work, plan
+from legal_assets.engine.planner import Action, ResultGoal, Work
+from legal_assets.engine.preparation import unread
 from legal_assets.engine.settings import FILE_NAME, automation_settings
 from legal_assets.engine.stages.grading import judge_backend
-from legal_assets.engine.wishes import Wish, standing_wishes
+from legal_assets.engine.targets import Target, standing_targets
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import SAMPLE_SPLIT
 from legal_assets.tasks.stored import blocking_failure, is_sealed
@@ -20,15 +21,15 @@ from legal_assets.tasks.stored import blocking_failure, is_sealed
 _FAILURES = "automation_failures"
 
 
-def standing_work(store: Store, models: ModelPool, wishes: Sequence[Wish] | None = None) -> list[Work]:
-    """The work on these wishes, or on all that the home keeps current. Tasks whose files are unread have to wait."""
+def standing_work(store: Store, models: ModelPool, targets: Sequence[Target] | None = None) -> list[Work]:
+    """The work on these targets, or on all that the home keeps current. Tasks whose files are unread have to wait."""
     settings, failures = automation_settings(store.home), store.home.recall(_FAILURES)
-    wishes = standing_wishes(store) if wishes is None else wishes
-    task_splits = {wish.key.task_split for wish in wishes}
-    unread = plan([*items_goals(store, task_splits), *checks_goals(store, task_splits)], store.get).work
-    waiting = {work.key.task_split for work in unread}
+    targets = standing_targets(store) if targets is None else targets
+    waiting = {work.key.task_split for work in unread(store, {target.key.task_split for target in targets})}
     found = []
-    for work in plan_results(store, models, [wish for wish in wishes if wish.key.task_split not in waiting]).work:
+    for work in plan_results(
+        store, models, [target for target in targets if target.key.task_split not in waiting]
+    ).work:
         held = f"{FILE_NAME} ignores this model" if settings.ignores(work.key.model) else _obstacle(store, models, work)
         held = held or _judge_obstacle(store, models, work)
         # A mended address or key is a new state, although the answers would be the same.

@@ -28,9 +28,10 @@ from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.home import Home
 from legal_assets.store import history
 from legal_assets.store.format import FORMAT_VERSION
-from legal_assets.store.partitions import CONFIRMED_SCORER, Partition
+from legal_assets.store.partitions import Partition
 from legal_assets.store.schema import TableDefinition, build_table, tables
 from legal_assets.store.spending import spend_logs
+from legal_assets.store.verdicts import stale_reasons
 
 FOLDER = "catalogs"
 
@@ -40,7 +41,7 @@ _FILES_WORTH_A_BUNDLE = 50
 _MANIFEST = "manifest.json"
 # DuckDB 1.x clients can open this storage version. Each small table fills a block, which is 256 KB by default.
 _SETTINGS: dict[str, Any] = {"storage_compatibility_version": "v1.0.0", "default_block_size": 16384}
-_RESULT_NAMES = pa.schema([(name, pa.string()) for name in ("model", "task", "split")])
+_STALE_RESULTS = pa.schema([(name, pa.string()) for name in ("model", "task", "split", "reason")])
 _RESULT_FILES = pa.schema([(name, pa.string()) for name in ("result_id", "name", "filename")])
 
 
@@ -65,7 +66,7 @@ class Contents(NamedTuple):
 
 
 def _state(home: Home, contents: Contents) -> str:
-    current = [(each.files, each.meta.get(CONFIRMED_SCORER)) for each in contents.current]
+    current = [each.files for each in contents.current], list(stale_reasons(home, contents.current).items())
     archived = [(result.version, len(result.files)) for result, _ in contents.archived]
     return fingerprint(home.root, current, archived, list(spend_logs(home).items()), _recipe())
 
@@ -176,8 +177,8 @@ def build(home: Home, folder: Path, current: Sequence[Partition], archived: Sequ
                 _add_table(connection, definition, files[definition.name], published_folder(home), path.parent)
         results = [each for each in current if each.asset == history.RESULT_ASSET]
         _add_history(connection, home, results, archived)
-        _add_outdated_scorers(connection, results)
-        _add_unchecked_outputs(connection, home, results)
+        stale = [key._asdict() | {"reason": why} for key, why in stale_reasons(home, current).items()]
+        connection.from_arrow(pa.Table.from_pylist(stale, _STALE_RESULTS)).create("archive.stale_results")
         # A derived script defines `scores` anew over this, with a column that only the catalog can know.
         connection.execute(f"CREATE VIEW archive.current_scores AS {_rows_of(tables()['scores'], files['scores'])}")
         for script in sql_files("derived"):
@@ -246,26 +247,6 @@ def _add_history(
     for table in history.FILE_NAMES:
         its_files = dict.fromkeys(file["filename"] for file in files if file["name"] == table)
         connection.execute(f"CREATE VIEW archive.{table} AS {_rows_of(tables()[table], its_files, filename=True)}")
-
-
-def _add_outdated_scorers(connection: duckdb.DuckDBPyConnection, results: Sequence[Partition]) -> None:
-    """Of each task's results, those that another scorer made than the one that scored last."""
-    latest = {each.key.task: each.scorer_version for each in sorted(results, key=lambda each: each.scored_at)}
-    rows = [each.key._asdict() for each in results if each.scorer_version != latest[each.key.task]]
-    connection.from_arrow(pa.Table.from_pylist(rows, _RESULT_NAMES)).create("archive.outdated_scorers")
-
-
-def _add_unchecked_outputs(connection: duckdb.DuckDBPyConnection, home: Home, results: Sequence[Partition]) -> None:
-    """The models' replies that were stored by a release which did not note whether they were cut off."""
-    files = (
-        str(home.root / each.files["outputs"])
-        for each in results
-        if "tally" in each.meta
-        and "cut_off" not in each.meta["tally"]
-        and each.meta["identity"]["backend"] not in ("baseline", "imported")
-        and "outputs" in each.files
-    )
-    connection.execute(f"CREATE TEMP VIEW unchecked_outputs AS {_rows_of(tables()['outputs'], files)}")
 
 
 def _logged_rows(table: TableDefinition, logs: Iterable[Path]) -> str:

@@ -1,17 +1,14 @@
-"""The version of the home's layout, and the way from each version to the next."""
+"""The version of the home's layout."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 
 from legal_assets.core.atomic import write_json
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
+from legal_assets.store.migrations import MIGRATIONS
 
-FORMAT_VERSION = 1
-
-# By the format that each one starts from. A migration may be killed and run again, so it must be safe to repeat.
-MIGRATIONS: dict[int, Callable[[Home], None]] = {}
+FORMAT_VERSION = 2
 
 
 def ensure_format(home: Home) -> None:

@@ -21,6 +21,8 @@ DAMAGED = "damaged"
 CONFIRMED_SCORER = "confirmed_scorer"
 # In a task's settings: the names of the files in `Home.indexes` that its scorers read.
 INDEXES = "indexes"
+# In the identity of outputs that were made elsewhere.
+IMPORTED_BACKEND = "imported"
 
 
 class Key(NamedTuple):
@@ -34,6 +36,11 @@ class Key(NamedTuple):
     @property
     def task_split(self) -> TaskSplit:
         return TaskSplit(self.task, self.split)
+
+    @property
+    def name(self) -> str:
+        """Of a result, as messages give it."""
+        return f"{self.model} on {self.task_split}"
 
 
 @dataclass(frozen=True)
@@ -87,6 +94,10 @@ class Partition:
     def indexes(self) -> list[str]:
         """Relative to the home."""
         return [f"indexes/{name}" for name in self.meta.get("task_settings", {}).get(INDEXES, ())]
+
+    @property
+    def is_imported(self) -> bool:
+        return bool(self.meta.get("identity", {}).get("backend") == IMPORTED_BACKEND)
 
     @property
     def options(self) -> RunOptions:

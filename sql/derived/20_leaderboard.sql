@@ -22,11 +22,10 @@ terms AS (
     SELECT w.benchmark, h.model, h.split, h.protocol, w.level, h.task, h.mode, h.value, h.ci_low, h.ci_high,
            w.share / h.modes AS weight, h.complete, h.reviews, h.review_doubt, r.complete AS whole_result,
            r.limited, r.stale, r.failed, r.sound,
-           o.model IS NOT NULL AS outdated_scorer,
+           r.stale_reason,
            (SELECT count(*) FROM sealed_uses u WHERE u.task = h.task AND u.split = h.split) AS uses
     FROM headlines h
     JOIN results r USING (model, task, split)
-    LEFT JOIN archive.outdated_scorers o USING (model, task, split)
     JOIN weights w ON w.benchmark = r.benchmark AND w.task = h.task
 ),
 draws AS (
@@ -54,7 +53,7 @@ sums AS (
            sum(weight * ci_low) AS outer_low,
            sum(weight * ci_high) AS outer_high,
            bool_and(complete) AS complete, bool_or(limited) AS limited, bool_or(stale) AS stale,
-           bool_or(stale AND NOT outdated_scorer) AS outdated_dataset, bool_or(outdated_scorer) AS outdated_scorer,
+           min(stale_reason) AS stale_reason,
            bool_or(failed > 0) AS failed, bool_and(sound) AS sound, max(uses) AS uses,
            bool_and(whole_result) AS whole_results, sum(reviews) AS reviews, max(review_doubt) AS review_doubt
     FROM terms GROUP BY ALL
@@ -81,8 +80,8 @@ entries AS (
                if(whole, NULL, 'tasks missing'),
                if(limited, 'limited run', NULL),
                if(failed, 'failed requests', NULL),
-               if(outdated_dataset, 'older dataset version', NULL),
-               if(outdated_scorer, 'older scorer version', NULL),
+               CASE stale_reason WHEN 'the dataset changed' THEN 'older dataset version'
+                   WHEN 'the scorer changed' THEN 'older scorer version' ELSE 'stale: ' || stale_reason END,
                if(sound, NULL, 'doubtful set-up'),
                if(whole_results OR limited OR failed OR stale OR NOT sound, NULL, 'partial dataset'),
                coalesce(review_doubt, 'corrected by ' || reviews || ' reviews'),

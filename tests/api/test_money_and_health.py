@@ -135,8 +135,8 @@ def test_an_earlier_result_whose_replies_had_no_room_is_incomplete_and_is_made_a
         if each.key.model == "m":  # As an earlier release stored it, with no count of such replies.
             tally = {name: count for name, count in each.meta["tally"].items() if name != "cut_off"}
             store.confirm(replace(each, meta={**each.meta, "tally": tally}))
-    study.home.database.unlink()
-    ((health,),) = la.sql("SELECT health FROM results WHERE NOT complete", home=study.home.root).rows()
-    assert "Run it again" in health
+    (study.home.root / "format.json").write_text('{"format_version": 1}')
+    ((reason,),) = la.sql("SELECT stale_reason FROM results WHERE NOT complete", home=study.home.root).rows()
+    assert "no room to finish thinking" in reason
     run(study)
     assert study.rows("SELECT complete, health LIKE '%reasoning_tokens%' FROM results") == [(False, True)]

@@ -67,11 +67,11 @@ def test_a_variant_stands_beside_the_plain_result(run, study, server):
     assert la.compare("m", "m+two", home=study.home.root).tasks[0].n == 8
 
 
-def test_a_call_takes_one_run_for_each_model_and_none_when_all_is_current(run, study):
+def test_a_call_takes_one_run_and_none_when_all_is_current(run, study):
     study.write("legal_ctp", 2)
     study.write("legal_lqa", 2)
     run(tasks="legal_lqa", baselines=False)
-    for expected in (["evaluate"] * 3 + ["prepare"], []):
+    for expected in (["run"], []):
         with open_instance(study.home) as instance:
             earlier = instance.get_runs_count()
             run("m", "other")
@@ -82,7 +82,7 @@ def test_results_of_two_scorer_versions_are_not_ranked_together(run, study, monk
     run(baselines=False)
     monkeypatch.setattr(LaiwTask, "scorer_version", "next")
     with monkeypatch.context() as patch:
-        patch.setattr("legal_assets.api.session.Session.catch_up", lambda _: None)
+        patch.setattr("legal_assets.engine.running.unscored_targets", lambda *_: [])
         run("other", baselines=False)
     assert study.rows("SELECT model, stale FROM results ORDER BY 1") == [("m", True), ("other", False)]
     assert study.rows("FROM leaderboard WHERE model = 'm' AND note LIKE '%older scorer version%' AND rank IS NULL")

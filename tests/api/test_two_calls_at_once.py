@@ -3,24 +3,24 @@
 import pytest
 
 import legal_assets as la
-from legal_assets.api.session import Session
+from legal_assets.engine import running
 
 
 @pytest.fixture
 def overtaken(study, server, monkeypatch):
     study.write("legal_ptp", 8)
     study.define(server, m=False)
-    catch_up = Session.catch_up
+    unscored_targets = running.unscored_targets
 
     def run(**options):
         return la.evaluate(study.data, "m", baselines=False, home=study.home.root, **options)
 
-    def after_a_full_run(session):
-        monkeypatch.setattr(Session, "catch_up", catch_up)
+    def after_a_full_run(store, models):
+        monkeypatch.setattr(running, "unscored_targets", unscored_targets)
         run()
-        catch_up(session)
+        return unscored_targets(store, models)
 
-    monkeypatch.setattr(Session, "catch_up", after_a_full_run)
+    monkeypatch.setattr(running, "unscored_targets", after_a_full_run)
     return run
 
 

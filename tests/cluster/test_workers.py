@@ -61,7 +61,7 @@ def test_two_workers_share_one_task_and_agree_with_one_process(shared):
     assert len(server.calls) == ITEMS and {call.authorization for call in server.calls} == set(workers)
     with open_instance(study.home) as instance:
         assert "Postgres" in type(instance.run_storage).__name__
-        assert {run.job_name for run in instance.get_runs()} == {"prepare", "evaluate"}
+        assert {run.job_name for run in instance.get_runs()} == {"run"}
 
 
 def test_a_local_model_is_not_sent_to_the_cpu_queue(shared, tmp_path):

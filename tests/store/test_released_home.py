@@ -12,6 +12,7 @@ import pytest
 
 from legal_assets.defs.instance import open_instance
 from legal_assets.engine.orders import standing_orders
+from legal_assets.store.store import Store
 from tests.mock_openai import MockOpenAI
 from tests.study import Study, reply
 from tests.support import ROOT, SAMPLE_ARGUMENT, Cli
@@ -105,6 +106,8 @@ def test_its_dagster_history_opens_also_where_its_settings_name_our_event_log(re
         "config": {"base_dir": str(folder)},
     }
     settings.write_text(f"{settings.read_text()}\nevent_log_storage: {json.dumps(storage)}\n")
+    (study.home.root / "format.json").write_text('{"format_version": 1}')
+    Store(study.home)
     with open_instance(study.home) as instance:
         for (run_id,) in study.rows("SELECT DISTINCT dagster_run_id FROM lineage"):
             assert instance.get_run_by_id(run_id).is_success and instance.all_logs(run_id)

@@ -11,6 +11,7 @@ from legal_assets.defs.graph import SPECS
 from legal_assets.defs.partitions import selected_keys
 from legal_assets.defs.preparing import prepared, read_again
 from legal_assets.defs.states import why_unusable
+from legal_assets.engine.evaluation import publish
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import available_task_splits, require
@@ -36,7 +37,7 @@ def items(context: dg.AssetExecutionContext, store: dg.ResourceParam[Store]) -> 
         written = [_write_dataset(store, require(store, "items", key)) for key in usable]
         yield from events.materializations(context.instance, "hf_datasets", written)
     yield from checks.evaluations(store, "items")
-    events.publish(step, store)
+    publish(store)
     if faults := [f"{key.task_split} is {why}" for key, why in unusable.items() if why]:
         raise dg.Failure("\n".join(faults), allow_retries=False)
 

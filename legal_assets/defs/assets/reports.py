@@ -15,7 +15,7 @@ from legal_assets.defs.internals import offer_download
 from legal_assets.defs.metadata import leaderboard_result
 from legal_assets.defs.reconciling import standing_states
 from legal_assets.defs.resources import ResultsDatabase
-from legal_assets.engine.preparation import rehearse
+from legal_assets.engine.verdicts import assess
 from legal_assets.store.reading import existing_store
 from legal_assets.store.store import Store
 
@@ -29,11 +29,11 @@ _CHARTS_IN_THE_UI = 8
 def leaderboard(
     context: dg.AssetExecutionContext, store: dg.ResourceParam[Store], duckdb: ResultsDatabase
 ) -> Iterator[dg.MaterializeResult[None] | events.Event]:
-    events.publish(context.op_execution_context, store)
+    found = assess(store)
     if context.selected_asset_keys:
         version, metadata = leaderboard_result(duckdb)
         yield dg.MaterializeResult(asset_key="leaderboard", metadata=metadata, data_version=dg.DataVersion(version))
-    yield from checks.standing_evaluations(standing_states(context.instance, rehearse(store.home, remote=False)))
+    yield from checks.standing_evaluations(standing_states(context.instance, found))
 
 
 class ReportConfig(dg.Config):
@@ -49,8 +49,9 @@ def report(
     # Imported here, so that other runs do not wait for matplotlib.
     from legal_assets.analysis.report.writing import write_report
 
+    assess(existing_store(store.home))
     output, charts = (Path(path).expanduser() if path else None for path in (config.output, config.charts))
-    written = write_report(existing_store(store.home), output, charts, items=config.items)
+    written = write_report(store, output, charts, items=config.items)
     for warning in written.warnings:
         context.log.warning(warning)
     return dg.MaterializeResult(metadata=_metadata(context.instance, written))

@@ -7,7 +7,7 @@ import dagster as dg
 
 from legal_assets.core.options import RunOptions, parse_options
 from legal_assets.defs import checks, events
-from legal_assets.defs.evaluating import evaluate
+from legal_assets.defs.evaluating import evaluate_targets
 from legal_assets.defs.forms import OutputsConfig
 from legal_assets.defs.graph import SPECS
 from legal_assets.defs.partitions import selected_keys, store_key
@@ -16,8 +16,8 @@ from legal_assets.defs.resources import ResultsDatabase
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.call_checks import register_models
 from legal_assets.engine.calls import build_call
-from legal_assets.engine.execution import RESULT_ASSETS
-from legal_assets.engine.wishes import Wish, is_baseline
+from legal_assets.engine.graph import RESULT_STAGES
+from legal_assets.engine.targets import Target, is_baseline
 from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
 
@@ -30,8 +30,8 @@ def _given(options: dict[str, Any]) -> RunOptions | None:
 
 
 @dg.multi_asset(
-    specs=[SPECS[name] for name in RESULT_ASSETS],
-    check_specs=checks.check_specs(*RESULT_ASSETS),
+    specs=[SPECS[name] for name in RESULT_STAGES],
+    check_specs=checks.check_specs(*RESULT_STAGES),
     can_subset=True,
     backfill_policy=dg.BackfillPolicy.single_run(),
     pool=GPU_POOL,
@@ -43,23 +43,25 @@ def outputs(
     models: dg.ResourceParam[ModelPool],
     duckdb: ResultsDatabase,
 ) -> Iterator[events.Event]:
-    step, selected = context.op_execution_context, {key.path[0] for key in context.selected_asset_keys}
-    if not selected:  # A run of the checks alone.
-        yield from checks.evaluations(store, *RESULT_ASSETS)
+    step = context.op_execution_context
+    if not context.selected_asset_keys:  # A run of the checks alone.
+        yield from checks.evaluations(store, *RESULT_STAGES)
         return
     if config.max_cost is not None:
         models.budget.cap_usd = config.max_cost
-    wishes = [
-        Wish(store_key(key), _given(group.options), group.beside) for group in config.groups for key in group.partitions
+    targets = [
+        Target(store_key(key), _given(group.options), group.beside)
+        for group in config.groups
+        for key in group.partitions
     ]
-    if not wishes:
+    if not targets:
         keys, options = selected_keys(step), _given(config.given_options())
         if not keys:
             raise dg.Failure("Choose a partition, or launch the job `run`, which needs none.", allow_retries=False)
         yield from prepared(step, store, read_again(store, keys, context.run.run_id))
-        wishes = [Wish(key, options) for key in _as_variants(store, keys, config.variant)]
-    # Outputs and scores are published only with their metrics, so the later stages always follow.
-    yield from evaluate(step, store, models, duckdb, wishes, RESULT_ASSETS[min(map(RESULT_ASSETS.index, selected)) :])
+        targets = [Target(key, options) for key in _as_variants(store, keys, config.variant)]
+    # Whichever of its assets is selected, the whole result is brought up to date.
+    yield from evaluate_targets(step, store, models, duckdb, targets, may_ask=context.job_name != "rescore")
 
 
 def _as_variants(store: Store, keys: list[Key], variant: str | None) -> list[Key]:

@@ -11,6 +11,7 @@ from legal_assets.defs.metadata import Describer, raw_files_result
 from legal_assets.defs.reconciling import register_partitions
 from legal_assets.engine import preparation
 from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.evaluation import publish
 from legal_assets.engine.stages.generation import build_questions
 from legal_assets.store.partitions import Key
 from legal_assets.store.problems import stored_problems
@@ -37,7 +38,7 @@ class GenerationConfig(dg.Config):
 
 def _finish(context: dg.AssetExecutionContext, store: Store, asset: str) -> Events:
     register_partitions(context.instance, store)
-    events.publish(context.op_execution_context, store)
+    publish(store)
     partition = require(store, asset, Key())
     for problem in stored_problems(store, partition):
         context.log.warning(str(problem))
@@ -61,7 +62,7 @@ def raw_pdfs(store: dg.ResourceParam[Store]) -> Result:
 
 @dg.multi_asset(specs=[SPECS["dialogues"]], check_specs=checks.check_specs("dialogues"), can_subset=True)
 def dialogues(context: dg.AssetExecutionContext, store: dg.ResourceParam[Store]) -> Events:
-    preparation.update_dialogues(store, context.run.run_id)
+    preparation.update(store, "dialogues", context.run.run_id)
     preparation.drop_orphaned_questions(store, context.run.run_id)
     yield from _finish(context, store, "dialogues")
 

@@ -7,13 +7,12 @@ from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Method, Prompt, Request, Response, Status
 from legal_assets.engine.stages.items import item_row
 from legal_assets.engine.stages.outputs import output_row
-from legal_assets.store.partitions import Draft, Key
+from legal_assets.store.partitions import IMPORTED_BACKEND, Draft, Key
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
 from legal_assets.tasks.registry import importer_of
 from legal_assets.tasks.stored import PINNED_ITEMS, require, task_of
 
-IMPORTED_BACKEND = "imported"
 _NOTHING_ASKED = ("computed", "failed", "truncated", "prompt_tokens", "output_tokens", "cost_usd", "spent_usd")
 
 

@@ -117,6 +117,7 @@ def _draft(
         "options": options.model_dump(mode="json", exclude={"use_cache", "judges"}),
         "entry_options": backend.spec.options,
         "paid": backend.paid,
+        "versioned": backend.is_versioned,
         "most_replies": backend.most_replies,
         "base_model": backend.spec.base_name,
         "variant": backend.spec.variant,

@@ -9,7 +9,6 @@ from legal_assets.core.bundled import SAMPLE
 from legal_assets.core.errors import InputError, NearMissError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.records import TaskSplit
-from legal_assets.engine.stages.imports import IMPORTED_BACKEND
 from legal_assets.engine.stages.references import referred_sources
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.text import source_sha256
@@ -237,7 +236,7 @@ def retire_orphans(store: Store) -> None:
             return not missing_plug_in(store, key._replace(model=""))
         if "identity" not in partition.meta:
             return False
-        if partition.meta["identity"]["backend"] == IMPORTED_BACKEND:
+        if partition.is_imported:
             return imported_copy(store, partition.meta["benchmark"], key) is None
         return key.task_split not in askable
 

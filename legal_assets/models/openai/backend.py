@@ -11,7 +11,6 @@ from legal_assets.core.progress import progress
 from legal_assets.core.records import Method, Request, Response, Status
 from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings, refuse_option_text
 from legal_assets.models.openai.dispatch import Schedule, as_they_finish
-from legal_assets.models.openai.earlier_results import results_without_room
 from legal_assets.models.openai.endpoint import chat_endpoint, key_variable, read_key
 from legal_assets.models.openai.prefixes import Prefixes
 from legal_assets.models.openai.replies import read_again
@@ -68,7 +67,7 @@ class OpenAICompatible(Backend):
             self.server.refuse_unnamed()
         # Here too, because a run that the cache answers never reaches `answer`.
         self.server.note_as_latest()
-        return [*self.server.change_of_address(), *results_without_room(self.home, self.spec.name)]
+        return [*self.server.change_of_address()]
 
     def spec_for_workers(self) -> ModelSpec:
         """Each worker may ask a server of its own, and together they stand for this one."""

@@ -20,7 +20,7 @@ from legal_assets.engine.call_checks import register_models
 from legal_assets.engine.preparation import file_problems, item_problems
 from legal_assets.engine.selection import Scope
 from legal_assets.engine.stages.outputs import solve_in_batches
-from legal_assets.engine.wishes import Wish
+from legal_assets.engine.targets import Target
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.own.function import OwnFunction
 from legal_assets.models.registry import open_backend
@@ -102,10 +102,10 @@ def citations_run(
             clock.append(time.perf_counter())
             problems = _prepare(session, choice)
             clock.append(time.perf_counter())
-            wishes = [Wish(Key(*choice.task_split, spec.name), options)]
-            earlier = store.get("metrics", *session.result_keys(wishes)) or store.get("metrics", wishes[0].key)
-            session.evaluate(wishes)
-            stored = require(store, "metrics", *session.result_keys(wishes))
+            targets = [Target(Key(*choice.task_split, spec.name), options)]
+            earlier = store.get("metrics", *session.result_keys(targets)) or store.get("metrics", targets[0].key)
+            session.evaluate(targets)
+            stored = require(store, "metrics", *session.result_keys(targets))
         loading = backend.load_seconds if isinstance(backend, Extractor) else 0.0
         stages = {
             "load": clock[2] - clock[1],

@@ -1,6 +1,6 @@
 """Which results are wanted: by one call, or by a home as a whole."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from legal_assets.core.options import RunOptions
@@ -16,7 +16,7 @@ from legal_assets.tasks.stored import available_task_splits, is_sealed, stored_s
 
 
 @dataclass(frozen=True)
-class Wish:
+class Target:
     key: Key
     # None takes those of the stored result, or else the defaults.
     options: RunOptions | None = None
@@ -28,14 +28,18 @@ def is_baseline(model: str) -> bool:
     return model.startswith("baseline:")
 
 
-def wishes_of(store: Store, order: Order, datasets: Sequence[Partition]) -> list[Wish]:
-    """Baselines go first: they take seconds, and are then there to look at while a model runs."""
+def baselines_first(targets: Iterable[Target]) -> list[Target]:
+    """They take seconds, and are then there to look at while a model runs."""
+    return sorted(targets, key=lambda target: not is_baseline(target.key.model))
+
+
+def targets_of(store: Store, order: Order, datasets: Sequence[Partition]) -> list[Target]:
     options = order.options
     plain = RunOptions(limit=options.limit, rotations=options.rotations, use_cache=options.use_cache)
     if not order.models:  # The baselines are then what the call asks for.
         plain = plain.model_copy(update={"judges": options.judges})
-    wishes = [
-        Wish(Key(*items.key.task_split, baseline), plain, beside=True)
+    targets = [
+        Target(Key(*items.key.task_split, baseline), plain, beside=True)
         for items in datasets
         # A baseline that merely runs beside a model must not add a use of a sealed split.
         if order.baselines and not (order.models and is_sealed(items)) and not _is_judged(store, order, items)
@@ -44,8 +48,8 @@ def wishes_of(store: Store, order: Order, datasets: Sequence[Partition]) -> list
     ]
     for model in order.models:
         its_options = options.model_copy(update={"model_settings": {}}) if is_baseline(model) else options
-        wishes += [Wish(Key(*items.key.task_split, model), its_options) for items in datasets]
-    return wishes
+        targets += [Target(Key(*items.key.task_split, model), its_options) for items in datasets]
+    return targets
 
 
 def _is_judged(store: Store, order: Order, items: Partition) -> bool:
@@ -68,19 +72,19 @@ def wanted_task_splits(store: Store) -> list[TaskSplit]:
     ]
 
 
-def standing_wishes(store: Store) -> list[Wish]:
+def standing_targets(store: Store) -> list[Target]:
     """Every stored result with the options it ran with, and whatever else the orders cover."""
-    sources, wanted = stored_sources(store), dict[Key, Wish]()
+    sources, wanted = stored_sources(store), dict[Key, Target]()
     for order in _orders(store):
         stored = (store.get("items", Key(*each)) for each in order.covered(sources))
-        for wish in wishes_of(store, order, [items for items in stored if items and not is_sealed(items)]):
-            earlier = wanted[wish.key].options if wish.key in wanted else None
+        for target in targets_of(store, order, [items for items in stored if items and not is_sealed(items)]):
+            earlier = wanted[target.key].options if target.key in wanted else None
             if not (earlier and order.options.asks_less_than(earlier)):
-                wanted[wish.key] = wish
+                wanted[target.key] = target
     available = set(available_task_splits(store))
     stored_keys = (outputs.key for outputs in store.all("outputs") if outputs.key.task_split in available)
-    wanted |= {key: Wish(key) for key in (*stored_keys, *imported_results(store))}
-    return sorted(wanted.values(), key=lambda wish: (wish.key.model, wish.key))
+    wanted |= {key: Target(key) for key in (*stored_keys, *imported_results(store))}
+    return sorted(wanted.values(), key=lambda target: (target.key.model, target.key))
 
 
 def _orders(store: Store) -> list[Order]:

@@ -1,0 +1,77 @@
+"""The way from each format of the home to the next. A migration may be killed, so it must be safe to repeat."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from legal_assets.core.atomic import replacing, write_json
+from legal_assets.core.home import Home
+from legal_assets.scoring.reasoning import ends_in_reasoning, without_reasoning
+from legal_assets.store.partitions import Key, Partition
+from legal_assets.store.verdicts import Verdict, record_verdicts
+
+_OLD_EVENT_LOG, _EVENT_LOG = b"legal_assets.pipeline.event_log", b"legal_assets.defs.internals"
+# With this in dagster.yaml, the UI cannot serve the report.
+_NO_LOGS = b"""\
+# Capturing a step's output takes helper processes for every run, and would mix progress bars into the logs.
+compute_logs:
+  module: dagster._core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
+"""
+_MOST_UNFINISHED = 0.05
+
+
+def _from_format_1(home: Home) -> None:
+    if (settings := home.root / "dagster" / "dagster.yaml").exists():
+        mended = settings.read_bytes().replace(_OLD_EVENT_LOG, _EVENT_LOG).replace(_NO_LOGS, b"")
+        with replacing(settings) as scratch:
+            scratch.write_bytes(mended)
+    outdated = _mark_unfinished_reasoning(home)
+    results = [partition for _, partition in _records(home, "metrics") if not partition.key.part]
+    latest = {each.key.task: each.scorer_version for each in sorted(results, key=lambda each: each.scored_at)}
+    older = {each.key: "the scorer changed" for each in results if each.scorer_version != latest[each.key.task]}
+    reasons = older | outdated
+    record_verdicts(home, {each.key: Verdict(each.version, None, reasons.get(each.key)) for each in results})
+
+
+def _mark_unfinished_reasoning(home: Home) -> dict[Key, str]:
+    """Outputs with no count of cut-off replies had those that ran out of tokens while thinking scored as wrong."""
+    reasons = {}
+    for path, outputs in _records(home, "outputs"):
+        meta = outputs.meta
+        if "cut_off" in meta["tally"] or meta["identity"]["backend"] in ("baseline", "imported"):
+            continue
+        count, total = _unfinished_replies(home, outputs), meta["tally"]["requests"]
+        if count > _MOST_UNFINISHED * total:
+            reasons[outputs.key] = f"{count} of its {total} replies had no room to finish thinking"
+            write_json(path, asdict(replace(outputs, meta={**meta, "outdated": reasons[outputs.key]})))
+    return reasons
+
+
+def _unfinished_replies(home: Home, outputs: Partition) -> int:
+    try:
+        with pq.ParquetFile(home.root / outputs.files["outputs"]) as file:
+            rows = file.read(["output", "detail"]).to_pylist()
+    except (KeyError, OSError, pa.ArrowException):  # Damaged outputs are made again in any case.
+        return 0
+    return sum(
+        ends_in_reasoning(row["output"])
+        or (
+            json.loads(row["detail"] or "{}").get("finish_reason") == "length"
+            and not without_reasoning(row["output"]).strip()
+        )
+        for row in rows
+    )
+
+
+def _records(home: Home, asset: str) -> list[tuple[Path, Partition]]:
+    paths = sorted((home.root / "ledger" / asset).glob("*.json"))
+    return [(path, Partition.from_record(json.loads(path.read_bytes()))) for path in paths]
+
+
+# By the format that each one starts from.
+MIGRATIONS: dict[int, Callable[[Home], None]] = {1: _from_format_1}
