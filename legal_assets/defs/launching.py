@@ -58,10 +58,9 @@ class Launcher:
     ) -> Any:
         try:
             with living_run(self._home) as run_id, suppress(IncompleteResult):  # The stored results say which.
-                done = self._definitions.resolve_job_def(job).execute_in_process(
+                return self._definitions.resolve_job_def(job).execute_in_process(
                     config, self.instance, tags=tags, run_id=run_id, resources={"models": self._models, **resources}
                 )
-                return done
         except dg.DagsterExecutionInterruptedError as interruption:
             raise KeyboardInterrupt from interruption
         except (OperationalError, sqlite3.OperationalError) as error:
