@@ -28,9 +28,14 @@ def print_dry_run(result: "DryRun", as_json: bool) -> None:
                 "sample": result.sample,
                 "prompts": result.prompts,
                 "columns": result.columns,
+                "rubrics": {
+                    name: {item: list(map(asdict, criteria)) for item, criteria in its.items()}
+                    for name, its in result.rubrics.items()
+                },
             }
         )
     else:
+        _print_rubrics(result)
         for name, prompt in result.prompts.items():
             print(f"The first prompt of {name}:\n{indent(printable(prompt), '    ')}\n")
         for name, columns in result.columns.items():
@@ -38,6 +43,16 @@ def print_dry_run(result: "DryRun", as_json: bool) -> None:
             print()
         print_table(_COLUMNS, (_row(name, forecast) for name, forecast in _rows(result).items()))
         _print_notes(result)
+
+
+def _print_rubrics(result: "DryRun") -> None:
+    for name, rubrics in result.rubrics.items():
+        for item, criteria in rubrics.items():
+            print(f"The rubric of {name}, item {printable(item)}:")
+            for each in criteria:
+                times = " (each time)" if each.scale == "times" else ""
+                print(f"{each.weight:+8g}  {printable(' '.join(each.text.split()))}{times}")
+            print()
 
 
 def _totals(result: "DryRun") -> dict[str, Any]:

@@ -49,6 +49,11 @@ class NearMissError(InputError):
     """Why a benchmark does not take a file that may well be meant for it. In a folder, such a file is skipped."""
 
 
+def namesake_error(task: str, first: Path, last: Path) -> InputError:
+    advice = f"rename one, give one a `name:` in its task file, or run 'legal-assets forget {first}'"
+    return InputError(last, f"would be the task {task}, which {first} already is; {advice}")
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> ConfigError:
     choices = sorted(known)
     close = difflib.get_close_matches(name, choices, n=1)

@@ -1,9 +1,10 @@
 """A dry run: what a call would ask and cost, with no change to the home."""
 
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from legal_assets.core.errors import Problem, any_failure
+from legal_assets.core.errors import ConfigError, Problem, any_failure
 from legal_assets.core.home import Home
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.call_checks import check_models, model_problems, replacements, stored_apart
@@ -12,8 +13,11 @@ from legal_assets.engine.forecast import Forecast, first_prompt, forecast, forec
 from legal_assets.engine.goals import plan_results
 from legal_assets.engine.preparation import prepared_data, rehearse
 from legal_assets.engine.targets import Target, baselines_first, targets_of
+from legal_assets.scoring.judging.marking import Criterion
+from legal_assets.store.partitions import Partition
 from legal_assets.store.rehearsal import Rehearsal
-from legal_assets.tasks.stored import task_of
+from legal_assets.store.store import Store
+from legal_assets.tasks.stored import streamed_items, task_of
 
 
 @dataclass
@@ -26,6 +30,8 @@ class DryRun:
     prompts: dict[str, str] = field(default_factory=dict)
     # By TASK/SPLIT, how each column of a review table is read.
     columns: dict[str, dict[str, str]] = field(default_factory=dict)
+    # By TASK/SPLIT and item id, each rubric as it was read.
+    rubrics: dict[str, dict[str, tuple[Criterion, ...]]] = field(default_factory=dict)
 
     @property
     def exit_status(self) -> int:
@@ -59,6 +65,19 @@ def forecast_call(home: Home, *calls: Call, max_cost: float | None = None) -> Dr
             for items in data.datasets:
                 if columns := task_of(items).columns:
                     found.columns[str(items.key.task_split)] = dict(columns)
+                if rubrics := dict(_rubrics(store, items, found.problems)):
+                    found.rubrics[str(items.key.task_split)] = rubrics
         found.judges = forecast_judges(store, models, graded)
     found.problems = list(dict.fromkeys(found.problems))
     return found
+
+
+def _rubrics(store: Store, items: Partition, problems: list[Problem]) -> Iterator[tuple[str, tuple[Criterion, ...]]]:
+    task = task_of(items)
+    for item in streamed_items(store, items) if task.takes_judge else ():
+        try:
+            if criteria := task.marking(item).criteria:
+                yield item.item_id, criteria
+        except ConfigError as error:
+            # A free-text task needs its rubrics only for a judge, who would refuse this one.
+            problems.append(Problem(str(items.key.task_split), str(error), warning=True))

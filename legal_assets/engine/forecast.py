@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from heapq import nlargest
 from itertools import islice, pairwise
 
@@ -123,7 +123,8 @@ def first_prompt(store: Store, models: ModelPool, target: Target) -> str:
     everything = list(islice(askable, 1)) if task.batch_size else stored_items(store, items)
     first = task.select(everything, options.model_copy(update={"limit": 1}))
     request = build_attempts(backend, task, first, options, everything)[0].request
-    return f"[system] {request.system}\n\n{request.prompt.text}" if request.system else request.prompt.text
+    text = plain_text(replace(request, system=""))
+    return f"[system] {request.system}\n\n{text}" if request.system else text
 
 
 def _count(backend: Backend, requests: Sequence[Request], forecast: Forecast) -> list[int]:

@@ -1,8 +1,11 @@
 """An option changes what is sent or is refused, and a dry run shows how a table was read. All rows are invented."""
 
+import json
+
 import pytest
 
 import legal_assets as la
+from legal_assets.cli._dry_run import print_dry_run
 from legal_assets.core.errors import ConfigError
 from tests.tasks.open.conftest import firm  # noqa: F401 - a fixture
 
@@ -39,7 +42,7 @@ def test_methods_states_only_what_was_sent(desk):
     assert [call.prompt.count("Question:") for call in desk.server.calls] == [3] * 8
     assert any("--fewshot has no effect on leases" in each.cause for each in run.problems)
     of_model, of_sheet = (
-        la.rank(["a", "predictions:p.csv"], home=desk.home).methods.partition("Models: ")[2].split("; ")[:2]
+        la.rank("a", "predictions:p.csv", home=desk.home).methods.partition("Models: ")[2].split("; ")[:2]
     )
     assert "fewshot 2, seed 3" in of_model and "fewshot" not in of_sheet and "seed" not in of_sheet
 
@@ -58,3 +61,16 @@ def test_a_users_system_gets_no_column_that_gives_the_answer_away(desk):
     (desk.folder / "leases.yaml").write_text("columns: {answer: answer}")
     desk.run(system)
     assert seen == [{"area": "Leases"}]
+
+
+def test_a_dry_run_shows_each_rubric_as_it_was_read_and_the_earlier_turns(desk, capsys):
+    turns = json.dumps([{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Yes?"}])
+    rows = [
+        ("q1", "Void?", "Lease:\n- Says void (2 P.)\n-1 point for each slip\nTotal: 2", turns),
+        ("q2", "Due?", "Cites Art. 6 (1)", ""),
+    ]
+    desk.write(rows, ("id", "question", "rubric", "messages"))
+    print_dry_run(desk.run(dry_run=True), as_json=False)
+    shown = " ".join(capsys.readouterr().out.split())
+    assert "item q1: +2 Lease: Says void -1 for each slip (each time)" in shown
+    assert "item q2: +1 Cites Art. 6 (1)" in shown and "User: Hi Assistant: Yes? User: Void?" in shown

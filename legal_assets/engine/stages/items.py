@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from itertools import chain
 from typing import Any
 
-from legal_assets.core.errors import InputError, LegalAssetsError, Problem, any_failure
+from legal_assets.core.errors import InputError, LegalAssetsError, Problem, any_failure, namesake_error
 from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.records import Item, TaskSplit
 from legal_assets.documents.reading import cached_in, readers_of
@@ -53,10 +53,16 @@ def _inputs(sources: Sequence[Source], wanted: TaskSplit) -> tuple[Benchmark, li
     return benchmark_named(owner), inputs
 
 
+def _rivals(sources: Sequence[Source], owner: Benchmark, wanted: TaskSplit) -> list[Source]:
+    """Files that would give this task name to a task of another kind."""
+    return [source for source in sources if wanted in source.feeds and source.benchmark != owner.name]
+
+
 def items_fingerprint(sources: Sequence[Source], wanted: TaskSplit) -> str:
     benchmark, inputs = _inputs(sources, wanted)
     same_split = [source for source in inputs if any(fed.split == wanted.split for fed in source.feeds)]
-    return fingerprint(benchmark.reader_version, same_split, *readers_of(each.path for each in same_split))
+    rivals = _rivals(sources, benchmark, wanted)
+    return fingerprint(benchmark.reader_version, same_split + rivals, *readers_of(each.path for each in same_split))
 
 
 @dataclass
@@ -134,6 +140,9 @@ def build_items(store: Store, sources: Sequence[Source], wanted: TaskSplit) -> D
     with cached_in(store.home):
         found, written, all_read = _read(store, benchmark, wanted, inputs)
     feeding = [source for source in inputs if wanted in source.feeds]
+    for rival in _rivals(sources, benchmark, wanted)[:1]:
+        found.problems.append(namesake_error(wanted.task, feeding[0].path, rival.path).problem)
+        all_read = False
     if any(each.readable and not (each.path.is_file() and file_sha256(each.path) == each.sha256) for each in feeding):
         # Otherwise, if the edit were undone, the matching hashes would keep these items current for ever.
         state = "changed while it was read"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from legal_assets.core.errors import InputError
+from legal_assets.core.errors import namesake_error
 from legal_assets.files.tables import TABLE_SUFFIXES
 from legal_assets.tasks.base import Source
 from legal_assets.tasks.custom.definition import Definition
@@ -64,6 +64,4 @@ def _split_among_words(definition: Definition, place: str, path: Path) -> str | 
 def refuse_namesakes(task: str, claimants: Sequence[Path]) -> None:
     """Several files that give one task name, oldest first. Taking either would score questions that were not meant."""
     if len(claimants) > 1:
-        first, last = claimants[0], claimants[-1]
-        advice = f"rename one, give one a `name:` in its task file, or run 'legal-assets forget {first}'"
-        raise InputError(last, f"would be the task {task}, which {first} already is; {advice}")
+        raise namesake_error(task, claimants[0], claimants[-1])

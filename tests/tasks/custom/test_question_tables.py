@@ -155,10 +155,15 @@ def test_a_benchmarks_name_is_not_taken_over(desk):
     assert "which is a benchmark's name" in desk.load().errors[0]
 
 
-@pytest.mark.parametrize("content", [with_answers("A"), "question,reference\nVoid?,Yes."], ids=["choice", "open"])
-def test_a_second_file_with_the_name_of_a_task_is_an_error_and_replaces_nothing(desk, content):
-    first = desk.load(desk.write("old/exam.csv", content))
-    loaded = desk.load(desk.write("new/exam.csv", content.replace("?", " now?")))
+OPEN = "question,reference\nVoid?,Yes."
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(with_answers("A"), with_answers("B")), (OPEN, f"{OPEN}."), (OPEN, with_answers("B"))]
+)
+def test_a_second_file_with_the_name_of_a_task_is_an_error_and_replaces_nothing(desk, old, new):
+    first = desk.load(desk.write("old/exam.csv", old))
+    loaded = desk.load(desk.write("new/exam.csv", new))
     assert (loaded.only, loaded.complete) == (first.only, False)
     assert re.search("new/exam.csv: would be the task exam, which .*old/exam.csv already is", loaded.errors[0])
 
