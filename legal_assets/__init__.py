@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from legal_assets.api.exporting import export as export
     from legal_assets.api.fetching import fetch as fetch
     from legal_assets.api.gating import gate as gate
+    from legal_assets.api.generating import generate as generate
     from legal_assets.api.importing import import_outputs as import_outputs
     from legal_assets.api.judge_audit import audit_judge as audit_judge
     from legal_assets.api.listing import list_models as list_models
@@ -43,7 +44,6 @@ if TYPE_CHECKING:
     from legal_assets.tasks.citations.api import citations_run as citations_run
     from legal_assets.tasks.citations.api import citations_validate as citations_validate
     from legal_assets.tasks.laiw.api import eval_laiw as eval_laiw
-    from legal_assets.tasks.scotus.api import generate as generate
     from legal_assets.tasks.scotus.api import parse as parse
 
 # Each function, with its module. One that is particular to a benchmark is in that benchmark's folder.
@@ -65,7 +65,7 @@ _MODULES = {
     "gate": "api.gating",
     "gate_early": "api.stopping",
     "gc": "api.upkeep",
-    "generate": "tasks.scotus.api",
+    "generate": "api.generating",
     "import_outputs": "api.importing",
     "list_models": "api.listing",
     "list_tasks": "api.listing",

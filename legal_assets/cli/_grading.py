@@ -27,11 +27,17 @@ _CITED = """
     FROM cited WHERE list_contains(?, task || '/' || split) AND model NOT LIKE 'baseline:%'
     GROUP BY model, task, split HAVING cited > "cannot be checked" ORDER BY ALL
 """
+_PRINTED = """
+    SELECT model, task, split, metric, value, ci_low, ci_high FROM metrics
+    WHERE list_contains(?, task || '/' || split) AND list_contains(?, metric) AND protocol = 'official'
+    ORDER BY task, split, metric, model
+"""
 _REVIEWED = "FROM review_summaries WHERE list_contains(?, task || '/' || split) ORDER BY task, split, model"
 
 
 def print_grading(done: "Run") -> None:
     from legal_assets.store.reading import query
+    from legal_assets.tasks.registry import benchmarks
 
     where = [[str(each) for each in done.task_splits]]
     judged = query(done.home, _OPEN_RESULTS, where)
@@ -47,6 +53,10 @@ def print_grading(done: "Run") -> None:
     print_reviews([row | {"score": scores.get((row["model"], row["task"], row["split"]))} for row in reviewed])
     if cited := query(done.home, _CITED, where):
         print_table(list(cited[0]), (list(row.values()) for row in cited), "Authorities. The table cited lists each")
+    names = [name for each in benchmarks().values() for name in each.report_text().printed]
+    if further := query(done.home, _PRINTED, [*where, names]):
+        lines = ([row["model"], f"{row['task']}/{row['split']}", row["metric"], _share(row)] for row in further)
+        print_table(["model", "task", "metric", "value (95%)"], lines, "Further metrics, official")
 
 
 def print_reviews(summaries: Sequence[Mapping[str, Any]]) -> None:
@@ -78,6 +88,10 @@ def print_judge_audit(found: "JudgeAudit") -> None:
         for each in found.probes
     )
     print_table(["judge", "task", "answer", "score", "graded", "ungraded", ""], lines)
+
+
+def _share(row: Mapping[str, Any]) -> str:
+    return _number(row["value"], row["ci_low"], row["ci_high"], ".3f")
 
 
 def _number(value: float | None, low: float | None = None, high: float | None = None, form: str = ".1f") -> str:

@@ -11,7 +11,9 @@ from legal_assets.cli._printing import say
 
 
 def export(
-    export_format: Annotated[str, typer.Option("--format", help="scotus, questions, hf, duckdb, csv or parquet.")],
+    export_format: Annotated[
+        str, typer.Option("--format", help="scotus, questions, altered-contracts, hf, duckdb, csv or parquet.")
+    ],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Where to write it.")] = None,
     model: Annotated[list[str] | None, typer.Option(help="Only this model. Repeatable.")] = None,
     task: TaskOption = None,

@@ -17,6 +17,7 @@ RAW = "https://raw.githubusercontent.com"
 class PublishedSet:
     repository: str
     commit: str
+    # Or a single file.
     folder: str
     terms: str
     next_command: str = "run"
@@ -50,7 +51,7 @@ def fetch_set(client: PoliteClient, api: str, raw: str, published: PublishedSet,
     download = Download()
     with progress(published.repository, len(blobs), "files") as advance:
         for path, blob_id in blobs.items():
-            target = folder / path.relative_to(published.folder)
+            target = folder / (path.name if str(path) == published.folder else path.relative_to(published.folder))
             source = f"{raw}/{published.repository}/{published.commit}/{quote(str(path))}"
             try:
                 if target.is_file() and _blob_id(target.read_bytes()) == blob_id:

@@ -50,6 +50,10 @@ def select_task_splits(
         # Questions made from the given transcripts lie in the home, not beside them.
         in_scope += [each for each in sources if any(fed.split == GENERATED_SPLIT for fed in each.feeds)]
     available = sorted(askable_task_splits(in_scope))
+    if split != GENERATED_SPLIT:
+        # Altered copies of contracts run only when they are named. A vendor's sheet answers the originals.
+        shared = {fed for source in sources if len({each.split for each in source.feeds}) > 1 for fed in source.feeds}
+        available = [each for each in available if each.split != GENERATED_SPLIT or each not in shared]
     names = {each.task for each in available}
     known = names | {task for benchmark in benchmarks().values() for task in benchmark.task_names}
     for glob in globs:

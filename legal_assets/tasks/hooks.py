@@ -11,6 +11,7 @@ from legal_assets.core.records import Item, Request, Response, TaskSplit
 from legal_assets.models.base import Backend
 from legal_assets.store.partitions import Draft, Key, Selection
 from legal_assets.store.store import Store
+from legal_assets.tasks.base import Source
 
 # Writes the selected items or results to the path, or to its own default, and returns what it wrote.
 Exporter = Callable[[Store, Selection, Path | None], Path]
@@ -57,6 +58,12 @@ class Importer(ABC):
     def read(self, home: Home, key: Key) -> ImportedOutputs: ...
 
 
+# The asset, and its table.
+GENERATED_QUESTIONS = "generated_questions"
+# Whether a file lies in the data that a call names.
+IsGiven = Callable[[str | Path], bool]
+
+
 @dataclass(frozen=True)
 class Recipe:
     """Which questions to make."""
@@ -69,37 +76,50 @@ class Recipe:
     backend: Backend | None = None
     write_distractors: bool = False
     max_tokens: int | None = None
+    is_given: IsGiven = field(default=lambda path: True)
 
 
 Ask = Callable[[Backend, Sequence[Request]], list[Response]]
 
 
 class QuestionMaker(ABC):
-    """The work behind the assets `dialogues` and `generated_questions`."""
+    """The work behind the asset `generated_questions`, and behind `dialogues` for a maker that parses files first."""
 
-    # The kinds of source that questions are made from.
-    kinds: tuple[str, ...]
+    # The kinds of source that it parses. Its questions are made again when one of them changes.
+    kinds: tuple[str, ...] = ()
     # The tasks whose questions only a model can write.
-    written_by_model: tuple[str, ...]
-
-    @abstractmethod
-    def can_read(self, path: Path) -> bool: ...
-
-    @abstractmethod
-    def fingerprint(self, store: Store) -> str:
-        """Of everything that `parse` reads."""
-
-    @abstractmethod
-    def parse(self, store: Store) -> Draft: ...
-
-    @abstractmethod
-    def cases(self, store: Store) -> dict[str, str]:
-        """The id of each parsed case, with the path of its file."""
+    written_by_model: tuple[str, ...] = ()
 
     @abstractmethod
     def generate(self, store: Store, recipe: Recipe, ask: Ask) -> Draft:
-        """Write question files into the home, and return a summary of them."""
+        """Write files into the home, and return their `summary` with the problems that it met."""
 
-    @abstractmethod
+    def tasks(self, store: Store, is_given: IsGiven) -> list[str]:
+        """Those that it can make from the given files."""
+        return []
+
+    def summary(self, store: Store) -> Draft | None:
+        """Of all that it has made in this home."""
+        return None
+
+    def link(self, sources: Sequence[Source]) -> list[Source]:
+        """The home's sources, with those that its questions are read from feeding them too."""
+        return list(sources)
+
     def drop_orphans(self, store: Store) -> bool:
-        """Remove the questions of cases whose file is gone, and say whether there were any."""
+        """Remove what was made from files that are gone, and say whether there was any."""
+        return False
+
+    def can_read(self, path: Path) -> bool:
+        return True
+
+    def fingerprint(self, store: Store) -> str:
+        """Of everything that `parse` reads."""
+        return ""
+
+    def parse(self, store: Store) -> Draft:
+        return Draft("dialogues", Key(), self.fingerprint(store), {})
+
+    def cases(self, store: Store) -> dict[str, str]:
+        """The id of each parsed case, with the path of its file."""
+        return {}

@@ -23,6 +23,8 @@ class ReportText(BaseModel):
     # Metrics from 0 to 1 that get a section of their own, each with its heading, and the text above them.
     metrics: dict[str, str] = {}
     about_metrics: str = ""
+    # Metrics that `run` prints too.
+    printed: list[str] = []
     # By heading, a query for text to show with an answer. Its columns are model, task, split, item_id and note.
     answer_notes: dict[str, str] = {}
 

@@ -9,7 +9,8 @@ from legal_assets.core import versions
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.versions import Version
 from legal_assets.tasks.base import COMMON_CHECKS, Benchmark
-from legal_assets.tasks.hooks import Importer, QuestionMaker
+from legal_assets.tasks.hooks import Importer
+from legal_assets.tasks.question_makers import QuestionMakers
 
 ENTRY_POINT_GROUP = "legal_assets.benchmarks"
 
@@ -46,8 +47,8 @@ def benchmark_named(name: str) -> Benchmark:
     return benchmarks()[name]
 
 
-def question_maker() -> QuestionMaker:
-    return next(maker for benchmark in benchmarks().values() if (maker := benchmark.question_maker()))
+def question_maker() -> QuestionMakers:
+    return QuestionMakers(filter(None, (benchmark.question_maker() for benchmark in benchmarks().values())))
 
 
 def importer_of(name: str) -> Importer:

@@ -14,7 +14,7 @@ from legal_assets.scoring.values import (
     same_value,
 )
 from legal_assets.scoring.values.clauses import same_clause
-from legal_assets.tasks.fields.cuad import TYPES
+from legal_assets.tasks.cuad.master_clauses import TYPES
 
 MONTH_FIRST = Notation("month_first")
 

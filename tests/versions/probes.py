@@ -24,9 +24,10 @@ from legal_assets.scoring.intervals import estimate
 from legal_assets.scoring.judging.prompts import ATTEMPTS, judge_prompt
 from legal_assets.scoring.judging.verdicts import read_verdict
 from legal_assets.scoring.ppi import corrected_mean
-from legal_assets.tasks.base import Source
+from legal_assets.tasks.base import ItemSet, Source
 from legal_assets.tasks.citations.extractors.results import user_record
 from legal_assets.tasks.citations.spans.tags import tagged_spans
+from legal_assets.tasks.fields.altered.copies import CopiesRecipe, altered_copies
 from legal_assets.tasks.laiw.imports import Import
 from legal_assets.tasks.laiw.write_outs import Row
 from legal_assets.tasks.open.authorities.scorer import CitedAuthorities
@@ -213,7 +214,25 @@ def authorities():
     ]
 
 
+def altered():
+    ((_, items),) = tasks_of("fields")
+    recipe = CopiesRecipe(original=("contract_review", "test"), seed=0, limit=6)
+    return altered_copies(ItemSet(items), recipe).items
+
+
+def altered_verdicts():
+    (scorer,) = benchmarks()["fields"].task("", {"altered": True}).scorers
+    replies = [
+        (item, Response(text))
+        for item in altered()
+        for text in (item.answer, item.context["altered"]["old_answer"], "")
+    ]
+    return [(scorer.counts(*each, Grades()), list(scorer.details(*each, Grades()))) for each in replies]
+
+
 PROBES = {
+    "altered_copies": altered,
+    "altered_scorer": altered_verdicts,
     "authorities": authorities,
     "choice_scorer": partial(scorer, "scotus"),
     "retrieval_scorer": retrieval,

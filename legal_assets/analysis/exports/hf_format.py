@@ -99,7 +99,9 @@ def _card(store: Store, partitions: Sequence[Partition]) -> str:
     ]
     terms = yaml.safe_load((RESOURCES / "dataset_terms.yaml").read_text(encoding="utf-8"))
     origins = dict.fromkeys(
-        terms["splits"].get(items.key.split) or terms["benchmarks"].get(items.meta["benchmark"], terms["other"])
+        terms["splits"].get(items.key.split)
+        or terms["splits"].get(f"{items.meta['benchmark']}/{items.key.split}")
+        or terms["benchmarks"].get(items.meta["benchmark"], terms["other"])
         for items in partitions
     )
     header = yaml.safe_dump(

@@ -13,6 +13,7 @@ from legal_assets.engine import preparation
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.evaluation import publish
 from legal_assets.engine.stages.generation import build_questions
+from legal_assets.store import locations
 from legal_assets.store.partitions import Key
 from legal_assets.store.problems import stored_problems
 from legal_assets.store.store import Store
@@ -27,10 +28,11 @@ class SourcesConfig(dg.Config):
 
 
 class GenerationConfig(dg.Config):
-    tasks: list[str] = Field([], description="Task names. Empty means all four.")
+    data: list[str] = Field([], description="Transcripts, review tables or folders. Empty means all known ones.")
+    tasks: list[str] = Field([], description="Task names. Empty means all.")
     cases: list[str] = Field([], description="Case ids. Empty means all.")
     seed: int | None = Field(None, description="Unset, the home's last seed, at first 0.")
-    limit: int | None = Field(None, ge=1, description="Questions for each case and task. Unset, the last, at first 60.")
+    limit: int | None = Field(None, ge=1, description="For each case or contract. Unset, the last, at first 60.")
     generator: str | None = Field(None, description="The model that writes intention questions.")
     write_distractors: bool = Field(False, description="The generator also writes the other tasks' wrong options.")
     max_tokens: int | None = Field(None, ge=1, description="The generator's output budget for each request.")
@@ -79,7 +81,12 @@ def generated_questions(
     if not context.selected_asset_keys:
         yield from checks.evaluations(store, "generated_questions")
         return
-    store.commit(build_questions(store, models, **config.model_dump()), context.run.run_id)
+    data = [locations.normalized(each) for each in config.data]
+    if data:
+        locations.remember(store.home, data)
+        preparation.update_sources(store, context.run.run_id, remote=False)
+        preparation.update(store, "dialogues", context.run.run_id)
+    store.commit(build_questions(store, models, **config.model_dump() | {"data": data}), context.run.run_id)
     # The new files are sources, and `items` must find them and their partitions.
     preparation.update_sources(store, context.run.run_id, remote=False)
     yield from _finish(context, store, "generated_questions")

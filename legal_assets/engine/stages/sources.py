@@ -212,7 +212,7 @@ def observe_sources(store: Store, *, refresh_remote: bool = True) -> Observation
         survey.sources = {path: _as_sample(source) for path, source in survey.sources.items()}
     survey.add(str(home.generated(sample=sample)), home.generated(sample=sample), may_be_empty=True)
     survey.report_unrecognised()
-    return Observation(readers, list(survey.sources.values()), survey.problems, sample)
+    return Observation(readers, question_maker().link(list(survey.sources.values())), survey.problems, sample)
 
 
 def imported_results(store: Store) -> list[Key]:

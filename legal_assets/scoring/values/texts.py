@@ -28,18 +28,19 @@ _REGIONS = {
     "australia": "new south wales/nsw, queensland, south australia, tasmania, victoria, western australia",
     "united kingdom": "england, scotland, northern ireland",
 }
-_PLACES = {
+# Each name of a place, with the name that stands for it.
+PLACES = {
     name: names.split("/")[0]
     for listed in (*_REGIONS.values(), _COUNTRIES)
     for names in listed.split(", ")
     for name in names.split("/")
 }
-_PLACES |= {
-    f"{name} {country_name}": _PLACES[name]
+PLACES |= {
+    f"{name} {country_name}": PLACES[name]
     for country, listed in _REGIONS.items()
-    for name, place in _PLACES.items()
+    for name, place in PLACES.items()
     if place in re.split(", |/", listed)
-    for country_name, named in _PLACES.items()
+    for country_name, named in PLACES.items()
     if named == country
 }
 _AROUND_A_PLACE = re.compile(
@@ -88,4 +89,4 @@ def _standard(text: str) -> str:
     words = [word for word in re.findall(r"\d+(?:\.\d+)*|[^\W\d_]+|[$€£¥%<>+]", text) if word != "the"]
     bare = _AROUND_A_PLACE.sub("", " ".join(words))
     # `non-exclusive` is also written `nonexclusive`.
-    return _PLACES.get(bare) or re.sub(r"(?<!\d) | (?!\d)", "", bare)
+    return PLACES.get(bare) or re.sub(r"(?<!\d) | (?!\d)", "", bare)

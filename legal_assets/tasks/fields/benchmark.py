@@ -18,10 +18,20 @@ from legal_assets.tasks.custom.data_files import data_files, refuse_namesakes
 from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.custom.names import task_split_of
 from legal_assets.tasks.custom.task_files import YAML_SUFFIXES, read_task_file, task_file_beside
-from legal_assets.tasks.fields import cuad, versions
+from legal_assets.tasks.fields import versions
+from legal_assets.tasks.fields.altered.copies import (
+    RECIPE_KIND,
+    RECIPE_SUFFIX,
+    altered_copies,
+    read_recipe,
+    recipe_among,
+)
+from legal_assets.tasks.fields.altered.export import export_copies
+from legal_assets.tasks.fields.altered.maker import MAKER
 from legal_assets.tasks.fields.columns import cell_value
 from legal_assets.tasks.fields.items import ReviewTable, read_items
 from legal_assets.tasks.fields.task import FieldsTask
+from legal_assets.tasks.hooks import Exporter, QuestionMaker
 from legal_assets.tasks.registry import benchmarks
 
 # A table with one of these is a list of questions or of answers, even if each row names a contract.
@@ -41,9 +51,11 @@ class ReviewTables(Benchmark):
 
     @property
     def reader_version(self) -> str:
-        return versions.READER.value
+        return f"{versions.READER.value}+{versions.ALTERED_COPIES.value}"
 
     def recognise(self, candidate: Candidate) -> Recognition | None:
+        if candidate.path.suffix == RECIPE_SUFFIX and read_recipe(candidate.path):
+            return Recognition(RECIPE_KIND)
         if (definition := _definition(candidate.path)) is None:
             return None
         reviews = _local_reviews(definition)
@@ -58,12 +70,12 @@ class ReviewTables(Benchmark):
             raise InputError(candidate.path, cause)
         needed = [definition.path, *(place for places in definition.data.values() for place in places)]
         needed += (path for review in reviews for path in review.paths_in(review.document_column).values())
-        if any(review.is_published for review in reviews):
-            needed += filter(Path.is_file, [definition.path.with_name(cuad.DESCRIPTIONS)])
         feeds = tuple(TaskSplit(definition.name, split) for split in definition.data)
         return Recognition("review_table", feeds, tuple(dict.fromkeys(map(str, needed))))
 
     def read(self, wanted: TaskSplit, sources: Sequence[Source]) -> ItemSet:
+        if recipe := recipe_among(wanted, sources):
+            return altered_copies(self.read(recipe.original, sources), recipe)
         feeding = [source for source in sources if wanted in source.feeds]
         definitions = filter(None, (_definition(source.path) for source in feeding))
         claims = {each.path: each for each in definitions if each.name == wanted.task}
@@ -75,10 +87,16 @@ class ReviewTables(Benchmark):
         split = wanted.split if wanted.split in definition.data else next(iter(definition.data))
         paths = data_files(definition, split, feeding)
         refuse_namesakes(wanted.task, [*(other.path for other in others if other.path not in paths), definition.path])
-        return read_items([_review(definition, path) for path in paths])
+        return read_items([ReviewTable.open(definition, path) for path in paths])
 
     def task(self, name: str, settings: Mapping[str, Any]) -> Task:
         return FieldsTask(name, settings)
+
+    def exporters(self) -> Mapping[str, Exporter]:
+        return {"altered-contracts": export_copies}
+
+    def question_maker(self) -> QuestionMaker:
+        return MAKER
 
 
 def _definition(path: Path) -> Definition | None:
@@ -98,8 +116,6 @@ def _definition(path: Path) -> Definition | None:
             return None
         for table in _local_tables(definition)[:1]:
             names = definition.header(table, _is_any_header)
-            if cuad.is_master_clauses(names) and not definition.task_file:
-                return cuad.cuad_definition(table, names)
             if not (find_key(names, *_NOT_FIELDS) or is_plain_header(names)):
                 return definition if _names_contracts(definition, table, names) else None
     return None
@@ -127,13 +143,8 @@ def _local_tables(definition: Definition) -> list[Path]:
     return [Path(place) for places in definition.data.values() for place in places if Path(place).is_file()]
 
 
-def _review(definition: Definition, path: Path) -> ReviewTable:
-    is_cuad = definition.settings.kind and not definition.task_file
-    return cuad.cuad_table(definition) if is_cuad else ReviewTable.open(definition, path)
-
-
 def _local_reviews(definition: Definition) -> list[ReviewTable]:
-    return [_review(definition, path) for path in _local_tables(definition)]
+    return [ReviewTable.open(definition, path) for path in _local_tables(definition)]
 
 
 def _answers_a_task_beside(sheet: ReviewTable) -> bool:

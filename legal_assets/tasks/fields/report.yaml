@@ -11,7 +11,13 @@ metrics:
   missed_rate: Missed values
   invented_rate: Invented values
   passage_found_rate: Passages found in the contract
+  follows_document_rate: Answers that follow an altered contract
+  old_answer_rate: Answers that are the original contract's
+printed: [follows_document_rate, old_answer_rate]
 answer_notes:
+  Altered: >-
+    SELECT model, task, split, item_id, min(alteration || '. The original had: ' || old_answer) AS note
+    FROM altered_results GROUP BY ALL
   Outcome: >-
     SELECT model, task, split, item_id, string_agg(DISTINCT outcome, ', ' ORDER BY outcome) AS note
     FROM field_results GROUP BY ALL

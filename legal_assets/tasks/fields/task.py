@@ -14,6 +14,7 @@ from legal_assets.scoring.quotes import QuoteStatus
 from legal_assets.scoring.values import ValueType
 from legal_assets.tasks.base import Task
 from legal_assets.tasks.fields import versions
+from legal_assets.tasks.fields.altered.scorer import ALTERED, FollowsDocument
 from legal_assets.tasks.fields.cells import Field, field_of
 from legal_assets.tasks.fields.outcomes import Finding, Outcome, outcome_of, read_finding
 from legal_assets.tasks.fields.windows import read_in_windows
@@ -50,6 +51,7 @@ class FieldsTask(Task):
         self.name = name
         self._settings = settings
         self._last: tuple[Item, Response, Finding, Outcome] | None = None
+        self.scorers = [FollowsDocument(self.judged)] if settings.get(ALTERED) else []
 
     @property
     def prompt_version(self) -> str:

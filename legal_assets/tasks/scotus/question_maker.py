@@ -5,10 +5,14 @@ from pathlib import Path
 from legal_assets.core.errors import InputError
 from legal_assets.store.partitions import Draft
 from legal_assets.store.store import Store
-from legal_assets.tasks.hooks import Ask, QuestionMaker, Recipe
-from legal_assets.tasks.scotus.dialogues import build_dialogues, dialogues_fingerprint
-from legal_assets.tasks.scotus.generation.question_store import build_generated_questions, drop_orphaned_questions
-from legal_assets.tasks.scotus.kinds import INTENTION
+from legal_assets.tasks.hooks import Ask, IsGiven, QuestionMaker, Recipe
+from legal_assets.tasks.scotus.dialogues import build_dialogues, dialogues_fingerprint, stored_transcripts
+from legal_assets.tasks.scotus.generation.question_store import (
+    build_generated_questions,
+    drop_orphaned_questions,
+    summary_of_questions,
+)
+from legal_assets.tasks.scotus.kinds import INTENTION, KINDS
 from legal_assets.tasks.scotus.transcripts.reading import TRANSCRIPT_KINDS, read_transcript
 
 
@@ -36,6 +40,12 @@ class TranscriptQuestions(QuestionMaker):
 
     def generate(self, store: Store, recipe: Recipe, ask: Ask) -> Draft:
         return build_generated_questions(store, recipe, ask)
+
+    def tasks(self, store: Store, is_given: IsGiven) -> list[str]:
+        return list(KINDS) if any(map(is_given, stored_transcripts(store))) else []
+
+    def summary(self, store: Store) -> Draft:
+        return summary_of_questions(store)
 
     def drop_orphans(self, store: Store) -> bool:
         return drop_orphaned_questions(store)

@@ -13,6 +13,7 @@ from legal_assets.core.records import Document, Response
 from legal_assets.files.candidate import Candidate
 from legal_assets.scoring.values import ValueType
 from legal_assets.tasks.base import Source
+from legal_assets.tasks.cuad import master_clauses
 from legal_assets.tasks.fields.benchmark import BENCHMARK
 from legal_assets.tasks.fields.cells import Field, cell_item
 from legal_assets.tasks.fields.task import FieldsTask
@@ -179,7 +180,7 @@ def test_a_passage_gets_its_page_and_span_from_a_systems_sources():
 
 
 def test_the_real_table_gives_every_cell_and_its_own_answers_are_all_right(data):
-    found = read(data / "contracts" / "master_clauses.csv")
+    found = master_clauses.read(data / "contracts" / "master_clauses.csv")
     assert (len(found.items), found.problems) == (40 * 41, [])
     task = FieldsTask("cuad", found.settings)
     replies = (

@@ -16,7 +16,7 @@ from legal_assets.store.partitions import Draft, Key
 from legal_assets.store.problems import problem_table
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
-from legal_assets.tasks.hooks import Ask, Recipe
+from legal_assets.tasks.hooks import GENERATED_QUESTIONS, Ask, Recipe
 from legal_assets.tasks.scotus.dialogues import stored_transcripts
 from legal_assets.tasks.scotus.generation.argument import Argument
 from legal_assets.tasks.scotus.generation.generator import Generator, GeneratorFailure
@@ -25,7 +25,6 @@ from legal_assets.tasks.scotus.kinds import INTENTION, KINDS, PREDICTION, Kind
 from legal_assets.tasks.scotus.transcripts.transcript import Transcript
 from legal_assets.tasks.stored import shows_sample
 
-ASSET = "generated_questions"
 _NAMES_SHOWN = 3
 
 
@@ -43,7 +42,8 @@ class _Outcome:
 
 
 def build_generated_questions(store: Store, recipe: Recipe, ask: Ask) -> Draft:
-    transcripts = [each for each in stored_transcripts(store).values() if not recipe.cases or each.case in recipe.cases]
+    given = (each for path, each in stored_transcripts(store).items() if recipe.is_given(path))
+    transcripts = [each for each in given if not recipe.cases or each.case in recipe.cases]
     kinds = [kind for task, kind in KINDS.items() if not recipe.tasks or task in recipe.tasks]
     outcome = _Outcome(list(_gaps(transcripts, kinds, recipe)))
     with store.home.lock("generation"):
@@ -61,8 +61,11 @@ def drop_orphaned_questions(store: Store) -> bool:
         return False
     with store.home.lock("generation"):
         _remove_orphans(store)
-        store.commit(_summary(store, _Outcome()))
     return True
+
+
+def summary_of_questions(store: Store) -> Draft:
+    return _summary(store, _Outcome())
 
 
 def _folder(store: Store) -> Path:
@@ -168,5 +171,5 @@ def _summary(store: Store, outcome: _Outcome) -> Draft:
         | {"rejected": json.dumps(stats.get("rejected")) if stats.get("generator") else None}
         for stats in [*filter(None, map(_stats, _files(store))), *outcome.empty]
     ]
-    tables = {ASSET: build_table(ASSET, rows), "problems": problem_table(outcome.problems)}
-    return Draft(ASSET, Key(), fingerprint(rows, outcome.problems), tables)
+    tables = {GENERATED_QUESTIONS: build_table(GENERATED_QUESTIONS, rows), "problems": problem_table(outcome.problems)}
+    return Draft(GENERATED_QUESTIONS, Key(), fingerprint(rows, outcome.problems), tables)

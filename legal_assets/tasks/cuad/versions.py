@@ -1,0 +1,6 @@
+"""The declared versions of this benchmark's code. Its results also have those of review tables."""
+
+from legal_assets.core.versions import Version
+
+READER = Version("cuad_reader", 1)
+SCORER = Version("cuad_scorer", 1)

@@ -1,0 +1,1 @@
+"""Altered copies of contracts, whose right answer is known by construction."""

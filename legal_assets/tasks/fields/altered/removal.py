@@ -1,0 +1,82 @@
+"""A contract without one of its clauses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from random import Random
+
+from legal_assets.core.records import Document, Item
+from legal_assets.scoring.quotes import QuoteStatus, look_up
+from legal_assets.tasks.fields.altered.edits import NOT_STATED, STILL_READABLE, Alteration, Edit, LeftOutError, cues
+
+_Span = tuple[int, int]
+
+# Not after an abbreviation or a clause's number, so a heading keeps its number. A page break ends no sentence.
+_SENTENCE_END = re.compile(
+    r"\.(?<=[a-z)\"”]{3}\.)(?<!Corp\.)\s+(?=[A-Z(\d\"“])|\.(?<=[A-Z]{3}\.)(?<!INC\.)\s+"
+    r"|\n(?<![a-z,]\n)(?<![a-z,] \n)\s*\n\s*(?![a-z\s])"
+)
+_NUMBERED = re.compile(r"(?i:section |article )?(?:\d+\.|\(\w{1,4}\)|[A-Za-z]\.\s)")
+# In characters: how much may go besides the marked passages.
+_MOST_BESIDES = 4000
+# A sentence with this share of a marked passage's pairs of words says much the same.
+_ALIKE = 0.4
+
+
+@lru_cache(maxsize=16)
+def _sentences(text: str) -> list[_Span]:
+    return list(pairwise([0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]))
+
+
+def _paragraphs(text: str) -> Iterator[_Span]:
+    starts = (
+        at for at, _ in _sentences(text)[1:] if _NUMBERED.match(text, at) or re.search(r"\n\s*$", text[at - 9 : at])
+    )
+    return pairwise([0, *starts, len(text)])
+
+
+def without_clause(item: Item, chance: Random) -> Alteration:
+    """A reviewer marks only a clause's core. So its paragraph goes, and every sentence with a word of its name."""
+    passages = [part for each in item.context.get("passages", ()) for part in each.split(" ... ") if part.strip()]
+    if not any(cue.search(passage) for cue in cues(item) for passage in passages):
+        raise LeftOutError(STILL_READABLE)
+    removed: dict[str, list[Edit]] = {}
+    for text, marked in _places(passages, item.documents).items():
+        named = [found.span() for cue in cues(item) for found in cue.finditer(text)]
+        gone = [*named, *_overlapping(_paragraphs(text), marked)]
+        removed[text] = [Edit(*sentence, "") for sentence in _overlapping(_sentences(text), gone)]
+    size = sum(edit.end - edit.start for edits in removed.values() for edit in edits)
+    if size > sum(map(len, passages)) + _MOST_BESIDES or 3 * size > sum(map(len, removed)):
+        raise LeftOutError(STILL_READABLE)
+    wordings = [_pairs_of_words(passage) for passage in passages]
+
+    def shows_old(text: str) -> bool:
+        """As the other party's half of a mutual clause would."""
+        left = (_pairs_of_words(text[start:end]) for start, end in _sentences(text))
+        return any(len(ours & theirs) > _ALIKE * len(ours) for theirs in left for ours in wordings)
+
+    return Alteration("clause removed", "", lambda text: removed.get(text, [Edit(0, len(text), "")]), shows_old)
+
+
+def _overlapping(spans: Iterator[_Span] | Sequence[_Span], others: Sequence[_Span]) -> list[_Span]:
+    return [(start, end) for start, end in spans if any(start < last and first < end for first, last in others)]
+
+
+def _places(passages: Sequence[str], documents: Sequence[Document]) -> dict[str, list[_Span]]:
+    """By each document's text, where the passages are in it."""
+    places: dict[str, list[_Span]] = {document.text: [] for document in documents}
+    for passage in passages:
+        if text := next((text for text in places if passage in text), None):
+            places[text].append((text.index(passage), text.index(passage) + len(passage)))
+            continue
+        found = look_up(passage, documents)
+        if found.status is not QuoteStatus.FOUND or not found.document or found.start is None or found.end is None:
+            raise LeftOutError(NOT_STATED)
+        places[found.document.text].append((found.start, found.end))
+    return places
+
+
+@lru_cache(maxsize=4096)
+def _pairs_of_words(text: str) -> frozenset[tuple[str, str]]:
+    return frozenset(pairwise(re.findall(r"[^\W\d_]+", text.casefold())))

@@ -1,0 +1,12 @@
+COMMENT ON VIEW altered_results IS 'Each answer on an altered copy of a contract, as `generate` makes them.';
+COMMENT ON COLUMN altered_results.model IS 'The model that answered.';
+COMMENT ON COLUMN altered_results.task IS 'The task.';
+COMMENT ON COLUMN altered_results.split IS 'The split of the task.';
+COMMENT ON COLUMN altered_results.item_id IS 'The item. It has the id of the cell that it was made from.';
+COMMENT ON COLUMN altered_results.document IS 'The original contract, as the review table names it.';
+COMMENT ON COLUMN altered_results.field IS 'The field whose answer was altered.';
+COMMENT ON COLUMN altered_results.alteration IS 'date, amount, duration, party, place or clause removed.';
+COMMENT ON COLUMN altered_results.old_answer IS 'The cell of the review table.';
+COMMENT ON COLUMN altered_results.new_answer IS 'What the copy says. Null where the clause was removed.';
+COMMENT ON COLUMN altered_results.given IS 'What the system said.';
+COMMENT ON COLUMN altered_results.verdict IS 'follows the document, old answer, or other.';
