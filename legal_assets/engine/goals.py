@@ -89,6 +89,8 @@ def _result_goals(
 def _why_ask_again(outputs: Partition, backend: Backend, afresh: bool) -> str | None:
     if afresh and not backend.is_versioned:
         return _NO_REVISION.format("it")
+    if afresh and backend.window_may_grow and outputs.meta["tally"]["truncated"]:
+        return "prompts were truncated, and the server may take longer ones now"
     # `reasoning_tokens: 0` and no such setting share their cached responses, so the identity does not tell them apart.
     tries = outputs.meta.get("most_replies", backend.most_replies)
     if tries != backend.most_replies and outputs.meta["tally"]["cut_off"]:

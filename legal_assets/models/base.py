@@ -102,6 +102,8 @@ class Backend(ABC):
     cache_scope = ""
     # True where it wraps each request that it sends in `self.meter.sending`. For another paid back end the run does.
     uses_meter = False
+    # True where a server's window decides what is truncated, so that a later run may get more of the prompt read.
+    window_may_grow = False
     # How many times one request's prompt can be paid for. `output_budget` covers all of these replies.
     most_replies = 1
 
@@ -141,6 +143,10 @@ class Backend(ABC):
     def reread(self, request: Request, cached: Response) -> Response | None:
         """A cached response as this release would give it, or None if the request must be asked again."""
         return cached
+
+    def with_more_room(self, request: Request, truncated: Response) -> Request:
+        """The request that finds out whether the window has grown, at the least cost if it has not."""
+        return request
 
     def caveats(self) -> list[str]:
         """Warnings to show at the start of a run, even one that the cache will answer."""

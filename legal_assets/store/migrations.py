@@ -23,6 +23,8 @@ compute_logs:
   class: NoOpComputeLogManager
 """
 _MOST_UNFINISHED = 0.05
+# Values of `finish_reason` that format 1 took for the normal end of a reply.
+_MISREAD_ENDINGS = frozenset({"network_error", "timeout", "sensitive", "refusal", "model_context_window_exceeded"})
 
 
 def _from_format_1(home: Home) -> None:
@@ -30,7 +32,7 @@ def _from_format_1(home: Home) -> None:
         mended = settings.read_bytes().replace(_OLD_EVENT_LOG, _EVENT_LOG).replace(_NO_LOGS, b"")
         with replacing(settings) as scratch:
             scratch.write_bytes(mended)
-    outdated = _mark_unfinished_reasoning(home)
+    outdated = _mark_unfinished_reasoning(home) | _mark_misread_endings(home)
     results = [partition for _, partition in _records(home, "metrics") if not partition.key.part]
     latest = {each.key.task: each.scorer_version for each in sorted(results, key=lambda each: each.scored_at)}
     older = {each.key: "the scorer changed" for each in results if each.scorer_version != latest[each.key.task]}
@@ -52,20 +54,31 @@ def _mark_unfinished_reasoning(home: Home) -> dict[Key, str]:
     return reasons
 
 
+def _mark_misread_endings(home: Home) -> dict[Key, str]:
+    reasons = {}
+    for path, outputs in _records(home, "outputs"):
+        replies = _replies(home, outputs) if outputs.meta["identity"]["backend"] == "openai" else []
+        if count := sum(ending in _MISREAD_ENDINGS for _, ending in replies):
+            reasons[outputs.key] = f"{count} replies that the server broke off were scored as whole answers"
+            write_json(path, asdict(replace(outputs, meta={**outputs.meta, "outdated": reasons[outputs.key]})))
+    return reasons
+
+
 def _unfinished_replies(home: Home, outputs: Partition) -> int:
+    return sum(
+        ends_in_reasoning(output) or (ending == "length" and not without_reasoning(output).strip())
+        for output, ending in _replies(home, outputs)
+    )
+
+
+def _replies(home: Home, outputs: Partition) -> list[tuple[str, str | None]]:
+    """Each one's text and `finish_reason`."""
     try:
         with pq.ParquetFile(home.root / outputs.files["outputs"]) as file:
             rows = file.read(["output", "detail"]).to_pylist()
     except (KeyError, OSError, pa.ArrowException):  # Damaged outputs are made again in any case.
-        return 0
-    return sum(
-        ends_in_reasoning(row["output"])
-        or (
-            json.loads(row["detail"] or "{}").get("finish_reason") == "length"
-            and not without_reasoning(row["output"]).strip()
-        )
-        for row in rows
-    )
+        return []
+    return [(row["output"], json.loads(row["detail"] or "{}").get("finish_reason")) for row in rows]
 
 
 def _records(home: Home, asset: str) -> list[tuple[Path, Partition]]:

@@ -66,6 +66,24 @@ def ask_here(backend: Backend, requests: Mapping[str, Request]) -> dict[str, Res
     return responses
 
 
+def _asked_with_more_room(
+    backend: Backend, requests: Mapping[str, Request], truncated: Mapping[str, Response], send: Send
+) -> dict[str, Response]:
+    """One request finds out whether the server now reads more. Only then are the others asked again."""
+
+    def ask(keys: Collection[str]) -> dict[str, Response]:
+        replies = send(backend, {key: backend.with_more_room(requests[key], truncated[key]) for key in keys})
+        return {key: reply for key, reply in replies.items() if reply.status is not Status.FAILED}
+
+    # The one that lost the largest share is the surest to gain from any growth.
+    probe = min(truncated, key=lambda key: truncated[key].prompt_tokens / (len(plain_text(requests[key])) or 1))
+    fresh, others = ask([probe]), truncated.keys() - {probe}
+    has_grown = any(
+        not each.truncated or each.prompt_tokens > truncated[probe].prompt_tokens for each in fresh.values()
+    )
+    return fresh | ask(others) if has_grown and others else fresh
+
+
 def answer_requests(
     backend: Backend,
     requests: Sequence[Request],
@@ -73,23 +91,31 @@ def answer_requests(
     use_cache: bool = True,
     not_from_cache: Collection[str] = (),
     send: Send = ask_here,
+    may_improve: bool = True,
 ) -> list[Answer]:
-    """`not_from_cache` holds the keys of single requests that are asked again."""
+    """`not_from_cache` holds the keys of single requests that are asked again.
+
+    Without `may_improve`, a stored reply to a truncated prompt is used although the server might now read more.
+    """
     requests = [as_taken(backend, request) for request in requests]
     keys = cache_keys(backend, requests)
     cacheable = {key: each for key, each in zip(keys, requests, strict=True) if use_cache and key not in not_from_cache}
     responses = cached_responses(backend, cacheable)
     first_asker: dict[str, int] = {}
-    if lacking := set(keys) - responses.keys():
+    truncated = {key: each for key, each in responses.items() if each.truncated}
+    truncated = truncated if may_improve and backend.window_may_grow else {}
+    if (lacking := set(keys) - responses.keys()) or truncated:
         # A second run of the same model waits here and then finds the first one's responses, instead of paying again.
         waiting = f"Waiting for another run that is asking {backend.spec.name}."
         with backend.home.lock(f"model-{fingerprint(backend.identity())}", waiting):
             responses |= cached_responses(backend, {key: cacheable[key] for key in lacking & cacheable.keys()})
-            for index, key in enumerate(keys):
-                if key not in responses:
-                    first_asker.setdefault(key, index)
-            if first_asker:
-                responses |= send(backend, {key: requests[index] for key, index in first_asker.items()})
+            missing = {key: each for key, each in zip(keys, requests, strict=True) if key not in responses}
+            fresh = _asked_with_more_room(backend, cacheable, truncated, send) if truncated else {}
+            fresh |= send(backend, missing) if missing else {}
+        responses |= fresh
+        for index, key in enumerate(keys):
+            if key in missing or key in fresh:
+                first_asker.setdefault(key, index)
     no_reply = Response.failure("the back end gave no response")
     answers, paid_for = [], set()
     for index, key in enumerate(keys):

@@ -89,7 +89,14 @@ class ModelPool:
             elif response_cache(backend).count():
                 self.resumed.append(backend.spec.name)
         send = _refuse if self.unattended and not backend.may_run_unattended else self._send
-        answers = answer_requests(backend, requests, use_cache=use_cache, not_from_cache=not_from_cache, send=send)
+        answers = answer_requests(
+            backend,
+            requests,
+            use_cache=use_cache,
+            not_from_cache=not_from_cache,
+            send=send,
+            may_improve=not self.unattended,
+        )
         self._is_capped |= self.budget.cap_usd is not None and any(
             each.response.status is Status.FAILED for each in answers
         )

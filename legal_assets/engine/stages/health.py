@@ -116,7 +116,7 @@ def _findings(counts: Counter[str], total: int, task: Task, scores: Partition) -
         # What a server leaves out is not known. A local model keeps the instruction, the question and the options.
         by_server = scores.meta.get("paid") and not task.has_official_limits
         advice = (
-            "Raise the server's context size, such as `num_ctx` in Ollama."
+            "Raise the server's context size (OLLAMA_CONTEXT_LENGTH for Ollama), and run again."
             if by_server
             else "Use a model with a longer context."
         )

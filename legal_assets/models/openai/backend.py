@@ -13,7 +13,7 @@ from legal_assets.models.base import Backend, Identity, ModelSpec, parse_setting
 from legal_assets.models.openai.dispatch import Schedule, as_they_finish
 from legal_assets.models.openai.endpoint import chat_endpoint, key_variable, read_key
 from legal_assets.models.openai.prefixes import Prefixes
-from legal_assets.models.openai.replies import read_again
+from legal_assets.models.openai.replies import CUTS, read_again
 from legal_assets.models.openai.room import MAY_BE_REASONING, Room
 from legal_assets.models.openai.server import Server
 from legal_assets.models.openai.settings import TRANSPORT, ServerSettings
@@ -28,6 +28,7 @@ class OpenAICompatible(Backend):
     paid = True
     takes = frozenset({"system", "messages", "sampling"})
     uses_meter = True
+    window_may_grow = True
 
     def __init__(self, spec: ModelSpec, home: Home) -> None:
         super().__init__(spec, home)
@@ -61,13 +62,18 @@ class OpenAICompatible(Backend):
             response = replace(response, detail={k: v for k, v in response.detail.items() if k != MAY_BE_REASONING})
         return response if self.settings.price or response.cost_usd else replace(response, cost_usd=None)
 
+    def with_more_room(self, request: Request, truncated: Response) -> Request:
+        # A rejected try costs nothing, so it fails rather than be cut as far as before.
+        cuts = truncated.detail.get(CUTS)
+        return replace(request, extra={**request.extra, CUTS: cuts - 1}) if cuts else request
+
     def caveats(self) -> list[str]:
         # With no key, OpenAI cannot be what is meant, so the stored replies may be used.
         if (variable := key_variable(self.settings)) and read_key(variable):
             self.server.refuse_unnamed()
         # Here too, because a run that the cache answers never reaches `answer`.
         self.server.note_as_latest()
-        return [*self.server.change_of_address()]
+        return self.server.change_of_address()
 
     def spec_for_workers(self) -> ModelSpec:
         """Each worker may ask a server of its own, and together they stand for this one."""

@@ -16,7 +16,14 @@ from legal_assets.models.openai.dialect import Dialect
 from legal_assets.models.openai.endpoint import Endpoint, key_variable
 from legal_assets.models.openai.faults import Fault
 from legal_assets.models.openai.metering import MeteredChat
-from legal_assets.models.openai.replies import as_reasoning, opens_with_answer, read_completion, refusal, written_reply
+from legal_assets.models.openai.replies import (
+    CUTS,
+    as_reasoning,
+    opens_with_answer,
+    read_completion,
+    refusal,
+    written_reply,
+)
 from legal_assets.models.openai.room import MAY_BE_REASONING, ROOM, Room, has_reasoned
 from legal_assets.models.openai.server import Server
 from legal_assets.models.openai.settings import ServerSettings
@@ -34,6 +41,7 @@ class _Question:
     bills: list[Bill] = field(default_factory=list)
     # The largest budget that a reply has used up.
     used_up: int = 0
+    cuts: int = 0
 
 
 class ChatClient:
@@ -60,7 +68,9 @@ class ChatClient:
         except CapReached as reached:
             response = Response.failure(str(reached))
         cost = sum(bill.cost_usd or 0.0 for bill in question.bills) if self._settings.price else None
-        return replace(response, truncated=response.truncated or question.asked is not request, cost_usd=cost)
+        if question.cuts:
+            response = replace(response, truncated=True, detail={**response.detail, CUTS: question.cuts})
+        return replace(response, cost_usd=cost)
 
     def _with_room_to_reason(self, question: _Question) -> Response:
         room, step = self._room, self._room.first
@@ -121,9 +131,9 @@ class ChatClient:
                     return None
             elif reply.is_too_long:
                 self._check_window(reply, budget)
-                if (shorter := _shortened(question.asked)) is None:
+                if question.cuts == question.asked.extra.get(CUTS) or not (shorter := _shortened(question.asked)):
                     return Response.failure(cause)
-                question.asked = shorter
+                question.asked, question.cuts = shorter, question.cuts + 1
             elif reply.rejects_budget:
                 return Response.failure(f"lower --max-tokens or reasoning_tokens: {cause}")
             elif adapted := dialect.without(reply, body):

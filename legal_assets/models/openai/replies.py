@@ -28,6 +28,8 @@ from legal_assets.scoring.reasoning import split_reasoning
 # With less than this on all letters together, the model is about to write something else, such as `**` or `Answer`.
 _LEAST_PROBABILITY_OF_LETTERS = 0.05
 _OPENING = re.compile(r"(?i)[\s*#]*(?:(?:answer|antwort|réponse|(?:正确)?答案)[* ]*[:：][\s*]*)?([^\n.,:;)。，：；]*)")
+# In a response's detail, how often its prompt was shortened. In a request's `extra`, how often it may be.
+CUTS = "cuts"
 _REFUSED = "refused"
 _STILL_REASONING = (
     "the output budget ran out before any answer; raise reasoning_tokens in models.yaml or --max-tokens, "

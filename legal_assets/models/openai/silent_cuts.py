@@ -31,6 +31,6 @@ def with_silent_cut(response: Response, request: Request, *, is_ollama: bool) ->
         return replace(response, truncated=True) if likely else response
     cause = (
         f"the server read only {reported:,} tokens of a longer prompt; raise its context size "
-        "(OLLAMA_CONTEXT_LENGTH for Ollama), and give the model a new `revision` in models.yaml"
+        "(OLLAMA_CONTEXT_LENGTH for Ollama), and run again"
     )
     return replace(response, truncated=True, error=cause if response.status is Status.OK else response.error)

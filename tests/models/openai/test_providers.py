@@ -13,6 +13,7 @@ from legal_assets.models.meter import Budget, Meter
 from legal_assets.models.openai import connection
 from legal_assets.models.openai.connection import FIRST_WAIT_SECONDS
 from legal_assets.models.openai.faults import Fault
+from legal_assets.store.migrations import MIGRATIONS
 from tests.mock_openai import KEY, Reply, choice, completion, error, writing
 
 PRICE = {"input": 2, "cached_input": 0.5, "cache_write": 2.5, "output": 10}
@@ -274,3 +275,42 @@ def test_concurrency_falls_until_the_requests_fit_into_the_server_together(serve
     assert len(server.calls) == 12
     server.reply = lambda call: crowded
     assert dict(model.answer([writing()]))[0].status is Status.FAILED
+
+
+def test_truncated_prompts_are_asked_again_once_the_server_takes_more_and_cost_nothing_before(server, ask):
+    requests = [replace(writing(), prompt=Prompt(context="x" * 900, tail=str(number))) for number in range(4)]
+    for window, paid, truncated in ((500, 4, True), (500, 0, True), (700, 4, True), (1000, 4, False), (1000, 0, False)):
+        server.calls.clear()
+        server.reply = lambda call, window=window: (
+            completion(str(window), usage=(len(call.prompt), 1))
+            if len(call.prompt) <= window
+            else error(400, "prompt is too long")
+        )
+        assert {(each.output, each.truncated) for each in ask(requests)} == {(str(window), truncated)}
+        assert sum(call.status == 200 for call in server.calls) == paid
+
+
+def test_a_run_after_ollamas_context_was_raised_gives_the_true_score(server, study):
+    def ollama(window):
+        reply = completion("A" if window > 6000 else "B", usage=(min(window, 6100), 1))
+        return lambda call: Reply(200, reply.body | {"system_fingerprint": "fp_ollama"})
+
+    questions = {number: f"{number} " + "lease " * 6000 for number in range(3)}
+    study.write("legal_ptp", 3, questions=questions, answers=dict.fromkeys(questions, "A"))
+    score = "SELECT value FROM metrics WHERE metric = 'score' AND protocol = 'official'"
+    for window, asked, right in ((4096, 3, False), (4096, 4, False), (8192, 7, True)):
+        server.reply = ollama(window)
+        study.run("openai:m")
+        assert (len(server.calls), study.rows(score)[0][0] > 0) == (asked, right)
+
+
+def test_an_old_result_with_a_reply_that_the_server_broke_off_is_made_again(server, study):
+    study.write("legal_ptp", 3)
+    server.reply = lambda call: completion("A", finish_reason="network_error" if call.number == 1 else "stop")
+    with pytest.MonkeyPatch.context() as as_released:
+        as_released.setattr("legal_assets.models.openai.completion.FAULTY_ENDINGS", frozenset())
+        as_released.setattr("legal_assets.models.openai.metering.is_answer", lambda *_: True)
+        study.run("openai:m")
+    MIGRATIONS[1](study.home)
+    study.run("openai:m")
+    assert [call.prompt for call in server.calls[3:]] == [server.calls[0].prompt]
