@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -31,8 +32,8 @@ def _build(folder: Path) -> Home:
         for copy in range(_COPIES):
             model = f"{result.key.model.removeprefix('baseline:')}-{copy}"
             renamed = {name: _renamed(table, model) for name, table in tables.items()}
-            meta = {**result.meta, "base_model": model}
-            store.commit(Draft("metrics", result.key._replace(model=model), model, renamed, meta, pinned))
+            facts = replace(result.facts, asking=replace(result.asking, base_model=model))
+            store.commit(Draft("metrics", result.key._replace(model=model), model, renamed, facts, pinned))
     store.publish()
     return store.home
 

@@ -17,7 +17,7 @@ from legal_assets.files.json_files import read_json
 from legal_assets.scoring.counts import HEADLINE, Protocol
 from legal_assets.store.partitions import Partition
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import GRADING, streamed_items
+from legal_assets.tasks.stored import streamed_items
 
 _MARK = "legal-assets baseline"
 # Another machine may compute the last digits differently.
@@ -61,7 +61,7 @@ class TaskScores(_Record):
         return cls(
             task=result.key.task,
             split=result.key.split,
-            judges=sorted(result.meta.get(GRADING, {}).get("judges", [])),
+            judges=sorted(result.judges),
             score=round(fmean([value or 0.0 for value in headline] or [0.0]), DECIMALS),
             items=dict(sorted(items.items())),
         )

@@ -227,7 +227,7 @@ def _add_task(
     caveats = [*(f"the result of {key.model} is incomplete ({incomplete[key]})" for key in keys), *left_out]
     comparison.warnings += [f"{where}: {caveat}." for caveat in caveats]
     contrast = pairing.contrast()
-    gap = _gap(pairing.a.result.meta["leaderboard"], where, contrast, complete=not caveats)
+    gap = _gap(pairing.a.result.dataset.leaderboard, where, contrast, complete=not caveats)
     comparison.tasks.append(replace(gap, flips=pairing.flips()) if flips else gap)
     return contrast
 

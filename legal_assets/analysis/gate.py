@@ -250,7 +250,7 @@ def _total_scores(
     store: Store, model: str, own: Mapping[TaskSplit, Partition], protocol: Protocol
 ) -> dict[TaskSplit, float | None]:
     scores = {(row["benchmark"], row["split"]): row["score"] for row in query(store.home, _TOTALS, [model, protocol])}
-    boards = dict.fromkeys((result.meta["leaderboard"], where.split) for where, result in own.items())
+    boards = dict.fromkeys((result.dataset.leaderboard, where.split) for where, result in own.items())
     return {TaskSplit(f"total of {board}", split): scores.get((board, split)) for board, split in boards}
 
 

@@ -12,7 +12,6 @@ from legal_assets.scoring.counts import Protocol
 from legal_assets.scoring.intervals import RESAMPLES
 from legal_assets.scoring.paired import SIGNIFICANCE
 from legal_assets.store.partitions import Partition
-from legal_assets.tasks.stored import GRADING
 
 _HASH_DIGITS = 12
 _LONGEST_VALUE = 200
@@ -49,25 +48,25 @@ def _described(facts: Iterable[tuple[str, str]]) -> str:
 
 
 def _task_facts(result: Partition) -> str:
-    versions = {name: result.meta[f"{name}_version"] for name in ("dataset", "prompt")}
+    versions = {"dataset": result.asking.dataset_version, "prompt": result.asking.prompt_version}
     versions["scorer"] = result.scorer_version
     named = (f"{name} {_short(value)}" for name, value in versions.items() if value)
-    return ", ".join([f"{result.meta['askable']:,} items", *named])
+    return ", ".join([f"{result.dataset.askable:,} items", *named])
 
 
 def _model_facts(result: Partition) -> str:
-    identity, options = result.meta["identity"], _options(result)
-    chosen = options.shaping() | ({"limit": options.limit} if result.meta["limited"] else {})
+    identity, options = result.asking.identity, _options(result)
+    chosen = options.shaping() | ({"limit": options.limit} if result.asking.limited else {})
     chosen |= {"seed": options.seed} if options.samples > 1 or options.temperature or options.fewshot else {}
     chosen |= {"fewshot": 0} if chosen.pop("no_examples", False) else {}
-    chosen = {name: value for name, value in chosen.items() if name not in result.meta.get("unused_options", ())}
-    chosen |= {"judges": result.meta[GRADING]["judges"]} if GRADING in result.meta else {}
+    chosen = {name: value for name, value in chosen.items() if name not in result.asking.unused_options}
+    chosen |= {"judges": result.judges} if result.grading is not None else {}
     revision = [f"revision {_short(identity['revision'])}"] if identity["revision"] else []
     return ", ".join([*revision, *_settings((identity["settings"] or {}) | chosen)]) or "default settings"
 
 
 def _options(result: Partition) -> RunOptions:
-    return result.options.over(result.meta.get("entry_options", {}))
+    return result.options.over(result.asking.entry_options)
 
 
 def _settings(settings: Mapping[str, Any]) -> list[str]:

@@ -20,7 +20,7 @@ from legal_assets.scoring.paired import Contrast, Scoring, contrast_of, weighted
 from legal_assets.store.partitions import Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import IMPORTED_SPLIT
-from legal_assets.tasks.stored import GRADING, PINNED_ITEMS, scorecard_of, streamed_items
+from legal_assets.tasks.stored import PINNED_ITEMS, scorecard_of, streamed_items
 
 # An item's id and its mode. Where one mode is compared it is None, so that this mode pairs with any other.
 Asked = tuple[str, int | None]
@@ -130,7 +130,7 @@ def changed_items(store: Store) -> Iterator[tuple[str, str, str, str]]:
     stored = store.all("metrics")
     for items in store.all("items"):
         results = (each for each in stored if each.key.task_split == items.key.task_split)
-        older = [each for each in results if each.meta["dataset_version"] != items.version and not each.damaged_files]
+        older = [each for each in results if each.asking.dataset_version != items.version and not each.damaged_files]
         now = _contents(store, items) if older and not items.damaged_files else {}
         for result in older:
             for item_id, content in _contents(store, result).items():
@@ -140,10 +140,9 @@ def changed_items(store: Store) -> Iterator[tuple[str, str, str, str]]:
 
 def judged_differently(a: Partition, b: Partition) -> str | None:
     """Why the two results cannot be compared, if they were not graded alike. It ends with `SAME_JUDGE`."""
-    gradings = [each.meta.get(GRADING, {}) for each in (a, b)]
-    if gradings[0].get("version") == gradings[1].get("version"):
+    if (a.grading and a.grading.version) == (b.grading and b.grading.version):
         return None
-    first, second = (", ".join(each.get("judges", ["no judge"])) for each in gradings)
+    first, second = (", ".join(each.judges) or "no judge" for each in (a, b))
     return (
         f"On {a.key.task_split}, {a.key.model} was graded by {first} and {b.key.model} by {second}, "
         f"so their scores cannot be compared. {SAME_JUDGE}"
@@ -180,7 +179,7 @@ class Pairing:
         if a.result.key.split == IMPORTED_SPLIT:
             same = _same_questions(a, b, shared)
             return cls(a, b, same, None, len(shared) - len(same))
-        if a.result.meta["dataset_version"] == b.result.meta["dataset_version"]:
+        if a.result.asking.dataset_version == b.result.asking.dataset_version:
             return cls(a, b, shared, None)
         # An id survives an edit of its question, so the content decides what is the same item.
         edited = {item_id for item_id, _ in shared if a.contents[item_id] != b.contents[item_id]}

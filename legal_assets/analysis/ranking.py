@@ -19,7 +19,6 @@ from legal_assets.scoring.independent import independent_sum
 from legal_assets.scoring.intervals import NO_SPREAD, Estimate, weighted_estimate
 from legal_assets.store.partitions import Partition, Selection
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import GRADING
 
 NO_VARIANT = "(no variant)"
 _REVIEW_METHODS = (
@@ -148,8 +147,8 @@ def rank(
             if len(estimates) == len(parts):
                 is_reviewed = bool(keys.keys() & reviewed.keys())
                 combine = independent_sum if is_reviewed or (total and total.is_folder) else weighted_estimate
-                meta, found = own[next(iter(parts))].meta, combine(estimates)
-                names = model, meta.get("base_model") or model, meta.get("variant")
+                asking, found = own[next(iter(parts))].asking, combine(estimates)
+                names = model, asking.base_model or model, asking.variant
                 yield Standing(
                     *names, found.value, found.low, found.high, not keys.keys() & unranked, reviewed=is_reviewed
                 )
@@ -166,12 +165,12 @@ def rank(
 def _repeats(models: Sequence[str], results: Sequence[Partition]) -> list[list[str]]:
     facts: dict[str, list[tuple[object, object]]] = {model: [] for model in models}
     for result in sorted(results, key=lambda each: each.key):
-        meta = result.meta
-        options = result.options.over(meta.get("entry_options", {})).model_dump(mode="json", exclude={"model_settings"})
-        settings = dict(meta["identity"]["settings"] or {})
+        asking = result.asking
+        options = result.options.over(asking.entry_options).model_dump(mode="json", exclude={"model_settings"})
+        settings = dict(asking.identity["settings"] or {})
         seeds = options.pop("seed"), settings.pop("seed", None)
-        versions = [meta["dataset_version"], meta["prompt_version"], meta.get(GRADING, {}).get("version")]
-        made_by = meta.get("base_model") or result.key.model, meta["identity"] | {"settings": settings}
+        versions = [asking.dataset_version, asking.prompt_version, result.grading and result.grading.version]
+        made_by = asking.base_model or result.key.model, {**asking.identity, "settings": settings}
         facts[result.key.model].append(([result.key.task_split, versions, made_by, options], seeds))
     by_rest: dict[str, dict[str, str]] = defaultdict(dict)
     found: dict[str, list[str]] = defaultdict(list)

@@ -56,7 +56,7 @@ def results_of(
 
 def matching_models(store: Store, names: Sequence[str]) -> list[str]:
     """A name that has no result of its own stands for its variants, or for the models that it matches as a glob."""
-    bases = {result.key.model: result.meta.get("base_model") for result in store.all("metrics")}
+    bases = {result.key.model: result.asking.base_model for result in store.all("metrics")}
     found = []
     for name in names:
         matches = (model for model in sorted(bases) if bases[model] == name or fnmatchcase(model, name))
@@ -77,7 +77,7 @@ def on_older_items(store: Store) -> list[Partition]:
         result
         for result in store.all("metrics")
         # An imported result has no prompt version, and brings its own items.
-        if result.meta["prompt_version"] and result.meta["dataset_version"] != versions.get(result.key.task_split)
+        if result.asking.prompt_version and result.asking.dataset_version != versions.get(result.key.task_split)
     ]
 
 

@@ -103,7 +103,7 @@ class Run:
         """The metrics of limited runs that left a fuller result in place. No table holds them."""
         store = Store(self.home)
         return [
-            row | {"complete": False, "base_model": each.meta["base_model"], "variant": each.meta["variant"]}
+            row | {"complete": False, "base_model": each.asking.base_model, "variant": each.asking.variant}
             for each in self._trials
             for row in store.rows(each, "metrics")
         ]
@@ -122,9 +122,9 @@ class Run:
         """For each result of a named model, the shares of its replies that were cut off, refused and so on."""
         store = Store(self.home)
         keys = (key for key in self.keys if key.model in self.named and not is_baseline(key.model))
-        found = ((key, result.meta.get("health")) for key in keys if (result := store.get("metrics", key)))
+        found = ((key, result.health) for key in keys if (result := store.get("metrics", key)))
         return [
-            {**labels_of(key), **health["shares"], "sound": health["sound"], "message": health["message"]}
+            {**labels_of(key), **health.shares, "sound": health.sound, "message": health.message}
             for key, health in found
             if health
         ]

@@ -53,6 +53,6 @@ def status(*, remote: bool = False, home: HomeArgument = None) -> Status:
     results = {result.key: result for result in stored.all("metrics")}
     orphaned = [key for key in results if store.get("metrics", key) is None or missing_plug_in(store, key)]
     current = sorted(results.keys() - {each.key for each in found.work})
-    unchecked = {key: _NO_REVISION.format(key.model) for key in current if not results[key].meta.get("versioned", True)}
+    unchecked = {key: _NO_REVISION.format(key.model) for key in current if not results[key].asking.versioned}
     files, problems = changed_files(stored, store), list(dict.fromkeys(problems))
     return Status(files, found.work, orphaned, len(current), problems, unchecked)

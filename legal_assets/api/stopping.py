@@ -155,7 +155,7 @@ def _results_in(store: Store, scope: Scope, models: Sequence[str]) -> list[Parti
         result
         for result in store.all("metrics")
         if selection.includes(result.key)
-        and (not scope.data or any(locations.covers(scope.data, file["path"]) for file in result.meta["input_files"]))
+        and (not scope.data or any(locations.covers(scope.data, file["path"]) for file in result.dataset.input_files))
     ]
 
 

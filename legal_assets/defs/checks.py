@@ -32,15 +32,14 @@ def _stored_problems(store: Store, asset: str) -> Iterator[Problem]:
 
 def _failed_requests(store: Store, asset: str) -> Iterator[Problem]:
     for outputs in store.all(asset):
-        if (tally := outputs.meta["tally"])["failed"]:
-            cause = f"{tally['failed']} of {tally['requests']} requests failed: {outputs.meta['first_error']}"
-            yield Problem(outputs.key.name, cause)
+        if outputs.asking.failure:
+            yield Problem(outputs.key.name, outputs.asking.failure)
 
 
 def _health(store: Store, asset: str) -> Iterator[Problem]:
     for result in store.all(asset):
-        if (health := result.meta.get("health")) and health["message"]:
-            yield Problem(result.key.name, health["message"], warning=health["sound"])
+        if (health := result.health) and health.message:
+            yield Problem(result.key.name, health.message, warning=health.sound)
 
 
 _CHECKS = {

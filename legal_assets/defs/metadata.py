@@ -15,7 +15,7 @@ from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.problems import stored_problems
 from legal_assets.store.store import Store
 from legal_assets.tasks.registry import question_maker
-from legal_assets.tasks.stored import GRADING, stored_sources, task_of
+from legal_assets.tasks.stored import stored_sources, task_of
 
 Metadata = dict[str, Any]
 
@@ -48,11 +48,11 @@ class Describer:
     def __call__(self, partition: Partition) -> Metadata:
         table = _MAIN_TABLE.get(partition.asset, partition.asset)
         found = self._scores(partition) if table == "metrics" else {}
-        if grading := partition.meta.get(GRADING):
-            found |= {"judges": ", ".join(grading["judges"]), "ungraded": grading["ungraded"]}
+        if grading := partition.grading:
+            found |= {"judges": ", ".join(grading.judges), "ungraded": grading.ungraded}
         if table == "grades":
             found["judges' requests"] = table_of(self._store.rows(partition, "gradings", _JUDGE_COLUMNS))
-        elif "tally" in partition.meta:
+        elif partition.asking.tally:
             found |= self._counts(partition)
         if partition.rows.get("problems"):
             found["problems"] = table_of(
@@ -69,13 +69,13 @@ class Describer:
         }
 
     def _counts(self, partition: Partition) -> Metadata:
-        tally = dict(partition.meta["tally"])
-        if partition.meta.get("outputs_run_id", partition.run_id) != self._run_id:
-            tally |= {"computed": 0, "cached": tally["requests"] - tally["failed"]}
+        tally = dict(partition.asking.tally)
+        if (partition.facts.scoring.outputs_run_id or partition.run_id) != self._run_id:
+            tally |= {"computed": 0, "cached": tally["requests"] - partition.asking.tally["failed"]}
         options = partition.options.model_dump(mode="json", exclude_defaults=True)
         return {
-            **{name: tally[name] for name in _COUNTS},
-            "cost_usd": "unknown" if tally.get("unpriced") else float(tally["cost_usd"]),
+            **{name: tally.get(name, 0) for name in _COUNTS},
+            "cost_usd": "unknown" if tally.get("unpriced") else float(tally.get("cost_usd", 0)),
             **({"options": options} if options else {}),
         }
 
@@ -84,15 +84,15 @@ class Describer:
         names = () if is_baseline(key.model) else task_of(result).baselines
         stored = filter(None, (self._store.get("metrics", key._replace(model=name)) for name in names))
         # A baseline on other items cannot be compared.
-        same = [each for each in stored if each.meta["dataset_version"] == result.meta["dataset_version"]]
+        same = [each for each in stored if each.asking.dataset_version == result.asking.dataset_version]
         official = [row for row in own if row["protocol"] == "official" and row["value"] is not None]
         found: Metadata = {"score": round(fmean(row["value"] for row in official), 2)} if official else {}
         if len(official) == 1 and official[0]["ci_low"] is not None:
             found |= {name: round(official[0][name], 2) for name in ("ci_low", "ci_high")}
         found["scores and baselines"] = table_of(_score_rows([*own, *(r for b in same for r in self._headline(b))]))
         notes = [
-            "It was run with a limit, so it is not complete." if result.meta["limited"] else None,
-            (result.meta.get("health") or {}).get("message"),
+            "It was run with a limit, so it is not complete." if result.asking.limited else None,
+            result.health.message if result.health else None,
         ]
         return found | ({"note": " ".join(filter(None, notes))} if any(notes) else {})
 

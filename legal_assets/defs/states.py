@@ -74,4 +74,4 @@ def item_states(store: Store, now: Store) -> dict[Key, State]:
 
 def why_unusable(store: Store, key: Key) -> str | None:
     items = require(store, "items", key)
-    return blocking_failure(store, items) if items.meta["askable"] else "without an item that can be asked"
+    return blocking_failure(store, items) if items.dataset.askable else "without an item that can be asked"

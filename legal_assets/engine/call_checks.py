@@ -21,7 +21,7 @@ from legal_assets.models.base import Backend, ModelSpec
 from legal_assets.models.registry import open_backend, remember_model
 from legal_assets.store.partitions import TRIAL, Key, Partition
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import GRADING, imported_copy, require, task_of
+from legal_assets.tasks.stored import imported_copy, require, task_of
 
 
 def check_models(home: Home, models: ModelPool, calls: Sequence[Call], max_cost: float | None) -> None:
@@ -75,7 +75,7 @@ def backend_problems(store: Store, backend: Backend, data: PreparedData) -> Iter
 def _refuse_if_imported(store: Store, model: str, data: PreparedData) -> None:
     """The imported outputs would otherwise be shown as this run's."""
     for items in data.datasets:
-        if imported_copy(store, items.meta["benchmark"], Key(*items.key.task_split, model)):
+        if imported_copy(store, items.dataset.benchmark, Key(*items.key.task_split, model)):
             cause = f"{model} holds imported outputs on {items.key.task_split}"
             raise ConfigError(f"{cause}. To run it too, add --variant NAME.")
 
@@ -141,19 +141,19 @@ def overtaken(after: Plan) -> Iterator[Problem]:
 
 
 def result_problems(store: Store, key: Key) -> Iterator[Problem]:
-    meta, where = require(store, "outputs", key).meta, key.name
+    asking, where = require(store, "outputs", key).asking, key.name
     task = task_of(result := require(store, "metrics", key))
     # Where a judge is needed, the result's health says so.
-    if task.takes_judge and not task.needs_judge and GRADING not in result.meta:
+    if task.takes_judge and not task.needs_judge and result.grading is None:
         yield Problem(str(key.task_split), OVERLAP_ONLY, warning=True)
-    if (health := result.meta.get("health")) and health["message"]:
-        incomplete = "" if health["sound"] else " The result is not complete."
-        yield Problem(where, health["message"] + incomplete, warning=not health["fails"])
-    if unrotated := meta.get("unrotated"):
+    if (health := result.health) and health.message:
+        incomplete = "" if health.sound else " The result is not complete."
+        yield Problem(where, health.message + incomplete, warning=not health.fails)
+    if unrotated := asking.unrotated:
         cause = 'an option points to others, as "Both A and B" and "All of the above" do'
         yield Problem(where, f"{len(unrotated)} items were not rotated, such as {unrotated[0]}: {cause}.", warning=True)
-    if doubt := meta.get("doubt"):
+    if doubt := asking.doubt:
         yield Problem(where, doubt)
-    if failed := meta["tally"]["failed"]:
-        cause = f"{failed} of {meta['tally']['requests']} requests failed, and the next run asks them again"
-        yield Problem(where, f"{cause}: {meta['first_error']}")
+    if failed := asking.tally["failed"]:
+        cause = f"{failed} of {asking.tally['requests']} requests failed, and the next run asks them again"
+        yield Problem(where, f"{cause}: {asking.first_error}")

@@ -11,7 +11,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
 
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.hashing import file_sha256, fingerprint
@@ -20,6 +19,7 @@ from legal_assets.engine import preparation
 from legal_assets.engine.kept_replies import KeptReplies
 from legal_assets.engine.stages import reviewing
 from legal_assets.store import catalog, garbage, history, locations, response_cache, spending
+from legal_assets.store.facts import InputFile
 from legal_assets.store.partitions import Partition
 from legal_assets.store.presence import Presence
 from legal_assets.store.rehearsal import Rehearsal
@@ -295,8 +295,8 @@ class Eraser:
                 yield f"{path} was put into the home by hand or with --output, and stays."
 
 
-def _inputs(partition: Partition) -> list[dict[str, Any]]:
-    return list(partition.meta.get("input_files", ()))
+def _inputs(partition: Partition) -> Sequence[InputFile]:
+    return partition.dataset.input_files
 
 
 def _is_task_file(source: Source) -> bool:

@@ -18,7 +18,7 @@ from legal_assets.engine.unattended import note_failure, standing_work
 from legal_assets.engine.verdicts import refresh_verdicts
 from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import GRADING, is_sealed, require
+from legal_assets.tasks.stored import is_sealed, require
 
 # Building a catalog takes longer than a quick model does, but a result should not wait for a slow one.
 _SECONDS_BEFORE_PUBLISHING = 5
@@ -116,7 +116,9 @@ def _can_be_scored(store: Store, work: Work) -> bool:
     outputs, grades = (store.get(stage, work.key) for stage in ("outputs", "grades"))
     if outputs is None or outputs.damaged_files:
         return False
-    return grades is None or (not grades.damaged_files and grades.meta[GRADING]["outputs"] == outputs.version)
+    return grades is None or (
+        not grades.damaged_files and grades.grading is not None and grades.grading.outputs == outputs.version
+    )
 
 
 def _as_rescoring(work: Work) -> Work:
@@ -169,7 +171,7 @@ def _make(store: Store, models: ModelPool, work: Sequence[Work], run_id: str) ->
 
 def _failure(store: Store, key: Key) -> str | None:
     outputs, result = store.get("outputs", key), store.get("metrics", key)
-    if outputs and (tally := outputs.meta["tally"])["failed"]:
-        return f"{tally['failed']} of {tally['requests']} requests failed: {outputs.meta['first_error']}"
-    health = result.meta.get("health") if result else None
-    return health["message"] if health and health["fails"] else None
+    if outputs and outputs.asking.failure:
+        return outputs.asking.failure
+    health = result.health if result else None
+    return health.message if health and health.fails else None

@@ -59,7 +59,7 @@ def forecast(
     found, planned = Forecast(), plan_results(store, models, targets, afresh=True)
     asking = [work.result for work in planned.work if work.asks]
     for key in set(planned.keys) - {goal.key for goal in asking}:
-        tally = require(store, "outputs", key).meta["tally"]
+        tally = require(store, "outputs", key).asking.tally
         found.requests += tally["requests"]
         found.prompt_tokens += tally["prompt_tokens"]
     if asking:

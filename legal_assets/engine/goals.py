@@ -19,7 +19,7 @@ from legal_assets.models.base import Backend
 from legal_assets.models.registry import is_defined_by_files
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import GRADING, askable_task_splits, imported_copy, scorecard_of, stored_sources, task_of
+from legal_assets.tasks.stored import askable_task_splits, imported_copy, scorecard_of, stored_sources, task_of
 
 _NO_REVISION = "{} has no revision, so each run asks it again"
 
@@ -60,7 +60,7 @@ def _result_goals(
         items, outputs = store.get("items", Key(*key.task_split)), store.get("outputs", key)
         if items is None:
             continue
-        if copy := imported_copy(store, items.meta["benchmark"], key):
+        if copy := imported_copy(store, items.dataset.benchmark, key):
             yield _imported_goal(key, items, copy)
             continue
         if key.task_split not in askable:
@@ -81,7 +81,7 @@ def _result_goals(
             if judges := _judges(store, target, items):
                 goal = _with_judges(replace(goal, judges=judges), models, afresh, all(map(is_open, judges)))
             # A remote model may just be out of reach. A user's files that no longer load have changed.
-            is_broken = outputs and key.model in unusable and is_defined_by_files(outputs.meta["identity"])
+            is_broken = outputs and key.model in unusable and is_defined_by_files(outputs.asking.identity)
             is_changed = is_broken and task_of(items).form is not Form.SPANS
             yield replace(goal, parts={**goal.parts, "model": ""}) if is_changed else goal
 
@@ -89,11 +89,11 @@ def _result_goals(
 def _why_ask_again(outputs: Partition, backend: Backend, afresh: bool) -> str | None:
     if afresh and not backend.is_versioned:
         return _NO_REVISION.format("it")
-    if afresh and backend.window_may_grow and outputs.meta["tally"]["truncated"]:
+    if afresh and backend.window_may_grow and outputs.asking.tally["truncated"]:
         return "prompts were truncated, and the server may take longer ones now"
     # `reasoning_tokens: 0` and no such setting share their cached responses, so the identity does not tell them apart.
-    tries = outputs.meta.get("most_replies", backend.most_replies)
-    if tries != backend.most_replies and outputs.meta["tally"]["cut_off"]:
+    tries = outputs.asking.most_replies or backend.most_replies
+    if tries != backend.most_replies and outputs.asking.tally["cut_off"]:
         return "replies were cut off, and `reasoning_tokens` changed"
     return None
 
@@ -105,7 +105,7 @@ def _judges(store: Store, target: Target, items: Partition) -> tuple[str, ...]:
     if target.options and target.options.judges is not None:
         return tuple(dict.fromkeys(target.options.judges))
     grades = store.get("grades", target.key)
-    return tuple(grades.meta[GRADING]["judges"]) if grades else ()
+    return tuple(grades.judges) if grades else ()
 
 
 def _with_judges(goal: ResultGoal, models: ModelPool, afresh: bool, may_open: bool) -> ResultGoal:

@@ -25,7 +25,7 @@ from legal_assets.store import history
 from legal_assets.store.partitions import Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.scorecard import Scorecard
-from legal_assets.tasks.stored import GRADING, stored_sources, task_of
+from legal_assets.tasks.stored import stored_sources, task_of
 
 # A server's own words about a reply, which hold nothing of the prompt.
 _ABOUT_THE_SERVER = ("served_by", "finish_reason")
@@ -102,7 +102,7 @@ class KeptReplies:
         if grades and outputs in remaining:
             answers += [(each.item, each.response) for each in open_answers(self._store, grades)]
         graded = (each for each in self._store.all("grades") if each.key.task_split == key.task_split)
-        for judge in {judge for each in graded for judge in each.meta[GRADING]["judges"]}:
+        for judge in {judge for each in graded for judge in each.judges}:
             ask = partial(self._cached, judge_backend(models, judge))
             list(grade(judge, Scorecard(task_of(items), judged=True).graders, answers, ask))
 
@@ -116,7 +116,7 @@ class KeptReplies:
 
 
 def _input_paths(partitions: Sequence[Partition]) -> set[str]:
-    return {file["path"] for each in partitions for file in each.meta.get("input_files", ())}
+    return {file["path"] for each in partitions for file in each.dataset.input_files}
 
 
 def _text_of(output: str | None, detail: Mapping[str, Any] | None = None, sources: object = None) -> str:

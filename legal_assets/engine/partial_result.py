@@ -32,7 +32,7 @@ _ROUNDING = 1e-6
 def _stored_options(store: Store, model: str, items: Partition) -> RunOptions:
     """Those of the model's result on this task, or else of a variant's latest one, since they define the variant."""
     own = store.get("outputs", Key(*items.key.task_split, model))
-    others = (each for each in store.all("outputs") if each.key.model == model and each.meta.get("variant"))
+    others = (each for each in store.all("outputs") if each.key.model == model and each.asking.variant)
     latest = own or max(others, key=lambda each: each.created_at, default=None)
     options = latest.options if latest else RunOptions()
     return options.model_copy(update={"limit": None, "rotations": False})

@@ -11,7 +11,6 @@ from legal_assets.engine.stages.metrics import metrics_fingerprint
 from legal_assets.engine.stages.reviewing import REVIEWS
 from legal_assets.engine.stages.scores import scores_fingerprint
 from legal_assets.store.partitions import TRIAL, Key, Partition
-from legal_assets.tasks.stored import GRADING
 
 Ledger = Callable[[str, Key], Partition | None]
 
@@ -142,8 +141,8 @@ def _for_result(goal: ResultGoal, stored: Ledger) -> Work | Goal:
         stamp = fingerprint(stamp, goal.judges, goal.judges_version, reviews and reviews.version)
     if outputs is None:
         return Work(goal, Action.EVALUATE, "there is no result yet", stamp)
-    reason, failed = _damage(outputs) or _why_ask(goal, outputs), outputs.meta["tally"]["failed"]
-    why_grade, ungraded = _why_grade(goal, outputs, grades), grades and grades.meta[GRADING]["ungraded"]
+    reason, failed = _damage(outputs) or _why_ask(goal, outputs), outputs.asking.tally["failed"]
+    why_grade, ungraded = _why_grade(goal, outputs, grades), grades and grades.grading and grades.grading.ungraded
     if (reason or failed or why_grade or ungraded) and _would_shrink(goal, outputs):
         return _for_result(replace(goal, key=goal.key._replace(part=TRIAL)), stored)
     if reason:
@@ -157,7 +156,7 @@ def _for_result(goal: ResultGoal, stored: Ledger) -> Work | Goal:
         return Work(goal, Action.EVALUATE if failed else Action.RESCORE, damage, stamp)
     is_scored = metrics is not None and metrics.files.get("outputs") == outputs.files.get("outputs")
     if failed and is_scored:
-        reason = f"{failed} of its requests failed: {outputs.meta['first_error']}"
+        reason = f"{failed} of its requests failed: {outputs.asking.first_error}"
         return Work(goal, Action.RETRY, reason, stamp, is_stale=False)
     if scores is None or metrics is None or not is_scored:
         return Work(goal, Action.EVALUATE if failed else Action.RESCORE, "its run ended before it was scored", stamp)
@@ -169,8 +168,8 @@ def _for_result(goal: ResultGoal, stored: Ledger) -> Work | Goal:
     if wanted != (scores.fingerprint, metrics.fingerprint, metrics.scorer_version):
         is_scorer = metrics.scorer_version != goal.scorer_version or not (grades or reviews)
         return Work(goal, Action.RESCORE, f"the {'scorer' if is_scorer else 'grades or reviews'} changed", stamp)
-    if grades and ungraded:
-        reason = f"{ungraded} of its answers are ungraded: {grades.meta[GRADING]['first_cause']}"
+    if grades and grades.grading and ungraded:
+        reason = f"{ungraded} of its answers are ungraded: {grades.grading.first_cause}"
         return Work(goal, Action.RETRY, reason, stamp, only_grades=True, is_stale=False)
     return goal
 
@@ -180,24 +179,24 @@ def _damage(partition: Partition | None) -> str | None:
 
 
 def _changed_parts(goal: ResultGoal, outputs: Partition) -> list[str]:
-    meta = outputs.meta
+    asking = outputs.asking
     made_from = {
-        "dataset": meta["dataset_version"],
-        "prompt": meta["prompt_version"],
-        "model": fingerprint(meta["identity"]),
+        "dataset": asking.dataset_version,
+        "prompt": asking.prompt_version,
+        "model": fingerprint(asking.identity),
     }
     return [name for name, version in goal.parts.items() if version != made_from[name]]
 
 
 def _why_ask(goal: ResultGoal, outputs: Partition) -> str | None:
-    meta, options, before, changed = outputs.meta, goal.options, outputs.options, _changed_parts(goal, outputs)
+    asking, options, before, changed = outputs.asking, goal.options, outputs.options, _changed_parts(goal, outputs)
     if options.shaping() != before.shaping():
         changed.append("options")
     if changed or goal.fingerprint not in (None, outputs.fingerprint):
         return f"the {' and the '.join(changed or ['way of asking'])} changed"
-    if reason := goal.ask_again or meta.get("outdated"):
-        return str(reason)
-    if meta["limited"] and before.asks_less_than(options):
+    if reason := goal.ask_again or asking.outdated:
+        return reason
+    if asking.limited and before.asks_less_than(options):
         return "the stored result has fewer items"
     if options.rotations and goal.rotates and not before.rotations:
         return "the stored result has no rotations"
@@ -205,17 +204,16 @@ def _why_ask(goal: ResultGoal, outputs: Partition) -> str | None:
 
 
 def _why_grade(goal: ResultGoal, outputs: Partition, grades: Partition | None) -> str | None:
-    if grades is None:
+    if grades is None or (before := grades.grading) is None:
         return "it has no grades yet" if goal.judges else None
-    before = grades.meta[GRADING]
-    if before["outputs"] != outputs.version:
+    if before.outputs != outputs.version:
         return "its run ended before it was graded"
-    wanted = grades_fingerprint(outputs, goal.judges, goal.judges_version or before["version"])
+    wanted = grades_fingerprint(outputs, goal.judges, goal.judges_version or before.version)
     return (_damage(grades) or goal.grade_again) if wanted == grades.fingerprint else _JUDGE_CHANGED
 
 
 def _would_shrink(goal: ResultGoal, outputs: Partition) -> bool:
-    is_partial = goal.options.limits(goal.items.meta["askable"])
+    is_partial = goal.options.limits(goal.items.dataset.askable)
     return goal.key.part != TRIAL and is_partial and goal.options.asks_less_than(outputs.options)
 
 

@@ -148,7 +148,7 @@ def prepared_data(store: Store, scope: Scope) -> PreparedData:
         if is_sealed(items) and scope.split != items.key.split:
             cause = f"is sealed, so it runs only with --split {items.key.split}"
             problems.append(Problem(str(items.key.task_split), cause, warning=True))
-        elif items.meta["askable"] and not blocking_failure(store, items):
+        elif items.dataset.askable and not blocking_failure(store, items):
             datasets.append(items)
     return PreparedData(datasets, list(dict.fromkeys(problems)), sample)
 

@@ -14,10 +14,10 @@ from legal_assets.engine.stages.metrics import build_metrics
 from legal_assets.engine.stages.outputs import build_outputs
 from legal_assets.engine.stages.reviewing import store_reviews
 from legal_assets.engine.stages.scores import build_scores
-from legal_assets.store.partitions import CONFIRMED_SCORER, Draft, Partition
+from legal_assets.store.partitions import Draft, Partition
 from legal_assets.store.spool import Spool
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import GRADING, require, scorecard_of
+from legal_assets.tasks.stored import require, scorecard_of
 
 
 def make_outputs(store: Store, models: ModelPool, work: Sequence[Work], run_id: str) -> None:
@@ -29,7 +29,7 @@ def make_outputs(store: Store, models: ModelPool, work: Sequence[Work], run_id: 
         store.commit(build_imported_outputs(store, goal.key), run_id)
     if keys := [goal.key for goal in asking if not goal.imported]:
         for draft in build_outputs(store, models, keys, asking[0].options):
-            models.tallies[draft.key] = store.commit(draft, run_id).meta["tally"]
+            models.tallies[draft.key] = store.commit(draft, run_id).asking.tally
 
 
 def make_grades(store: Store, models: ModelPool, work: Sequence[Work], run_id: str) -> None:
@@ -40,7 +40,8 @@ def make_grades(store: Store, models: ModelPool, work: Sequence[Work], run_id: s
             continue
         retry = each.only_grades and each.action is Action.RETRY
         draft = build_grades(store, models, outputs, goal.judges, run_id, use_cache=goal.options.use_cache, retry=retry)
-        for judge, tally in store.commit(draft, run_id).meta[GRADING]["tallies"].items():
+        grading = store.commit(draft, run_id).grading
+        for judge, tally in grading.tallies.items() if grading else ():
             models.judge_tallies.setdefault(judge, Counter()).update(tally)
 
 
@@ -50,7 +51,7 @@ def make_scores(store: Store, models: ModelPool, work: Sequence[Work], run_id: s
         stored = store.get("scores", key)
         may_stay = stored is not None and scorecard_of(stored).may_confirm(stored.scorer_version)
         if stored and may_stay and _is_same(store, stored, draft, draft.tables):
-            _confirm(store, stored, draft, draft.meta["scorer_version"])
+            _confirm(store, stored, draft, str(draft.facts.scoring.scorer_version))
         else:
             store.commit(draft, run_id)
 
@@ -82,4 +83,5 @@ def _is_same(store: Store, stored: Partition, draft: Draft, names: Collection[st
 
 def _confirm(store: Store, stored: Partition, draft: Draft, scorer_version: str) -> None:
     confirmed = {"version": scorer_version, "at": datetime.now(UTC).isoformat()}
-    store.confirm(replace(stored, fingerprint=draft.fingerprint, meta={**stored.meta, CONFIRMED_SCORER: confirmed}))
+    facts = replace(stored.facts, scoring=replace(stored.facts.scoring, confirmed_scorer=confirmed))
+    store.confirm(replace(stored, fingerprint=draft.fingerprint, facts=facts))

@@ -133,7 +133,7 @@ class Evaluation:
     def _tally(self, key: Key) -> dict[str, Any]:
         if key in self.models.tallies:
             return dict(self.models.tallies[key])
-        tally = require(self.store, "outputs", key).meta["tally"]
+        tally = require(self.store, "outputs", key).asking.tally
         cached = tally["requests"] - tally["failed"]
         return {**tally, "computed": 0, "computed_tokens": 0, "spent_usd": 0, "cached": cached}
 

@@ -17,7 +17,7 @@ from legal_assets.scoring.paired import SIGNIFICANCE, Contrast, contrast, differ
 from legal_assets.scoring.stopping import FloorTest, GapTest, batches, shuffled
 from legal_assets.store.partitions import Partition
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import GRADING, stored_items
+from legal_assets.tasks.stored import stored_items
 
 Verdict = Literal["higher", "lower", "undecided", "failed"]
 _VERDICTS: dict[int, Verdict] = {1: "higher", -1: "lower", 0: "undecided"}
@@ -91,7 +91,7 @@ def ask_until_known(
 
 def _stored_judges(store: Store, items: Partition, models: Sequence[str]) -> Sequence[str]:
     stored = filter(None, (store.get("grades", items.key._replace(model=model)) for model in models))
-    panels = {tuple(sorted(grades.meta[GRADING]["judges"])) for grades in stored}
+    panels = {tuple(sorted(grades.judges)) for grades in stored}
     if len(panels) > 1:
         raise ConfigError(f"The results on {items.key.task_split} have different judges. Name one with --judge.")
     return next(iter(panels), ())

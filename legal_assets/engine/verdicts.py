@@ -96,7 +96,7 @@ def _files_to_watch(store: Store) -> Iterator[Path]:
 def _beyond_repair(store: Store, results: Collection[Partition], work: Mapping[Key, Work]) -> dict[Key, Work]:
     """Results that are stale although no run can mend them."""
     unreadable, found = _unreadable_files(store), {}
-    for key, files in ((result.key, result.meta["input_files"]) for result in results):
+    for key, files in ((result.key, result.dataset.input_files) for result in results):
         path = next((file["path"] for file in files if file["path"] in unreadable), None)
         if missing := missing_plug_in(store, key):
             reason, held = f"it is orphaned: the plug-in with {missing} is gone", "install that plug-in again"

@@ -40,7 +40,7 @@ _COMPARED = {
 
 def prompt_version(result: Partition) -> str | None:
     """The task's declared version, together with any wording that the user wrote."""
-    declared: str | None = result.meta.get("prompt_version")
+    declared = result.asking.prompt_version
     wording = {name: value for name, value in _settings(result)["prompt"].items() if value and name != "version"}
     return fingerprint(declared, wording) if wording else declared
 
@@ -60,7 +60,7 @@ def explain(home: Home, before: Partition, after: Partition) -> dict[str, Any]:
     if not any(found.values()):
         if counts.get("prompts_changed"):
             found["prompt"] = ["the task's wording"]
-        elif before.meta.get("dataset_version") != after.meta.get("dataset_version"):
+        elif before.asking.dataset_version != after.asking.dataset_version:
             found["items"] = ["the dataset's version"]
         elif before.files.get("outputs") == after.files.get("outputs"):
             found["scorer"] = ["the metrics"]
@@ -73,20 +73,20 @@ def explain(home: Home, before: Partition, after: Partition) -> dict[str, Any]:
 
 def _settings(result: Partition) -> dict[str, dict[str, Any]]:
     """By cause, the named values behind a result."""
-    meta, identity = result.meta, dict(result.meta.get("identity", {}))
-    options = result.options.over(meta.get("entry_options", {}))
+    asking, identity = result.asking, dict(result.asking.identity)
+    options = result.options.over(asking.entry_options)
     shaping = options.model_dump(mode="json", exclude={"use_cache", "model_settings", "judges"})
-    shaping["limit"] = options.limit if meta.get("limited") else None
+    shaping["limit"] = options.limit if asking.limited else None
     found = {
-        "prompt": {"version": meta.get("prompt_version"), **{name: shaping.pop(name) for name in _WORDING_OPTIONS}},
+        "prompt": {"version": asking.prompt_version, **{name: shaping.pop(name) for name in _WORDING_OPTIONS}},
         "model": {**(identity.pop("settings", None) or {}), **identity},
         "options": shaping,
-        "scorer": {"version": meta.get("scorer_version")},
+        "scorer": {"version": result.facts.scoring.scorer_version},
     }
-    if grading := meta.get("grading"):
-        found["scorer"] |= {"judges": ", ".join(grading["judges"]), "judges' version": grading["version"]}
+    if grading := result.grading:
+        found["scorer"] |= {"judges": ", ".join(grading.judges), "judges' version": grading.version}
     for cause, names in _TASK_SETTINGS.items():
-        found[cause] |= {f"the task's {name}": meta.get("task_settings", {}).get(name) or None for name in names}
+        found[cause] |= {f"the task's {name}": result.dataset.task_settings.get(name) or None for name in names}
     return found
 
 

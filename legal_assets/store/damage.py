@@ -25,7 +25,7 @@ class DamageFinder:
             lost += [file for file in partition.indexes if not (self._root / file).exists()]
         if not lost:
             return partition
-        return replace(partition, fingerprint=DAMAGED, files=whole, meta={**partition.meta, DAMAGED: lost})
+        return replace(partition, fingerprint=DAMAGED, files=whole, damaged_files=lost)
 
     def _look_at(self, file: str) -> bool:
         if file not in self._is_whole:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -27,7 +26,7 @@ Archived = tuple[Partition, str]
 
 
 def archive(home: Home, result: Partition) -> None:
-    record = {"result": asdict(result), "replaced_at": datetime.now(UTC).isoformat()}
+    record = {"result": result.as_record(), "replaced_at": datetime.now(UTC).isoformat()}
     write_json(_folder(home) / f"{result.version}.json", record)
 
 
@@ -57,7 +56,7 @@ def timeline(
     by_version |= {result.version: (result, None) for result in current}
     latest: dict[object, Partition] = {}
     for result, replaced_at in sorted(by_version.values(), key=lambda each: each[0].created_at):
-        meta, tally = result.meta, result.meta.get("tally", {})
+        asking, tally = result.asking, result.asking.tally
         previous = latest.get(result.key)
         row = {
             "result_id": result.version,
@@ -65,10 +64,12 @@ def timeline(
             "model": result.key.model,
             "task": result.key.task,
             "split": result.key.split,
-            **{name: meta.get(name) for name in ("dataset_version", "scorer_version", "limited")},
+            "dataset_version": asking.dataset_version,
+            "scorer_version": result.facts.scoring.scorer_version,
+            "limited": asking.limited,
             "prompt_version": causes.prompt_version(result),
-            "model_revision": meta.get("identity", {}).get("revision"),
-            "settings": json.dumps({"model": meta.get("identity", {}).get("settings"), "run": meta.get("options")}),
+            "model_revision": asking.identity.get("revision"),
+            "settings": json.dumps({"model": asking.identity.get("settings"), "run": asking.options}),
             "requests": tally.get("requests"),
             "failed": tally.get("failed"),
             "created_at": datetime.fromisoformat(result.created_at),

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -34,33 +34,37 @@ def _from_format_1(home: Home) -> None:
             scratch.write_bytes(mended)
     outdated = _mark_unfinished_reasoning(home) | _mark_misread_endings(home)
     results = [partition for _, partition in _records(home, "metrics") if not partition.key.part]
-    latest = {each.key.task: each.scorer_version for each in sorted(results, key=lambda each: each.scored_at)}
+    latest = {each.key.task: each.scorer_version for each in sorted(results, key=_scored_at)}
     older = {each.key: "the scorer changed" for each in results if each.scorer_version != latest[each.key.task]}
     reasons = older | outdated
     record_verdicts(home, {each.key: Verdict(each.version, None, reasons.get(each.key)) for each in results})
+
+
+def _scored_at(result: Partition) -> str:
+    return max(result.created_at, result.facts.scoring.confirmed_scorer.get("at", ""))
 
 
 def _mark_unfinished_reasoning(home: Home) -> dict[Key, str]:
     """Outputs with no count of cut-off replies had those that ran out of tokens while thinking scored as wrong."""
     reasons = {}
     for path, outputs in _records(home, "outputs"):
-        meta = outputs.meta
-        if "cut_off" in meta["tally"] or meta["identity"]["backend"] in ("baseline", "imported"):
+        asking = outputs.asking
+        if "cut_off" in asking.tally or asking.identity["backend"] in ("baseline", "imported"):
             continue
-        count, total = _unfinished_replies(home, outputs), meta["tally"]["requests"]
+        count, total = _unfinished_replies(home, outputs), asking.tally["requests"]
         if count > _MOST_UNFINISHED * total:
             reasons[outputs.key] = f"{count} of its {total} replies had no room to finish thinking"
-            write_json(path, asdict(replace(outputs, meta={**meta, "outdated": reasons[outputs.key]})))
+            _mark_outdated(path, outputs, reasons[outputs.key])
     return reasons
 
 
 def _mark_misread_endings(home: Home) -> dict[Key, str]:
     reasons = {}
     for path, outputs in _records(home, "outputs"):
-        replies = _replies(home, outputs) if outputs.meta["identity"]["backend"] == "openai" else []
+        replies = _replies(home, outputs) if outputs.asking.identity["backend"] == "openai" else []
         if count := sum(ending in _MISREAD_ENDINGS for _, ending in replies):
             reasons[outputs.key] = f"{count} replies that the server broke off were scored as whole answers"
-            write_json(path, asdict(replace(outputs, meta={**outputs.meta, "outdated": reasons[outputs.key]})))
+            _mark_outdated(path, outputs, reasons[outputs.key])
     return reasons
 
 
@@ -79,6 +83,11 @@ def _replies(home: Home, outputs: Partition) -> list[tuple[str, str | None]]:
     except (KeyError, OSError, pa.ArrowException):  # Damaged outputs are made again in any case.
         return []
     return [(row["output"], json.loads(row["detail"] or "{}").get("finish_reason")) for row in rows]
+
+
+def _mark_outdated(path: Path, outputs: Partition, reason: str) -> None:
+    facts = replace(outputs.facts, asking=replace(outputs.asking, outdated=reason))
+    write_json(path, replace(outputs, facts=facts).as_record())
 
 
 def _records(home: Home, asset: str) -> list[tuple[Path, Partition]]:

@@ -11,18 +11,15 @@ import pyarrow as pa
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import TaskSplit
+from legal_assets.store.facts import IMPORTED_BACKEND, Asking, Dataset, Facts, Grading, Health
 from legal_assets.store.spool import Spool
 
 # The `part` of a limited run's result that would have replaced a fuller one. It is in no table and has no history.
 TRIAL = "trial"
-# The fingerprint of a partition with a damaged file, and the key under which its `meta` lists those files.
+# The fingerprint of a partition with a damaged file.
 DAMAGED = "damaged"
-# In a result's `meta`: the later scorer that gave the same scores, and when it did.
-CONFIRMED_SCORER = "confirmed_scorer"
 # In a task's settings: the names of the files in `Home.indexes` that its scorers read.
 INDEXES = "indexes"
-# In the identity of outputs that were made elsewhere.
-IMPORTED_BACKEND = "imported"
 
 
 class Key(NamedTuple):
@@ -52,7 +49,7 @@ class Draft:
     # A hash of the inputs: while it stays the same, the partition need not be computed again.
     fingerprint: str
     tables: Mapping[str, pa.Table | Spool]
-    meta: Mapping[str, Any] = field(default_factory=dict)
+    facts: Facts = field(default_factory=Facts)
     # Upstream files that belong to this result, so that it is always published with the rows it came from.
     pinned: Mapping[str, str] = field(default_factory=dict)
     # A hash of the content, where equal content should leave downstream partitions fresh.
@@ -68,9 +65,11 @@ class Partition:
     # Parquet files by table, relative to the home. A file is never overwritten.
     files: Mapping[str, str]
     rows: Mapping[str, int]
-    meta: Mapping[str, Any]
+    facts: Facts
     run_id: str
     created_at: str
+    # Those that the record names and that are lost. They are not in `files`.
+    damaged_files: Sequence[str] = ()
 
     @classmethod
     def of(cls, draft: Draft, files: Mapping[str, str], run_id: str) -> "Partition":
@@ -81,41 +80,59 @@ class Partition:
             version=draft.version or fingerprint(draft.fingerprint, files),
             files=files,
             rows={name: table.num_rows for name, table in draft.tables.items()},
-            meta=draft.meta,
+            facts=draft.facts,
             run_id=run_id,
             created_at=datetime.now(UTC).isoformat(),
         )
 
     @property
-    def damaged_files(self) -> list[str]:
-        return list(self.meta.get(DAMAGED, ())) if self.fingerprint == DAMAGED else []
+    def dataset(self) -> Dataset:
+        return self.facts.dataset
+
+    @property
+    def asking(self) -> Asking:
+        return self.facts.asking
+
+    @property
+    def grading(self) -> Grading | None:
+        return self.facts.grading
+
+    @property
+    def health(self) -> Health | None:
+        return self.facts.health
+
+    @property
+    def judges(self) -> Sequence[str]:
+        return self.grading.judges if self.grading else ()
 
     @property
     def indexes(self) -> list[str]:
         """Relative to the home."""
-        return [f"indexes/{name}" for name in self.meta.get("task_settings", {}).get(INDEXES, ())]
+        return [f"indexes/{name}" for name in self.dataset.task_settings.get(INDEXES, ())]
 
     @property
     def is_imported(self) -> bool:
-        return bool(self.meta.get("identity", {}).get("backend") == IMPORTED_BACKEND)
+        return self.asking.identity.get("backend") == IMPORTED_BACKEND
 
     @property
     def options(self) -> RunOptions:
         """Of a result, or of its outputs or scores."""
-        return RunOptions.model_validate(self.meta.get("options", {}))
+        return RunOptions.model_validate(self.asking.options)
 
     @property
     def scorer_version(self) -> str:
         """The latest scorer that is known to give these scores."""
-        return str(self.meta.get(CONFIRMED_SCORER, {}).get("version", self.meta.get("scorer_version")))
+        return str(self.facts.scoring.confirmed_scorer.get("version", self.facts.scoring.scorer_version))
 
-    @property
-    def scored_at(self) -> str:
-        return max(self.created_at, str(self.meta.get(CONFIRMED_SCORER, {}).get("at", "")))
+    def as_record(self) -> dict[str, Any]:
+        record = {name: value for name, value in vars(self).items() if name not in ("facts", "damaged_files")}
+        return record | {"meta": self.facts.as_json() | ({DAMAGED: self.damaged_files} if self.damaged_files else {})}
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Partition":
-        return cls(**{**record, "key": Key(*record["key"])})
+        fields = {**record, "key": Key(*record["key"])}
+        stored = fields.pop("meta")
+        return cls(facts=Facts.from_json(stored), damaged_files=stored.get(DAMAGED, ()), **fields)
 
 
 @dataclass(frozen=True)

@@ -85,7 +85,7 @@ class Store:
         return partition
 
     def confirm(self, partition: Partition) -> None:
-        """Record another fingerprint or `meta` for a stored partition. Its files and its place in the history stay."""
+        """Record another fingerprint or other facts. The files and the place in the history stay."""
         with self.home.lock("ledger"):
             self._write(partition)
 
@@ -117,7 +117,7 @@ class Store:
         return [Problem(str(self.home.root / file), cause, warning=True) for file in files]
 
     def _write(self, partition: Partition) -> None:
-        write_json(path := self._record_path(partition.asset, partition.key), vars(partition))
+        write_json(path := self._record_path(partition.asset, partition.key), partition.as_record())
         self._records.pop(str(path), None)
 
     def _load(self, path: Path) -> Partition | None:

@@ -45,7 +45,7 @@ def stale_reasons(home: Home, current: Sequence[Partition]) -> dict[Key, str]:
         if verdict and verdict.reason:
             reasons[result.key] = verdict.reason
         elif not (verdict and verdict.items == stored) and not result.is_imported:
-            reasons |= {} if result.meta["dataset_version"] == stored else {result.key: "the dataset changed"}
+            reasons |= {} if result.asking.dataset_version == stored else {result.key: "the dataset changed"}
     return reasons
 
 

@@ -17,8 +17,6 @@ from legal_assets.tasks.scorecard import Scorecard
 
 # Under these names a result keeps the items and documents it was computed from. No catalog table has them.
 PINNED_ITEMS, PINNED_DOCUMENTS = "asked_items", "asked_documents"
-# In the `meta` of grades and of what is made from them: the judges, and what they left ungraded.
-GRADING = "grading"
 
 # The sources are asked for once for each task, so each store's are read only when they have changed.
 _last_sources: WeakKeyDictionary[Store, tuple[Partition, list[Source]]] = WeakKeyDictionary()
@@ -32,11 +30,11 @@ def require(store: Store, asset: str, key: Key) -> Partition:
 
 def task_of(partition: Partition) -> Task:
     """The task of an items partition, or of any partition downstream of one."""
-    return benchmark_named(partition.meta["benchmark"]).task(partition.key.task, partition.meta["task_settings"])
+    return benchmark_named(partition.dataset.benchmark).task(partition.key.task, partition.dataset.task_settings)
 
 
 def scorecard_of(partition: Partition) -> Scorecard:
-    return Scorecard(task_of(partition), judged=GRADING in partition.meta)
+    return Scorecard(task_of(partition), judged=partition.grading is not None)
 
 
 def stored_items(store: Store, partition: Partition) -> list[Item]:
@@ -106,14 +104,14 @@ def _source(row: dict[str, Any]) -> Source:
 def missing_plug_in(store: Store, key: Key) -> str | None:
     """The benchmark or back end that made this partition, if it is no longer installed."""
     items, spec = store.get("items", Key(*key.task_split)), store.home.recall("models").get(key.model)
-    if items and items.meta["benchmark"] not in benchmarks():
-        return f"the benchmark {items.meta['benchmark']}"
+    if items and items.dataset.benchmark not in benchmarks():
+        return f"the benchmark {items.dataset.benchmark}"
     return f"the back end {spec['backend']}" if spec and spec["backend"] not in backends() else None
 
 
 def shows_sample(store: Store) -> bool:
     partition = store.get("source_files")
-    return partition is not None and partition.meta["sample"]
+    return partition is not None and partition.facts.survey.sample
 
 
 def available_task_splits(store: Store) -> list[TaskSplit]:

@@ -104,7 +104,7 @@ def test_files_that_go_bad_are_named_and_lose_nothing(run, cli, argument):
     assert outcome.exit_status == 1
     assert {problem.path for problem in outcome.problems if "cut off" in problem.cause} == set(map(str, spoiled))
     assert (cli.value("SELECT count(*) FROM turns"), cli.value("SELECT count(*) FROM items")) == (37, 14)
-    assert cli.value(f"SELECT complete {TOTAL}", LONGEST)
+    assert "can no longer be read" in cli.value(f"SELECT note {TOTAL} AND score > 0 AND NOT complete", LONGEST)
 
 
 def test_real_data_replaces_the_sample_and_a_bad_file_does_not(run, cli, argument, tmp_path):

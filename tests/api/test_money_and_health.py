@@ -133,8 +133,8 @@ def test_an_earlier_result_whose_replies_had_no_room_is_incomplete_and_is_made_a
     store = Store(study.home)
     for each in store.all():
         if each.key.model == "m":  # As an earlier release stored it, with no count of such replies.
-            tally = {name: count for name, count in each.meta["tally"].items() if name != "cut_off"}
-            store.confirm(replace(each, meta={**each.meta, "tally": tally}))
+            tally = {name: count for name, count in each.asking.tally.items() if name != "cut_off"}
+            store.confirm(replace(each, facts=replace(each.facts, asking=replace(each.asking, tally=tally))))
     (study.home.root / "format.json").write_text('{"format_version": 1}')
     ((reason,),) = la.sql("SELECT stale_reason FROM results WHERE NOT complete", home=study.home.root).rows()
     assert "no room to finish thinking" in reason

@@ -6,11 +6,13 @@ from contextlib import suppress
 
 import dagster as dg
 import pytest
+import yaml
 
 import legal_assets as la
 from legal_assets.core.errors import ConfigError
-from legal_assets.defs import evaluating
 from legal_assets.defs.reconciling import register_partitions
+from legal_assets.engine import result_work
+from legal_assets.tasks.custom.task import OwnChoiceTask
 from scripts.local_cluster import LocalCluster, find_program
 from tests.defs.shown import Shown, write_table
 from tests.mock_openai import completion, error
@@ -58,7 +60,7 @@ def test_a_result_is_not_green_while_its_file_cannot_be_read(shown, study):
     (study.data / "leases.csv").write_bytes(b"\0\1\2")
     shown.tick()
     assert shown.green() == {WILLS}
-    assert [key.task for key in la.status(home=study.home.root).unchecked] == ["leases"]
+    assert [work.key.task for work in la.status(home=study.home.root).stale] == ["leases"]
     write_table(study, "leases", 4)
     shown.tick()
     assert shown.green() == {LEASES, WILLS}
@@ -133,11 +135,10 @@ def test_replies_that_were_cut_off_fail_the_health_check(shown, study, server):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_the_colours_status_and_the_store_agree_after_random_events(shown, study, server, seed, monkeypatch):
+def test_status_the_catalog_the_gate_and_the_colours_agree_after_random_events(shown, study, server, seed, monkeypatch):
     chance, tasks, models = random.Random(seed), ["leases", "wills"], ["m", "baseline:longest"]
     study.run("m", tasks=["leases"])
     study.run("baseline:longest", tasks=["wills"])
-    execute = evaluating.execute
 
     def materialize(**config):
         keys = [f"{chance.choice(models)}|{task}/test" for task in shown.instance.get_dynamic_partitions("task_split")]
@@ -150,12 +151,11 @@ def test_the_colours_status_and_the_store_agree_after_random_events(shown, study
         server.reply = reply
 
     def cancel():
-        def interrupted(store, pool, work, assets, run_id):
-            execute(store, pool, work, assets[: chance.randrange(3)], run_id)
+        def interrupted(*_):
             raise dg.DagsterExecutionInterruptedError
 
         with monkeypatch.context() as patch, suppress(dg.DagsterExecutionInterruptedError):
-            patch.setattr(evaluating, "execute", interrupted)
+            patch.setattr(result_work, chance.choice(["build_outputs", "build_scores", "build_metrics"]), interrupted)
             materialize(options={"use_cache": False})
 
     def edit():
@@ -171,17 +171,34 @@ def test_the_colours_status_and_the_store_agree_after_random_events(shown, study
     def command():
         study.run(chance.choice(models))
 
-    actions = [materialize, materialize, edit, edit, edit, fail, fail, cancel, cancel, delete, limit, command]
+    def change_model():
+        file = study.home.root / "models.yaml"
+        entries = yaml.safe_load(file.read_text())
+        entries["models"]["m"]["settings"]["revision"] = chance.choice("ab")
+        file.write_text(yaml.safe_dump(entries))
+
+    def raise_version():
+        monkeypatch.setattr(OwnChoiceTask, chance.choice(["prompt_version", "scorer_version"]), str(chance.random()))
+        shown.cursor = None  # An upgrade restarts the daemon.
+
+    def break_file():
+        (study.data / "leases.csv").write_bytes(b"\0\1\2")
+
+    actions = [materialize, edit, edit, fail, cancel, cancel, delete, limit, command, command]
+    actions += [change_model, change_model, raise_version, break_file]
     chance.shuffle(actions)
     seen = set()
     for position, action in enumerate(actions):
         action()
         shown.tick()
         status = la.status(home=study.home.root)
-        outdated = {f"{key.model}|{key.task_split}" for key in (*(each.key for each in status.stale), *status.orphaned)}
-        rows = study.rows("SELECT model || '|' || task || '/' || split, complete, failed FROM results")
-        expected = {key for key, complete, _ in rows if complete} - outdated
+        outdated = {f"{each.key.model}|{each.key.task_split}" for each in status.stale}
+        rows = study.rows("SELECT model, task, model || '|' || task || '/' || split, complete, limited FROM results")
+        expected = {key for *_, key, complete, _ in rows if complete}
         where = f"after {[each.__name__ for each in actions[: position + 1]]}"
+        for model, task, key, complete, limited in rows:
+            assert complete == (key not in outdated and not limited), where
+            assert la.gate(model, min=0, tasks=task, home=study.home.root).passed == complete, where
         for asset in ("outputs", "scores", "metrics"):
             assert shown.green(asset) == expected, where
             assert shown.keys("IN_PROGRESS", asset) == set(), where

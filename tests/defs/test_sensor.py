@@ -63,7 +63,7 @@ def test_automation_follows_an_edit_only_if_it_may_spend_or_needs_no_request(stu
         ("guarded", "legal_ptp", "the dataset changed", True),
     ]
     assert "1 paid request" in shown["stale"][1]["automation"] and shown["current"] == 2
-    assert study.rows("FROM results WHERE stale") == [], "status must change nothing"
+    assert study.rows("SELECT model FROM results WHERE stale ORDER BY 1") == [("allowed",), ("guarded",)]
     assert settle(study) == ["sources:", "allowed"]
     launch(study, "refresh_everything")
     assert [(call.body["model"], call.prompt) for call in server.calls] == [("allowed", "Reworded")]

@@ -34,7 +34,8 @@ def test_results_history_and_paid_responses_outlive_an_upgrade(tmp_path, monkeyp
     with MockOpenAI() as server:
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)
-        assert study.run("openai:invented").exit_status == 0
+        moved = {"moved_from": "https://models.example/v1"}
+        assert study.run("openai:invented", model_settings=moved).exit_status == 0
     assert [call.prompt for call in server.calls] == ["Invented question 3 of legal_ptp"]
     assert study.rows("SELECT item_id, output FROM outputs ORDER BY 1")[:3] == outputs
     assert study.rows("SELECT requests FROM result_history ORDER BY created_at") == [(2,), (3,), (4,)]

@@ -100,8 +100,8 @@ def _card(store: Store, partitions: Sequence[Partition]) -> str:
     terms = yaml.safe_load((RESOURCES / "dataset_terms.yaml").read_text(encoding="utf-8"))
     origins = dict.fromkeys(
         terms["splits"].get(items.key.split)
-        or terms["splits"].get(f"{items.meta['benchmark']}/{items.key.split}")
-        or terms["benchmarks"].get(items.meta["benchmark"], terms["other"])
+        or terms["splits"].get(f"{items.dataset.benchmark}/{items.key.split}")
+        or terms["benchmarks"].get(items.dataset.benchmark, terms["other"])
         for items in partitions
     )
     header = yaml.safe_dump(
@@ -124,7 +124,7 @@ def _summary_row(store: Store, items: Partition) -> str:
     checks = store.get("checks", items.key)
     failed = [row["name"] for row in store.rows(checks, "checks") if not row["passed"]] if checks else ["(not checked)"]
     size = items.rows["items"]
-    cells = (*items.key.task_split, size, size - items.meta["askable"], items.version[:12], ", ".join(failed) or "none")
+    cells = (*items.key.task_split, size, size - items.dataset.askable, items.version[:12], ", ".join(failed) or "none")
     return f"| {' | '.join(map(str, cells))} |"
 
 

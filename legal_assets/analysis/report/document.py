@@ -54,8 +54,8 @@ def build_report(store: Store, source: Source, *, items: bool = True, most_bytes
     """The items get the room that everything else leaves."""
     boards = read_boards(source)
     charts = [(board, chart) for board in boards for chart in board_charts(board)]
-    results = {each.key.task: each for each in store.all("metrics") if each.meta["benchmark"] in benchmarks()}
-    texts = {name: benchmarks()[name].report_text() for name in sorted({r.meta["benchmark"] for r in results.values()})}
+    results = {each.key.task: each for each in store.all("metrics") if each.dataset.benchmark in benchmarks()}
+    texts = {name: benchmarks()[name].report_text() for name in sorted({r.dataset.benchmark for r in results.values()})}
     contests = [contest_of(store, board) for board in boards]
     folders = folder_totals(source)
     tables, tables_left_out = breakdowns.read_breakdowns(source)
@@ -82,7 +82,7 @@ def build_report(store: Store, source: Source, *, items: bool = True, most_bytes
         "texts": texts,
         "faults": _FAULTS | {name: fault for text in texts.values() for name, fault in text.faults.items()},
         "metric_tables": metric_tables(
-            source, {r.meta["leaderboard"]: texts[r.meta["benchmark"]] for r in results.values()}
+            source, {r.dataset.leaderboard: texts[r.dataset.benchmark] for r in results.values()}
         ),
         **read_tables(source),
         "script": script,

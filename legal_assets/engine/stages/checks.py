@@ -14,7 +14,7 @@ def checks_fingerprint(items: Partition) -> str:
 
 
 def build_checks(store: Store, items: Partition) -> Draft:
-    from_reading = [Check(**each) for each in items.meta.get("checks", ())]
+    from_reading = [Check(**each) for each in items.dataset.checks]
     rows = (
         {
             **items.key.task_split._asdict(),

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -18,6 +18,7 @@ from legal_assets.engine.stages.outputs import labels_of, stored_responses
 from legal_assets.models.base import Backend
 from legal_assets.scoring.judging.marking import Marking
 from legal_assets.scoring.reasoning import without_reasoning
+from legal_assets.store.facts import Grading
 from legal_assets.store.partitions import Draft, Partition
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
@@ -25,7 +26,7 @@ from legal_assets.tasks.base import Task
 from legal_assets.tasks.judge import Judge
 from legal_assets.tasks.scorecard import GradesByScorer, Scorecard
 from legal_assets.tasks.scorers import Grade, Scorer
-from legal_assets.tasks.stored import GRADING, scorecard_of, stored_items, task_of
+from legal_assets.tasks.stored import scorecard_of, stored_items, task_of
 
 # An item's id and the number of its sample.
 AnswerName = tuple[str, int | None]
@@ -89,7 +90,7 @@ def grades_by_answer(store: Store, result: Partition) -> Mapping[tuple[str, int 
 
 def stored_grades(store: Store, result: Partition) -> dict[AnswerName, float | None]:
     """Each answer's grade against its reference or rubric. Empty for a result without a judge."""
-    if GRADING not in result.meta:
+    if result.grading is None:
         return {}
     card, grades = scorecard_of(result), grades_by_answer(store, result)
     return {
@@ -152,15 +153,15 @@ def _draft(
     labels, everything = labels_of(outputs.key), [each for its in by_judge.values() for each in its]
     tallies = {judge: tally_of(one for each in its for one in each.answers) for judge, its in by_judge.items()}
     lacking = (grade for each in everything for grade in each.grades if grade.value is None)
-    grading = {
-        "judges": list(backends),
-        "version": version,
-        "outputs": outputs.version,
-        "answers": len(answers),
-        "ungraded": _ungraded(everything),
-        "first_cause": next((each.reason for each in lacking), None),
-        "tallies": tallies,
-    }
+    grading = Grading(
+        judges=list(backends),
+        version=version,
+        outputs=outputs.version,
+        answers=len(answers),
+        ungraded=_ungraded(everything),
+        first_cause=next((each.reason for each in lacking), None),
+        tallies=tallies,
+    )
     lineage = (
         {
             **labels,
@@ -179,7 +180,7 @@ def _draft(
         "gradings": build_table("gradings", lineage),
     }
     wanted = grades_fingerprint(outputs, list(backends), version)
-    return Draft("grades", outputs.key, wanted, tables, {**outputs.meta, GRADING: grading}, pinned=outputs.files)
+    return Draft("grades", outputs.key, wanted, tables, replace(outputs.facts, grading=grading), pinned=outputs.files)
 
 
 def _ungraded(graded: Iterable[Graded]) -> int:

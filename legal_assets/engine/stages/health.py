@@ -9,10 +9,10 @@ from typing import Any
 from legal_assets.core.records import Form, Status
 from legal_assets.models.openai.room import MAY_BE_REASONING
 from legal_assets.scoring.reasoning import split_reasoning
+from legal_assets.store.facts import Health
 from legal_assets.store.partitions import Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import Task
-from legal_assets.tasks.stored import GRADING
 
 OVERLAP_ONLY = "The score is word overlap, which cannot tell a right answer from a wrong one. Add --judge MODEL."
 
@@ -28,27 +28,24 @@ _ENOUGH_ANSWERS = 10
 @dataclass(frozen=True)
 class _Finding:
     message: str
-    # False where the score says too little about the model to count as complete.
     sound: bool = True
-    # True where the run must not exit as if all went well.
     fails: bool = False
 
 
-def health_of(store: Store, scores: Partition, task: Task) -> dict[str, Any]:
-    """`counts` and `shares` by kind, a `message` or None, and whether the result is `sound` or `fails` its run."""
+def health_of(store: Store, scores: Partition, task: Task) -> Health:
     counts, letters = _count(store, scores)
     total = counts["replies"] or 1
     # A baseline has no settings to correct, and imported outputs cannot be asked again.
-    is_model = scores.meta["identity"]["backend"] not in ("baseline", "imported")
+    is_model = scores.asking.identity["backend"] not in ("baseline", "imported")
     findings = [*_findings(counts, total, task, scores), *_one_letter(letters, task)] if is_model else []
     findings += [*_grading(scores, task), *_sources(store, scores, task)]
-    return {
-        "counts": {kind: int(counts[kind]) for kind in (*KINDS, "replies")},
-        "shares": {kind: counts[kind] / total for kind in KINDS},
-        "message": " ".join(each.message for each in findings) or None,
-        "sound": all(each.sound for each in findings),
-        "fails": any(each.fails for each in findings),
-    }
+    return Health(
+        counts={kind: int(counts[kind]) for kind in (*KINDS, "replies")},
+        shares={kind: counts[kind] / total for kind in KINDS},
+        message=" ".join(each.message for each in findings) or None,
+        sound=all(each.sound for each in findings),
+        fails=any(each.fails for each in findings),
+    )
 
 
 def _count(store: Store, scores: Partition) -> tuple[Counter[str], Counter[str]]:
@@ -114,7 +111,7 @@ def _findings(counts: Counter[str], total: int, task: Task, scores: Partition) -
         )
     if share := many("truncated"):
         # What a server leaves out is not known. A local model keeps the instruction, the question and the options.
-        by_server = scores.meta.get("paid") and not task.has_official_limits
+        by_server = scores.asking.paid and not task.has_official_limits
         advice = (
             "Raise the server's context size (OLLAMA_CONTEXT_LENGTH for Ollama), and run again."
             if by_server
@@ -124,12 +121,12 @@ def _findings(counts: Counter[str], total: int, task: Task, scores: Partition) -
 
 
 def _grading(scores: Partition, task: Task) -> Iterator[_Finding]:
-    if task.needs_judge and GRADING not in scores.meta:
+    if task.needs_judge and scores.grading is None:
         yield _Finding(OVERLAP_ONLY, sound=False)
-    elif (grading := scores.meta.get(GRADING)) and grading["ungraded"]:
-        share = f"{grading['ungraded']} of {grading['answers']} answers are ungraded and left out of the score"
+    elif (grading := scores.grading) and grading.ungraded:
+        share = f"{grading.ungraded} of {grading.answers} answers are ungraded and left out of the score"
         advice = "The next run asks the judge again, or choose another with --judge."
-        yield _Finding(f"{share}. The first cause: {grading['first_cause']}. {advice}", sound=False, fails=True)
+        yield _Finding(f"{share}. The first cause: {grading.first_cause}. {advice}", sound=False, fails=True)
 
 
 def _sources(store: Store, scores: Partition, task: Task) -> Iterator[_Finding]:

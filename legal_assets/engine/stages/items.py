@@ -12,6 +12,7 @@ from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.records import Item, TaskSplit
 from legal_assets.documents.reading import cached_in, readers_of
 from legal_assets.engine.stages.documents import DocumentTable, document_id
+from legal_assets.store.facts import Dataset, Facts, InputFile
 from legal_assets.store.partitions import INDEXES, Draft, Key
 from legal_assets.store.problems import problem_table
 from legal_assets.store.schema import build_table
@@ -127,8 +128,8 @@ def _keep_lost_items(store: Store, wanted: TaskSplit, inputs: Sequence[Source], 
             # The earlier order keeps the dataset's version, and with it the results, as they were.
             place = {item.item_id: index for index, item in enumerate(earlier)}
             found.items = sorted([*found.items, *kept], key=lambda item: place.get(item.item_id, len(place)))
-            found.settings = found.settings or stored.meta["task_settings"]
-            if stored.meta.get("has_corpus") and not found.corpus:
+            found.settings = found.settings or dict(stored.dataset.task_settings)
+            if stored.dataset.has_corpus and not found.corpus:
                 found.corpus = kept[0].corpus.documents
             failed -= {item.source for item in kept}
     return not failed
@@ -174,23 +175,23 @@ def build_items(store: Store, sources: Sequence[Source], wanted: TaskSplit) -> D
         ),
         "problems": problem_table(found.problems),
     }
-    meta = {
-        "benchmark": benchmark.name,
-        "leaderboard": board,
-        "task_settings": found.settings,
-        "askable": askable,
-        "checks": [asdict(check) for check in found.checks],
-        "input_files": [{"path": str(each.path), "sha256": each.sha256, "revision": each.revision} for each in feeding],
-    }
-    if found.corpus:
-        meta["has_corpus"] = True
+    has_documents = written.documents.rows.num_rows > 0
+    facts = Dataset(
+        benchmark.name,
+        board,
+        found.settings,
+        askable,
+        [InputFile(path=str(each.path), sha256=each.sha256, revision=each.revision) for each in feeding],
+        [asdict(check) for check in found.checks],
+        bool(found.corpus),
+        written.documents.version if has_documents else None,
+    )
     pinned = {}
-    if written.documents.rows.num_rows:
-        meta["documents_version"] = written.documents.version
+    if has_documents:
         earlier = store.get("items", Key(*wanted))
         # An edit to the questions does not store their documents again.
-        if earlier and not earlier.damaged_files and earlier.meta.get("documents_version") == meta["documents_version"]:
+        if earlier and not earlier.damaged_files and earlier.dataset.documents_version == facts.documents_version:
             pinned["documents"] = earlier.files["documents"]
         else:
             tables["documents"] = written.documents.rows
-    return Draft("items", Key(*wanted), state, tables, meta, pinned, version)
+    return Draft("items", Key(*wanted), state, tables, Facts(dataset=facts), pinned, version)

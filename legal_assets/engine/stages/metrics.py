@@ -3,7 +3,7 @@
 import json
 import sys
 from collections import defaultdict
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from functools import cache, partial
 from importlib.metadata import version
@@ -20,11 +20,12 @@ from legal_assets.scoring.counts import HEADLINE, PROTOCOLS, Array, Protocol, To
 from legal_assets.scoring.intervals import estimate
 from legal_assets.scoring.option_order import order_metrics
 from legal_assets.scoring.samples import mean_counts, voted_counts
+from legal_assets.store.facts import Health
 from legal_assets.store.partitions import Draft, Partition
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
 from legal_assets.tasks.scorecard import Scorecard
-from legal_assets.tasks.stored import GRADING, scorecard_of, task_of
+from legal_assets.tasks.stored import scorecard_of, task_of
 
 # The score of each item's commonest answer, in a run with samples.
 MAJORITY = "score_majority"
@@ -81,7 +82,7 @@ def build_metrics(store: Store, scores: Partition) -> Draft:
         "results": build_table("results", [_result_row(scores, health)]),
         "lineage": build_table("lineage", [_lineage_row(scores)]),
     }
-    return Draft("metrics", key, wanted, tables, {**scores.meta, "health": health}, pinned=scores.files)
+    return Draft("metrics", key, wanted, tables, replace(scores.facts, health=health), pinned=scores.files)
 
 
 def _by_item(store: Store, scores: Partition) -> dict[tuple[int | None, Protocol], list[_Samples]]:
@@ -99,48 +100,52 @@ def _all_metrics(card: Scorecard, protocol: Protocol, totals: Totals) -> dict[st
     return {**card.metrics(totals, protocol), **order_metrics(totals)}
 
 
-def _result_row(scores: Partition, health: dict[str, Any]) -> dict[str, Any]:
+def _result_row(scores: Partition, health: Health) -> dict[str, Any]:
     return {
-        "benchmark": scores.meta["leaderboard"],
+        "benchmark": scores.dataset.leaderboard,
         **labels_of(scores.key),
-        "dataset_version": scores.meta["dataset_version"],
-        **{name: scores.meta.get(name) for name in ("base_model", "variant")},
-        "limited": scores.meta["limited"],
-        **{name: scores.meta["tally"][name] for name in _RESULT_TOTALS},
-        **({"cost_usd": None} if scores.meta["tally"].get("unpriced") else {}),
-        **{name: health["counts"][name] for name in ("replies", "cut_off", "refused")},
+        "dataset_version": scores.asking.dataset_version,
+        "base_model": scores.asking.base_model,
+        "variant": scores.asking.variant,
+        "limited": scores.asking.limited,
+        **{name: scores.asking.tally[name] for name in _RESULT_TOTALS},
+        **({"cost_usd": None} if scores.asking.tally.get("unpriced") else {}),
+        **{name: health.counts[name] for name in ("replies", "cut_off", "refused")},
         # Not `unreadable`, which a query that joins `scores` would find twice.
-        "unreadable_count": health["counts"]["unreadable"],
-        "health": health["message"],
-        "sound": health["sound"],
+        "unreadable_count": health.counts["unreadable"],
+        "health": health.message,
+        "sound": health.sound,
     }
 
 
 def _lineage_row(scores: Partition) -> dict[str, Any]:
-    meta = scores.meta
-    declared = fingerprint(meta["prompt_version"], meta["scorer_version"], versions.METRICS.value)
+    asking, scoring = scores.asking, scores.facts.scoring
+    declared = fingerprint(asking.prompt_version, scoring.scorer_version, versions.METRICS.value)
     return {
         **labels_of(scores.key),
-        **{name: meta[name] for name in ("input_files", "dataset_version", "prompt_version", "scorer_version")},
-        "model_revision": meta["identity"]["revision"],
+        "input_files": scores.dataset.input_files,
+        "dataset_version": asking.dataset_version,
+        "prompt_version": asking.prompt_version,
+        "scorer_version": scoring.scorer_version,
+        "model_revision": asking.identity["revision"],
         "settings": json.dumps(
             {
-                "model": meta["identity"]["settings"],
-                "run": {**meta["options"], **_from_entry(scores), **_judges(scores)},
+                "model": asking.identity["settings"],
+                "run": {**asking.options, **_from_entry(scores), **_judges(scores)},
             }
         ),
         "code_version": f"{_release()}+{declared[:12]}",
-        "dagster_run_id": meta["outputs_run_id"],
+        "dagster_run_id": scoring.outputs_run_id,
         "created_at": datetime.now(UTC),
     }
 
 
 def _judges(scores: Partition) -> dict[str, Any]:
-    return {"judges": scores.meta[GRADING]["judges"]} if GRADING in scores.meta else {}
+    return {"judges": scores.judges} if scores.judges else {}
 
 
 def _from_entry(scores: Partition) -> dict[str, Any]:
-    defaults = scores.meta.get("entry_options", {})
+    defaults = scores.asking.entry_options
     return scores.options.over(defaults).model_dump(mode="json", include=set(defaults))
 
 

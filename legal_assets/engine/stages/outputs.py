@@ -3,7 +3,7 @@
 import json
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
@@ -18,6 +18,7 @@ from legal_assets.engine.asking.requests import attempts_on, build_attempts, ref
 from legal_assets.engine.asking.solving import Output, solve
 from legal_assets.models.base import Backend
 from legal_assets.scoring.option_order import can_rotate
+from legal_assets.store.facts import Asking
 from legal_assets.store.partitions import Draft, Key, Partition
 from legal_assets.store.schema import build_table
 from legal_assets.store.spool import Spool
@@ -30,7 +31,7 @@ ROTATED_OUTPUTS = "rotated_outputs"
 
 
 def can_take(backend: Backend, items: Partition) -> bool:
-    return items.meta["askable"] > 0 and task_of(items).form in backend.forms
+    return items.dataset.askable > 0 and task_of(items).form in backend.forms
 
 
 def outputs_fingerprint(backend: Backend, items: Partition, options: RunOptions) -> str:
@@ -56,10 +57,10 @@ def build_outputs(store: Store, models: ModelPool, keys: Sequence[Key], options:
     for key, items in datasets.items():
         if key not in whole:
             refuse_if_blocked(store, items)
-            total = min(items.meta["askable"], options.limit or items.meta["askable"])
+            total = min(items.dataset.askable, options.limit or items.dataset.askable)
             selected = islice((item for item in streamed_items(store, items) if not item.excluded), total)
             batches = solve_in_batches(models, backend, task_of(items), selected, total, options)
-            yield _draft(key, backend, items, batches, total < items.meta["askable"], options)
+            yield _draft(key, backend, items, batches, total < items.dataset.askable, options)
 
 
 def solve_in_batches(
@@ -109,31 +110,29 @@ def _draft(
         if request.rotation and response.status is not Status.FAILED:
             asked = {"item_id": request.item_id, "mode": request.mode, "rotation": request.rotation}
             rotated_rows.append(asked | {"output": response.output, "cut_off": response.cut_off})
-    meta = {
-        **items.meta,
-        "dataset_version": items.version,
-        "prompt_version": task_of(items).prompt_version,
-        "identity": asdict(backend.identity()),
-        "options": options.model_dump(mode="json", exclude={"use_cache", "judges"}),
-        "entry_options": backend.spec.options,
-        "paid": backend.paid,
-        "versioned": backend.is_versioned,
-        "most_replies": backend.most_replies,
-        "base_model": backend.spec.base_name,
-        "variant": backend.spec.variant,
-        "limited": limited,
-        "first_error": first_error,
-        # A reply that is scored but evidently faulty, such as offsets in the wrong unit.
-        "doubt": doubt,
-        **({"unrotated": list(unrotated)} if unrotated else {}),
-        "tally": dict(tally),
-    }
+    asking = Asking(
+        dataset_version=items.version,
+        prompt_version=task_of(items).prompt_version,
+        identity=asdict(backend.identity()),
+        options=options.model_dump(mode="json", exclude={"use_cache", "judges"}),
+        entry_options=backend.spec.options,
+        paid=backend.paid,
+        versioned=backend.is_versioned,
+        most_replies=backend.most_replies,
+        base_model=backend.spec.base_name,
+        variant=backend.spec.variant,
+        limited=limited,
+        first_error=first_error,
+        doubt=doubt,
+        unrotated=list(unrotated),
+        tally=tally,
+    )
     return Draft(
         "outputs",
         key,
         outputs_fingerprint(backend, items, options),
         {"outputs": rows, ROTATED_OUTPUTS: build_table("rotations", rotated_rows)},
-        meta,
+        replace(items.facts, asking=asking),
         pinned=pinned_items(items),
     )
 

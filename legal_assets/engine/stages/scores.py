@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ from legal_assets.engine.stages.outputs import ROTATED_OUTPUTS, labels_of, store
 from legal_assets.scoring.clusters import item_scores
 from legal_assets.scoring.counts import PROTOCOLS, Protocol
 from legal_assets.scoring.option_order import can_rotate, order_counts, original_letter, rotated
+from legal_assets.store.facts import Scoring
 from legal_assets.store.partitions import Draft, Partition
 from legal_assets.store.schema import build_table, tables
 from legal_assets.store.spool import Spool
@@ -48,7 +50,7 @@ def scores_fingerprint(outputs: Partition, scorer_version: str) -> str:
 
 def build_scores(store: Store, outputs: Partition, grades: Partition | None = None) -> Draft:
     run_id = outputs.run_id
-    # Grades hold the files and the `meta` of their outputs.
+    # Grades hold the files and the facts of their outputs.
     outputs = grades or outputs
     task, version = task_of(outputs), scorecard_of(outputs).version
     spools: dict[str, Spool] = {}
@@ -57,8 +59,8 @@ def build_scores(store: Store, outputs: Partition, grades: Partition | None = No
             if name not in spools:
                 spools[name] = Spool(store.home, name)
             spools[name].extend(rows)
-    meta = {**outputs.meta, "scorer_version": version, "outputs_run_id": run_id}
-    return Draft("scores", outputs.key, scores_fingerprint(outputs, version), spools, meta, pinned=outputs.files)
+    facts = replace(outputs.facts, scoring=Scoring(version, run_id))
+    return Draft("scores", outputs.key, scores_fingerprint(outputs, version), spools, facts, pinned=outputs.files)
 
 
 def _scored_batches(store: Store, outputs: Partition, task: Task) -> Iterator[dict[str, pa.Table]]:

@@ -13,6 +13,7 @@ from legal_assets.engine.stages.references import referred_sources
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.text import source_sha256
 from legal_assets.store import locations
+from legal_assets.store.facts import Facts, Survey
 from legal_assets.store.partitions import Draft, Key, Partition
 from legal_assets.store.problems import problem_table
 from legal_assets.store.schema import build_table
@@ -182,7 +183,7 @@ class Observation:
             for source in self.sources
         )
         tables = {"source_files": build_table("source_files", rows), "problems": problem_table(self.problems)}
-        return Draft("source_files", Key(), self.fingerprint, tables, {"readers": self.readers, "sample": self.sample})
+        return Draft("source_files", Key(), self.fingerprint, tables, Facts(Survey(self.readers, self.sample)))
 
 
 def observe_sources(store: Store, *, refresh_remote: bool = True) -> Observation:
@@ -193,7 +194,7 @@ def observe_sources(store: Store, *, refresh_remote: bool = True) -> Observation
         # They change what a stored source feeds, which therefore holds only while they do.
         readers = fingerprint(readers, dedications, remembered)
     earlier = {source.path: source for source in stored_sources(store) if source.location != str(SAMPLE)}
-    survey = _Survey(store, earlier, trust_earlier=stored is not None and stored.meta["readers"] == readers)
+    survey = _Survey(store, earlier, trust_earlier=stored is not None and stored.facts.survey.readers == readers)
     for location in remembered:
         if locations.is_remote(location):
             survey.add_remote(location, refresh_remote)
@@ -234,10 +235,10 @@ def retire_orphans(store: Store) -> None:
         if key.task_split not in available:
             # Installing the plug-in again must find its results in place.
             return not missing_plug_in(store, key._replace(model=""))
-        if "identity" not in partition.meta:
+        if not key.model:
             return False
         if partition.is_imported:
-            return imported_copy(store, partition.meta["benchmark"], key) is None
+            return imported_copy(store, partition.dataset.benchmark, key) is None
         return key.task_split not in askable
 
     # The count of a sealed split's uses, and people's reviews, must outlive the files.

@@ -221,7 +221,7 @@ def _prepare(session: Session, choice: Choice) -> list[Problem]:
     if items := store.get("items", Key(*wanted)):
         problems += item_problems(store, items)
     # Only a reading that came to its end leaves verdicts. After any other, the items are an earlier call's.
-    if ready and ready[0].meta["checks"]:
+    if ready and ready[0].dataset.checks:
         return problems
     # Data that cannot be used must not displace what the home had.
     with home.editing("dedications") as dedications:

@@ -41,7 +41,7 @@ def result_figures(
         "f1_intervals": official.intervals(),
         "corrected": corrected.figures() | {"f1_intervals": corrected.intervals()},
         "invented": int(official.sums["invented"]),
-        "limited": len(item_ids) < stored.meta["askable"],
+        "limited": len(item_ids) < stored.dataset.askable,
         "computed": computed,
         "cached": len(seconds) - computed,
         "sealed_uses": len(uses) if is_sealed(stored) else None,
@@ -62,9 +62,12 @@ def _change(
     store: Store, backend: Backend, stored: Partition, earlier: Partition | None, now: Tally, item_ids: set[str]
 ) -> dict[str, Any] | None:
     """Against the result that this run replaced, if the extractor may have changed and the documents have not."""
-    if earlier is None or (backend.is_versioned and earlier.meta["identity"] == stored.meta["identity"]):
+    if earlier is None or (backend.is_versioned and earlier.asking.identity == stored.asking.identity):
         return None
-    if any(earlier.meta[name] != stored.meta[name] for name in ("dataset_version", "scorer_version")):
+    if (earlier.asking.dataset_version, earlier.scorer_version) != (
+        stored.asking.dataset_version,
+        stored.scorer_version,
+    ):
         return None
     before = _tallies(store, earlier, item_ids)["official"]
     return now.change_from(before) if len(before) == len(now) else None

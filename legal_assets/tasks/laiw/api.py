@@ -180,7 +180,7 @@ def _evaluate(
     store, results = Store(home), []
     for key in sorted(key for key in run.keys if key.task in DEFINITIONS):
         outputs = require(store, "outputs", key)
-        if outputs.meta["tally"]["failed"]:
+        if outputs.asking.tally["failed"]:
             run.problems.append(Problem(key.task, "is neither shown nor written out until every request is answered"))
         else:
             results.append(_result(store, outputs, count))
@@ -192,8 +192,8 @@ def _share_of_first_task(datasets: Sequence[Partition], globs: Sequence[str], sh
     first = next((items for glob in globs for items in datasets if fnmatchcase(items.key.task, glob)), None)
     if first is None:
         return None
-    if not (count := int(first.meta["askable"] * share)):
-        raise ConfigError(f"--limit {share} leaves none of the {first.meta['askable']} rows of {first.key.task}.")
+    if not (count := int(first.dataset.askable * share)):
+        raise ConfigError(f"--limit {share} leaves none of the {first.dataset.askable} rows of {first.key.task}.")
     return count
 
 
@@ -208,4 +208,4 @@ def _result(store: Store, outputs: Partition, limit: int | None) -> TaskResult:
         if score["item_id"] in asked:
             counts[score["protocol"]].append((score["cluster_id"], dict(score["counts"])))
     metrics = {protocol: estimate(counts[protocol], partial(task.metrics, protocol=protocol)) for protocol in PROTOCOLS}
-    return TaskResult(task.name, outputs.meta["dataset_version"], rows, metrics)
+    return TaskResult(task.name, outputs.asking.dataset_version, rows, metrics)

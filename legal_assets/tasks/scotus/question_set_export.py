@@ -26,7 +26,7 @@ def export(store: Store, selection: Selection, output: Path | None) -> Path:
         same_split = [each for each in sources if any(fed.task in KINDS and fed.split == split for fed in each.feeds)]
         own = {Path(row["source"]) for row in store.rows(items, "items", ["source"])}
         unchanged = [each.path for each in same_split if each.path.is_file() and file_sha256(each.path) == each.sha256]
-        read = {(each["path"], each["sha256"]) for each in items.meta["input_files"]}
+        read = {(each["path"], each["sha256"]) for each in items.dataset.input_files}
         feeding = {(str(each.path), each.sha256) for each in sources if items.key.task_split in each.feeds}
         if read != feeding or not own <= set(unchanged):
             raise LegalAssetsError(

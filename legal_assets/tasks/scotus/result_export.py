@@ -49,8 +49,8 @@ def _verdicts(store: Store, result: Partition) -> list[Verdict]:
 def _caveat(store: Store, result: Partition) -> str | None:
     items = store.get("items", result.key._replace(model=""))
     reasons = {
-        "a limited run": result.meta["limited"],
-        "failed requests are left out": result.meta["tally"]["failed"],
-        "an older version of the questions": items is None or items.version != result.meta["dataset_version"],
+        "a limited run": result.asking.limited,
+        "failed requests are left out": result.asking.tally["failed"],
+        "an older version of the questions": items is None or items.version != result.asking.dataset_version,
     }
     return "; ".join(reason for reason, applies in reasons.items() if applies) or None

@@ -196,3 +196,20 @@ def test_automation_grades_again_only_with_auto_spend_and_a_lost_file_costs_noth
         file.unlink()
     firm.run()
     assert not firm.server.calls and firm.rows("SELECT count(grade) FROM grades") == [(3,)]
+
+
+def test_early_stopping_uses_a_judge_and_a_full_run_finds_its_grades(firm):
+    firm.questions(150)
+    early = la.gate_early("a", min=15, judge="judge", data=firm.folder / "leases.csv", home=firm.home)
+    (outcome,) = early.outcomes
+    assert early.passed and outcome.asked == firm.asked("a") == firm.asked("judge") < 150
+    firm.run(judge="judge")
+    assert firm.asked("judge") == 150 - outcome.asked and firm.metric()[0] == 50
+
+
+def test_a_baseline_is_judged_only_if_it_is_named(firm):
+    firm.questions(2)
+    firm.run(judge="judge", baselines=True)
+    assert firm.asked("judge") == 2 and firm.rows("SELECT model FROM results") == [("a",)]
+    firm.run("baseline:echo", judge="judge")
+    assert firm.asked("judge") == 2 and firm.metric(model="baseline:echo")[0] == 0

@@ -15,7 +15,7 @@ from legal_assets.tasks.stored import stored_items
 def export_copies(store: Store, selection: Selection, output: Path | None) -> Path:
     """A folder for each task and field, and an empty sheet in which each cell is to be read from that field's copy."""
     chosen = [each for each in store.all("items") if selection.includes(each.key)]
-    if not (altered := [each for each in chosen if each.meta["task_settings"].get(ALTERED)]):
+    if not (altered := [each for each in chosen if each.dataset.task_settings.get(ALTERED)]):
         raise ConfigError("There are no altered contracts. Make them with 'legal-assets generate'.")
     folder = output or Path("altered-contracts")
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
