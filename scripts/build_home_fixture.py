@@ -53,10 +53,8 @@ def main() -> None:
         study = Study(Path(folder).resolve())
         for count in (2, 3):
             study.write("legal_ptp", count)
-            study.run("openai:invented")
+            study.run("openai:invented", model_settings={"moved_from": "https://models.example/v1"})
         collect(Store(study.home), timedelta(0))
-        with study.home.editing("servers") as addresses:
-            addresses.update(dict.fromkeys(addresses, "https://models.example/v1"))
         for path in study.home.root.rglob("*"):
             inside = path.relative_to(study.home.root)
             if path.is_file() and inside.parts[0] in _KEPT:

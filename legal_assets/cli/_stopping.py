@@ -23,7 +23,7 @@ MaxCostOption = Annotated[
 
 def refuse_without_stop_early(data: object, seed: int, max_cost: float | None) -> None:
     if data or seed or max_cost is not None:
-        raise ConfigError("--data, --seed and --max-cost go with --stop-early. Without it, no model is asked.")
+        raise ConfigError("--data, --judge, --seed and --max-cost go with --stop-early. Without it, no model is asked.")
 
 
 def finish_early(found: "EarlyVerdict", as_json: bool) -> NoReturn:

@@ -53,6 +53,7 @@ def compare(
     ] = None,
     stop_early: StopEarlyOption = False,
     data: DataOption = None,
+    judge: Annotated[list[str] | None, typer.Option(help="With --stop-early: it grades open answers.")] = None,
     seed: SeedOption = 0,
     max_cost: MaxCostOption = None,
     as_json: JsonOption = False,
@@ -73,8 +74,11 @@ def compare(
     if stop_early:
         if len(models) != 2 or mode is not None or modes or output or text_format is not Format.TEXT:
             raise ConfigError("--stop-early takes two models, and none of --mode, --modes, --format and --output.")
-        finish_early(la.compare_early(*models, data=data or (), seed=seed, max_cost=max_cost, **scope), as_json)
-    refuse_without_stop_early(data, seed, max_cost)
+        finish_early(
+            la.compare_early(*models, data=data or (), judge=judge or (), seed=seed, max_cost=max_cost, **scope),
+            as_json,
+        )
+    refuse_without_stop_early(data or judge, seed, max_cost)
     if as_json and text_format is not Format.TEXT:
         raise ConfigError("Give --json or --format, not both.")
     if modes and text_format is not Format.TEXT:

@@ -39,7 +39,9 @@ def gate(
     stop_early: StopEarlyOption = False,
     data: DataOption = None,
     seed: SeedOption = 0,
-    judge: Annotated[list[str] | None, typer.Option(help="With --data: the model that grades open answers.")] = None,
+    judge: Annotated[
+        list[str] | None, typer.Option(help="With --data or --stop-early: the model that grades open answers.")
+    ] = None,
     max_cost: Annotated[float | None, typer.Option(min=0, help="Spend at most this many US dollars.")] = None,
     as_json: JsonOption = False,
     home: HomeOption = None,
@@ -54,10 +56,10 @@ def gate(
     scope |= {"min": floor, "against": against, "data": data or (), "max_cost": max_cost}
     if stop_early:
         whole = {"--total": total, "--require": require, "--baseline": baseline, "--save": save}
-        whole |= {"--max-newly-wrong": max_newly_wrong is not None, "--judge": judge}
+        whole |= {"--max-newly-wrong": max_newly_wrong is not None}
         if given := [name for name, value in whole.items() if value]:
             raise ConfigError(f"--stop-early asks only a part of each task, so it does not go with {given[0]}.")
-        finish_early(la.gate_early(model, seed=seed, **scope), as_json)
+        finish_early(la.gate_early(model, judge=judge or (), seed=seed, **scope), as_json)
     if seed:
         raise ConfigError("--seed goes with --stop-early.")
     scope |= {"require": require or (), "baseline": baseline, "max_newly_wrong": max_newly_wrong, "save": save}

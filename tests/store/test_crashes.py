@@ -1,5 +1,6 @@
-"""A run that adds questions to a finished study is ended by force, and the next one must make up for it."""
+"""A judged run that adds questions to a finished study is ended by force, and the next one must make up for it."""
 
+import json
 import random
 import shutil
 import signal
@@ -14,11 +15,27 @@ from legal_assets.defs.dead_runs import unfinished_runs
 from legal_assets.defs.instance import open_instance
 from tests.forked import Forked, fill_disk_at, kill_at, stop_files_growing_at
 from tests.mock_openai import MockOpenAI
-from tests.study import TORN, Study, reply
+from tests.study import TORN, Study
+from tests.study import reply as letter
 
 BEFORE, AFTER, IN_FLIGHT = 3, 12, 2
-MODEL = ("--model", "model")
+OPEN_BEFORE, OPEN_AFTER = 2, 5
+MODEL = ("--model", "model", "--judge", "judge")
 METRICS = "SELECT * EXCLUDE (complete) FROM metrics ORDER BY ALL"
+
+
+def reply(call):
+    return (
+        json.dumps({"reason": "invented", "grade": "ABC".index(letter(call)) / 2})
+        if call.body["model"] == "judge"
+        else letter(call)
+    )
+
+
+def write(study, choices, open_questions):
+    study.write("legal_ptp", choices)
+    rows = "".join(f"Invented open question {number}?,Yes.\n" for number in range(open_questions))
+    (study.data / "leases.csv").write_text(f"question,reference\n{rows}")
 
 
 @dataclass
@@ -42,21 +59,21 @@ class Scene:
         with duckdb.connect(study.home.database, read_only=True) as connection:
             assert connection.execute(TORN).fetchall() == []
             assert connection.execute(METRICS).fetchall() in self.whole_states
-        assert study.run("model").exit_status == 0
+        assert study.run("model", judges=["judge"]).exit_status == 0
         assert study.results() == self.results
         with open_instance(study.home) as instance:
             assert unfinished_runs(instance) == []
-        assert len(self.server.calls) <= AFTER - BEFORE + 2 * IN_FLIGHT
+        assert len(self.server.calls) <= AFTER - BEFORE + 2 * (OPEN_AFTER - OPEN_BEFORE) + 2 * IN_FLIGHT
 
 
 @pytest.fixture(scope="module")
 def scene(tmp_path_factory):
     with MockOpenAI(reply, latency=0.03) as server:
         start = Study(tmp_path_factory.mktemp("start"))
-        start.write("legal_ptp", BEFORE)
-        start.define(server, concurrency=IN_FLIGHT, model=False)
-        start.run("model")
-        start.write("legal_ptp", AFTER)
+        write(start, BEFORE, OPEN_BEFORE)
+        start.define(server, concurrency=IN_FLIGHT, model=False, judge=False)
+        start.run("model", judges=["judge"])
+        write(start, AFTER, OPEN_AFTER)
         scene = Scene(server, start)
         undisturbed = scene.copy(tmp_path_factory.mktemp("undisturbed"))
         run = Forked(undisturbed, *MODEL)

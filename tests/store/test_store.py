@@ -10,6 +10,7 @@ import pytest
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
 from legal_assets.core.records import Response
+from legal_assets.store.format import FORMAT_VERSION
 from legal_assets.store.partitions import Draft, Key
 from legal_assets.store.reading import existing_store, query
 from legal_assets.store.response_cache import ResponseCache
@@ -96,7 +97,7 @@ def test_reading_rebuilds_the_catalog_after_a_kill_or_a_move(store, tmp_path):
 
 def test_the_format_is_recorded_and_a_newer_one_refused(store):
     store.publish()
-    assert query(store.home, "FROM store") == [{"format_version": 1}]
+    assert query(store.home, "FROM store") == [{"format_version": FORMAT_VERSION}]
     (store.home.root / "format.json").write_text('{"format_version": 99}')
     with pytest.raises(ConfigError, match="format 99"):
         Store(store.home)
