@@ -86,7 +86,7 @@ def review_export(
             marking = answer.marking
             drawn = {**labels_of(result.key), **shown(answer), "lowest_grade": marking.lowest_grade, "pool": pool}
             # With a letter first, no spreadsheet takes it for a number.
-            draws[review_id := f"r{fingerprint(drawn)[:12]}"] = drawn
+            draws[review_id := f"r{fingerprint(drawn)[:12]}"] = drawn | {"seed": seed}
             records.append({"review_id": review_id, "item_id": answer.item.item_id, **_cells(marking, answer.text)})
     write_sheet(path, records, min(answer.marking.lowest_grade for answer in answers))
     fewer = [Problem(str(path), f"only {len(answers)} answers are left to review", True)] if len(answers) < n else []
@@ -129,9 +129,6 @@ def review_import(file: Location, *, reviewer: str | None = None, home: HomeArgu
         session.rescore([Target(key) for key in given if session.store.get("metrics", key)])
         summaries = [each for key in given for each in _summaries(session.store, key)]
     problems = [each for each in sheet.problems if each.warning]
-    if sheet.blank:
-        cause = f"{sheet.blank} rows have no grade. If the hard ones were skipped, the reviewed score is biased"
-        problems.append(Problem(str(path), cause, warning=True))
     problems += [
         Problem(f"{each['model']} on {each['task']}", each["note"], True) for each in summaries if each["note"]
     ]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from statistics import fmean
 from typing import Any
@@ -76,8 +76,27 @@ def draw(store: Store, result: Partition, count: int, seed: int) -> tuple[list[O
     versions = sorted(shown(each)["answer_version"] for each in by_item.values())
     with store.home.editing(_POOLS) as pools:
         pools[pool := fingerprint(versions)] = versions
-    left = sorted(by_item.keys() - done, key=lambda name: fingerprint(seed, result.key.task, name))
+    left = sorted(by_item.keys() - done, key=lambda name: _place(seed, result.key, name))
     return [by_item[name] for name in left[:count]], pool
+
+
+def _place(seed: int, key: Key, item_id: str) -> str:
+    return fingerprint(seed, key.task, item_id)
+
+
+def _skipped(store: Store, key: Key, reviewed: Collection[str], current: Collection[str]) -> int:
+    """The answers without a grade that a sheet showed above one with a grade. They may be the hard ones."""
+    by_order = defaultdict(list)
+    for drawn in store.home.recall(DRAWS).values():
+        if "seed" in drawn and labels_of(key).items() <= drawn.items():
+            by_order[drawn["seed"], drawn["pool"]].append(
+                (_place(drawn["seed"], key, drawn["item_id"]), drawn["answer_version"])
+            )
+    skipped: set[str] = set()
+    for places in by_order.values():
+        last = max((place for place, answer in places if answer in reviewed), default="")
+        skipped |= {answer for place, answer in places if place < last and answer not in reviewed}
+    return len(skipped.intersection(current))
 
 
 def record_reviews(store: Store, key: Key, given: Sequence[Row]) -> tuple[int, int]:
@@ -140,19 +159,19 @@ def summarise(store: Store, result: Partition) -> ReviewSummary | None:
         return None
     by_item: dict[str, list[OpenAnswer]] = defaultdict(list)
     human: dict[tuple[str, int | None], float] = {}
-    lapsed, outdated = set(by_answer), 0
+    current, outdated = set[str](), 0
     used = {row["pool"] for rows in by_answer.values() for row in rows}
     pools = {name: set(versions) for name, versions in store.home.recall(_POOLS).items() if name in used}
     pools_of: dict[str, frozenset[str]] = defaultdict(frozenset)
     for answer in open_answers(store, result):
         by_item[answer.item.item_id].append(answer)
         versions = shown(answer)
+        current.add(versions["answer_version"])
         pools_of[answer.item.item_id] |= {name for name, pool in pools.items() if versions["answer_version"] in pool}
         if reviews := by_answer.get(versions["answer_version"]):
             human[answer.name] = fmean(row["grade"] for row in reviews)
-            lapsed.discard(versions["answer_version"])
             outdated += any(row["marking_version"] != versions["marking_version"] for row in reviews)
-    notes = []
+    notes, lapsed = [], by_answer.keys() - current
     if lapsed:
         notes.append(f"{len(lapsed)} reviews are of answers that have changed since. They are kept, but do not count.")
     if outdated:
@@ -161,7 +180,17 @@ def summarise(store: Store, result: Partition) -> ReviewSummary | None:
         return ReviewSummary(0, len(by_item), len(lapsed), note=" ".join(notes))
     reviewed = [its for answers in by_item.values() if (its := [each for each in answers if each.name in human])]
     rest = [answers for answers in by_item.values() if not any(each.name in human for each in answers)]
-    return _summary(reviewed, rest, human, stored_grades(store, result), pools_of, len(lapsed), notes)
+    found = _summary(reviewed, rest, human, stored_grades(store, result), pools_of, len(lapsed), notes)
+    if (
+        found.ci_low is None
+        or found.ci_high is None
+        or not (skipped := _skipped(store, result.key, by_answer, current))
+    ):
+        return found
+    share = skipped / (skipped + found.reviews)
+    note = f"{skipped} rows above the last grade have none, so the interval allows for any grade there. Grade them too."
+    low, high = (1 - share) * found.ci_low, (1 - share) * found.ci_high + 100 * share
+    return replace(found, ci_low=low, ci_high=high, note=" ".join(filter(None, (found.note, note))))
 
 
 def _summary(

@@ -195,3 +195,11 @@ def test_no_leader_is_named_that_a_review_contradicts(firm):
         [("a", 100, None), ("b", 75, 1)],
         "no test: reviews contradict the judge, and newer answers have none",
     )
+
+
+def test_rows_that_the_reviewer_skipped_widen_the_interval(firm):
+    firm.questions(50)
+    firm.run(judge="harsh-judge")
+    # Only the good answers, which are 30 of the 50, get their grade.
+    found = review(firm, "first.csv", 50, lambda number: 1 if number % 5 > 1 else "")
+    assert found["score_reviewed"] == 100 and found["ci_low"] < 60 and "Grade them too" in found["note"]
