@@ -109,13 +109,16 @@ class Eraser:
         self._erased.tasks, self._erased.may_have_generated = unfinished.tasks, unfinished.may_have_generated
         self._erased.are_replies_erased = unfinished.are_replies_erased and set(paths) <= set(unfinished.paths)
         self._find_files([path for path in paths if path not in unfinished.paths])
+        self._erased.tasks = sorted(self._tasks(stored_sources(store)))
 
     def foresee(self) -> Erasure:
         """What `erase` will delete. Raises ConfigError if some of it would be read again."""
         self._refuse_beside_a_run()
         after = Rehearsal(self._home)
         self._forget(after)
-        sources = stored_sources(after)
+        # A rehearsal deletes no file.
+        copies = self._imported_copies()
+        sources = [each for each in stored_sources(after) if each.path not in copies]
         self._refuse_if_still_read(sources)
         made, tasks = self._made_from(sources), self._tasks(sources)
         kept = KeptReplies(self._store, after, made, tasks, self._erased.covers)
@@ -136,7 +139,6 @@ class Eraser:
         """Everything but Dagster's records. Each step can be repeated, and `finish` comes last."""
         store, erased = self._store, self._erased
         self._refuse_beside_a_run()
-        erased.tasks = sorted(self._tasks(stored_sources(store)))
         self._save()
         self._forget(store)
         sources = stored_sources(store)
@@ -190,6 +192,7 @@ class Eraser:
         current = {str(source.path) for source in sources}
         moved = {path for path, sha256 in inputs if sha256 in hashes and not path.endswith(_OFTEN_ALIKE)} - current
         erased.files = sorted({*erased.files, *found, *moved, *self._companions(sources, found)})
+        erased.files += [str(copy) for copy in self._imported_copies() if str(copy) not in erased.files]
         kinds = [source.kind for source in sources if str(source.path) in found]
         is_one_known_file = all(path in found for path in named)
         erased.may_have_generated |= bool(set(kinds) & set(question_maker().kinds)) or not (kinds or is_one_known_file)
@@ -203,6 +206,9 @@ class Eraser:
         is_known = any(_lies_in([path], each) or _is_hub_copy([path], each) for each in known)
         if not (is_known or Path(path).exists() or fingerprint(path) in self._home.recall(_FINISHED)):
             raise unknown_name("location", path, known)
+
+    def _imported_copies(self) -> list[Path]:
+        return [copy for copy, origin in _imported_origins(self._home).items() if self._erased.covers(origin["path"])]
 
     def _companions(self, sources: Sequence[Source], found: Collection[str]) -> Iterator[str]:
         """The attachments, task files and lists that only these files' questions use."""
@@ -236,11 +242,8 @@ class Eraser:
                         if not order["data"]:
                             del orders[key]
         if not isinstance(store, Rehearsal):
-            for copy, origin in _imported_origins(self._home).items():
-                if erased.covers(origin["path"]):
-                    erased.files.append(str(copy))
-                    self._save()
-                    copy.unlink()
+            for copy in self._imported_copies():
+                copy.unlink()
         # Or else a task whose other files cannot be read would keep its earlier items.
         store.retire(fed := [items for items in store.all("items") if self._is_made_from_them(items)])
         preparation.prepare(store, None, remote=False)
@@ -261,7 +264,10 @@ class Eraser:
     def _is_made_from_them(self, partition: Partition, current: Collection[str] | None = None) -> bool:
         def is_dropped_question_file(path: str) -> bool:
             is_generated = Path(path).is_relative_to(self._home.generated(sample=False))
-            return is_generated and self._erased.may_have_generated and current is not None and path not in current
+            is_related = self._erased.may_have_generated or any(
+                each.startswith(f"{partition.key.task}/") for each in self._erased.tasks
+            )
+            return is_generated and is_related and current is not None and path not in current
 
         return any(
             self._erased.covers(each["path"]) or is_dropped_question_file(each["path"]) for each in _inputs(partition)

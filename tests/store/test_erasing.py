@@ -161,3 +161,23 @@ def test_nothing_is_erased_that_would_be_read_again_or_beside_a_run(firm):
     with Presence(Home(home), RUNS).holding("run"), pytest.raises(la.LegalAssetsError, match="A run is at work"):
         la.forget(data / "client.csv", erase=True, home=home)
     assert la.sql("SELECT count(*) FROM reviews", home=home).item() == 4
+
+
+def test_a_task_with_other_files_keeps_their_replies_and_reviews(firm, tmp_path):
+    server, home, parts = firm[2], tmp_path / "home", tmp_path / "parts"
+    for folder in (home, parts):
+        folder.mkdir()
+    shutil.copy(firm[0] / "models.yaml", home)
+    (task := tmp_path / "leases.yaml").write_text("kind: open\ndata: parts\n")
+    for name, word in (("acme", MARKER), ("own", "KEPT")):
+        (parts / f"{name}.csv").write_text(f"id,question,reference\n{len(name)},Is {word} void?,No\n")
+    la.evaluate(task, "a", judge="judge", baselines=False, home=home)
+    review(home, tmp_path, "leases", "Fine.")
+    (parts / "acme.csv").unlink()
+    erasure = la.forget(parts / "acme.csv", erase=True, home=home)
+    assert (erasure.shared_tasks, erasure.replies, erasure.reviews) == (["leases/test"], 2, 1)
+    assert holding_the_marker(home) == set()
+    server.calls.clear()
+    la.evaluate(task, "a", judge="judge", baselines=False, home=home)
+    assert server.calls == []
+    assert la.sql("SELECT item_id, reviewed_score FROM graded_answers", home=home).rows() == [("3", 100)]
