@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from legal_assets.analysis.baseline import DECIMALS, TaskScores
-from legal_assets.analysis.comparison import Gap, Side, compare_pairs
+from legal_assets.analysis.comparison import Gap, Side, compare_pairs, totals
 from legal_assets.analysis.results import incomplete_results, results_of
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.records import TaskSplit
@@ -68,7 +68,7 @@ class Criteria:
     """What a gate asks for, besides results that are complete and current."""
 
     floor: float | None = None
-    # True applies the floor to each benchmark's total.
+    # True applies the floor to each benchmark's total and each folder's mean.
     total: bool = False
     requirements: Sequence[Requirement] = ()
     against: str | None = None
@@ -145,8 +145,8 @@ def check(
     found.conditions += [Condition("complete", *where, False, doubt) for where, doubt in doubted.items()]
     metrics = {where: _metrics(store, own[where], protocol, row.get("score")) for where, row in scores.items()}
     if criteria.floor is not None and criteria.total:
-        totals = _total_scores(store, model, own, protocol)
-        found.conditions += [_floor(where, score, criteria.floor) for where, score in totals.items()]
+        of_totals = _total_scores(store, model, own, protocol)
+        found.conditions += [_floor(where, score, criteria.floor) for where, score in of_totals.items()]
     elif criteria.floor is not None:
         for where, row in scores.items():
             note = " (corrected by reviews)" if _REVIEWED in metrics[where] else ""
@@ -251,7 +251,14 @@ def _total_scores(
 ) -> dict[TaskSplit, float | None]:
     scores = {(row["benchmark"], row["split"]): row["score"] for row in query(store.home, _TOTALS, [model, protocol])}
     boards = dict.fromkeys((result.dataset.leaderboard, where.split) for where, result in own.items())
-    return {TaskSplit(f"total of {board}", split): scores.get((board, split)) for board, split in boards}
+    found = {}
+    # A folder's mean stands for its tasks. A task with no result leaves it without one.
+    for folder in (each for each in totals(store) if each.is_folder and own.keys() & each.weights.keys()):
+        parts = [score for where in folder.weights if (score := scores.get(where)) is not None]
+        is_whole = len(parts) == len(folder.weights)
+        found[TaskSplit(f"total of {folder.name}", folder.split)] = sum(parts) / len(parts) if is_whole else None
+        boards = {board: None for board in boards if board not in folder.weights}
+    return found | {TaskSplit(f"total of {board}", split): scores.get((board, split)) for board, split in boards}
 
 
 def _floor(where: TaskSplit, score: float | None, floor: float, note: str = "") -> Condition:

@@ -30,7 +30,7 @@ COMMENT ON COLUMN gradings.ungraded IS 'Answers that lack a verdict of this judg
 COMMENT ON COLUMN gradings.dagster_run_id IS 'The run that graded.';
 COMMENT ON COLUMN gradings.graded_at IS 'When, in UTC.';
 
-COMMENT ON VIEW reviews IS 'Every grade that a person gave. No row is ever removed.';
+COMMENT ON VIEW reviews IS 'Every grade that a person gave. Only forget --erase removes a row.';
 COMMENT ON COLUMN reviews.model IS 'The model that answered.';
 COMMENT ON COLUMN reviews.task IS 'The task.';
 COMMENT ON COLUMN reviews.split IS 'The split of the task.';

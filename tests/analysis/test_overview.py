@@ -85,3 +85,9 @@ def test_imported_outputs_are_paired_only_where_they_answer_the_same_question(tm
     assert la.compare("plain", "templated", home=tmp_path / "home").tasks[0].n == 12
     with pytest.raises(la.LegalAssetsError, match="12 imported outputs in the same place are not known to answer one"):
         la.compare("plain", "other", home=tmp_path / "home")
+
+
+def test_a_gate_on_the_total_takes_the_folders_mean(home):
+    """Its tasks score 75 and 50."""
+    found = la.gate("seeded+seed1", min=60, total=True, home=home)
+    assert [(each.task, each.passed) for each in found.conditions if each.kind == "min"] == [("total of firm", True)]
