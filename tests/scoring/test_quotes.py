@@ -12,7 +12,7 @@ nate this Agreement on thirty (30) days' written notice, and the fee of $1,500.5
 - 1 -
 {FOOTER}
 then due within 1.5 months. No refund is owed. The Company shall pay all costs, including but not limited to
-freight, within ten days. The price is [***] for each unit. The Agent is unable to bind the Company.
+freight, within ten days. The price is [***] for each unit.[^1] The Agent is unable to bind the Company.
 {FILLER}
 {FOOTER}
 供应商不得在三十日内转让本合同。"""
@@ -34,6 +34,7 @@ CONTRACT = Document("invented.pdf", TEXT, ((0, "page 1"), (TEXT.index("then due"
         "due within 1.5 months. . . . The Company shall pay all costs",
         "The Distributor shall not [...] assign this Agreement",
         "is then due within 1.5 months [of notice]",
+        "for each unit. The Agent is unable",
         "The price is [***] for each unit",
         "不得在三十日内转让",
     ],

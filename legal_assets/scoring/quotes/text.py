@@ -23,6 +23,7 @@ _WORD = re.compile(
     rf"(?:(?i:non){_HYPHEN})?{_LETTERS}(?:{_HYPHEN}(?=[a-z]){_LETTERS})*(?:['’][tT]\b)?"
     r"|(?:(?<![\w.)])\.)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)*"
     rf"|[{_UNSPACED}$€£¥%]"
+    r"|(?P<footnote>\[\^\w+\])"
 )
 _PAGE_NUMBER = re.compile(
     r"(?:page )?[-–—\[ ]*(?:(?:[a-z]-)?\d{1,3}(?: ?(?:of|/) ?\d{1,3})?|[ivx]{1,5})[-–—\] ]*|<page> ?\d*"
@@ -48,7 +49,7 @@ def _key(word: str) -> str:
 
 def words_in(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     found = _WORD.finditer(text, start, len(text) if end is None else end)
-    return [Word(_key(word.group()), word.start(), word.end()) for word in found]
+    return [Word(_key(word.group()), word.start(), word.end()) for word in found if not word["footnote"]]
 
 
 def is_number(key: str) -> bool:

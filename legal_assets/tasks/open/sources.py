@@ -81,18 +81,22 @@ class SourcedAnswer:
         if self.response.sources is None or (self.sources and all(each.problem for each in self.sources)):
             return "unknown"
         has_all = covered(self.item, self.sources).passages_found == len(self.item.context[PASSAGES])
-        return "reading" if has_all else "retrieval"
+        # A chunk can hold most of a passage, and still end before the words that answer the question.
+        lacks_value = self._value and not any(holds(self.evidence(each), self._value) for each in self.sources)
+        return "reading" if has_all and not lacks_value else "retrieval"
 
     def _is_wrong(self, grade: float | None) -> bool | None:
-        """Without a judge, only a short reference that is taken from a gold passage can decide."""
         if grade is not None:
             return grade < LEAST_RIGHT_GRADE
+        return not holds(self.text, self._value) if self._value else None
+
+    @cached_property
+    def _value(self) -> str | None:
+        """The reference, if it is short and taken from a gold passage. Only such a one can decide without a judge."""
         reference, gold = self.item.answer, (passage[0] for passage in self.item.context[PASSAGES])
         passages = (self.item.corpus.named(name)[0].text[start:end] for name, start, end in gold)
-        is_value = 0 < len(words(reference)) <= _LONGEST_VALUE and words(reference)[0] not in ("yes", "no")
-        return (
-            not holds(self.text, reference) if is_value and any(holds(each, reference) for each in passages) else None
-        )
+        is_short = 0 < len(words(reference)) <= _LONGEST_VALUE and words(reference)[0] not in ("yes", "no")
+        return reference if is_short and any(holds(each, reference) for each in passages) else None
 
 
 class SourceChecks(Scorer):

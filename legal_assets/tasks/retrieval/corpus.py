@@ -46,16 +46,19 @@ def read_corpus(place: Path) -> list[Document]:
     paths = {path.relative_to(place).as_posix(): path for path in corpus_files(place)}
     if not paths:
         raise InputError(place, "is the corpus, but holds no document")
-    documents = read_documents({name: path for name, path in paths.items() if path.suffix.lower() != ".txt"})
-    if error := next((each for each in documents.values() if isinstance(each, InputError)), None):
-        raise error
-    read = {name: each for name, each in documents.items() if isinstance(each, Document)}
-    return [read.get(name) or Document(name, _as_python_reads(path)) for name, path in paths.items()]
+    return [_in_corpus(name, paths[name], read) for name, read in read_documents(paths).items()]
 
 
-def _as_python_reads(path: Path) -> str:
-    """Spans count a text file's blanks and byte order mark too."""
-    return ("\ufeff" if read_bytes(path, 3) == codecs.BOM_UTF8 else "") + read_text(path)
+def _in_corpus(name: str, path: Path, read: Document | InputError) -> Document:
+    if path.suffix.lower() != ".txt":
+        if isinstance(read, InputError):
+            raise read
+        return read
+    # Spans count a text file's characters as Python reads them, with its blanks and its byte order mark.
+    text = ("\ufeff" if read_bytes(path, 3) == codecs.BOM_UTF8 else "") + read_text(path)
+    if isinstance(read, InputError) or (shift := text.find(read.text)) < 0:
+        return Document(name, text)
+    return Document(name, text, tuple((start + shift, label) for start, label in read.places))
 
 
 def keyed_records(path: Path) -> dict[str, dict[str, Any]]:

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import legal_assets as la
 from legal_assets.core.records import Corpus, Document, Item, Response
 from legal_assets.tasks.open.claims import claims_in
 from legal_assets.tasks.open.sources import SourceChecks
@@ -72,6 +73,16 @@ def test_quotations_causes_and_claims_of_a_system_with_and_without_a_judge(firm)
         ("right", [1], "not checked"),
     ]
     assert (firm.metric("claims_supported", model)[0], firm.metric("score", model)[:2]) == (0.25, (25, 4))
+    gates = [la.gate(model, require=f"quotes_altered_count<={most}", home=firm.home) for most in (0, 1)]
+    assert [each.passed for each in gates] == [False, True]
+
+
+def test_a_chunk_that_ends_before_the_answer_is_a_fault_of_retrieval():
+    start = LEASE.text.index(PETS)
+    gold = {"gold_passages": [[("lease.txt", start, start + len(PETS))]]}
+    item = Item("1", "1", "What is banned?", "a dog", context=gold, corpus=Corpus((LEASE,)))
+    replies = (Response("A cat.", sources=[{"document": "lease.txt", "text": text}]) for text in (PETS[:-6], PETS))
+    assert [SourceChecks({}).answer(item, reply).cause(None) for reply in replies] == ["retrieval", "reading"]
 
 
 FORGED = "The tenant shall keep a dog."

@@ -107,7 +107,6 @@ def test_each_bad_source_gets_a_message_and_a_changed_corpus_is_searched_again(r
         cli.value("SELECT DISTINCT document FROM retrieved WHERE model = 'baseline:bm25' AND rank = 1")
         == "firm/new.txt"
     )
-    assert "cannot answer cuad_rag" in cli("run", "--model", "baseline:echo", status=2).stderr
 
 
 def test_spans_count_a_byte_order_mark_and_a_span_that_misses_its_answer_is_refused(rag):
