@@ -1,4 +1,4 @@
-"""A small real system over CUAD's contracts, into which faults can be put: TF-IDF finds passages, and a rule reads them."""
+"""A small real system into which faults can be put: TF-IDF finds passages of a contract, and a rule reads them."""
 
 import re
 from functools import cache
