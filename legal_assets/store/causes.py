@@ -12,7 +12,10 @@ import pyarrow.parquet as pq
 from legal_assets.core.atomic import write_json
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
-from legal_assets.store.partitions import Partition
+from legal_assets.core.records import Document
+from legal_assets.documents import with_documents
+from legal_assets.store.partitions import PINNED_DOCUMENTS, Partition
+from legal_assets.store.prompts import pinned_texts, with_texts
 
 # Where none of the five causes applies: failed requests were asked again, or the cache was not used.
 RERUN = "rerun"
@@ -30,7 +33,7 @@ _COMPARED = {
     "items": (
         "asked_items",
         ["item_id"],
-        ["cluster_id", "question", "options", "answer", "excluded", "metadata", "context"],
+        ["cluster_id", "question", "options", "answer", "excluded", "metadata", "context", "document_ids"],
     ),
     "prompts": ("outputs", ["item_id", "mode"], ["prompt"]),
     "replies": ("outputs", ["item_id", "mode", "sample"], ["output", "status"]),
@@ -115,11 +118,14 @@ def _counts(home: Home, before: Partition, after: Partition) -> dict[str, int]:
 
 def _count(home: Home, before: Partition, after: Partition) -> dict[str, int]:
     counts = {}
+    # Ids can be compared only with ids. A result without pinned documents holds their text in its rows.
+    by_ids = PINNED_DOCUMENTS in before.files and PINNED_DOCUMENTS in after.files
+    sides = [(each, {} if by_ids else pinned_texts(home.root, each)) for each in (before, after)]
     for subject, (name, keys, columns) in _COMPARED.items():
         same_file = before.files.get(name) == after.files.get(name)
         was, now = (
-            {} if same_file or name not in each.files else _hashes(home.root / each.files[name], keys, columns)
-            for each in (before, after)
+            {} if same_file or name not in each.files else _hashes(home.root / each.files[name], keys, columns, texts)
+            for each, texts in sides
         )
         counts[f"{subject}_changed"] = len({key[0] for key in was.keys() & now.keys() if was[key] != now[key]})
         if subject == "items":
@@ -127,7 +133,9 @@ def _count(home: Home, before: Partition, after: Partition) -> dict[str, int]:
     return counts
 
 
-def _hashes(path: Path, keys: Sequence[str], columns: Sequence[str]) -> dict[tuple[Any, ...], str]:
+def _hashes(
+    path: Path, keys: Sequence[str], columns: Sequence[str], texts: Mapping[str, str]
+) -> dict[tuple[Any, ...], str]:
     found = {}
     with pq.ParquetFile(path) as file:
         present = [name for name in (*keys, *columns) if name in file.schema_arrow.names]
@@ -136,7 +144,20 @@ def _hashes(path: Path, keys: Sequence[str], columns: Sequence[str]) -> dict[tup
                 if "context" in row:
                     # A column moves from one to the other when a prompt starts to show it. The item is the same.
                     row["context"] = json.loads(row.pop("metadata")) | json.loads(row["context"])
+                    if (ids := row.pop("document_ids", None)) and texts:
+                        _inline_documents(row["context"], [texts[each] for each in ids])
+                    elif ids:
+                        row["document_ids"] = ids
+                if "prompt" in row and texts:
+                    row["prompt"] = with_texts(row["prompt"], texts)
                 # A reply of a run without sampling pairs with the first sample of a run with it.
                 key = tuple(row.pop(name, None) or 0 for name in keys)
                 found[key] = fingerprint(row)
     return found
+
+
+def _inline_documents(context: dict[str, Any], texts: Sequence[str]) -> None:
+    """As the items of a result without pinned documents hold them."""
+    if besides := context.get("context", ""):
+        context["besides_attachments"] = besides
+    context["context"] = with_documents(map(Document, context.get("attachments", ()), texts), besides)

@@ -10,7 +10,7 @@ from typing import Any
 from legal_assets.core.atomic import write_json
 from legal_assets.core.home import Home
 from legal_assets.store import causes
-from legal_assets.store.partitions import Partition
+from legal_assets.store.partitions import PINNED_DOCUMENTS, Partition
 
 RESULT_ASSET = "metrics"
 # The tables that have a history, each with the name under which a result holds its file.
@@ -19,6 +19,7 @@ FILE_NAMES = {
     "scores": "scores",
     "outputs": "outputs",
     "items": "asked_items",
+    "documents": PINNED_DOCUMENTS,
     "lineage": "lineage",
 }
 

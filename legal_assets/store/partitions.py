@@ -20,6 +20,8 @@ TRIAL = "trial"
 DAMAGED = "damaged"
 # In a task's settings: the names of the files in `Home.indexes` that its scorers read.
 INDEXES = "indexes"
+# Under this name a result keeps the documents that it was computed from. No catalog table has it.
+PINNED_DOCUMENTS = "asked_documents"
 
 
 class Key(NamedTuple):

@@ -20,6 +20,7 @@ from legal_assets.store import catalog, history
 from legal_assets.store.damage import DamageFinder
 from legal_assets.store.format import ensure_format
 from legal_assets.store.partitions import TRIAL, Draft, Key, Partition
+from legal_assets.store.prompts import pinned_texts, with_texts
 from legal_assets.store.schema import build_table, tables
 from legal_assets.store.spool import Spool
 
@@ -60,11 +61,14 @@ class Store:
     def rows(self, partition: Partition, table: str, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
         """A column that was added after the file was written is null."""
         if table in partition.files:
+            has_prompts = table == "outputs" and (not columns or "prompt" in columns)
+            texts = pinned_texts(self.home.root, partition) if has_prompts else {}
             with pq.ParquetFile(self.home.root / partition.files[table], pre_buffer=False) as file:
                 absent = dict.fromkeys(set(columns or ()) - set(file.schema_arrow.names))
                 present = columns and [name for name in columns if name not in absent]
                 for batch in file.iter_batches(batch_size=250, columns=present, use_threads=False):
-                    yield from (row | absent for row in batch.to_pylist()) if absent else batch.to_pylist()
+                    rows = (row | absent for row in batch.to_pylist()) if absent else batch.to_pylist()
+                    yield from (row | {"prompt": with_texts(row["prompt"], texts)} for row in rows) if texts else rows
 
     def commit(self, draft: Draft, run_id: str = "") -> Partition:
         """Write new files, then make them current with one rename. `publish` shows them to analysts."""

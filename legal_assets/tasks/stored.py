@@ -9,14 +9,14 @@ from weakref import WeakKeyDictionary
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.records import Corpus, Document, Item, TaskSplit
 from legal_assets.models.registry import backends
-from legal_assets.store.partitions import Key, Partition
+from legal_assets.store.partitions import PINNED_DOCUMENTS, Key, Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import BLOCKING_CHECKS, IMPORTED, Check, Source, Task
 from legal_assets.tasks.registry import benchmark_named, benchmarks
 from legal_assets.tasks.scorecard import Scorecard
 
-# Under these names a result keeps the items and documents it was computed from. No catalog table has them.
-PINNED_ITEMS, PINNED_DOCUMENTS = "asked_items", "asked_documents"
+# Under this name a result keeps the items it was computed from. No catalog table has it.
+PINNED_ITEMS = "asked_items"
 
 # The sources are asked for once for each task, so each store's are read only when they have changed.
 _last_sources: WeakKeyDictionary[Store, tuple[Partition, list[Source]]] = WeakKeyDictionary()

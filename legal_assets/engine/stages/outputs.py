@@ -16,15 +16,17 @@ from legal_assets.engine.asking.driver import tally_of
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.asking.requests import attempts_on, build_attempts, refuse_if_blocked
 from legal_assets.engine.asking.solving import Output, solve
+from legal_assets.engine.stages.documents import document_id
 from legal_assets.models.base import Backend
 from legal_assets.scoring.option_order import can_rotate
 from legal_assets.store.facts import Asking
 from legal_assets.store.partitions import Draft, Key, Partition
+from legal_assets.store.prompts import with_ids
 from legal_assets.store.schema import build_table
 from legal_assets.store.spool import Spool
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import Task
-from legal_assets.tasks.stored import pinned_items, require, streamed_items, task_of
+from legal_assets.tasks.stored import pinned_items, require, stored_documents, streamed_items, task_of
 
 # Replies to rotated options wait here for the scorer. No catalog table has this name.
 ROTATED_OUTPUTS = "rotated_outputs"
@@ -53,14 +55,14 @@ def build_outputs(store: Store, models: ModelPool, keys: Sequence[Key], options:
     # All tasks go to the model together, because they share prefixes.
     solved = iter(solve(backend, [each for attempts, _ in whole.values() for each in attempts], ask))
     for key, (attempts, limited) in whole.items():
-        yield _draft(key, backend, datasets[key], islice(solved, len(attempts)), limited, options)
+        yield _draft(store, key, backend, datasets[key], islice(solved, len(attempts)), limited, options)
     for key, items in datasets.items():
         if key not in whole:
             refuse_if_blocked(store, items)
             total = min(items.dataset.askable, options.limit or items.dataset.askable)
             selected = islice((item for item in streamed_items(store, items) if not item.excluded), total)
             batches = solve_in_batches(models, backend, task_of(items), selected, total, options)
-            yield _draft(key, backend, items, batches, total < items.dataset.askable, options)
+            yield _draft(store, key, backend, items, batches, total < items.dataset.askable, options)
 
 
 def solve_in_batches(
@@ -84,6 +86,7 @@ def labels_of(key: Key) -> dict[str, str]:
 
 
 def _draft(
+    store: Store,
     key: Key,
     backend: Backend,
     items: Partition,
@@ -92,15 +95,20 @@ def _draft(
     options: RunOptions,
 ) -> Draft:
     rows, rotated_rows = Spool(backend.home, "outputs"), []
+    # Worked examples bring the documents of other items into a prompt.
+    has_examples = options.over(backend.spec.options).fewshot
+    examples = {name: each.text for name, each in stored_documents(store, items).items()} if has_examples else {}
     first_error = doubt = None
     tally = tally_of(())
     unrotated: dict[str, None] = {}
-    for _, request, response, answers in solved:
+    for item, request, response, answers in solved:
         # A solver may recover from a prompt that was too long, so these three go by what it returned.
         faults = {name: int(getattr(response, name)) for name in ("truncated", "cut_off", "refused")}
-        tally.update({**tally_of(answers), **faults})
+        its = tally_of(answers)
+        tally.update({**its, **faults, "failed": max(its["failed"], int(response.status is Status.FAILED))})
         if not request.rotation:
-            rows.append(output_row(key, request, response))
+            texts = examples or {document_id(each): each.text for each in item.documents}
+            rows.append(output_row(key, request, response) | {"prompt": with_ids(request.prompt.text, texts)})
         if response.status is Status.FAILED:
             first_error = first_error or response.error
         elif response.status is Status.OK and response.error and not doubt:
