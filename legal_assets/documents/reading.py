@@ -23,24 +23,25 @@ from legal_assets.documents.versions import READER
 from legal_assets.files import limits
 from legal_assets.files.text import source_sha256
 
-CACHE_FOLDER = "documents"
-
+_CACHE_FOLDER = "documents"
 _IDLE_SECONDS = 5
 # Tesseract's own threads make it slower where all cores are in use.
 _WORKER_VARIABLES = {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
-_cache: ContextVar[Path | None] = ContextVar("document_cache", default=None)
+_home: ContextVar[Home | None] = ContextVar("home", default=None)
+# What a dry run or a plan read. Neither may change the home, so it waits here for the run that follows.
+_unsaved: dict[str, Document] = {}
 
 _Result = Document | UnreadableError
 
 
 @contextmanager
 def cached_in(home: Home) -> Iterator[None]:
-    """Within this, what is read is kept in the home, if there is one yet, and is not read again."""
-    token = _cache.set(home.root / CACHE_FOLDER if home.root.is_dir() else None)
+    """Within this, what is read is kept in the home, and is not read again."""
+    token = _home.set(home)
     try:
         yield
     finally:
-        _cache.reset(token)
+        _home.reset(token)
 
 
 def readers_of(paths: Iterable[Path]) -> tuple[object, ...]:
@@ -64,7 +65,7 @@ def read_documents(paths: Mapping[str, Path]) -> dict[str, Document | InputError
     for path in dict.fromkeys(paths.values()):
         if (key := _content_key(path)) is None:
             results[path] = _attempt(path, Ocr(0))
-        elif known := _recall(key):
+        elif known := _recall(key, path):
             results[path] = known
         else:
             by_content.setdefault(key, []).append(path)
@@ -90,20 +91,28 @@ def _content_key(path: Path) -> str | None:
     return None
 
 
-def _recall(key: str) -> Document | None:
-    if folder := _cache.get():
-        with suppress(OSError, ValueError):
-            kept = json.loads((folder / f"{key}.json").read_bytes())
-            return Document("", kept["text"], tuple(map(tuple, kept["places"])), kept["ocr"])
+def _recall(key: str, path: Path) -> Document | None:
+    if (home := _home.get()) is None:
+        return None
+    if document := _unsaved.pop(key, None):
+        _remember(key, path, document)
+        return document
+    with suppress(OSError, ValueError):
+        kept = json.loads((home.root / _CACHE_FOLDER / f"{key}.json").read_bytes())
+        return Document("", kept["text"], tuple(map(tuple, kept["places"])), kept["ocr"])
     return None
 
 
 def _remember(key: str, path: Path, document: Document) -> None:
-    # The home may be read-only, and the file may have been saved again while it was read.
-    if (folder := _cache.get()) and _content_key(path) == key:
-        kept = {"path": str(path), "text": document.text, "places": document.places, "ocr": document.ocr}
-        with suppress(OSError), replacing(folder / f"{key}.json", sync=False) as scratch:
-            scratch.write_text(json.dumps(kept, ensure_ascii=False), encoding="utf-8")
+    # The file may have been saved again while it was read.
+    if (home := _home.get()) is None or _content_key(path) != key:
+        return
+    if home.scratch is None:
+        _unsaved[key] = document
+        return
+    kept = {"path": str(path.absolute()), "text": document.text, "places": document.places, "ocr": document.ocr}
+    with replacing(home.root / _CACHE_FOLDER / f"{key}.json", sync=False) as scratch:
+        scratch.write_text(json.dumps(kept, ensure_ascii=False), encoding="utf-8")
 
 
 def _read_all(paths: Sequence[Path]) -> Iterator[tuple[Path, _Result]]:

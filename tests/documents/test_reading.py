@@ -8,6 +8,8 @@ from reportlab.pdfgen.canvas import Canvas
 from legal_assets.core.errors import InputError
 from legal_assets.core.home import Home
 from legal_assets.documents import read_document, read_documents, reading
+from legal_assets.documents.outline import UnreadableError
+from legal_assets.store.rehearsal import Rehearsal
 from tests.documents.outlook import compound_file
 from tests.documents.word_files import paragraph, write_word
 
@@ -130,3 +132,13 @@ def test_plain_text_is_unchanged_and_has_its_typed_clauses_or_lines(tmp_path):
     document = read_document(tmp_path / "a.txt")
     places = [document.place_of(text.index(word)) for word in ("Lease", "shop", "Rent", "Below", "Not", "Term")]
     assert (document.text, places) == (text, ["line 2", "line 4", "clause 1", "clause 1.1", "clause 1.1", "ARTICLE II"])
+
+
+def test_what_a_dry_run_read_changes_no_home_and_is_not_read_again_by_the_run(tmp_path, monkeypatch):
+    path, home = write_word(tmp_path / "a.docx", paragraph("Planned.")), Home(tmp_path / "home")
+    with reading.cached_in(Rehearsal(home).home):
+        planned = read_document(path)
+    assert not home.root.exists()
+    monkeypatch.setattr(reading, "_in_processes", lambda paths, ocr: [(path, UnreadableError()) for path in paths])
+    with reading.cached_in(home):
+        assert read_document(path) == read_document(path) == planned

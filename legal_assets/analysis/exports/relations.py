@@ -161,6 +161,8 @@ class _Rows:
             yield f"NOT {_among(['model', 'task', 'split'], self._older)}"
         if table == "items_history":
             yield f"dataset_version IN (SELECT dataset_version FROM {schema}.results WHERE NOT stale)"
+        if table == "documents_history":
+            yield f"document_id IN (SELECT document_id FROM {schema}.documents)"
         if table == "reviews":
             same = " AND ".join(f"o.{name} = t.{name}" for name in ("model", "task", "split", "item_id"))
             yield f"NOT replaced AND EXISTS (FROM {schema}.outputs o WHERE {same} AND contains(o.output, t.answer))"

@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 
 import legal_assets as la
 from tests.documents.word_files import paragraph, write_word
-from tests.mock_openai import Reply
+from tests.mock_openai import error
 from tests.tasks.open.conftest import reply
 
 HEADER = ("id", "question", "reference", "attachments")
@@ -44,7 +44,8 @@ def test_a_document_is_stored_once_and_each_prompt_still_shows_it(firm, tmp_path
     assert firm.asked("a") == 6
     assert set(firm.rows("SELECT prompt FROM outputs_history")) >= {(each,) for each in sent}
     assert firm.rows("SELECT count(*) FROM documents_history") == [(3,)]
-    with duckdb.connect(la.export("duckdb", tmp_path / "out.duckdb", home=firm.home), read_only=True) as exported:
+    la.export("duckdb", tmp_path / "out.duckdb", home=firm.home)
+    with duckdb.connect(tmp_path / "out.duckdb", read_only=True) as exported:
         assert exported.sql("SELECT count(*) FROM documents_history").fetchall() == [(2,)]
         assert exported.execute("SELECT count(*) FROM outputs WHERE contains(prompt, ?)", [lease(2)]).fetchall() == [
             (6,)
@@ -55,12 +56,12 @@ def test_an_answer_about_a_document_that_did_not_fit_is_not_scored(firm):
     for name, words in (("short", 50), ("long", 4000)):
         (firm.folder / f"{name}.txt").write_text(lease(0, words))
     firm.write([(name, "Invented question 4?", "Yes.", f"{name}.txt") for name in ("short", "long")], HEADER)
-    too_long = Reply({"error": {"message": "maximum context length", "code": "context_length_exceeded"}}, status=400)
+    too_long = error(400, "maximum context length", code="context_length_exceeded")
     firm.server.reply = lambda call: too_long if len(call.prompt) > 9000 else reply(call)
     run = firm.run(judge="judge")
     assert (run.exit_status, firm.metric()[1:]) == (1, (1, False))
-    ((status, error),) = firm.rows("SELECT status, error FROM outputs WHERE item_id = 'long'")
-    assert status == "failed" and "long.txt does not fit" in error
+    ((status, cause),) = firm.rows("SELECT status, error FROM outputs WHERE item_id = 'long'")
+    assert status == "failed" and "long.txt does not fit" in cause
     assert firm.rows("SELECT DISTINCT item_id FROM scores") == [("short",)]
 
     assert firm.run(judge="judge").exit_status == 1 and firm.asked("judge") == 0
