@@ -11,7 +11,7 @@ import sys
 import tempfile
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -28,7 +28,8 @@ from legal_assets.core.hashing import file_sha256, fingerprint
 from legal_assets.core.home import Home
 from legal_assets.store import history
 from legal_assets.store.format import FORMAT_VERSION
-from legal_assets.store.partitions import Partition
+from legal_assets.store.partitions import PINNED_DOCUMENTS, Partition
+from legal_assets.store.prompts import query_with_texts
 from legal_assets.store.schema import TableDefinition, build_table, tables
 from legal_assets.store.spending import spend_logs
 from legal_assets.store.verdicts import stale_reasons
@@ -36,7 +37,7 @@ from legal_assets.store.verdicts import stale_reasons
 FOLDER = "catalogs"
 
 # Raise this when `build` makes another catalog from the same files and SQL.
-_BUILDER_VERSION = 4
+_BUILDER_VERSION = 5
 _FILES_WORTH_A_BUNDLE = 50
 _MANIFEST = "manifest.json"
 # DuckDB 1.x clients can open this storage version. Each small table fills a block, which is 256 KB by default.
@@ -173,6 +174,8 @@ def build(home: Home, folder: Path, current: Sequence[Partition], archived: Sequ
         for definition in tables().values():
             if definition.name == "spend":
                 connection.execute(f"CREATE VIEW spend AS {_logged_rows(definition, spend_logs(home))}")
+            elif definition.name == "outputs":
+                connection.execute(f"CREATE VIEW outputs AS {_output_rows(files['outputs'], files[PINNED_DOCUMENTS])}")
             else:
                 _add_table(connection, definition, files[definition.name], published_folder(home), path.parent)
         results = [each for each in current if each.asset == history.RESULT_ASSET]
@@ -244,9 +247,20 @@ def _add_history(
     connection.from_arrow(build_table("result_history", (row for _, row in timeline))).insert_into("result_history")
     connection.execute("CREATE SCHEMA archive")
     connection.from_arrow(pa.Table.from_pylist(files, _RESULT_FILES)).create("archive.files")
-    for table in history.FILE_NAMES:
-        its_files = dict.fromkeys(file["filename"] for file in files if file["name"] == table)
-        connection.execute(f"CREATE VIEW archive.{table} AS {_rows_of(tables()[table], its_files, filename=True)}")
+    by_table = {
+        table: {each["filename"]: None for each in files if each["name"] == table} for table in history.FILE_NAMES
+    }
+    for table, its_files in by_table.items():
+        if table == "outputs":
+            rows = _output_rows(its_files, by_table["documents"], filename=True)
+        else:
+            rows = _rows_of(tables()[table], its_files, filename=True)
+        connection.execute(f"CREATE VIEW archive.{table} AS {rows}")
+
+
+def _output_rows(files: Iterable[str], documents: Collection[str], *, filename: bool = False) -> str:
+    rows = _rows_of(tables()["outputs"], files, filename=filename)
+    return query_with_texts(rows, _rows_of(tables()["documents"], dict.fromkeys(documents))) if documents else rows
 
 
 def _logged_rows(table: TableDefinition, logs: Iterable[Path]) -> str:

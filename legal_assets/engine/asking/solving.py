@@ -67,6 +67,11 @@ def _output(attempt: Attempt, solved: Solved[Response]) -> Output:
             seconds=sum(each.seconds for each in replies),
             cost_usd=None if None in costs else sum(filter(None, costs)),
         )
+    if response.truncated and attempt.item.documents and response.status is not Status.FAILED:
+        names = ", ".join(each.name for each in attempt.item.documents)
+        cause = f"{names} does not fit the model's window, so the answer is not scored"
+        advice = response.error or "use a model with a longer context, or lower --max-tokens"
+        response = replace(response, status=Status.FAILED, error=f"{cause}; {advice}")
     return Output(attempt.item, request, response, solved.answers)
 
 
