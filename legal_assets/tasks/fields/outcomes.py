@@ -16,7 +16,7 @@ from legal_assets.tasks.fields.replies import read_reply
 _YES = re.compile(r"(?i)\W*(?:yes|y|true|ja|x|✓|✔)\W*")
 _NO = re.compile(r"(?i)\W*(?:no|n|false|nein)\W*")
 # A clause can have the words of a reply that declines, as in `no such sale shall be made`.
-_OBLIGES = re.compile(r"(?i)\b(?:shall|may|must|will|agrees?)\b")
+_STATES_A_TERM = re.compile(r"(?i)\d|\b(?:shall|may|must|will|agrees?)\b")
 
 
 class Outcome(StrEnum):
@@ -54,8 +54,9 @@ def clauses_in(values: Sequence[str], passages: Sequence[str]) -> list[str]:
 def read_finding(item: Item, response: Response) -> Finding:
     field, given = _compared_field(item), read_reply(response, item.documents)
     text, passages = "; ".join(given.values), [each for each in given.passages if not is_absent(each)]
-    is_readable = True
-    if declines(text) and not _OBLIGES.search(text) and not re.search(r"\d", text):
+    is_readable = given.is_whole and not response.refused
+    # A system that searches may give sources though it found no value.
+    if not text or (declines(text) and not _STATES_A_TERM.search(text)):
         has_value = False
     elif field.type is ValueType.CLAUSE:
         clauses = clauses_in(given.values, passages)
@@ -69,7 +70,6 @@ def read_finding(item: Item, response: Response) -> Finding:
             has_value, is_readable = True, False
     lookups = [passage_in(each, item.documents) for each in passages]
     doubted = (each for each in lookups if each.status is not QuoteStatus.FOUND)
-    is_readable &= bool(text) or not (response.cut_off or response.refused)
     return Finding(text, has_value, is_readable, tuple(passages), next(doubted, lookups[0] if lookups else None))
 
 
@@ -81,7 +81,7 @@ def outcome_of(item: Item, response: Response, finding: Finding) -> Outcome:
         if _YES.fullmatch(item.answer):
             is_right = finding.lookup is None or finding.lookup.status is QuoteStatus.FOUND
         else:
-            is_right = same_clause(marked, finding.passages, item.documents)
+            is_right = finding.is_readable and same_clause(marked, finding.passages, item.documents)
     else:
         is_expected = bool(read_value(field.type, item.answer, field.notation))
         notations = field.notation, _as_given(field, response).notation

@@ -22,16 +22,19 @@ class Given(NamedTuple):
     # Several where the system gave a list.
     values: list[str]
     passages: list[str]
+    # False where the reply was cut off and has no whole answer.
+    is_whole: bool
 
 
 def read_reply(response: Response, contract: Sequence[Document]) -> Given:
     """A model writes an object of `answer` and `passage`. Any other text is the answer itself."""
     text = without_reasoning(response.output).strip()
-    said = _as_object(text) or _as_labelled(text) or {"answer": text}
+    as_object = _as_object(text)
+    said = as_object or _as_labelled(text) or {"answer": text}
     answer = lookup(said, "answer", "value")
     values = ["yes" if answer else "no"] if isinstance(answer, bool) else texts_in(answer)
     passages = [*texts_in(lookup(said, "passage")), *_source_texts(response, contract)]
-    return Given(values, passages)
+    return Given(values, passages, bool(as_object) or "passage" in said or not response.cut_off)
 
 
 def _as_object(text: str) -> Mapping[str, Any] | None:

@@ -20,7 +20,7 @@ from legal_assets.tasks.fields.outcomes import Finding, Outcome, outcome_of, rea
 from legal_assets.tasks.fields.windows import read_in_windows
 
 _MAX_TOKENS = 500
-_HEAD = "Below is a contract, or a part of one. After it comes one field of a review table to fill in.\n\n<contract>\n"
+_HEAD = "Below is a contract, or a part of one. After it comes one field of a review table to fill in.\n\nContract:\n"
 _FORMATS = {
     ValueType.DATE: 'the date as YYYY-MM-DD, or "perpetual"',
     ValueType.MONEY: "the amount with its currency",
@@ -162,6 +162,6 @@ def _question(field: Field) -> str:
         keys, absent = 'the keys "answer" and "passage"', '{"answer": null, "passage": null}'
         passage = ' "passage" is the sentence that shows it, copied word for word.'
     return (
-        f"\n</contract>\n\nField: {field.name}{meaning}\n\nReply with only a JSON object with {keys}. "
+        f"\nEnd of the contract.\n\nField: {field.name}{meaning}\n\nReply with only a JSON object with {keys}. "
         f'"answer" is {_FORMATS[field.type]}.{passage} If the text above does not have it, reply {absent}.'
     )

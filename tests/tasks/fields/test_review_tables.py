@@ -192,3 +192,11 @@ def test_the_real_table_gives_every_cell_and_its_own_answers_are_all_right(data)
     ]
     assert [item.item_id for item, outcome in zip(found.items, outcomes, strict=True) if "right" not in outcome] == []
     assert 0.6 < outcomes.count("rightly absent") / len(outcomes) < 0.75
+
+
+def test_sources_without_an_answer_invent_nothing_and_a_cut_off_reply_is_unreadable():
+    item = cell_item("a.txt", [Document("a.txt", TEXT)], Field("Non-compete", ValueType.CLAUSE), "")
+    task = FieldsTask("t", {})
+    searched = task.score(item, Response("", sources=[{"document": "a.txt", "text": CLAUSE}]), "official")
+    assert searched.counts == {"rightly_absent": 1, "correct": 1, "unreadable": 0}
+    assert task.score(item, Response("Text. Text. Text.", cut_off=True), "official").counts["unreadable"] == 1
