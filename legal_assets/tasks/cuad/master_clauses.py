@@ -41,7 +41,9 @@ def is_master_clauses(names: Sequence[str]) -> bool:
 def needed_files(path: Path) -> tuple[str, ...]:
     review = _review(path)
     described = filter(Path.is_file, [path.with_name(_DESCRIPTIONS)])
-    return tuple(map(str, (path, *review.paths_in(review.document_column).values(), *described)))
+    # The PDFs belong to it even where the texts are read, or they would be taken for transcripts.
+    pdfs = sorted(each for each in path.with_name(_FOLDERS[1]).rglob("*") if each.suffix.lower() == ".pdf")
+    return tuple(dict.fromkeys(map(str, (path, *review.paths_in(review.document_column).values(), *described, *pdfs))))
 
 
 def read(path: Path) -> ItemSet:
