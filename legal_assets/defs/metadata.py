@@ -131,6 +131,19 @@ def raw_files_result(store: Store) -> tuple[str, Metadata]:
     return fingerprint(files), {"dagster/row_count": len(files), "preview": table_of(files[:20])}
 
 
+def documents_result(store: Store) -> tuple[str, Metadata]:
+    """The data version and metadata of `documents`, whose rows are stored with each task's items."""
+    holders = [each for each in store.all("items") if "documents" in each.files and not each.damaged_files]
+    listed = [row for each in holders for row in store.rows(each, "documents", ["task", "name", "ocr"])]
+    first = (row for each in holders for row in store.rows(each, "documents", ["task", "name", "ocr", "text"]))
+    return fingerprint([each.files["documents"] for each in holders]), {
+        "dagster/row_count": len(listed),
+        "read by OCR": sum(row["ocr"] for row in listed),
+        "preview": table_of(islice(first, _PREVIEW_ROWS), _PREVIEW_CHARACTERS),
+        "sql": _query("documents", Key()),
+    }
+
+
 def leaderboard_result(database: ResultsDatabase) -> tuple[str, Metadata]:
     """Its data version and metadata."""
     with database.get_connection() as connection:

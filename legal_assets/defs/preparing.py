@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import dagster as dg
 
 from legal_assets.defs import checks, events
-from legal_assets.defs.metadata import raw_files_result
+from legal_assets.defs.metadata import documents_result, raw_files_result
 from legal_assets.defs.reconciling import register_partitions
 from legal_assets.defs.states import why_unusable
 from legal_assets.engine import preparation
@@ -25,6 +25,9 @@ def prepared(context: dg.OpExecutionContext, store: Store, done: Sequence[Work])
         yield from events.stored(context, store, "dialogues")
     keys = dict.fromkeys(work.key for work in done if work.key.task)
     yield from events.stored(context, store, "items", (key for key in keys if not why_unusable(store, key)))
+    if keys:
+        documents = [events.Entry.whole(*documents_result(store))]
+        yield from events.materializations(context.instance, "documents", documents, only_new=True)
     yield from checks.evaluations(store, *sorted(assets))
 
 

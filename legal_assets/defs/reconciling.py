@@ -12,7 +12,7 @@ from legal_assets.defs.dead_runs import unfinished_runs
 from legal_assets.defs.events import DATA_VERSION, Entry, Event, materializations, unjudged
 from legal_assets.defs.graph import SPECS
 from legal_assets.defs.internals import Colours, latest_events, set_colours, shown_colours
-from legal_assets.defs.metadata import Describer, leaderboard_result, raw_files_result
+from legal_assets.defs.metadata import Describer, documents_result, leaderboard_result, raw_files_result
 from legal_assets.defs.partitions import (
     MODEL_DIMENSION,
     TASK_DIMENSION,
@@ -174,6 +174,7 @@ def _unreported_events(
         "dialogues": entries("dialogues", [Key()] if is_parsed else []),
         "generated_questions": [] if store.get("generated_questions") else [no_questions],
         "items": entries("items", current(items)),
+        "documents": [Entry.whole(*documents_result(store))],
         **{asset: entries(asset, current(results)) for asset in RESULT_STAGES},
     }
     if not latest_events(instance, SPECS["generated_questions"], [DATA_VERSION]):

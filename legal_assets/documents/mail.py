@@ -60,6 +60,11 @@ def _from_mime(message: Any) -> _Mail:
         if part.is_multipart():
             mail.attachments += [(name or "message", _from_mime(inner)) for inner in part.get_payload()]
             continue
+        # The library takes a stray space for part of the encoding's name, or for damage to the content.
+        if encoding := part.get("Content-Transfer-Encoding"):
+            part.replace_header("Content-Transfer-Encoding", encoding.cte)
+            if encoding.cte == "base64":
+                part.set_payload("".join(part.get_payload().split()))
         content = part.get_payload(decode=True) or b""
         if any("Base64" in type(defect).__name__ and "Padding" not in type(defect).__name__ for defect in part.defects):
             raise UnreadableError(f"is a damaged e-mail: {name or 'its message'} cannot be decoded")

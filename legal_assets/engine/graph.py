@@ -85,6 +85,7 @@ _TABLE = (
         when_changed="the items or their checks changed",
         is_asset=False,
     ),
+    Stage("documents", "questions", ["items"], "The text of each document that items use, as models get it."),
     Stage("hf_datasets", "questions", ["items"], "A task and split as a Hugging Face dataset.", _BY_TASK),
     Stage("outputs", "results", ["items"], "One model's reply to each item.", _BY_RESULT, "prompt", make=make_outputs),
     Stage("grades", "results", ["outputs"], "A judge's grade of each answer.", _BY_RESULT, "grading", make=make_grades),

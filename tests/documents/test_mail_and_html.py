@@ -100,3 +100,8 @@ def test_an_outlook_message_is_decoded_with_its_attachments(tmp_path, read):
         "Attachment: Earlier\nSubject: Earlier",
         "Für 8\nEnd of Earlier",
     ]
+
+
+def test_spaces_after_a_header_do_not_leave_a_message_encoded(tmp_path, read):
+    (tmp_path / "a.eml").write_text("Subject: Offer \nContent-Transfer-Encoding: Base64  \n\nV2UgYWNjZXB0Lg== \n")
+    assert read(tmp_path / "a.eml").text == "Subject: Offer\n\nWe accept."

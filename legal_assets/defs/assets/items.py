@@ -1,4 +1,4 @@
-"""From sources to checked items, and to Hugging Face datasets."""
+"""From sources to checked items, their documents, and Hugging Face datasets."""
 
 from collections.abc import Iterator
 
@@ -8,6 +8,7 @@ from legal_assets.analysis.exports.hf_format import write_dataset
 from legal_assets.core.file_names import safe_file_name
 from legal_assets.defs import checks, events
 from legal_assets.defs.graph import SPECS
+from legal_assets.defs.metadata import documents_result
 from legal_assets.defs.partitions import selected_keys
 from legal_assets.defs.preparing import prepared, read_again
 from legal_assets.defs.states import why_unusable
@@ -40,6 +41,12 @@ def items(context: dg.AssetExecutionContext, store: dg.ResourceParam[Store]) -> 
     publish(store)
     if faults := [f"{key.task_split} is {why}" for key, why in unusable.items() if why]:
         raise dg.Failure("\n".join(faults), allow_retries=False)
+
+
+@dg.multi_asset(specs=[SPECS["documents"]])
+def documents(store: dg.ResourceParam[Store]) -> dg.MaterializeResult[None]:
+    version, metadata = documents_result(store)
+    return dg.MaterializeResult(metadata=metadata, data_version=dg.DataVersion(version))
 
 
 def _write_dataset(store: Store, items: Partition) -> events.Entry:

@@ -1,9 +1,12 @@
 import random
 
+import dagster as dg
 import duckdb
 import pyarrow.parquet as pq
 
 import legal_assets as la
+from legal_assets.core.home import Home
+from legal_assets.defs.instance import open_instance
 from tests.documents.word_files import paragraph, write_word
 from tests.mock_openai import error
 from tests.tasks.open.conftest import reply
@@ -63,5 +66,7 @@ def test_an_answer_about_a_document_that_did_not_fit_is_not_scored(firm):
     ((status, cause),) = firm.rows("SELECT status, error FROM outputs WHERE item_id = 'long'")
     assert status == "failed" and "long.txt does not fit" in cause
     assert firm.rows("SELECT DISTINCT item_id FROM scores") == [("short",)]
-
-    assert firm.run(judge="judge").exit_status == 1 and firm.asked("judge") == 0
+    with open_instance(Home(firm.home)) as instance:
+        shown = instance.get_latest_materialization_event(dg.AssetKey("documents")).asset_materialization.metadata
+    assert shown["dagster/row_count"].value == 2
+    assert [row.data["name"] for row in shown["preview"].records] == ["short.txt", "long.txt"]
