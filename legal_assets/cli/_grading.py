@@ -15,7 +15,7 @@ _OPEN_RESULTS = """
            max(value) FILTER (metric = 'answer_words') AS words
     FROM metrics JOIN results USING (model, task, split)
     WHERE judge IS NOT NULL AND protocol = 'official' AND list_contains(?, task || '/' || split)
-    GROUP BY ALL ORDER BY task, split, score DESC
+    GROUP BY ALL HAVING words IS NOT NULL ORDER BY task, split, score DESC
 """
 _CITED = """
     SELECT model, task, count(*) AS cited, count(*) FILTER (status = 'matched') AS matched,
