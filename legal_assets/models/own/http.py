@@ -74,8 +74,6 @@ class JsonEndpoint(Backend):
                 raise ConfigError(
                     f"The body of {self.spec.name}: {unknown_name('column', name[len(COLUMN) :], columns)}"
                 )
-        if any(each.options for each in requests) and not {"prompt", "options", "id"} & set(self._placeholders):
-            raise ConfigError(f"The body of {self.spec.name} needs {{prompt}} or {{options}} to ask a multiple choice.")
 
     def output_budget(self, request: Request) -> int:
         return request.max_tokens

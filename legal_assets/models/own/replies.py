@@ -25,10 +25,11 @@ _MISSPELT = {"source": "sources", "cost": "cost_usd"}
 def item_of(request: Request) -> dict[str, Any]:
     """`messages` is the whole conversation, which ends with the question. Only a choice has `options`."""
     question = request.question or request.prompt.text
+    is_choice = request.form in (Form.CHOICE, Form.MULTI)
     return {
         "id": request.item_id,
         "question": question,
-        **({"options": dict(zip(request.labels, request.options, strict=False))} if request.options else {}),
+        **({"options": dict(zip(request.labels, request.options, strict=False))} if is_choice else {}),
         "messages": [*map(asdict, request.messages), {"role": "user", "content": question}],
         "documents": [{"name": each.name, "text": each.text} for each in request.documents],
         "columns": dict(request.columns),

@@ -11,7 +11,6 @@ from typing import Any
 
 from legal_assets.api.arguments import HomeArgument, Location, path_or_none
 from legal_assets.api.session import Session
-from legal_assets.cluster.queues import send_requests
 from legal_assets.core.errors import ConfigError, LegalAssetsError, Problem
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions, parse_options
@@ -21,12 +20,10 @@ from legal_assets.engine.preparation import file_problems, item_problems
 from legal_assets.engine.selection import Scope
 from legal_assets.engine.stages.outputs import solve_in_batches
 from legal_assets.engine.targets import Target
-from legal_assets.models.base import ModelSpec
 from legal_assets.models.own.function import OwnFunction
-from legal_assets.models.registry import open_backend
 from legal_assets.store import locations
-from legal_assets.store.format import ensure_format
 from legal_assets.store.partitions import Key
+from legal_assets.store.store import Store
 from legal_assets.tasks.base import SAMPLE_SPLIT
 from legal_assets.tasks.citations import documents
 from legal_assets.tasks.citations.choosing import Choice
@@ -147,9 +144,26 @@ def citations_diagnose(
     _refuse_sealed(choice.split)
     options = parse_options({"limit": limit or None, "use_cache": cache, "max_tokens": max_tokens})
     spec = choose_engine(where, engine, path_or_none(predictions))
+    with Session(where) as session:
+        register_models(where, [spec], options)
+        named = {"data": None if data is None else str(data), "split": split, "engine": spec.name}
+        return session.launcher.call(_diagnose, **named, options=options.model_dump(mode="json"), html=html)
+
+
+def _diagnose(
+    store: Store,
+    models: ModelPool,
+    data: str | None,
+    split: str | None,
+    engine: str,
+    options: dict[str, Any],
+    html: bool,
+) -> CitationResult:
+    choice = choose_data(store.home, path_or_none(data), split, "validation")
     diagnosis, page = Diagnosis(), Page()
-    problems = compare_documents(where, choice, spec, options, [diagnosis.add, *([page.add] if html else [])])
-    findings = {"data_dir": str(choice.folder), "split": choice.split, "engine": spec.name} | diagnosis.findings()
+    readers = [diagnosis.add, *([page.add] if html else [])]
+    problems = compare_documents(models, choice, engine, parse_options(options), readers)
+    findings = {"data_dir": str(choice.folder), "split": choice.split, "engine": engine} | diagnosis.findings()
     return CitationResult(findings, problems, choice.remark, html=page.render(findings) if html else None)
 
 
@@ -169,16 +183,15 @@ def citations_validate(
 
 
 def compare_documents(
-    home: Home, choice: Choice, spec: ModelSpec, options: RunOptions, readers: Sequence[Callable[[Comparison], None]]
+    models: ModelPool, choice: Choice, engine: str, options: RunOptions, readers: Sequence[Callable[[Comparison], None]]
 ) -> list[Problem]:
     """Hand each document's comparison to the readers. It shares the home's response cache, and stores no result."""
-    ensure_format(home)
     found = read_items(choice.datasets)
     remaining = iter(found.streamed)
     selected = islice((item for item in remaining if not item.excluded), options.limit)
-    with closing(open_backend(spec, home)) as backend:
-        backend.identity()
-        mishaps, models = Mishaps(backend), ModelPool(home, send=send_requests)
+    models.resumes = False
+    with closing(models.backend(engine, options)) as backend, models.for_one_run():
+        mishaps = Mishaps(backend)
         for item, _, response, _ in solve_in_batches(models, backend, CitationTask(), selected, options.limit, options):
             mishaps.add(item.item_id, response)
             comparison = Comparison(item, response)

@@ -46,7 +46,7 @@ def reply_now(home):
     return reply
 
 
-def test_the_example_in_the_docs_passes_its_gate_until_its_notes_change(home, cli):
+def test_the_example_in_the_docs_passes_its_gate(home, cli):
     page = (ROOT / "docs" / "own-systems.md").read_text()
     block = {kind: re.search(rf"```{kind}\n(.*?)```", page, re.DOTALL)[1] for kind in ("sh", "python", "text", "csv")}
     for name, kind in {"assistant.py": "python", "notes.txt": "text", "questions.csv": "csv"}.items():

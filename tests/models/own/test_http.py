@@ -139,7 +139,7 @@ def test_a_retrieval_task_needs_sources_and_no_answer(server, define, ask):
     assert "sources_path finds no 'hits'" in bad.error
 
 
-def test_a_body_that_would_hide_the_options_is_refused(define, ask):
-    define(body={"query": "{question}"})
-    with pytest.raises(ConfigError, match="to ask a multiple choice"):
-        ask("search", [replace(choice(), options=("lease", "deed", "will", "writ"))])
+def test_a_choice_gives_its_options_by_letter(server, define, ask):
+    define(body={"options": "{options}"})
+    ask("search", [replace(choice(), options=("lease", "deed", "will", "writ"))])
+    assert server.calls[0].body == {"options": {"A": "lease", "B": "deed", "C": "will", "D": "writ"}}

@@ -4,6 +4,8 @@ import json
 
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.call_checks import register_models
 from legal_assets.models.registry import resolve_model
 from legal_assets.scoring.counts import PROTOCOLS
 from legal_assets.tasks.citations.api import compare_documents
@@ -44,7 +46,8 @@ def compare(folder, engine, tmp_path, split=None):
     """Each document's comparison, and the problems."""
     home, comparisons = Home(tmp_path / "home"), []
     choice = Choice(folder, "validation", choose_in_folder(folder, split, "validation").datasets)
-    problems = compare_documents(home, choice, resolve_model(engine, home), RunOptions(), [comparisons.append])
+    register_models(home, [resolve_model(engine, home)], RunOptions())
+    problems = compare_documents(ModelPool(home), choice, engine, RunOptions(), [comparisons.append])
     return comparisons, problems
 
 

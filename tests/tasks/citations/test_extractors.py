@@ -83,6 +83,13 @@ def test_the_gold_of_a_document_on_which_an_extractor_fails_is_missed(run_functi
     assert not problem.warning and cause in problem.cause and "count as missed" in problem.cause
 
 
+def test_an_extractor_with_no_revision_is_asked_afresh(run_function, tmp_path):
+    for start in (5, 6):
+        (tmp_path / "start.txt").write_text(str(start))
+        comparison, _ = run_function(mine="def find(text): return [(int(open('start.txt').read()), 14, 'law')]")
+        assert comparison.predicted.citations[0].start == start
+
+
 @pytest.mark.parametrize(
     ("code", "cause"), [("def find(:", "SyntaxError"), ("", "find"), ("find = 3", "cannot be called")]
 )
