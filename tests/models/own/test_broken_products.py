@@ -73,7 +73,9 @@ def test_a_broken_endpoint_fails_a_baseline_and_its_query_is_in_no_file(product,
         assert la.gate("http:search", data=product, save="baseline.json", home="first")
         broken.add(3)
         assert newly_wrong(la.gate("http:search", data=product, baseline="baseline.json", home="new")) == ["q3"]
-        server.reply = lambda call: Reply(400, {"error": f"Bad {call.path}, {SECRET}"})
+        server.reply = lambda call: (
+            Reply(400, {"error": f"Bad {call.path}, {SECRET}"}) if "2" in call.body["q"] else reply(call)
+        )
         assert not la.gate("http:search", min=0, home="first")
     la.report("first/report.html", home="first")
     la.export("csv", "first/export", home="first")
