@@ -16,7 +16,7 @@ from legal_assets.documents import page_layout as layout
 from legal_assets.documents.ocr import DOTS_PER_INCH, MOST_PIXELS, Ocr
 from legal_assets.documents.outline import Outline, UnreadableError
 from legal_assets.documents.page_layout import Box
-from legal_assets.documents.symbols import TICKED, UNTICKED
+from legal_assets.documents.symbols import TICKED, UNTICKED, shown_in
 from legal_assets.files import limits
 
 # Pictures on this share of a page make it a scan. So do those on the smaller share, if they far outweigh its text.
@@ -25,14 +25,22 @@ _STAMP_CHARACTERS, _SPECK_PIXELS = 300, 100
 # So many shapes on a page without text are letters that were turned into outlines.
 _OUTLINED_LETTERS = 40
 _THICKEST_RULE = 2.5
+_END_BYTES = 2**16
 # What a font gives that does not say which letters it draws.
 _NO_LETTER = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
+# What the boxes and ticks of Wingdings come out as.
+_MAY_BE_TICK = re.compile(r"(?<!\w)[oqx¨ûüýþ](?!\w)|[\uf04f-\uf054\uf06f-\uf072\uf078\uf0a3\uf0a8\uf0fb-\uf0fe]")
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
 
 def read_pdf(content: bytes, ocr: Ocr) -> Document:
+    # Such a file may still open, with its last pages blank.
+    if b"%%EOF" not in content.rstrip(b"\0")[-_END_BYTES:]:
+        raise UnreadableError("is a damaged PDF: its end is missing")
     try:
         with closing(pdfium.PdfDocument(content)) as file:
+            if file.count_attachments() and b"/Collection" in content:
+                raise UnreadableError("is a portfolio of other files. Save them one by one")
             return _read(file, ocr)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
@@ -150,24 +158,38 @@ class _Page:
         return bool(dark[pixels(Box(left, top, right, bottom))].sum() < _SPECK_PIXELS)
 
     def text(self) -> str:
-        """As the PDF draws it, unless the page has a form, struck text, or columns that are drawn out of order."""
+        """As the PDF draws it, unless the page has a form, ticks, struck text, or columns out of order."""
         values, strokes = self._annotations()
         strokes += [rule for rule in self._rules if any(_runs_through(rule, run) for run in self._runs)]
         goes_back = layout.BLANK.search(self._drawn) and any(b.bottom < a.top for a, b in pairwise(self._runs))
-        if not (values or strokes or goes_back or layout.may_mix_columns(self._runs, self._width)):
+        if not (values or strokes or self._ticks or goes_back or layout.may_mix_columns(self._runs, self._width)):
             return self._drawn
         letters = list(self._boxed_letters())
         struck = {id(each) for stroke in strokes for each in _struck_by(stroke, letters)}
         drawn = layout.phrases(_words([each for each in letters if id(each) not in struck]))
         ordered, late = layout.without_late_values(layout.in_columns(drawn, self._rules, self._width))
-        if not (values or late or struck) and ordered == drawn:
+        if not (values or late or struck or self._ticks) and ordered == drawn:
             return self._drawn
         return layout.as_text(layout.with_values(ordered, values + late))
+
+    @cached_property
+    def _ticks(self) -> dict[int, str]:
+        """By their index among the letters, those that their font shows as a box or a tick."""
+        if not _MAY_BE_TICK.search(self._drawn):
+            return {}
+        codes = (raw.FPDFText_GetUnicode(self._letters, index) for index in range(self._letters.count_chars()))
+        ticks, name = {}, ctypes.create_string_buffer(256)
+        for found in _MAY_BE_TICK.finditer("".join(map(chr, codes))):
+            raw.FPDFText_GetFontInfo(self._letters, found.start(), name, len(name), None)
+            if font := re.search(rb"Wingdings[ -]?(2?)", name.value):
+                ticks[found.start()] = shown_in("Wingdings 2" if font[1] else "Wingdings", found[0], found[0])
+        return ticks
 
     def _boxed_letters(self) -> Iterator[Box]:
         for index in range(self._letters.count_chars()):
             box = self._box(*self._letters.get_charbox(index, loose=True))
             box.text = chr(raw.FPDFText_GetUnicode(self._letters, index)).replace("\x02", "-").replace("\ufffe", "-")
+            box.text = self._ticks.get(index, box.text)
             if box.text.isspace() or (0 <= box.middle <= self._height and box.right >= 0 and box.left <= self._width):
                 yield box
 

@@ -2,6 +2,7 @@
 
 import faulthandler
 import json
+import multiprocessing
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -24,7 +25,8 @@ from legal_assets.files import limits
 from legal_assets.files.text import source_sha256
 
 _CACHE_FOLDER = "documents"
-_IDLE_SECONDS = 5
+# A process whose parent was killed ends after so long.
+_IDLE_SECONDS = 10
 # Tesseract's own threads make it slower where all cores are in use.
 _WORKER_VARIABLES = {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 _home: ContextVar[Home | None] = ContextVar("home", default=None)
@@ -128,26 +130,28 @@ def _read_all(paths: Sequence[Path]) -> Iterator[tuple[Path, _Result]]:
 
 
 def _in_processes(paths: Sequence[Path], ocr: Ocr) -> Iterator[tuple[Path, _Result]]:
+    if not paths or multiprocessing.current_process().daemon:  # A daemon may not start processes.
+        yield from ((path, _attempt(path, ocr)) for path in paths)
+        return
     # Unlike multiprocessing, loky does not run the user's main script again in each process.
-    from loky import BrokenProcessPool, as_completed, get_reusable_executor
+    from loky import BrokenProcessPool, ProcessPoolExecutor, as_completed
 
-    left = dict.fromkeys(paths)
-    while left:
-        count = min(usable_cores(), len(left))
-        pool = get_reusable_executor(count, timeout=_IDLE_SECONDS, initializer=_limit_memory, env=_WORKER_VARIABLES)
-        try:
-            futures = {pool.submit(_attempt_in_time, path, ocr): path for path in left}
+    count, left = min(usable_cores(), len(paths)), dict.fromkeys(paths)
+    pool = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, initializer=_limit_memory, env=_WORKER_VARIABLES)
+    try:
+        with suppress(BrokenProcessPool):
+            futures = {pool.submit(_attempt_in_time, path, ocr): path for path in paths}
             for future in as_completed(futures):
                 yield futures[future], future.result()
                 del left[futures[future]]
-        except BrokenProcessPool:
-            # The file that ended its process is among the first that are left. Each of those is tried alone.
-            for path in list(left)[:count]:
-                yield from _in_processes([path], ocr) if len(futures) > 1 else [(path, _over_limits())]
-                del left[path]
-        except BaseException:
-            pool.shutdown(wait=False, kill_workers=True)
-            raise
+    finally:
+        pool.shutdown(kill_workers=bool(left))
+    if left and len(paths) == 1:
+        yield paths[0], _over_limits()
+    elif left:
+        # The file that ended its process is among the first that are left. Each of those is tried alone.
+        for some in (*([path] for path in list(left)[:count]), list(left)[count:]):
+            yield from _in_processes(some, ocr)
 
 
 def _over_limits() -> UnreadableError:

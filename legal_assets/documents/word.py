@@ -133,6 +133,8 @@ class _Reader:
         sections = self._sections[::-1]
         lines = list(self._lines(self._body))
         notes = list(self._notes())
+        if not all(each.in_result for each in self._fields):
+            raise UnreadableError("is a damaged Word document: a field has no end. Open it in Word and save it again")
         for text in self._margins(sections, "header"):
             self._outline.add(f"[Header: {text}]\n", "header")
         for line in lines:

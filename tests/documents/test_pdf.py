@@ -196,3 +196,16 @@ def test_ocr_finds_the_words_of_a_real_contract(data, tmp_path, read):
     paths = sorted((data / "contracts" / "full_contract_pdf").iterdir())
     path = min(paths, key=lambda each: len(pdfium.PdfDocument(each)))
     assert share_of_words(read(as_pictures(path, tmp_path / "a.pdf"), 1).text, read(path).text) >= 0.97
+
+
+def test_boxes_in_wingdings_are_ticks_and_other_letters_stay(tmp_path, canvas, read):
+    for x, font, text in [
+        (60, "Courier", "x"),
+        (72, "Helvetica", "Yes"),
+        (100, "Courier", "o"),
+        (112, "Helvetica", "2 x 3"),
+    ]:
+        canvas.setFont(font, 12)
+        canvas.drawString(x, 700, text)
+    (tmp_path / "a.pdf").write_bytes(canvas.getpdfdata().replace(b"/BaseFont /Courier /", b"/BaseFont/Wingdings/"))
+    assert read(tmp_path / "a.pdf").text == "☒ Yes ☐ 2 x 3"

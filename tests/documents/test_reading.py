@@ -11,6 +11,7 @@ from legal_assets.documents import read_document, read_documents, reading
 from legal_assets.documents.outline import UnreadableError
 from legal_assets.store.rehearsal import Rehearsal
 from tests.documents.outlook import compound_file
+from tests.documents.stalling import hang_on_one
 from tests.documents.word_files import paragraph, write_word
 
 RIGHT_TEXTS = {
@@ -62,6 +63,7 @@ def test_a_bad_file_is_named_with_its_cause_and_the_others_go_on(tmp_path):
     write_word(tmp_path / "large.docx", paragraph("x" * 1000) * 52_000)
     whole = write_word(tmp_path / "good.docx", paragraph("Rent is due.")).read_bytes()
     write_word(tmp_path / "blank.docx", paragraph(" "))
+    write_word(tmp_path / "open_field.docx", paragraph("a", '<w:r><w:fldChar w:fldCharType="begin"/></w:r>', "lost"))
     contents = {
         "cut.docx": whole[:-100],
         "locked.docx": compound_file({"EncryptedPackage": b"x"}),
@@ -79,7 +81,7 @@ def test_a_bad_file_is_named_with_its_cause_and_the_others_go_on(tmp_path):
         os.truncate(tmp_path / name, size)
     causes = {
         **dict.fromkeys(("locked.pdf", "locked.docx", "locked.eml"), "encrypted"),
-        **dict.fromkeys(("cut.docx", "cut.pdf", "bad.msg", "bad.png"), "is a damaged"),
+        **dict.fromkeys(("cut.docx", "open_field.docx", "cut.pdf", "bad.msg", "bad.png"), "is a damaged"),
         **dict.fromkeys(("large.docx", "huge.txt"), "limit of 50 MB"),
         "long.pdf": "has 2,100 pages; the limit is 2,000",
         "huge.pdf": "limit of 512 MB",
@@ -92,13 +94,6 @@ def test_a_bad_file_is_named_with_its_cause_and_the_others_go_on(tmp_path):
     assert found.pop("good.docx").text == "Rent is due."
     for name, cause in causes.items():
         assert found[name].problem.path == str(tmp_path / name) and cause in found[name].problem.cause
-
-
-def hang_on_one(path, ocr):
-    """Runs in the reading process."""
-    if path.stem == "slow":
-        reading.limits.MAX_READER_SECONDS, reading.read_file = 0.1, lambda *_: os.read(os.pipe()[0], 1)
-    return reading._attempt_in_time(path, ocr)
 
 
 def test_a_file_that_ends_its_process_does_not_stop_the_others(tmp_path, monkeypatch):
