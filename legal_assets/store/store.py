@@ -12,12 +12,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from legal_assets.core.atomic import replacing, write_json
+from legal_assets.core.atomic import write_json
 from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.store import catalog, history
-from legal_assets.store.damage import DamageFinder
+from legal_assets.store.damage import DamageFinder, name_for
 from legal_assets.store.format import ensure_format
 from legal_assets.store.partitions import TRIAL, Draft, Key, Partition
 from legal_assets.store.prompts import pinned_texts, with_texts
@@ -39,7 +39,7 @@ class Store:
 
     def _open(self, home: Home) -> None:
         self.home = home
-        self._damage = DamageFinder(home.root)
+        self._damage = DamageFinder(home)
         # Each record as it was last read, with what tells whether its file has been replaced since.
         self._records: dict[str, tuple[tuple[int, int], Partition]] = {}
 
@@ -75,13 +75,7 @@ class Store:
         files = dict(draft.pinned)
         for name, table in draft.tables.items():
             if table.num_rows:
-                files[name] = f"data/{name}/{_columns_hash(name, table)}-{uuid.uuid4().hex}.parquet"
-                # Not synced: a file that a power cut leaves short is found as damaged, and made again.
-                with replacing(self.home.root / files[name], sync=False) as scratch:
-                    if isinstance(table, Spool):
-                        table.save(scratch)
-                    else:
-                        pq.write_table(table, scratch, compression="zstd")
+                files[name] = self._save(name, table)
         partition = Partition.of(draft, files, run_id)
         with self.home.lock("ledger"):
             self._let_go(draft.asset, draft.key)
@@ -107,6 +101,7 @@ class Store:
                 with self.home.lock("ledger"):
                     contents = self.contents()
                 catalog.publish(self.home, contents)
+        self._damage.note_whole_files()
 
     def contents(self) -> catalog.Contents:
         """What a catalog would hold. A result with a damaged file is left out whole."""
@@ -117,8 +112,23 @@ class Store:
 
     def damage(self) -> list[Problem]:
         files = dict.fromkeys(file for partition in self.all() for file in partition.damaged_files)
-        cause = "is missing or cut short. The next run of its task makes it again from the stored responses, at no cost"
+        cause = "is missing or damaged. The next run of its task makes it again from the stored responses, at no cost"
         return [Problem(str(self.home.root / file), cause, warning=True) for file in files]
+
+    def _save(self, name: str, table: pa.Table | Spool) -> str:
+        # Not synced: a file that a power cut leaves short or empty is found as damaged, and made again.
+        scratch = self.home.root / "data" / name / f".{uuid.uuid4().hex}.tmp"
+        scratch.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            if isinstance(table, Spool):
+                table.save(scratch)
+            else:
+                pq.write_table(table, scratch, compression="zstd")
+            file = f"data/{name}/{name_for(scratch, _columns_hash(name, table))}"
+            scratch.replace(self.home.root / file)
+        finally:
+            scratch.unlink(missing_ok=True)
+        return file
 
     def _write(self, partition: Partition) -> None:
         write_json(path := self._record_path(partition.asset, partition.key), partition.as_record())

@@ -36,12 +36,15 @@ def test_a_home_with_odd_characters_in_its_path_works_and_writes_nothing_beside_
 
 
 @pytest.mark.parametrize(
-    ("table", "keep"), [("outputs", 0.5), ("scores", None), ("metrics", 0), ("items", 0.9), ("source_files", None)]
+    ("table", "keep"), [("outputs", "zeroed"), ("scores", None), ("metrics", 0), ("items", 0.9), ("source_files", None)]
 )
 def test_a_damaged_file_is_named_and_made_again_at_no_cost(filled, server, table, keep):
     before, (path,) = filled.results(), (filled.home.root / "data" / table).iterdir()
     content = path.read_bytes()
-    path.unlink() if keep is None else path.write_bytes(content[: int(keep * len(content))])
+    if keep == "zeroed":
+        path.write_bytes(content[:40] + bytes(20) + content[60:])
+    else:
+        path.unlink() if keep is None else path.write_bytes(content[: int(keep * len(content))])
     cli = Cli(filled.home.root)
     shown = cli("status", "--json")
     assert path.name in shown.stderr

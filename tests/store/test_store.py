@@ -1,3 +1,4 @@
+import os
 import resource
 import shutil
 import subprocess
@@ -170,3 +171,20 @@ def test_rows_taken_from_the_last_catalogs_bundle_are_those_of_the_files(study, 
     monkeypatch.setattr("legal_assets.store.catalog._FILES_WORTH_A_BUNDLE", 100)
     Store(study.home).publish()
     assert [study.rows(sql) for sql in queries] == bundled and len(bundled[1]) == 4
+
+
+@pytest.mark.parametrize("has_hash", [True, False])
+def test_a_whole_file_is_read_once_and_again_when_it_is_overwritten(store, monkeypatch, has_hash):
+    monkeypatch.setattr("legal_assets.store.damage._SECONDS_TO_REACH_THE_DISK", -1)
+    if not has_hash:
+        monkeypatch.setattr("legal_assets.store.store.name_for", lambda _, start: f"{start}-0.parquet")
+    store_turns(store, 50)
+    store.publish()
+    with monkeypatch.context() as patched:
+        patched.setattr("legal_assets.store.damage._is_whole", lambda *_: False)
+        assert Store(store.home).damage() == []
+    (path,) = store.home.root.glob("data/turns/*")
+    content, before = path.read_bytes(), path.stat()
+    path.write_bytes(content[:4] + bytes(200) + content[204:])
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert [problem.path for problem in Store(store.home).damage()] == [str(path)]
