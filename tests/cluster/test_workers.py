@@ -31,7 +31,7 @@ def shared(tmp_path_factory):
         cluster.start_servers()
         # Each worker sends a key of its own, so that the server can tell who is asking.
         workers = {
-            f"Bearer {key}": cluster.start_worker([Queue.CPU], OPENAI_API_KEY=key)
+            f"Bearer {key}": cluster.start_worker([Queue.CPU], OPENAI_API_KEY=key, OPENAI_BASE_URL=server.url)
             for key in ("invented-one", "invented-two")
         }
         yield study, alone, server, workers

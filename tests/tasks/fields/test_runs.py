@@ -120,7 +120,7 @@ def test_the_report_shows_a_wrong_cell_beside_its_passage(firm):
     cli, *_ = firm
     cli("report", "--output", "../report.html")
     page = Path("../report.html").read_text(encoding="utf-8")
-    assert all(text in page for text in ("The passage given", "(altered, '24' for '12')", "Invented values"))
+    assert all(text in page for text in ("The passage given", "(altered, clause 5, '24' for '12')", "Invented values"))
 
 
 def test_a_dry_run_shows_the_types(firm):
@@ -135,7 +135,9 @@ def test_an_edit_asks_again_only_what_it_touches(firm):
     lease.write_text(lease.read_text("utf-8").replace("hall 4", "hall 5"), "utf-8")
     before = len(server.calls)
     cli("run", "--model", "openai:mock")
-    assert ["hall 5" in call.prompt for call in server.calls[before:]] == [True] * 8
+    answered = ["hall 5" in call.prompt for call in server.calls[before:] if call.status == 200]
+    # The one other request finds out whether the server's window has grown.
+    assert (answered.count(True), answered.count(False)) == (8, 1)
     assert outcomes(cli, "openai:mock")["wrong"] == 1
 
 
