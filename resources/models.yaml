@@ -36,3 +36,7 @@ models:
     settings:
       reasoning_tokens: 0
       price: {input: 0.15, cached_input: 0.075, output: 0.60}
+
+  # Two invented systems' answers to the sample's contract review. The second invents a clause and misquotes another.
+  invented-careful: predictions:sample/fields/invented_careful_system.csv
+  invented-hasty: predictions:sample/fields/invented_hasty_system.csv

@@ -8,6 +8,8 @@ _ROOT = PACKAGE if (PACKAGE / "resources").is_dir() else PACKAGE.parent
 RESOURCES = _ROOT / "resources"
 PROMPTS = RESOURCES / "prompts"
 SAMPLE = RESOURCES / "sample"
+# By task of the sample, the entries of the bundled models.yaml that answer it in a run that names no model.
+SAMPLE_SYSTEMS = {"contract_review": ("invented-careful", "invented-hasty")}
 SQL = _ROOT / "sql"
 DAGSTER_YAML = _ROOT / "dagster.yaml"
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from legal_assets.core.bundled import SAMPLE_SYSTEMS
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import TaskSplit
 from legal_assets.engine.orders import Order, standing_orders
@@ -11,8 +12,8 @@ from legal_assets.models.base import ModelSpec
 from legal_assets.models.registry import known_models
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
-from legal_assets.tasks.base import GENERATED_SPLIT
-from legal_assets.tasks.stored import available_task_splits, is_sealed, stored_sources, task_of
+from legal_assets.tasks.base import GENERATED_SPLIT, SAMPLE_SPLIT
+from legal_assets.tasks.stored import available_task_splits, is_sealed, shows_sample, stored_sources, task_of
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,13 @@ def targets_of(store: Store, order: Order, datasets: Sequence[Partition]) -> lis
         for baseline in task_of(items).baselines
         if baseline not in order.models
     ]
+    if not order.models and shows_sample(store):
+        targets += [
+            Target(Key(*items.key.task_split, system), plain, beside=True)
+            for items in datasets
+            if items.key.split == SAMPLE_SPLIT
+            for system in SAMPLE_SYSTEMS.get(items.key.task, ())
+        ]
     for model in order.models:
         its_options = options.model_copy(update={"model_settings": {}}) if is_baseline(model) else options
         targets += [Target(Key(*items.key.task_split, model), its_options) for items in datasets]

@@ -66,7 +66,9 @@ def resolve_model(name: object, home: Home) -> ModelSpec:
             return _reread(remembered, home) or _without_entry(remembered)
         if not bundled and not name.startswith(ENDPOINT):
             raise _unknown_model(name, home)
-        spec = spec_of(name, bundled or Entry(model=name), Path.cwd())
+        # The sample's sheets lie beside the bundled file. Weights are looked for where the user works.
+        has_own_file = bundled and bundled.model.partition(":")[0] in _TAKE_RELATIVE_TARGETS
+        spec = spec_of(name, bundled or Entry(model=name), RESOURCES if has_own_file else Path.cwd())
     # A folder that was found from another working directory must not turn into a Hub id.
     if remembered and spec.backend in _TAKE_FOLDERS and not Path(spec.target).is_dir():
         return replace(spec, target=remembered.target) if Path(remembered.target).is_dir() else spec
