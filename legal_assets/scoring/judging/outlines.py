@@ -15,6 +15,10 @@ _SECTION = re.compile(
     r"|structure|style|substance)\s*[:：]?(?:\s*(?:n/?a|none|not applicable)\.?)?",
     re.IGNORECASE,
 )
+# "Question 1 (3 points)" asks for nothing, so it is a heading even with no colon.
+_NUMBERED_PART = re.compile(
+    r"(?i:question|part|task|issue|aufgabe|frage|teil) (?:\d{1,2}[a-z]?|[A-Z]|[IVX]+)\s*(?:[(\[]\d[^()]*[)\]])?"
+)
 _PLAIN, _HEADING, _PART = "plain", "heading", "part"
 
 
@@ -66,7 +70,8 @@ def _line(number: int, written: str, path: list[Line]) -> Line:
     if section := _SECTION.fullmatch(bare):
         line.section = section.lastgroup or "other"
     is_bold = re.fullmatch(r"\*\*[^*]+\*\*:?", line.text)
-    line.is_heading = bool(section or is_bold or (marker and marker["hashes"]) or bare.endswith((":", "：")))
+    is_marked_so = is_bold or (marker and marker["hashes"]) or bare.endswith((":", "："))
+    line.is_heading = bool(section or is_marked_so or _NUMBERED_PART.fullmatch(bare))
     if not marker:
         line.style = _PART if line.section in ("merits", "faults") else _HEADING if line.is_heading else _PLAIN
     elif ordinal := marker["ordinal"]:

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from legal_assets.files.keys import fold_key, lookup
@@ -57,15 +58,26 @@ _SUBSECTION = re.compile(
     re.IGNORECASE,
 )
 _MENTIONS_POINTS = re.compile(
-    rf"(?:[\d½¼¾]|\b(?:one|two|three|four|five|ten|half a|deduct a)\s)\s*(?:{_WORDS})(?!\w)|\d\s*P\.?\)", re.IGNORECASE
+    rf"(?:[\d½¼¾]|\b(?:one|two|three|four|five|ten|half a|deduct a)\s)\s*(?:{_WORDS})(?!\w)"
+    r"|[\d½¼¾]\s*(?:P\.?\)|(?-i:P|BE)\.?$)",
+    re.IGNORECASE,
 )
 # On every line, this may be points in a unit that is not known here.
-_QUANTITY = re.compile(r"(?:[(\[（]\s*(?:[^\W\d]{1,9}\.? )?|[:\-–] )\d{1,2}(?!\d)[\d.,/–-]*\s*[^\W\d]*%?\.?[)\]）]?$")
+_QUANTITY = re.compile(
+    r"(?:[(\[（]\s*(?:[^\W\d]{1,9}\.? )?|[:,\-–] | [/x×] ?)\d{1,2}(?!\d)[\d.,/–-]*\s*[^\W\d]*%?\.?[)\]）]?$"
+)
+# So may this, unless it counts the lines.
+_LEADING_NUMBER = re.compile(r"\s*[(\[]?(\d{1,2})(?:[)\]]|\s*[:\-–])?\s+[A-ZÄÖÜ]")
+# A larger number with a sign, as in "Balance: -500", does not show that bare numbers are points.
+_MOST_SIGNED_POINTS = 20
 _PER_OCCURRENCE = re.compile(r"^(?:for )?(?:each|every|per)\b|\b(?:for (?:each|every)|per occurrence)\b", re.IGNORECASE)
 _NOT_APPLICABLE = re.compile(r"(?:[^:]{1,60}(?::| [-–])\s*)?(?:n/a|not applicable)\.?", re.IGNORECASE)
 _SUM = (
-    r"(?:(?:grand |sub-?)?total|max(?:imum|imal|\.)?|(?:zwischen)?summe|gesamt(?:punktzahl)?|insgesamt|总分|合计|满分)"
-    r"(?: (?:possible|available|points|marks|score))*"
+    r"(?:(?:grand |overall |sub-?)?total(?:e|es)?|overall|sum|altogether|in all|full|out of|max(?:imum|imal|\.)?"
+    r"|(?:possible |available )?(?:points|marks)(?= possible| available|\s*:)|(?:zwischen|gesamt)?summe|(?:ins)?gesamt"
+    r"|(?:gesamt|höchst|maximal|(?:maximale|erreichbare|mögliche) )punkt(?:e|zahl)|总分|总计|合计|共计?|满分)"
+    r"(?: (?:possible|available|points|marks|score|credit))*"
+    r"(?: (?:for |of )?(?:this |the )?(?:question|part|section|task|issue|rubric|aufgabe)(?: \w{1,3})?)?"
 )
 _TOTALS = [
     re.compile(pattern, re.IGNORECASE)
@@ -142,7 +154,11 @@ def _from_records(records: Sequence[Any]) -> list[Criterion]:
         return _from_lines([" ".join(each.text.split()) for each in stated])
     if lacking := next((each for each in stated if each.points is None), None):
         raise RubricError(f"gives {lacking.text[:60]!r} no points, though other criteria have them")
-    return [Criterion(each.text, each.points or 0) for each in stated]
+    found = {number: Criterion(each.text, each.points or 0) for number, each in enumerate(stated)}
+    totals = {number: each.weight for number, each in found.items() if _total(f"{each.text} 0") is not None}
+    found = {number: each for number, each in found.items() if number not in totals}
+    _check_totals(totals, found)
+    return [each for each in found.values() if not _NOT_APPLICABLE.fullmatch(each.text)]
 
 
 def _from_record(record: Any) -> _Stated:
@@ -174,11 +190,14 @@ def _from_lines(written: Sequence[str]) -> list[Criterion]:
     totals = {number: total for number, line in enumerate(lines) if (total := _total(line)) is not None}
     root = outline((number, line) for number, line in enumerate(lines) if number not in totals)
     leaves = [line.text for line in root.descendants() if not (line.children or _says_nothing(line))]
-    reading = _Reading(_notation(leaves, totals.values()))
+    # "Rent: 90", "Fee: 10" and "Total: 100" may all be figures that the answer must give.
+    of_points = [total for number, total in totals.items() if not re.search(r"total: [\d.,]+$", lines[number], re.I)]
+    reading = _Reading(_notation(leaves, of_points))
     reading.has_points = any(reading.stated(line).points is not None for line in root.descendants())
     found = dict(reading.criteria(root, "", are_faults=False))
     if not reading.has_points:
         _refuse_unread_points([line.text for line in root.descendants() if line.number in found])
+        _refuse_leading_points([lines[number] for number in found])
     _check_totals(totals, found)
     return list(found.values())
 
@@ -222,7 +241,8 @@ def _notation(texts: Sequence[str], totals: Iterable[float]) -> list[re.Pattern[
             # Shares make 100, give or take their rounding.
             is_shown = abs(positive - 100) <= len(texts) / 2
         else:
-            is_shown = any(not number[0].isdigit() for number in numbers) or any(_same(positive, it) for it in stated)
+            signed = (abs(_points(number, "")) for number in numbers if not number[0].isdigit())
+            is_shown = any(it <= _MOST_SIGNED_POINTS for it in signed) or any(_same(positive, it) for it in stated)
         if is_shown:
             return [*_CLEAR, pattern]
     return _CLEAR
@@ -234,6 +254,14 @@ def _refuse_unread_points(texts: Sequence[str]) -> None:
     for text in texts:
         if are_quantities or _match([*_BARE, _PERCENT, _MENTIONS_POINTS], text):
             raise RubricError(f"has a number in {text[:60]!r} that may be points or part of the criterion; {_HOW}")
+
+
+def _refuse_leading_points(lines: Sequence[str]) -> None:
+    numbers = [int(found[1]) for line in lines if (found := _LEADING_NUMBER.match(line))]
+    # A list may start again under each heading.
+    counts_up = all(later == earlier + 1 or later == 1 < earlier for earlier, later in pairwise(numbers))
+    if len(numbers) == len(lines) > 1 and not (counts_up and numbers[0] == 1):
+        raise RubricError(f"starts its lines with numbers that may be points or part of the criterion; {_HOW}")
 
 
 def _check_totals(totals: Mapping[int, float], found: Mapping[int, Criterion]) -> None:

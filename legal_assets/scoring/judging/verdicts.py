@@ -26,11 +26,28 @@ _LOOSE = re.compile(
 _LOOSE_TIMES = re.compile(r"""\btimes["']?\s*[:=]\s*(\d+)""", re.IGNORECASE)
 # What may stand before a verdict that the judge gives, as opposed to one that it only speaks of.
 _LEADS_A_VERDICT = re.compile(
-    r"""(?:\A|[\n.!?:{。]|["'}],|```\w*)[\s#*>-]*(?:(?:the|my|final|overall) )*\Z""", re.IGNORECASE
+    r"""(?:\A|[\n.!?:{。]|["'}],|```\w*)[\s#*-]*(?:(?:the|my|final|overall) )*\Z""", re.IGNORECASE
 )
+# A sentence that leads up to a verdict which the judge does not give.
+_SUPPOSES = re.compile(
+    r"\b(?:(?:had (?:it|the)|if (?:it|the \w+) had|would have)\b[^\n.!?{}]{0,70}"
+    r"|(?:answer|it) (?:says|writes|wrote|claims|awards itself|demands|asks for)):\s*\Z",
+    re.IGNORECASE,
+)
+_LEAD_LENGTH = 90
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?|\.\d+")
 _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
-_DECODER = json.JSONDecoder(strict=False)
+
+
+def _agreed_fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A key that comes twice with different values has none."""
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        fields[key] = value if fields.get(key, value) == value else None
+    return fields
+
+
+_DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_agreed_fields)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +88,8 @@ def read_verdict(response: Response, scale: Scale | None, answer: str = "") -> V
         return Verdict(None, f"the judge's reply breaks off: {response.output[-200:]!r}")
     own = [each for each in _statements(reply) if _squeezed(each.text) not in quotable]
     if own and own[-1].opens_line and reply.rstrip("`\n ").endswith(own[-1].text):
-        # A closing object is the verdict, whatever the sentences before it have weighed.
-        own = [each for each in own if each.opens_line]
+        # A closing object is the verdict, whatever the sentences before it have only spoken of.
+        own = [each for each in own if each.opens_line or (each.is_given and _grade(each.fields, scale) is not None)]
     if not (given := [each for each in own if each.is_given]):
         return Verdict(None, f"the judge's reply holds no verdict of its own: {response.output[-200:]!r}")
     grade, *others = {_grade(each.fields, scale) for each in own}
@@ -107,17 +124,21 @@ def _statements(reply: str) -> Iterator[_Stated]:
             record, end = _DECODER.raw_decode(reply, start.start())
             yield from _loose_statements(reply[position : start.start()])
             fields, position = {fold_key(key): value for key, value in record.items()}, end
-            before = reply[max(0, start.start() - 40) : start.start()]
-            is_given = bool(_LEADS_A_VERDICT.search(before)) or ("reason" in fields and not reply[end:].strip(". "))
+            before = reply[max(0, start.start() - _LEAD_LENGTH) : start.start()]
+            is_given = _is_given(before, is_closing="reason" in fields and not reply[end:].strip(". "))
             yield _Stated(reply[start.start() : end], fields, is_given, before.rstrip(" ")[-1:] in ("", "\n"))
     yield from _loose_statements(reply[position:])
+
+
+def _is_given(before: str, *, is_closing: bool = False) -> bool:
+    return bool(is_closing or _LEADS_A_VERDICT.search(before)) and not _SUPPOSES.search(before)
 
 
 def _loose_statements(text: str) -> Iterator[_Stated]:
     for found in _LOOSE.finditer(text):
         times = _LOOSE_TIMES.search(text, found.end())
         fields = {found["field"].lower(): found["value"].strip().rstrip(".").strip("\"'`"), "reason": text.strip()}
-        is_given = bool(_LEADS_A_VERDICT.search(text[max(0, found.start() - 40) : found.start()]))
+        is_given = _is_given(text[max(0, found.start() - _LEAD_LENGTH) : found.start()])
         yield _Stated(found[0], fields | ({"times": times[1]} if times else {}), is_given)
 
 
