@@ -21,12 +21,13 @@ from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.records import Request, Response, Status
+from legal_assets.engine.asking.answering import response_cache
 from legal_assets.engine.asking.paying import metered_answers
 from legal_assets.models.base import Backend, ModelSpec
 from legal_assets.models.conversation import plain_text
 from legal_assets.store.garbage import HANDOVERS
 from legal_assets.store.presence import Presence
-from legal_assets.store.response_cache import ResponseCache, ResponseLogs
+from legal_assets.store.response_cache import ResponseLogs
 
 _REQUESTS = TypeAdapter(dict[str, Request])
 _ERRORS = {"configuration": ConfigError, "failure": LegalAssetsError}
@@ -74,7 +75,7 @@ class Handover:
     def _fill(self, backend: Backend, requests: Mapping[str, Request], workers: int) -> None:
         spec = backend.spec_for_workers()
         model = {"spec": asdict(spec), "identity": asdict(backend.identity()), "requests": len(requests)}
-        write_json(self._folder / "model.json", model)
+        write_json(self._folder / "model.json", model | {"cache_scope": backend.cache_scope})
         # In prompt order, requests that share a prefix go to the same worker.
         keys = sorted(requests, key=lambda key: plain_text(requests[key]))
         each = max(1, min(_BATCHES_PER_WORKER, len(keys) // (workers * _SMALL_BATCH)))
@@ -108,7 +109,8 @@ class Handover:
 
     def work_on(self, backend: Backend) -> int:
         """Answer free batches until there are none, and return how many requests that took."""
-        asked_for = json.loads((self._folder / "model.json").read_bytes())["identity"]
+        model = json.loads((self._folder / "model.json").read_bytes())
+        asked_for, backend.cache_scope = model["identity"], model["cache_scope"]
         if fingerprint(asked_for) != fingerprint(asdict(backend.identity())):
             raise ConfigError(
                 f"A worker finds another {backend.spec.name} than the run asked for: {asdict(backend.identity())} "
@@ -125,8 +127,7 @@ class Handover:
         requests, answered = batch.requests, 0
         known = batch.responses.lookup(requests)
         missing = [key for key in requests if key not in known]
-        cache = ResponseCache(self.home, fingerprint(backend.identity()))
-        with cache.writer() as remember, batch.responses.writer() as hand_back:
+        with response_cache(backend).writer() as remember, batch.responses.writer() as hand_back:
             for position, response in metered_answers(backend, [requests[key] for key in missing]) if missing else ():
                 if response.status is not Status.FAILED:
                     remember(missing[position], response, requests[missing[position]].origin)

@@ -30,6 +30,8 @@ class Budget:
     def __init__(self, cap_usd: float | None = None) -> None:
         self.cap_usd = cap_usd
         self.spent_usd = 0.0
+        # True once the cap has kept a request from being sent.
+        self.is_reached = False
         self._reserved: list[float] = []
         self._changed = threading.Condition()
 
@@ -40,6 +42,7 @@ class Budget:
         with self._changed:
             while self.cap_usd is not None and (most_usd is None or self._taken() + most > self.cap_usd):
                 if most_usd is None or self.spent_usd + most > self.cap_usd:
+                    self.is_reached = True
                     size = f", as it can cost up to ${most:.3g}" if most_usd else ""
                     raise CapReached(f"the next request could pass --max-cost {self.cap_usd:g}{size}")
                 self._changed.wait()

@@ -3,7 +3,16 @@
 import pytest
 
 import legal_assets as la
+from legal_assets.cluster.handover import Handover
+from legal_assets.core.options import RunOptions
+from legal_assets.engine.asking.answering import response_cache
+from legal_assets.engine.asking.model_pool import ModelPool
+from legal_assets.engine.asking.paying import attach_meter
+from legal_assets.engine.call_checks import register_models
+from legal_assets.models.meter import Budget
+from legal_assets.models.registry import open_backend, resolve_model
 from tests.defs.shown import Shown, write_table
+from tests.mock_openai import writing
 
 APP = """
 import pathlib
@@ -59,6 +68,26 @@ def test_each_run_asks_again_and_a_limited_one_shows_its_own_replies(product):
     assert la.status(home=product.study.home.root).stale == []
     product.says("C")
     assert set(product.run(limit=2).metrics.filter(metric="score")["value"]) == {0} and product.outputs == ["B"] * 3
+
+
+def test_a_failure_under_a_cap_that_was_not_reached_keeps_no_reply(product):
+    (product.study.folder / "app.py").write_text(
+        APP.replace("    return", "    assert 'question 2' not in prompt\n    return")
+    )
+    product.run(max_cost=1)
+    product.says("B")
+    product.run(max_cost=1)
+    assert product.asked == 3 and set(product.outputs) - {None, ""} == {"B"}
+
+
+def test_a_worker_keeps_its_replies_where_the_interrupted_run_finds_them(product):
+    home, requests = product.study.home, {"key": writing()}
+    register_models(home, [spec := resolve_model(product.name, home)], RunOptions())
+    asking = ModelPool(home).backend(spec.name, RunOptions())
+    with Handover.opened(asking, requests, 1) as handover:
+        handover.work_on(attach_meter(open_backend(handover.spec, home), Budget()))
+    assert list(home.root.glob("responses/*")) == [response_cache(asking).folder]
+    assert response_cache(asking).lookup(requests)["key"].output == "A"
 
 
 def test_an_interrupted_run_goes_on_but_a_gate_starts_again(product, monkeypatch):

@@ -12,7 +12,7 @@ from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
-from legal_assets.core.records import Request, Status
+from legal_assets.core.records import Request
 from legal_assets.engine.asking.answering import Answer, Send, answer_requests, ask_here, response_cache
 from legal_assets.engine.asking.driver import Ask
 from legal_assets.engine.asking.paying import attach_meter, refuse_unpriced
@@ -53,7 +53,6 @@ class ModelPool:
         # The systems with no revision that were asked, by the name of their cache, and those that had one already.
         self._asked_afresh: set[str] = set()
         self.resumed: list[str] = []
-        self._is_capped = False
         # For each result whose outputs were made through this pool, the counts of its requests.
         self.tallies: dict[Key, Mapping[str, float]] = {}
         # The same for each judge, over all the results that it graded.
@@ -89,7 +88,7 @@ class ModelPool:
             elif response_cache(backend).count():
                 self.resumed.append(backend.spec.name)
         send = _refuse if self.unattended and not backend.may_run_unattended else self._send
-        answers = answer_requests(
+        return answer_requests(
             backend,
             requests,
             use_cache=use_cache,
@@ -97,10 +96,6 @@ class ModelPool:
             send=send,
             may_improve=not self.unattended,
         )
-        self._is_capped |= self.budget.cap_usd is not None and any(
-            each.response.status is Status.FAILED for each in answers
-        )
-        return answers
 
     def asker(self, backend: Backend, *, use_cache: bool = True) -> Ask:
         return partial(self.answer, backend, use_cache=use_cache)
@@ -116,7 +111,7 @@ class ModelPool:
         self._end_run()
 
     def _end_run(self) -> None:
-        while self._asked_afresh and not self._is_capped:
+        while self._asked_afresh and not self.budget.is_reached:
             self._drop_replies(self._asked_afresh.pop())
 
     def _drop_replies(self, scope: str) -> None:
