@@ -47,7 +47,11 @@ def list_tasks(*, home: HomeArgument = None) -> list[ListedTask]:
         [each.task for each in list_tasks() if each.items]
     """
     where = Home.locate(home)
-    tasks = {task: ListedTask(task, each.name) for each in benchmarks().values() for task in each.task_names}
+    tasks = {
+        task: ListedTask(task, each.name)
+        for each in benchmarks().values()
+        for task in (*each.task_names, *each.optional_tasks)
+    }
     if where.database.is_symlink():
         for row in query(existing_store(where).home, "SELECT * FROM datasets ORDER BY task, split"):
             tasks.setdefault(row["task"], ListedTask(row["task"], row["benchmark"])).items[row["split"]] = row["items"]

@@ -1,7 +1,6 @@
 """Standing orders: each finished `run` is remembered, and automation extends it to tasks that appear in its data."""
 
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 
 from pydantic import BaseModel
 
@@ -9,7 +8,7 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import TaskSplit
-from legal_assets.engine.selection import select_task_splits
+from legal_assets.engine.selection import fed_task_splits, named_by
 from legal_assets.store import locations
 from legal_assets.tasks.base import Source
 
@@ -28,12 +27,8 @@ class Order(BaseModel):
     def covered(self, sources: Sequence[Source]) -> set[TaskSplit]:
         if self.data == []:
             return set()
-        return {
-            each
-            for each in select_task_splits(sources, self.data or (), (), None)
-            if self.split in (None, each.split)
-            and (not self.tasks or any(fnmatchcase(each.task, glob) for glob in self.tasks))
-        }
+        named = named_by(self.tasks, fed_task_splits(sources, self.data or ()))
+        return {each for each in named if self.split in (None, each.split)}
 
 
 def place_order(home: Home, order: Order) -> None:

@@ -188,6 +188,8 @@ class Benchmark(ABC):
     # Leaderboard levels and their tasks. A level is the mean of its tasks, and the total the mean of the levels,
     # unless a level is named `total`.
     levels: Mapping[str, tuple[str, ...]]
+    # Further tasks on the same files, each a leaderboard of its own. They run only where `--task` names them.
+    optional_tasks: tuple[str, ...] = ()
     # Benchmarks are asked to recognise a file in rising order of this.
     precedence = 0
     # True where `recognise` looks at other files too or gives `refers_to`, so that it must be asked every time.

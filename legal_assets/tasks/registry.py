@@ -47,6 +47,16 @@ def benchmark_named(name: str) -> Benchmark:
     return benchmarks()[name]
 
 
+def optional_tasks() -> set[str]:
+    return {task for benchmark in benchmarks().values() for task in benchmark.optional_tasks}
+
+
+def is_benchmark_name(name: str) -> bool:
+    """Whether a published benchmark or one of its tasks has it, so that a user's task cannot."""
+    published = (each for each in benchmarks().values() if each.levels)
+    return any(name in (each.name, *each.task_names, *each.optional_tasks) for each in published)
+
+
 def question_maker() -> QuestionMakers:
     return QuestionMakers(filter(None, (benchmark.question_maker() for benchmark in benchmarks().values())))
 

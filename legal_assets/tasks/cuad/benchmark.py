@@ -15,6 +15,7 @@ from legal_assets.tasks.cuad import master_clauses, versions
 from legal_assets.tasks.cuad.master_clauses import FULL_SPLIT, TASK, is_master_clauses
 from legal_assets.tasks.cuad.squad import is_squad_cuad, read_squad
 from legal_assets.tasks.cuad.task import CuadTask
+from legal_assets.tasks.cuad.yes_no import YES_NO_TASK, YesNoTask, yes_no_items
 from legal_assets.tasks.custom.data_files import refuse_namesakes
 from legal_assets.tasks.custom.task_files import task_file_beside
 from legal_assets.tasks.fields.altered.copies import altered_copies, recipe_among
@@ -37,6 +38,7 @@ class Cuad(Benchmark):
     precedence = 70
     reads_neighbours = True
     tasks_share_files = False
+    optional_tasks = (YES_NO_TASK,)
 
     def __init__(self) -> None:
         self.levels = {"total": (TASK,)}
@@ -52,8 +54,8 @@ class Cuad(Benchmark):
             return None
         if is_squad:
             split = next((name for name in ("test", "train") if name in path.stem.lower()), FULL_SPLIT)
-            return Recognition(_SQUAD, (TaskSplit(TASK, split),))
-        return Recognition(_MASTER_CLAUSES, (TaskSplit(TASK, FULL_SPLIT),), master_clauses.needed_files(path))
+            return Recognition(_SQUAD, _feeds(split))
+        return Recognition(_MASTER_CLAUSES, _feeds(FULL_SPLIT), master_clauses.needed_files(path))
 
     def read(self, wanted: TaskSplit, sources: Sequence[Source]) -> ItemSet:
         if recipe := recipe_among(wanted, sources):
@@ -64,10 +66,12 @@ class Cuad(Benchmark):
         paths = tables or [source.path for source in feeding if source.kind == _SQUAD]
         refuse_namesakes(TASK, paths)
         found = (master_clauses.read(paths[0]) if tables else read_squad(paths[0])) if paths else ItemSet()
+        if wanted.task == YES_NO_TASK:
+            return yes_no_items(found)
         return replace(found, settings=found.settings | {"instruction": _INSTRUCTION}) if found.items else found
 
     def task(self, name: str, settings: Mapping[str, Any]) -> Task:
-        return CuadTask(name, settings)
+        return (YesNoTask if name == YES_NO_TASK else CuadTask)(name, settings)
 
     def question_maker(self) -> QuestionMaker:
         return MAKER
@@ -82,6 +86,10 @@ class Cuad(Benchmark):
         from legal_assets.tasks.cuad.download import CUAD
 
         return {self.name: CUAD}
+
+
+def _feeds(split: str) -> tuple[TaskSplit, ...]:
+    return TaskSplit(TASK, split), TaskSplit(YES_NO_TASK, split)
 
 
 def _is_master_clauses(path: Path) -> bool:

@@ -2,5 +2,6 @@
 
 from legal_assets.core.versions import Version
 
-READER = Version("cuad_reader", 1)
-SCORER = Version("cuad_scorer", 1)
+READER = Version("cuad_reader", 2)
+PROMPT = Version("cuad_prompt", 1)
+SCORER = Version("cuad_scorer", 2)

@@ -20,7 +20,7 @@ from legal_assets.tasks.custom.legalbench import legalbench_task
 from legal_assets.tasks.custom.names import is_shard, task_split_of
 from legal_assets.tasks.custom.task import own_task
 from legal_assets.tasks.custom.task_files import PLAIN_SUFFIXES, YAML_SUFFIXES, read_task_file, task_file_beside
-from legal_assets.tasks.registry import benchmarks
+from legal_assets.tasks.registry import is_benchmark_name
 
 _TABLE = "question_table"
 
@@ -50,7 +50,7 @@ class OwnTasks(Benchmark):
             found = Recognition(_TABLE, (task_split_of(path),))
         else:
             return None
-        if any(found.feeds[0].task in (each.name, *each.task_names) for each in benchmarks().values() if each.levels):
+        if is_benchmark_name(found.feeds[0].task):
             advice = (definition or Definition("", path, {})).advice("`name: OTHER`")
             raise InputError(path, f"would be the task {found.feeds[0].task!r}, which is a benchmark's name; {advice}")
         return found

@@ -32,7 +32,7 @@ from legal_assets.tasks.fields.columns import cell_value
 from legal_assets.tasks.fields.items import ReviewTable, read_items
 from legal_assets.tasks.fields.task import FieldsTask
 from legal_assets.tasks.hooks import Exporter, QuestionMaker
-from legal_assets.tasks.registry import benchmarks
+from legal_assets.tasks.registry import is_benchmark_name
 
 # A table with one of these is a list of questions or of answers, even if each row names a contract.
 _NOT_FIELDS = ("question", "question_text", "prompt", "query", "frage", "问题", "answer", "prediction", "text")
@@ -65,7 +65,7 @@ class ReviewTables(Benchmark):
             if not reviews[0].paths_in(reviews[0].document_column):
                 cause = f"looks like a review table, but none of its contracts is in {candidate.path.parent}"
                 raise NearMissError(candidate.path, f"{cause}; {definition.advice('`documents: FOLDER`')}")
-        if any(definition.name in (each.name, *each.task_names) for each in benchmarks().values() if each.levels):
+        if is_benchmark_name(definition.name):
             cause = f"would be the task {definition.name!r}, which is a benchmark's name; rename it, or set `name:`"
             raise InputError(candidate.path, cause)
         needed = [definition.path, *(place for places in definition.data.values() for place in places)]

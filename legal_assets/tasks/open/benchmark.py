@@ -23,7 +23,7 @@ from legal_assets.tasks.open.formats import oab_guidelines_file
 from legal_assets.tasks.open.items import attached_files, authorities_file, open_table, read_items
 from legal_assets.tasks.open.review_sheets import is_review_sheet
 from legal_assets.tasks.open.task import OpenTask
-from legal_assets.tasks.registry import benchmarks
+from legal_assets.tasks.registry import is_benchmark_name
 from legal_assets.tasks.retrieval.corpus import corpus_files
 
 
@@ -47,7 +47,7 @@ class OpenQuestions(Benchmark):
             return Recognition("review_sheet")
         if (definition := _open_definition(candidate.path)) is None:
             return None
-        if any(definition.name in (each.name, *each.task_names) for each in benchmarks().values() if each.levels):
+        if is_benchmark_name(definition.name):
             cause = f"would be the task {definition.name!r}, which is a benchmark's name; rename it, or set `name:`"
             raise InputError(candidate.path, cause)
         places = [place for places in definition.data.values() for place in places]

@@ -19,7 +19,7 @@ from legal_assets.tasks.custom.data_files import data_files, refuse_namesakes
 from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.custom.names import DEFAULT_SPLIT, task_name, task_split_of
 from legal_assets.tasks.custom.task_files import YAML_SUFFIXES, read_task_file, task_file_beside
-from legal_assets.tasks.registry import benchmarks
+from legal_assets.tasks.registry import is_benchmark_name
 from legal_assets.tasks.retrieval import published, sheets, versions
 from legal_assets.tasks.retrieval.corpus import beside, corpus_files
 from legal_assets.tasks.retrieval.task import RetrievalTask
@@ -56,7 +56,7 @@ class Retrieval(Benchmark):
     def recognise(self, candidate: Candidate) -> Recognition | None:
         if (layout := _layout(candidate)) is None:
             return None
-        if any(layout.name in (each.name, *each.task_names) for each in benchmarks().values() if each.levels):
+        if is_benchmark_name(layout.name):
             raise InputError(layout.path, f"would be the task {layout.name!r}, which is a benchmark's name; rename it")
         feeds = tuple(TaskSplit(layout.name, split) for split in layout.splits)
         return Recognition("retrieval", feeds, tuple(dict.fromkeys(map(str, layout.files()))))

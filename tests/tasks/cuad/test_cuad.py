@@ -9,7 +9,10 @@ import numpy as np
 import pytest
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Document, Form, Method, Prompt, Request, Response, Status
+from legal_assets.engine.orders import Order
+from legal_assets.engine.selection import select_task_splits
 from legal_assets.files.candidate import Candidate
 from legal_assets.scoring.counts import Totals
 from legal_assets.scoring.values import ValueType
@@ -18,7 +21,6 @@ from legal_assets.tasks.cuad.benchmark import BENCHMARK
 from legal_assets.tasks.cuad.download import CUAD
 from legal_assets.tasks.cuad.nbest import NBestPredictions
 from legal_assets.tasks.cuad.spans import marked_spans
-from legal_assets.tasks.cuad.task import CuadTask
 from legal_assets.tasks.fields.cells import Field, cell_item
 from tests.mirror import Mirror
 
@@ -28,13 +30,18 @@ CLAUSE = "The Supplier shall not assign this agreement to any person without con
 TEXT = f"Acme Ltd and Birch Inc. agree. {CLAUSE} No fee is due."
 
 
-def read(path):
+def source_of(path):
     found = BENCHMARK.recognise(Candidate(path))
-    return BENCHMARK.read(found.feeds[0], [Source(path, "", "cuad", found.kind, found.feeds)])
+    return Source(path, "", "cuad", found.kind, found.feeds)
 
 
-def metrics(pairs, protocol="official"):
-    task, totals = CuadTask("cuad", {}), Counter()
+def read(path, task="cuad"):
+    source = source_of(path)
+    return BENCHMARK.read(source.feeds[0]._replace(task=task), [source])
+
+
+def metrics(pairs, protocol="official", name="cuad"):
+    task, totals = BENCHMARK.task(name, {}), Counter()
     for item, response in pairs:
         totals.update({"n": 1, **task.score(item, response, protocol).counts})
     found = task.metrics(Totals({name: np.array([float(count)]) for name, count in totals.items()}), protocol)
@@ -121,7 +128,7 @@ def test_the_training_file_asks_each_span_apart_and_they_are_joined(tmp_path):
     path = tmp_path / "train_separate_questions.json"
     path.write_text(json.dumps({"data": [{"paragraphs": [{"qas": qas, "context": TEXT}]}]}))
     (item,) = read(path).items
-    assert BENCHMARK.recognise(Candidate(path)).feeds == (("cuad", "train"),)
+    assert BENCHMARK.recognise(Candidate(path)).feeds == (("cuad", "train"), ("cuad_yes_no", "train"))
     assert (item.item_id, item.question) == ("T__Parties", "Parties: Who signed?")
     assert marked_spans(item) == ["Acme Ltd", "Birch Inc."]
     path.write_text(json.dumps({"data": [{"paragraphs": [{"qas": qas}]}]}))
@@ -142,3 +149,27 @@ def test_a_missing_or_faulty_prediction_fails_its_item(predictions, cause, tmp_p
     request = Request("T__Parties", Prompt("", "", ""), Form.FIELDS, Method.GENERATE)
     response = NBestPredictions.read(tmp_path / "nbest.json").respond(request)
     assert response.status is Status.FAILED and cause in response.error
+
+
+def test_yes_or_no_is_asked_by_likelihood_after_the_contract_and_scored_over_the_clauses_that_are_there(data):
+    items = read(data / "contracts" / "squad" / "test.json", "cuad_yes_no").items
+    assert len(items) == 40 * 33
+    items, task = items[:66], BENCHMARK.task("cuad_yes_no", {})
+    requests = task.requests(items, RunOptions(), items)
+    assert {(each.method, each.labels) for each in requests} == {(Method.LETTER, ("Yes", "No"))}
+    assert len({(each.prompt.head, each.prompt.context) for each in requests}) == 2
+    assert all(each.prompt.tail.endswith(item.question) for each, item in zip(requests, items, strict=True))
+    there = sum(bool(item.context.get("passages")) for item in items)
+    replies = {"right": lambda item: item.answer or "No", "no": lambda _: "No", "yes": lambda _: "Yes"}
+    scores = [
+        metrics([(item, Response(reply(item))) for item in items], name="cuad_yes_no")["score"]
+        for reply in replies.values()
+    ]
+    assert scores == pytest.approx([100, 0, 200 * there / (there + 66)])
+
+
+@pytest.mark.parametrize(("globs", "task"), [([], "cuad"), (["cuad"], "cuad"), (["cuad_yes_no"], "cuad_yes_no")])
+def test_yes_or_no_runs_only_where_it_is_named(data, globs, task):
+    sources = [source_of(data / "contracts" / "squad" / "test.json")]
+    assert select_task_splits(sources, (), globs, None) == [(task, "test")]
+    assert Order(models=[], tasks=globs).covered(sources) == {(task, "test")}

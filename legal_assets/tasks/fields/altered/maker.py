@@ -23,7 +23,7 @@ from legal_assets.tasks.fields.altered.copies import (
     read_recipe,
 )
 from legal_assets.tasks.hooks import GENERATED_QUESTIONS, Ask, IsGiven, QuestionMaker, Recipe
-from legal_assets.tasks.registry import benchmark_named
+from legal_assets.tasks.registry import benchmark_named, optional_tasks
 from legal_assets.tasks.stored import shows_sample, stored_sources
 
 
@@ -87,7 +87,7 @@ def _originals(store: Store, is_given: IsGiven) -> dict[str, TaskSplit]:
     """For each task, the first of its splits that the given files feed."""
     given = (source for source in stored_sources(store) if source.readable and is_given(source.path))
     fed = {each for source in given for each in source.feeds if each.split != GENERATED_SPLIT and _is_review(source)}
-    return {each.task: each for each in sorted(fed, reverse=True)}
+    return {each.task: each for each in sorted(fed, reverse=True) if each.task not in optional_tasks()}
 
 
 def _folder(store: Store) -> Path:
