@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
@@ -13,6 +14,8 @@ from legal_assets.core.home import Home
 from legal_assets.core.records import Form, Method, Request, Response, TaskSplit
 from legal_assets.models.devices import Gpus
 from legal_assets.models.meter import Budget, Meter
+
+NOT_SENT = "nowhere: it ran locally"
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,11 @@ def refuse_option_text(spec: ModelSpec, requests: Sequence[Request]) -> None:
         raise ConfigError(f"{spec.name} cannot score the text of options, so it needs the method letter or generate.")
 
 
+def hosts_of(*addresses: str | None) -> str:
+    """Without ports, paths or queries, since a report goes to other people."""
+    return " and ".join(dict.fromkeys(str(urlsplit(each).hostname) for each in addresses if each))
+
+
 class Backend(ABC):
     """Creating a back end is cheap. Weights and heavy libraries load in `answer`, so a cached run needs neither."""
 
@@ -126,6 +134,10 @@ class Backend(ABC):
 
     @abstractmethod
     def identity(self) -> Identity: ...
+
+    def destination(self) -> str | None:
+        """Where the prompts go, in a few words for the report. None where that is not known."""
+        return NOT_SENT if self.uses_gpu else None
 
     def cache_key(self, request: Request) -> object:
         """The parts of a request that the answer depends on."""

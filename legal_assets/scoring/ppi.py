@@ -16,6 +16,8 @@ from legal_assets.scoring.intervals import NO_SPREAD, degrees_of_freedom
 
 # With fewer reviews, and answers that have none, the reviewed score is too uncertain to rank or test.
 FEWEST_REVIEWS = 15
+# The judge and the reviewer agree where their grades are at most this far apart.
+CLOSE = 0.1
 # The weight, in reviews, of the unseen error. Chosen by simulation: see tests/scoring/test_ppi.py.
 _UNSEEN = 0.6
 _Z = NormalDist().inv_cdf(0.975)

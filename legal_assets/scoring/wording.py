@@ -1,8 +1,20 @@
-"""Intervals and p-values as text, alike in the terminal and the report."""
+"""Intervals, p-values and counts as text, alike in the terminal and the report."""
+
+from collections.abc import Sequence
 
 
 def interval_text(low: float | None, high: float | None) -> str:
     return "" if low is None or high is None else f"({low:.1f} to {high:.1f})"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(names: Sequence[str], most: int = 3) -> str:
+    """As in `a, b and c`, or `a, b and 4 more`."""
+    *first, last = names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def p_value_text(p_value: float | None) -> str:

@@ -50,6 +50,8 @@ class Asking:
     unused_options: Sequence[str] = ()
     base_model: str | None = None
     variant: str | None = None
+    # `Backend.destination`.
+    sent_to: str | None = None
     paid: bool = False
     versioned: bool = True
     most_replies: int | None = None
@@ -79,6 +81,8 @@ class Grading:
     ungraded: int
     first_cause: str | None
     tallies: Mapping[str, Mapping[str, float]]
+    # By judge, its `Backend.destination`.
+    sent_to: Mapping[str, str | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,7 @@ entries AS (
                    WHEN 'the scorer changed' THEN 'older scorer version' ELSE 'stale: ' || stale_reason END,
                if(sound, NULL, 'doubtful set-up'),
                if(whole_results OR limited OR failed OR stale OR NOT sound, NULL, 'partial dataset'),
-               coalesce(review_doubt, 'corrected by ' || reviews || ' reviews'),
+               coalesce(review_doubt, 'reviewed score, from ' || reviews || ' reviews'),
                if(uses > 1, 'sealed split used ' || uses || ' times', NULL)
            ), '') AS note
     FROM leaning

@@ -161,6 +161,7 @@ def _draft(
         ungraded=_ungraded(everything),
         first_cause=next((each.reason for each in lacking), None),
         tallies=tallies,
+        sent_to={name: backend.destination() for name, backend in backends.items()},
     )
     lineage = (
         {

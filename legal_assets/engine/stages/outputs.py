@@ -124,6 +124,7 @@ def _draft(
         identity=asdict(backend.identity()),
         options=options.model_dump(mode="json", exclude={"use_cache", "judges"}),
         entry_options=backend.spec.options,
+        sent_to=backend.destination(),
         paid=backend.paid,
         versioned=backend.is_versioned,
         most_replies=backend.most_replies,

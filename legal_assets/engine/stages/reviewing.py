@@ -15,7 +15,7 @@ from legal_assets.engine.stages.grading import OpenAnswer, open_answers, stored_
 from legal_assets.engine.stages.outputs import labels_of
 from legal_assets.scoring.counts import Array
 from legal_assets.scoring.intervals import NO_SPREAD
-from legal_assets.scoring.ppi import FEWEST_REVIEWS, Group, corrected_mean, reviews_to_halve, stratified_mean
+from legal_assets.scoring.ppi import CLOSE, FEWEST_REVIEWS, Group, corrected_mean, reviews_to_halve, stratified_mean
 from legal_assets.store.partitions import Draft, Key, Partition
 from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
@@ -26,8 +26,6 @@ REVIEWS = "reviews"
 DRAWS = "review_draws"
 # The note with each pool: the versions of all answers that a sheet could have shown. A review names its sheet's pool.
 _POOLS = "review_pools"
-# The judge and the reviewer agree where their grades are at most this far apart.
-_CLOSE = 0.1
 
 Row = dict[str, Any]
 
@@ -270,7 +268,7 @@ def _judge_against(judged: Array, people: Array, stands_for: Array) -> dict[str,
         "judge_bias": 100 * bias.value,
         "bias_low": 100 * bias.low,
         "bias_high": 100 * bias.high,
-        "agreement": float(np.average(np.abs(gaps) <= _CLOSE + NO_SPREAD, weights=stands_for)),
+        "agreement": float(np.average(np.abs(gaps) <= CLOSE + NO_SPREAD, weights=stands_for)),
         "correlation": float(np.corrcoef(judged, people)[0, 1]) if both_vary else None,
     }
 

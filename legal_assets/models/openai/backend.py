@@ -9,7 +9,7 @@ from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
 from legal_assets.core.progress import progress
 from legal_assets.core.records import Method, Request, Response, Status
-from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings, refuse_option_text
+from legal_assets.models.base import Backend, Identity, ModelSpec, hosts_of, parse_settings, refuse_option_text
 from legal_assets.models.openai.dispatch import Schedule, as_they_finish
 from legal_assets.models.openai.endpoint import chat_endpoint, key_variable, read_key
 from legal_assets.models.openai.prefixes import Prefixes
@@ -48,6 +48,10 @@ class OpenAICompatible(Backend):
 
     def identity(self) -> Identity:
         return self.server.identity
+
+    def destination(self) -> str:
+        # After a move, the cache still holds replies from the old address.
+        return hosts_of(self.server.address, self.server.given)
 
     def cache_key(self, request: Request) -> object:
         # A letter is generated too, so its budget counts.

@@ -25,9 +25,9 @@ class Server:
         self._home, self._name, self._key = home, name, fingerprint(model)
         owner = home.recall(_OWNERS).get(self._key)
         self._latest = home.recall(_LATEST).get(name) or owner
-        self._given = given_url(settings)
+        self.given = given_url(settings)
         # A command such as `status` is often typed without OPENAI_BASE_URL, and then means the server of the last run.
-        self.address = server_address(settings.moved_from or self._given or self._latest or OPENAI_URL)
+        self.address = server_address(settings.moved_from or self.given or self._latest or OPENAI_URL)
         self._is_owner = server_address(owner) == self.address if owner else ResponseCache(home, self._key).count() > 0
         # Only a hash of the address, because identities go into reports and exports.
         with_server = replace(model, settings={**model.settings, "server": fingerprint(self.address)[:12]})
@@ -39,7 +39,7 @@ class Server:
 
     def refuse_unnamed(self) -> None:
         """Or else OpenAI would get the prompts that were meant for another server, and its replies join that one's."""
-        if not self._given and self.address != OPENAI_URL:
+        if not self.given and self.address != OPENAI_URL:
             raise ConfigError(
                 f"{self._name} was last asked at {self.address}, and no address is given now. "
                 f"Set OPENAI_BASE_URL to that, or to {OPENAI_URL} for OpenAI."

@@ -78,6 +78,9 @@ class OwnFunction(Backend):
     def _revision(self) -> str | int | float | None:
         return passed_function(self.spec).revision if self.settings.passed else self.settings.revision
 
+    def destination(self) -> str:
+        return "your function, which may send them on"
+
     def identity(self) -> Identity:
         if self.settings.passed:
             version = f"{self._revision}+{passed_function(self.spec).summary}" if self.is_versioned else _NO_REVISION

@@ -16,7 +16,7 @@ from legal_assets.core.home import Home
 from legal_assets.core.progress import progress
 from legal_assets.core.records import Form, Request, Response
 from legal_assets.files.keys import find_key, lookup
-from legal_assets.models.base import Backend, Identity, ModelSpec, parse_settings, refuse_option_text
+from legal_assets.models.base import Backend, Identity, ModelSpec, hosts_of, parse_settings, refuse_option_text
 from legal_assets.models.conversation import plain_text
 from legal_assets.models.meter import Bill
 from legal_assets.models.openai.connection import Connection, Reply
@@ -53,6 +53,9 @@ class JsonEndpoint(Backend):
         # A value in the query may choose an index or a model.
         query = {} if url == settings.url else {"query_hash": fingerprint(settings.url)[:8]}
         return Identity("http", revision, {"url": url, "body": settings.body, **steps, **query})
+
+    def destination(self) -> str:
+        return hosts_of(self.settings.url)
 
     def cache_key(self, request: Request) -> object:
         values = self._values(request)

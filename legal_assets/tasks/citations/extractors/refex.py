@@ -18,7 +18,7 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.core.processes import Processes, usable_cores
 from legal_assets.core.records import Request, Response
-from legal_assets.models.base import Identity, ModelSpec, Settings, parse_settings
+from legal_assets.models.base import NOT_SENT, Identity, ModelSpec, Settings, parse_settings
 from legal_assets.models.own.user_code import files_hash, files_in
 from legal_assets.tasks.citations.extractors.base import Extractor
 from legal_assets.tasks.citations.extractors.results import refex_record
@@ -50,6 +50,9 @@ class Refex(Extractor):
         (folder,) = find_spec("refex").submodule_search_locations  # type: ignore[union-attr, misc]
         code = fingerprint(files_hash(files_in(Path(folder))), versions.EXTRACTORS.value)
         return Identity("refex", f"{version(_PACKAGE)}+{code[:12]}")
+
+    def destination(self) -> str:
+        return NOT_SENT
 
     def identity(self) -> Identity:
         return self._identity
