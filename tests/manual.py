@@ -31,8 +31,3 @@ def commands_in(text):
         found = re.match(r" *(?:\$ )?(?:[A-Z_]+=\S+ )*((?:legal-assets|make) .*?)(?: [|>&] [^\"]*)?$", line)
         if found and "[--" not in line and line.count('"') % 2 == 0:  # Brackets mark a synopsis.
             yield shlex.split(found[1], comments=True)
-
-
-def first_example():
-    """The arguments of each command in the README's first block."""
-    return [words[1:] for words in commands_in(blocks(README)[0].text)]

@@ -1,21 +1,20 @@
-"""Every example in the README and the guides is run as it is written. Each server that they name is on loopback."""
+"""Every example in the README and the guides is run as it is written."""
 
-import csv
-import json
+import contextlib
+import io
 import re
 import shutil
 import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
 import yaml
 
 from legal_assets.core.bundled import SAMPLE
-from legal_assets.tasks.registry import benchmarks
 from tests.defs.shown import Shown, write_table
+from tests.guides import GUIDES, fetch, files_in, new_user, the_first_screen
 from tests.manual import DOCS, README, blocks, commands_in, read
-from tests.mirror import Mirror
-from tests.mock_openai import MockOpenAI
 from tests.support import ROOT, SAMPLE_ARGUMENT, Cli
 from tests.tasks.laiw.hub_server import HubServer
 
@@ -23,49 +22,17 @@ MODEL = "openai:mock"
 SCORED = "SELECT DISTINCT task FROM metrics WHERE model = ? AND metric = 'score' AND value IS NOT NULL"
 
 
-def reply(call):
-    return json.dumps({"reason": "Invented.", "grade": 0.75, "met": True}) if '"reason"' in call.prompt else "B"
+class Checkout(Cli):
+    def python(self, code):
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            exec(code, {})
+        return printed.getvalue()
 
 
 @pytest.fixture
-def user(tmp_path, monkeypatch):
-    """The command line in an empty folder, with the default home and a mock in place of OpenAI."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("LEGAL_ASSETS_HOME", raising=False)
-    with MockOpenAI(reply) as server:
-        for name, value in server.env.items():
-            monkeypatch.setenv(name, value)
-        yield Cli(tmp_path / ".legal-assets")
-
-
-def grade_as_a_lawyer(sheet):
-    with sheet.open(encoding="utf-8-sig", newline="") as file:
-        rows = [row | {"grade": 0.5} for row in csv.DictReader(file)]
-    with sheet.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, rows[0])
-        writer.writeheader()
-        writer.writerows(rows)
-
-
-def follow(page, user):
-    """Save the page's files, then run its other blocks in order. Returns what the commands printed."""
-    printed = []
-    for block in blocks(page):
-        if block.file:
-            Path(block.file).write_text(block.text, encoding="utf-8")
-    for block in (each for each in blocks(page) if not each.file):
-        if block.language == "python":
-            exec(block.text, {})
-        elif block.language == "sql":
-            assert user.rows(block.text)
-        else:
-            commands = list(commands_in(block.text))
-            assert len(commands) == len(block.text.splitlines()), f"Nothing would run this:\n{block.text}"
-            for _, *arguments in commands:
-                if arguments[:2] == ["review", "import"]:
-                    grade_as_a_lawyer(Path(arguments[2]))
-                printed.append(user(*arguments).stdout)
-    return printed
+def user(tmp_path):
+    with new_user(tmp_path) as home:
+        yield Checkout(home)
 
 
 def last_step_of(*words):
@@ -74,39 +41,18 @@ def last_step_of(*words):
 
 
 def test_the_readme(user):
-    first, in_a_checkout = (list(commands_in(block.text)) for block in blocks(README))
-    for _, *arguments in first:
-        user(*arguments)
-    assert "baseline:longest" in read(Path("report.html"))
-
-    make_run, make_test = in_a_checkout
+    the_first_screen(user)
+    make_run, make_test = commands_in(blocks(README)[1].text)
     ((_, *arguments),) = commands_in(last_step_of(*make_run, f"MODEL={MODEL}").removeprefix("./"))
     user(*arguments)
     assert {"scotus_justice", "legal_ar", "citations_de"} <= {row["task"] for row in user.rows(SCORED, MODEL)}
     # That target is this suite.
-    assert "pytest" in last_step_of(*make_test) and read(ROOT / ".ci/run").endswith(" ".join(make_test) + "\n")
+    assert "pytest" in last_step_of(*make_test) and " ".join(make_test) in read(ROOT / ".ci/run")
 
 
-def test_the_study_guide(user, capsys):
-    dry_run, _, _, _, pair, *_ = follow(DOCS / "study.md", user)
-    assert "Who repairs the roof?" in dry_run and "no clear difference" in pair
-    assert "0 new requests" in capsys.readouterr().out
-    assert user.value("SELECT count(*) FROM results WHERE variant IS NOT NULL AND complete") == 6
-    assert "counsel" in read(Path("table.tex")) and "small+counsel" in read(Path("report.html"))
-    assert Path("plot.pdf").read_bytes().startswith(b"%PDF") and Path("study.duckdb").is_file()
-
-
-def test_the_firms_guide(user):
-    follow(DOCS / "firm.md", user)
-    scores = "SELECT metric, value FROM metrics WHERE model = 'openai:gpt-4o-mini' AND protocol = 'official'"
-    found = {row["metric"]: row["value"] for row in user.rows(scores)}
-    assert (found["score"], found["score_reviewed"]) == pytest.approx((75, 50))
-    assert "May the tenant sublet?" in read(Path("report.html"))
-
-
-def test_the_sql_guide(user):
-    _, leaderboard, modes, _ = follow(DOCS / "sql.md", user)
-    assert "baseline:longest" in leaderboard and "baseline:overlap" in modes
+@pytest.mark.parametrize("guide", GUIDES)
+def test_a_guide(user, guide):
+    guide(user)
 
 
 def test_the_ui_guide(user, study):
@@ -120,36 +66,30 @@ def test_the_ui_guide(user, study):
     assert study.rows("SELECT model, count(*) FROM spend GROUP BY model") == [(model["name"], 4)]
 
 
-def files_in(folder, pattern="*"):
-    return {path.relative_to(folder): path for path in sorted(folder.glob(pattern))}
-
-
 def bring_files(data):
     """The files that the table's commands expect a user to have."""
     layouts = data / "faults/layouts"
     shutil.copytree(SAMPLE_ARGUMENT, "arguments", ignore=shutil.ignore_patterns("*.json"))
-    shutil.copytree(layouts / "maud_notice_period_(termination)", "legalbench/maud")
-    for folder, file in {
-        "lexeval": layouts / "lexeval_single.json",
-        "agieval": layouts / "agieval_lsat.jsonl",
-        "open": data / "judging/lexam_open_questions.jsonl",
-    }.items():
-        Path(folder).mkdir()
-        shutil.copy(file, folder)
-    Path("questions.csv").write_text("question,A,B,answer\nWho repairs the roof?,The tenant,The landlord,B\n")
+    shutil.copytree(layouts / "maud_notice_period_(termination)", "exams/maud")
+    for name in ("lexeval_single.json", "agieval_lsat.jsonl"):
+        shutil.copy(layouts / name, "exams")
+    Path("open").mkdir()
+    shutil.copy(data / "judging/lexam_open_questions.jsonl", "open")
+    with zipfile.ZipFile("data.zip", "w") as archive:
+        archive.write(ROOT / "tests/versions/inputs/cuad/invented_test.json", "test.json")
 
 
-# A task that each row of the table must score.
-TASKS = ("scotus_justice", "scotus_advocate", "legal_lc", "lawbench_3_4", "citations_de", "maud", "lexeval_single")
-TASKS += ("agieval_lsat", "lexam_open_questions", "questions")
-ROWS = re.findall(r"`(legal-assets .*)` \|$", read(README), flags=re.MULTILINE)
+# The tasks that each row of the table must score. The first row is also the start of a guide, which runs it.
+TASKS = ("scotus_advocate", "cuad", "legal_lc", "lawbench_3_4", "citations_de", "maud lexeval_single agieval_lsat")
+TASKS += ("lexam_open_questions",)
+ROWS = re.findall(r"`(legal-assets .*)` \|$", read(README), flags=re.MULTILINE)[1:]
 
 
-@pytest.mark.parametrize(("row", "task"), list(zip(ROWS, TASKS, strict=True)), ids=TASKS)
-def test_a_command_in_the_table_of_benchmarks(user, data, tmp_path, row, task):
+@pytest.mark.parametrize(("row", "tasks"), list(zip(ROWS, TASKS, strict=True)), ids=TASKS)
+def test_a_command_in_the_table_of_benchmarks(user, data, tmp_path, row, tasks):
     bring_files(data)
     published = {
-        "scotus": files_in(SAMPLE_ARGUMENT, "justice_*"),
+        "cuad": {"data.zip": tmp_path / "data.zip"},
         "lawbench": files_in(data / "lawbench", "zero_shot/3-4.json"),
         "citations": files_in(SAMPLE / "citations"),
     }
@@ -157,17 +97,15 @@ def test_a_command_in_the_table_of_benchmarks(user, data, tmp_path, row, task):
         f"daishen/{path.stem.replace('_', '-')}": {"test.jsonl": path.read_bytes()}
         for path in (SAMPLE / "laiw").iterdir()
     }
-    with Mirror() as mirror, HubServer(sets) as hub:
-        for _, command, *arguments in commands_in(row.replace("MODEL", MODEL)):
-            env = None
-            if command == "fetch":
-                (name,) = arguments
-                mirror.publish(benchmarks()[name].downloads()[name], published[name])
-                arguments += ["--base-url", mirror.url, "--pause", 0]
-            elif "--task" in arguments:
+    for _, command, *arguments in commands_in(row.replace("MODEL", MODEL)):
+        if command == "run":
+            arguments.append("--no-baselines")  # They would double the time, and the guides run them.
+        if command == "fetch":
+            fetch(user, *arguments, published[arguments[0]])
+        elif "--task" in arguments:
+            with HubServer(sets) as hub:
                 env = {"HF_ENDPOINT": hub.url, "HF_HUB_OFFLINE": "0", "HF_HOME": str(tmp_path / "hub")}
-                env["HF_HUB_CACHE"] = str(tmp_path / "hub" / "cache")
-            if command == "run":
-                arguments.append("--no-baselines")  # They would double the time, and the guides run them.
-            user(command, *arguments, env=env)
-    assert task in {each["task"] for each in user.rows(SCORED, MODEL)}
+                user(command, *arguments, env=env | {"HF_HUB_CACHE": str(tmp_path / "hub" / "cache")})
+        else:
+            user(command, *arguments)
+    assert set(tasks.split()) <= {each["task"] for each in user.rows(SCORED, MODEL)}

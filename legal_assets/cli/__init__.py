@@ -15,13 +15,15 @@ from pathlib import Path
 
 import typer
 
+from legal_assets.cli._help import CommandsByJob
 from legal_assets.core.collector import collect_less_often
 from legal_assets.core.errors import LegalAssetsError
 
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        help="Evaluate language models on legal work.",
+        cls=CommandsByJob,
+        help="Evaluate language models and legal AI products. To see it on an invented sample, type: legal-assets run",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

@@ -1,6 +1,5 @@
 """Real installations. They need a package index, so `make wheel` runs them and a plain `pytest` does not."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -14,16 +13,17 @@ import httpx
 import pytest
 
 from tests.dagster_server import Server
-from tests.manual import first_example
-from tests.support import ROOT, free_port, wait_for
+from tests.guides import GUIDES, new_user, the_first_screen
+from tests.support import ROOT, Cli, free_port, wait_for
 
-ENVIRONMENT = {
-    name: value for name, value in os.environ.items() if not name.startswith(("PYTHONPATH", "LEGAL_", "GIT_"))
-}
+
+def outside_the_checkout():
+    return {name: value for name, value in os.environ.items() if not name.startswith(("PYTHONPATH", "LEGAL_", "GIT_"))}
 
 
 def call(*command, cwd=None):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, env=ENVIRONMENT, capture_output=True, encoding="utf-8")
+    words = list(map(str, command))
+    done = subprocess.run(words, cwd=cwd, env=outside_the_checkout(), capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -43,12 +43,21 @@ def git_url(folder):
 
 
 @dataclass
-class Installation:
+class Installation(Cli):
     bin: Path
-    folder: Path
 
-    def __call__(self, *arguments):
-        return call(self.bin / "legal-assets", *arguments, cwd=self.folder)
+    @property
+    def environment(self):
+        return outside_the_checkout()
+
+    def command(self, *arguments):
+        return [self.bin / "legal-assets", *map(str, arguments)]
+
+    def __call__(self, *arguments, status=0):
+        return super().__call__(*arguments, status=status, env={})
+
+    def python(self, code):
+        return call(self.bin / "python", "-c", code)
 
 
 @pytest.fixture(scope="module", params=[wheel, git_url])
@@ -66,35 +75,43 @@ def installed(request, tmp_path_factory):
         # A folder named in a .pth file lends its packages, but not its editable link to the checkout.
         (next(root.glob("venv/lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     shutil.rmtree(root / "source")
-    (root / "work").mkdir()
-    location = call(python, "-c", "import legal_assets; print(legal_assets.__file__)", cwd=root / "work")
+    location = call(python, "-c", "import legal_assets; print(legal_assets.__file__)", cwd=root)
     assert location.startswith(str(root / "venv"))
-    yield Installation(python.parent, root / "work")
+    yield python.parent
     shutil.rmtree(root / "venv")
 
 
-def test_only_the_package_is_installed(installed):
-    (record,) = installed.bin.parent.glob("lib/*/site-packages/legal_assets-*.dist-info/RECORD")
-    tops = {line.partition("/")[0] for line in record.read_text().splitlines()}
-    assert tops == {"legal_assets", record.parent.name, ".."}
+@pytest.fixture
+def user(installed, tmp_path):
+    with new_user(tmp_path) as home:
+        yield Installation(home, installed)
 
 
-def test_the_readmes_first_example_scores_the_sample_and_writes_the_report(installed):
-    for arguments in first_example():
-        installed(*arguments)
-    report = (installed.folder / "report.html").read_text(encoding="utf-8")
-    assert "baseline:longest" in report and "Invented Ferry" in report
-    totals = "SELECT count(*) AS n FROM leaderboard WHERE level = 'total' AND NOT published AND score IS NOT NULL"
-    assert json.loads(installed("sql", totals, "--format", "json"))[0]["n"] > 0
+def test_the_package_is_installed_whole_and_alone(installed):
+    (record,) = installed.parent.glob("lib/*/site-packages/legal_assets-*.dist-info/RECORD")
+    paths = {line.rsplit(",", 2)[0].strip('"') for line in record.read_text().splitlines()}
+    assert {path.partition("/")[0] for path in paths} == {"legal_assets", record.parent.name, ".."}
+    tracked = call("git", "ls-files", "-z", "legal_assets", "resources", "sql", "dagster.yaml", cwd=ROOT).split("\0")
+    for name in filter(None, tracked):
+        copy = record.parent.parent / "legal_assets" / name.removeprefix("legal_assets/")
+        assert copy.read_bytes() == (ROOT / name).read_bytes()
 
 
-# A git URL is installed by building this same wheel.
-@pytest.mark.parametrize("installed", [wheel], indirect=True)
-def test_the_ui_serves_its_page_and_the_graph(installed):
-    port, log = free_port(), installed.folder / "ui.log"
-    command = [installed.bin / "legal-assets", "ui", "--port", str(port)]
+def test_the_readmes_first_screen(user):
+    the_first_screen(user)
+
+
+@pytest.mark.parametrize("guide", GUIDES)
+def test_a_guide(user, guide):
+    guide(user)
+
+
+def test_the_ui_guide(user):
+    port, log = free_port(), Path("ui.log")
     with log.open("w") as output:
-        process = subprocess.Popen(command, cwd=installed.folder, env=ENVIRONMENT, stdout=output, stderr=output)
+        process = subprocess.Popen(
+            user.command("ui", "--port", port), env=user.environment, stdout=output, stderr=output
+        )
     try:
         server = Server(f"http://127.0.0.1:{port}", process)
         wait_for(lambda: process.poll() is not None or server.partitions_by_asset(), "the UI")

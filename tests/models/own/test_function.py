@@ -4,7 +4,6 @@ import asyncio
 import functools
 import importlib
 import os
-import re
 import sys
 import threading
 from dataclasses import replace
@@ -20,7 +19,6 @@ from legal_assets.models.meter import Budget, Meter
 from legal_assets.models.own import callables
 from legal_assets.models.registry import open_backend, resolve_model, resolve_models
 from tests.mock_openai import writing
-from tests.support import ROOT
 
 WHOLE = replace(
     writing("Read this. Who repairs?"),
@@ -44,20 +42,6 @@ def reply_now(home):
         return response.output
 
     return reply
-
-
-def test_the_example_in_the_docs_passes_its_gate(home, cli):
-    page = (ROOT / "docs" / "own-systems.md").read_text()
-    block = {kind: re.search(rf"```{kind}\n(.*?)```", page, re.DOTALL)[1] for kind in ("sh", "python", "text", "csv")}
-    for name, kind in {"assistant.py": "python", "notes.txt": "text", "questions.csv": "csv"}.items():
-        Path(name).write_text(block[kind])
-    run, gate = (line.split()[1:] for line in block["sh"].splitlines())
-    cli(*run, cwd=Path.cwd())
-    cli(*gate, cwd=Path.cwd())
-    model = gate[1]
-    assert (
-        la.sql(f"SELECT value FROM metrics WHERE model = '{model}' AND metric = 'score'", home=home.root)[0, 0] == 100
-    )
 
 
 def test_a_passed_function_with_a_version_is_asked_once_and_held_where_it_is_absent(home, quiz, monkeypatch):
