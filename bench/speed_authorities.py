@@ -7,7 +7,7 @@ import resource
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import eyecite
@@ -20,7 +20,7 @@ from legal_assets.tasks.open.authorities.lists import build_index
 from legal_assets.tasks.open.authorities.scorer import CitedAuthorities
 from legal_assets.tasks.scorers import Grades
 
-AUTHORITIES, ANSWERS = 1_000_000, 10_000
+AUTHORITIES, ANSWERS, SAMPLED = 1_000_000, 10_000, 5
 PROSE = "The invented claim fails, because the notice came too late and nothing in the record excuses the delay. "
 
 
@@ -50,6 +50,13 @@ def answers(chance: random.Random) -> list[str]:
     ]
 
 
+def seconds(read: Callable[[str], object], texts: list[str]) -> float:
+    started = time.process_time()
+    for text in texts:
+        read(text)
+    return time.process_time() - started
+
+
 def measure() -> Iterator[Figure]:
     chance = random.Random(0)
     with tempfile.TemporaryDirectory() as folder:
@@ -60,14 +67,11 @@ def measure() -> Iterator[Figure]:
         yield Figure("MB of its index", index.stat().st_size / 2**20)
         scorer, item = CitedAuthorities(index.name), Item("1", "1", "Invented?", "")
         scorer.use_home(home)
-        alone = checked = 0.0
-        for text in texts:
-            started = time.process_time()
-            eyecite.get_citations(text)
-            between = time.process_time()
-            scorer.counts(item, Response(text), Grades())
-            alone, checked = alone + between - started, checked + time.process_time() - between
-    yield Figure("CPU seconds of eyecite alone", alone)
+        # Apart, because the second to read an answer would find its patterns compiled.
+        checked = seconds(lambda text: scorer.counts(item, Response(text), Grades()), texts)
+        alone = seconds(eyecite.get_citations, texts[::SAMPLED]) * SAMPLED
+    yield Figure("CPU seconds of the check", checked)
+    yield Figure(f"CPU seconds of eyecite alone, from one answer in {SAMPLED}", alone)
     yield Figure("the check's time over that of eyecite alone", checked / alone, at_most=3)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     yield Figure("peak MB, reading the list included", peak, at_most=2048)

@@ -1,7 +1,9 @@
 """Where a system's sources lie in the documents, and how much of the gold passages they cover."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from legal_assets.core.records import Corpus, Document
@@ -64,6 +66,19 @@ def locate(source: Source, corpus: Corpus, attached: Sequence[Document] = ()) ->
     # A system that reads the file itself counts other offsets, so its text decides.
     lookup, spans = places_of(text or "", document)
     return replace(found, status=lookup.status, spans=spans, differences=lookup.differences)
+
+
+def likely_holders(text: str, documents: Sequence[Document]) -> list[Document]:
+    """Those with most of the text's longest words, the best first. Indexing every document would be slow."""
+    longest = sorted(re.findall(r"[^\W\d]+", text.casefold()), key=len)[-6:]
+    held = {each: sum(word in _folded(each) for word in longest) for each in documents}
+    likely = (each for each in documents if len(documents) == 1 or 3 * held[each] >= 2 * len(longest))
+    return sorted(likely, key=lambda each: -held[each])
+
+
+@lru_cache(maxsize=1024)
+def _folded(document: Document) -> str:
+    return document.text.casefold()
 
 
 def places_of(text: str, document: Document) -> tuple[Lookup, tuple[Span, ...]]:

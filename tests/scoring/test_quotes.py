@@ -15,7 +15,8 @@ then due within 1.5 months. No refund is owed. The Company shall pay all costs, 
 freight, within ten days. The price is [***] for each unit.[^1] The Agent is unable to bind the Company.
 {FILLER}
 {FOOTER}
-供应商不得在三十日内转让本合同。"""
+供应商不得在三十日内转让本合同。Der Mieter darf die Wohnung nicht untervermieten.
+Neither party may use the marks except for resale. The Agent won't hire staff."""
 CONTRACT = Document("invented.pdf", TEXT, ((0, "page 1"), (TEXT.index("then due"), "page 2")))
 
 
@@ -37,6 +38,8 @@ CONTRACT = Document("invented.pdf", TEXT, ((0, "page 1"), (TEXT.index("then due"
         "for each unit. The Agent is unable",
         "The price is [***] for each unit",
         "不得在三十日内转让",
+        "the fee of <b>$1,500.50</b> is then due【4:0†source】",
+        "freight, within [10] days",
     ],
 )
 def test_changes_that_a_lawyer_may_make_are_found(quote):
@@ -63,6 +66,12 @@ def test_changes_that_a_lawyer_may_make_are_found(quote):
         ("is then due within [6] months", [("[6]", "1.5")]),
         ("Either party may terminate ... on thirty (90) days' written notice", [("90", "30")]),
         ("The price is $40 for each unit. The Agent", [("$40", "")]),
+        ("freight, within [sixty] days", [("[sixty]", "ten")]),
+        ("freight, within ten [weeks]. The price", [("[weeks]", "days")]),
+        ("use the marks ... for resale", [("...", "except")]),
+        ("The Agent ... hire staff", [("...", "won't")]),
+        ("darf die Wohnung … untervermieten", [("...", "nicht")]),
+        ("供应商……得在三十日内转让", [("...", "不")]),
         ("供应商不得在六十日内转让本合同", [("六", "三")]),
     ],
 )
@@ -75,6 +84,20 @@ def test_an_altered_quotation_comes_with_the_words_that_differ(quote, difference
 def test_an_invented_quotation_is_not_found(quote):
     lookup = look_up(quote, [CONTRACT])
     assert (lookup.status, lookup.document, lookup.place) == ("not found", None, None)
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [
+        ('Each "party may use the marks".', "altered"),
+        ('It says: "[P]arty may use the marks".', "altered"),
+        ('It says that no "party may use the marks".', "found"),
+        ('It says "Neither party may use the marks".', "found"),
+    ],
+)
+def test_a_rule_may_be_quoted_without_its_negation_only_if_the_answer_gives_one(answer, status):
+    (quotation,) = quotations_in(answer)
+    assert look_up(quotation.text, [CONTRACT], is_affirmed=quotation.is_affirmed).status == status
 
 
 def test_the_document_that_holds_the_words_wins_over_one_that_nearly_does():
@@ -107,6 +130,16 @@ def test_the_document_that_holds_the_words_wins_over_one_that_nearly_does():
         ('The "Company", a "Change of Control Event" and "best efforts" are terms.', []),
         ('There is no "right of first refusal" clause.', []),
         ("The parties' agents and the sellers' agents don't agree.", []),
+        ('The term "ordinary course of business" is vague. Term: "two (2) whole years".', ["two (2) whole years"]),
+        ('It says "THE SUPPLIER IS LIABLE FOR EVERYTHING".', ["THE SUPPLIER IS LIABLE FOR EVERYTHING"]),
+        ('I suggest adding: "The fee is due now." It says "no refund is owed".', ["no refund is owed"]),
+        ('Replace "the fee is due now" with "the fee is never due".', ["the fee is due now"]),
+        ('I suggest deleting "the fee is due now".', ["the fee is due now"]),
+        ('The amendment replaces clause 4 with "the fee is due now".', ["the fee is due now"]),
+        ("**Proposed wording:**\n\n> The fee is due in ten days.", []),
+        ('It does not say "time is of the essence", and does not cover "loss of any data".', ["loss of any data"]),
+        ('{"answer": "It is due in ten days", "quote": "the fee is due now"}', ["the fee is due now"]),
+        ('{"answer": "It says \\"the fee is due now\\" in clause 4."}', ["the fee is due now"]),
         ("> **Note:** this is not legal advice at all.", []),
     ],
 )

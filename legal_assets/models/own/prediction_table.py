@@ -29,8 +29,9 @@ _ANSWER = ("answer", *_PREDICTION, "output", "reply", "response")
 @dataclass(frozen=True, slots=True)
 class Prediction:
     item_id: str
-    # Each is None where the table has no such column.
+    # None where the table has no such column.
     answer: Any
+    # None also for an empty cell, which may not have been filled in. `[]` says that nothing was found.
     sources: list[Source] | None
     # None where other rows have a cost, and this one has none.
     cost_usd: float | None
@@ -156,7 +157,7 @@ def _read(path: Path, column: str | None) -> tuple[dict[str, list[Prediction]], 
         try:
             given = (
                 row.cells[answers] if answers in filled else None,
-                _sources(row.cells[sources]) if sources in filled else None,
+                _sources(row.cells[sources]) if sources and row.cells[sources] != "" else None,
                 _number(row.cells[cost], cost) if cost in filled else 0.0,
                 (_number(row.cells[seconds], seconds) or 0.0) if seconds else 0.0,
             )
@@ -170,13 +171,8 @@ def _read(path: Path, column: str | None) -> tuple[dict[str, list[Prediction]], 
             f"{path}: the column {answers or sources!r} is empty in every row. Fill it in, "
             "or name the column that holds the predictions as the setting `column` in models.yaml."
         )
-    empty = {
-        "an empty answer": [key for key, found in rows.items() if all(row.answer == "" for row in found)],
-        "no sources": [key for key, found in rows.items() if all(row.sources == [] for row in found)],
-    }
-    problems += [
-        Problem(str(path), f"ids with {kind}: {some_of(its)}", warning=True) for kind, its in empty.items() if its
-    ]
+    if empty := [key for key, found in rows.items() if all(row.answer == "" for row in found)]:
+        problems.append(Problem(str(path), f"ids with an empty answer: {some_of(empty)}", warning=True))
     return dict(rows), problems
 
 

@@ -57,7 +57,8 @@ def _answer_and_sources(given: Mapping[str, Any], request: Request) -> Response:
         if sources is None:
             raise ValueError(
                 "its reply has no `sources`, which a retrieval task scores. A function returns "
-                '{"sources": [...]}, an endpoint needs `sources_path`, and a table needs a column `sources`'
+                '{"sources": [...]}, an endpoint needs `sources_path`, and a table needs a cell in `sources`, '
+                "with [] where nothing was found"
             )
         if answer in (None, ""):
             return Response("", sources=sources)

@@ -1,9 +1,10 @@
-"""The quotations in an answer: what stands in quotation marks or in a block quote, and is not a mere term."""
+"""The quotations in an answer: what stands in quotation marks or in a block quote, and is no term or draft."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from legal_assets.scoring.quotes.introductions import Introduction
 from legal_assets.scoring.quotes.text import MODALS, NEGATIONS, is_number, words_in
 
 _DOUBLE = re.compile(r'["“”„«»「」『』＂]')
@@ -18,12 +19,14 @@ _REMARK = re.compile(
 _LABEL = re.compile(r"[>\s]*(?:\*\*[^*\n]{1,60}(?::\*\*|\*\*:)\s*)?")
 _REFERENCE = re.compile(r"(?<=[.;])\s*(?:[(\[][^()\[\]\n]*\d(?:[^()\[\]\n]|\(\w+\))*[)\]]\.?|[—–] ?[^\n]{1,80})\s*$")
 _NAMES_A_TERM = re.compile(
-    r"(?i)\S?[*_]*\s+(?:means|shall mean|is defined|clauses?|provisions?|doctrine|test|standard)\b"
+    r"(?i)\S?[*_]*\s+(?:means|shall mean|is (?:not )?defined|clauses?|provisions?|doctrine|test|standard)\b"
 )
+_JSON_MEMBER = re.compile(r'(?P<key>(?<=[{,\s])"\w+"\s*:\s*)"(?P<value>(?:[^"\\\n]|\\.)*)"(?=\s*[,}])')
+_HOLDS_A_QUOTATION = re.compile(r"(?i)quot|excerpt|verbatim|passage|evidence")
 _SMALL_WORDS = frozenset(
     {"a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "per", "s", "the", "to", "v", "with"}
 )
-_LONGEST_TERM = 7
+_LONGEST_TERM, _LONGEST_TERM_IN_CAPITALS = 7, 5
 
 
 class Quotation(NamedTuple):
@@ -31,15 +34,26 @@ class Quotation(NamedTuple):
     # Its characters in the answer, without the marks.
     start: int
     end: int
+    # False where the answer leads up to it with a negation.
+    is_affirmed: bool
 
 
 def quotations_in(answer: str) -> list[Quotation]:
+    answer = _JSON_MEMBER.sub(_as_prose, answer)
     marked = [span for span in (*_in_double_marks(answer), *_in_single_marks(answer)) if _is_quotation(answer, *span)]
     quotations: list[Quotation] = []
     for start, end in sorted([*marked, *_in_blocks(answer, marked)], key=lambda span: (span[0], -span[1])):
         if not quotations or start >= quotations[-1].end:
-            quotations.append(Quotation(re.sub(r"\n[ \t]*>+ ?", "\n", answer[start:end]).strip(), start, end))
+            text = re.sub(r"\n[ \t]*>+ ?", "\n", answer[start:end]).strip()
+            quotations.append(Quotation(text, start, end, not Introduction(answer, start).denies))
     return quotations
+
+
+def _as_prose(member: re.Match[str]) -> str:
+    """JSON's own marks quote nothing, unless the key says so. Every character keeps its position."""
+    value = re.sub(r'(?<![^\s(])\\"', " “", member["value"].replace("\\n", " \n")).replace('\\"', "” ")
+    opening, closing = "“”" if _HOLDS_A_QUOTATION.search(member["key"]) else "  "
+    return f"{' ' * len(member['key'])}{opening}{value}{closing}"
 
 
 def _in_double_marks(answer: str) -> Iterator[tuple[int, int]]:
@@ -105,13 +119,18 @@ def _in_blocks(answer: str, marked: list[tuple[int, int]]) -> Iterator[tuple[int
 
 
 def _is_quotation(answer: str, start: int, end: int) -> bool:
-    words = words_in(answer, start, end)
+    words, introduction = words_in(answer, start, end), Introduction(answer, start)
+    if len(words) < 3 or introduction.disowns:
+        return False
     if len(words) > _LONGEST_TERM:
         return True
-    if len(words) < 3 or _NAMES_A_TERM.match(answer, end):
+    is_unspaced = all(len(word.key) == 1 for word in words)
+    has_number = any(is_number(word.key) for word in words)
+    if is_unspaced or (introduction.names_a_term and not has_number) or _NAMES_A_TERM.match(answer, end):
         return False
     if any(word.key in MODALS or word.key in NEGATIONS for word in words):
         return True
     is_title = not any(answer[word.start].islower() and word.key not in _SMALL_WORDS for word in words)
-    is_unspaced = all(len(word.key) == 1 for word in words)
-    return not is_title and not is_unspaced and (len(words) > 3 or any(is_number(word.key) for word in words))
+    # Contracts print whole disclaimers in capitals.
+    is_title &= not (len(words) > _LONGEST_TERM_IN_CAPITALS and answer[start:end].isupper())
+    return not is_title and (len(words) > 3 or has_number)

@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from legal_assets.core.records import Document
+from legal_assets.scoring.numerals import with_figures
 from legal_assets.scoring.quotes.text import MODALS, NEGATIONS, Index, Word, index_of, is_number, words_in
 
 _EDITORS_NOTE = re.compile(
@@ -23,7 +24,10 @@ _WORD_START = re.compile(r"\[([^\W\d_]{1,3})\](?=[^\W\d_])")
 _GAP = re.compile(rf"(?P<ellipsis>\[\s*(?:{_ELLIPSIS})\s*\]|{_ELLIPSIS})|\[(?P<inserted>[^\[\]]*)\]")
 # These negate nothing in the words around them.
 _NO_DENIAL = re.compile(r"(?i)\bnot,? limited to|\b(?:whether|or) or not\b|\bor not\b|\bno\. ?\d+|\([^()]* [^()]*\)")
-_SENTENCE_END = re.compile(r"[.;]\s+(?=[A-Z(\d])")
+_SENTENCE_END = re.compile(r"[.;]\s+(?=[A-Z(\d])|[。；]")
+# Each reverses the words that follow it.
+_EXCEPTIONS = frozenset({"except", "unless", "without"})
+_UNIT = re.compile(r"\b(hour|day|week|month|year)s?\b")
 
 # In words. Parts that are long enough to be unique may lie any distance apart.
 _LONGEST_ELLIPSIS = 300
@@ -77,8 +81,11 @@ class _Part:
         return [word.key for word in self.words]
 
 
-def look_up(quote: str, documents: Iterable[Document]) -> Lookup:
-    """The first document that holds the quotation, else the passage most like it. Each document is indexed once."""
+def look_up(quote: str, documents: Iterable[Document], *, is_affirmed: bool = False) -> Lookup:
+    """The first document that holds the quotation, else the passage most like it. Each document is indexed once.
+
+    With `is_affirmed`, a rule that is quoted without the "No" or "Neither" of its subject is altered.
+    """
     edited = _WORD_START.sub(r"\1", _EDITORS_NOTE.sub(" ", quote))
     parts = _parts(edited)
     # Brackets and dots may be the document's own.
@@ -87,9 +94,12 @@ def look_up(quote: str, documents: Iterable[Document]) -> Lookup:
     for index in map(index_of, documents) if literal else ():
         indexes.append(index)
         for text in dict.fromkeys([index, index.body]):
-            if span := next(text.occurrences(literal), None):
-                return _passage(text, *span, ())
-            if parts and (lookup := _in_order(parts, text)):
+            is_cut = False
+            for first, last in text.occurrences(literal):
+                if not (is_cut := is_affirmed and _follows_denial(text, first, last)):
+                    return _passage(text, first, last, ())
+                flagged = flagged or _passage(text, first - 1, last, [Difference("", text.text_of(first - 1, first))])
+            if parts and not is_cut and (lookup := _in_order(parts, text)):
                 if not lookup.differences:
                     return lookup
                 flagged = flagged or lookup
@@ -97,6 +107,11 @@ def look_up(quote: str, documents: Iterable[Document]) -> Lookup:
         return flagged
     near = [match for index in indexes if (match := _nearest(edited, parts, index.body))]
     return max(near, key=lambda match: match[0])[1] if near else Lookup(QuoteStatus.NOT_FOUND)
+
+
+def _follows_denial(index: Index, first: int, last: int) -> bool:
+    before = index.document.text[index.starts[first - 1] : index.starts[first]] if first else ""
+    return before.rstrip() in ("No", "NO", "Neither", "NEITHER") and not MODALS.isdisjoint(index.keys[first:last])
 
 
 def _passage(index: Index, first: int, last: int, differences: Sequence[Difference]) -> Lookup:
@@ -178,19 +193,24 @@ def _change_in_gap(part: _Part, index: Index, first: int, last: int) -> Differen
         _NO_DENIAL.sub(" ", " ".join(f"x{left_out}{index.text_of(last, last + 1)}".split()))
     )
     lost = words_in(f"{sentences[0]} {sentences[-1] if len(sentences) > 1 else ''}")[:-1]
-    if _denies(word.key for word in lost) != _denies(word.key for word in words_in(part.inserted)):
+    is_reversed = bool(left_out) and not part.inserted and index.keys[last - 1] in _EXCEPTIONS
+    if is_reversed or _denies(word.key for word in lost) != _denies(word.key for word in words_in(part.inserted)):
         return Difference(f"... [{part.inserted}]" if part.inserted else "...", index.text_of(first, last))
     return None
 
 
 def _change_in_brackets(inserted: str, index: Index, first: int, last: int) -> Difference | None:
-    """Brackets may explain or replace words, but not a negation, a number or a modal verb."""
-    new, old = {word.key for word in words_in(inserted)}, set(index.keys[first:last])
-    changed = _denies(new) != _denies(old)
-    for kind in (MODALS.__contains__, is_number):
-        new_ones, old_ones = set(filter(kind, new)), set(filter(kind, old))
+    """Brackets may explain or replace words, but not a negation, a number, a period or a modal verb."""
+    replaced = index.text_of(first, last)
+    new, old = ({word.key for word in words_in(with_figures(text.casefold()))} for text in (inserted, replaced))
+    changed = _denies(new) != _denies(old) or bool(old and (new - old) & _EXCEPTIONS)
+    for new_ones, old_ones in zip(_terms(new), _terms(old), strict=True):
         changed |= bool(new_ones and old_ones and not new_ones <= old_ones)
-    return Difference(f"[{inserted}]", index.text_of(first, last)) if changed else None
+    return Difference(f"[{inserted}]", replaced) if changed else None
+
+
+def _terms(keys: set[str]) -> tuple[set[str], ...]:
+    return keys & MODALS, set(filter(is_number, keys)), set(_UNIT.findall(" ".join(keys)))
 
 
 def _denies(keys: Iterable[str]) -> bool:

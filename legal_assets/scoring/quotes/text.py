@@ -12,8 +12,14 @@ from typing import NamedTuple
 
 from legal_assets.core.records import Document
 
-NEGATIONS = frozenset({"not", "no", "never", "neither", "nor", "none", "nothing", "cannot"})
-MODALS = frozenset({"shall", "may", "must", "will", "should", "can", "could", "would", "might"})
+# In English, German, French, Spanish, Portuguese and Chinese. A word's key has no apostrophe.
+_NEGATIONS = (
+    "not no never neither nor none nothing cannot cant wont shant dont doesnt didnt isnt arent wasnt werent hasnt "
+    "havent mustnt neednt shouldnt couldnt wouldnt nicht kein keine keinem keinen keiner keines nie niemals weder "
+    "ne pas aucun aucune jamais ni nunca ningún ninguna não nem nenhum nenhuma 不 未 无 勿"
+)
+_MODALS = "shall may must will should can could would might muss kann darf soll doit peut debe puede deve pode"
+NEGATIONS, MODALS = frozenset(_NEGATIONS.split()), frozenset(_MODALS.split())
 
 # Chinese and Japanese have no spaces, so each character counts as a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
@@ -23,7 +29,7 @@ _WORD = re.compile(
     rf"(?:(?i:non){_HYPHEN})?{_LETTERS}(?:{_HYPHEN}(?=[a-z]){_LETTERS})*(?:['’][tT]\b)?"
     r"|(?:(?<![\w.)])\.)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)*"
     rf"|[{_UNSPACED}$€£¥%]"
-    r"|(?P<footnote>\[\^\w+\])"
+    r"|(?P<markup>\[\^\w+\]|【[\d:]+†[^】]{0,200}】|</?(?:b|i|u|em|strong|mark|br) ?/?>)"
 )
 _PAGE_NUMBER = re.compile(
     r"(?:page )?[-–—\[ ]*(?:(?:[a-z]-)?\d{1,3}(?: ?(?:of|/) ?\d{1,3})?|[ivx]{1,5})[-–—\] ]*|<page> ?\d*"
@@ -49,7 +55,7 @@ def _key(word: str) -> str:
 
 def words_in(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     found = _WORD.finditer(text, start, len(text) if end is None else end)
-    return [Word(_key(word.group()), word.start(), word.end()) for word in found if not word["footnote"]]
+    return [Word(_key(word.group()), word.start(), word.end()) for word in found if not word["markup"]]
 
 
 def is_number(key: str) -> bool:

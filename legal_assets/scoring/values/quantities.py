@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 
+from legal_assets.scoring.numerals import with_figures
 from legal_assets.scoring.values.words import (
     BLANK,
     NUMBER,
@@ -12,7 +13,6 @@ from legal_assets.scoring.values.words import (
     check_other_words,
     plain,
     read_number,
-    with_figures,
 )
 
 # The first that fits counts, so a bare dollar is the US dollar.

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from legal_assets.scoring.values.words import UnreadableError, plain, with_figures
+from legal_assets.scoring.numerals import with_figures
+from legal_assets.scoring.values.words import UnreadableError, plain
 
 # Each place, then its other names and its adjective.
 _COUNTRIES = (

@@ -8,11 +8,12 @@ from enum import StrEnum
 from statistics import median
 from typing import Any
 
+from legal_assets.scoring.numerals import with_figures
 from legal_assets.scoring.values.dates import AmbiguousDateError, DateOrder, read_date
 from legal_assets.scoring.values.names import has_legal_form, read_names
 from legal_assets.scoring.values.quantities import read_amount, read_duration
 from legal_assets.scoring.values.texts import Text, read_text, read_yes_no
-from legal_assets.scoring.values.words import BLANK, NUMBER, UnreadableError, plain, with_figures
+from legal_assets.scoring.values.words import BLANK, NUMBER, UnreadableError, plain
 
 
 class ValueType(StrEnum):

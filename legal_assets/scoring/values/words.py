@@ -1,4 +1,4 @@
-"""What the readers of all types share: plain spelling, numbers in words and figures, and the words around a value."""
+"""What the readers of all types share: plain spelling, numbers in figures, and the words around a value."""
 
 import re
 import unicodedata
@@ -8,22 +8,6 @@ NUMBER = r"(?:\d{1,3}(?:[ '](?:\d{3})(?![\d/]))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<
 # What a contract has in place of a value that is redacted or still to be filled in.
 BLANK = r"(?:\[[\s*•●·_.]*\]|\[(?:redacted|date|amount)\]|\*{3,}|_{2,})"
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_UNITS = {word: n for n, word in enumerate(_SMALL.split())} | {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
-_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
-_BELOW_100 = (
-    rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{'|'.join(_SMALL.split()[1:10])}))?|{_SMALL.replace(' ', '|')})\b"
-)
-_BELOW_1000 = rf"(?:(?:{_BELOW_100}|an?)[ -]hundred\b(?:[ -](?:and )?{_BELOW_100})?|{_BELOW_100})"
-_IN_WORDS = re.compile(
-    rf"\b(?:(?:{_BELOW_1000}|an?) (?:{'|'.join(_SCALES)})\b(?:,? (?:and )?(?={_BELOW_100}))?)+(?:{_BELOW_1000})?"
-    rf"|\b{_BELOW_1000}"
-)
-_REPEATED_IN_BRACKETS = re.compile(r"(?<![\d.,])(\d+(?:\.\d+)?) ?\(\1\)")
 _LIMITS = re.compile(r"\b(?:not|no) (?:to )?(?:exceed\w*|(?:less|more|fewer|later|earlier) than)|\bor (?:more|less)\b")
 _CHANGES_THE_VALUE = re.compile(r"\d|\b(?:not|no|never|or|plus|minus|times|twice|double|half|greater|lesser)\b")
 
@@ -36,22 +20,6 @@ def plain(text: str) -> str:
     """In lower case, with single spaces, and one kind of quotation mark and dash."""
     text = unicodedata.normalize("NFKC", text.replace("½", ".5").replace("´", "'")).casefold()
     return " ".join(re.sub("[‐-―−]", "-", re.sub("[‘’`]", "'", re.sub("[“”„«»]", '"', text))).split())
-
-
-def with_figures(text: str) -> str:
-    """Plain text with English number words as figures. `thirty (30)` is one number."""
-    text = _IN_WORDS.sub(lambda found: str(_counted(found[0])), text)
-    return _REPEATED_IN_BRACKETS.sub(r"\1", re.sub(r"(\d+) and (?:a|1)[ -]half\b", r"\1.5", text))
-
-
-def _counted(phrase: str) -> int:
-    total = group = 0
-    for word in re.findall(r"[a-z]+", phrase):
-        if word in _SCALES:
-            total, group = total + (group or 1) * _SCALES[word], 0
-        else:
-            group = (group or 1) * 100 if word == "hundred" else group + _UNITS.get(word, 0)
-    return total + group
 
 
 def read_number(text: str, *, point_groups: bool | None = False) -> Decimal:

@@ -1,15 +1,16 @@
 """An answer's quotations and sources against the documents, and where a wrong answer went wrong."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from legal_assets.core.records import Document, Item, Response
 from legal_assets.scoring.counts import Array, Totals, ratio
+from legal_assets.scoring.numerals import with_figures
 from legal_assets.scoring.quotes import Lookup, Quotation, QuoteStatus, look_up, quotations_in
 from legal_assets.scoring.reasoning import without_reasoning
-from legal_assets.scoring.sources import Located
+from legal_assets.scoring.sources import Located, likely_holders
 from legal_assets.scoring.words import holds, words
 from legal_assets.tasks.custom.turns import MESSAGES
 from legal_assets.tasks.open import versions
@@ -32,6 +33,8 @@ HAS_CORPUS = "has_corpus"
 _CONTEXT = "(context)"
 # In words. A longer reference can be rightly put in other words, so only a judge can compare with it.
 _LONGEST_VALUE = 8
+# Of the corpus, for a quotation in a reply that lists no sources.
+_MOST_SEARCHED = 100
 _CAUSES = ("retrieval", "reading")
 
 
@@ -60,18 +63,24 @@ class SourcedAnswer:
         """None where there is nothing to look them up in."""
         named = (each.document or Document(each.name, self.evidence(each)) for each in self.sources)
         documents = [each for each in dict.fromkeys([*self.item.documents, *named]) if each.text]
-        if not documents and not (self.has_corpus and self.response.sources is not None):
+        if not documents and not self.has_corpus:
             return None
         documents.append(Document(_CONTEXT, self.item.context.get("context", "")))
         turns = (text for role, text in self.item.context.get(MESSAGES, ()) if role != "assistant")
         asked = [Document("", text) for text in (self.item.question, *turns)]
-        checked = ((quotation, look_up(quotation.text, documents)) for quotation in quotations_in(self.text))
+        checked = ((quotation, self._look_up(quotation, documents)) for quotation in quotations_in(self.text))
         # Words that the answer repeats from the question are not put forward as a document's.
         return [
             (quotation, lookup)
             for quotation, lookup in checked
             if lookup.status is QuoteStatus.FOUND or look_up(quotation.text, asked).status is not QuoteStatus.FOUND
         ]
+
+    def _look_up(self, quotation: Quotation, documents: Sequence[Document]) -> Lookup:
+        """A reply that lists no sources may have quoted any document of the corpus."""
+        is_open = self.has_corpus and self.response.sources is None and not self.item.documents
+        others = likely_holders(quotation.text, self.item.corpus.documents)[:_MOST_SEARCHED] if is_open else []
+        return look_up(quotation.text, [*documents, *others], is_affirmed=quotation.is_affirmed)
 
     def cause(self, grade: float | None) -> str:
         if (is_wrong := self._is_wrong(grade)) is None:
@@ -82,13 +91,13 @@ class SourcedAnswer:
             return "unknown"
         has_all = covered(self.item, self.sources).passages_found == len(self.item.context[PASSAGES])
         # A chunk can hold most of a passage, and still end before the words that answer the question.
-        lacks_value = self._value and not any(holds(self.evidence(each), self._value) for each in self.sources)
+        lacks_value = self._value and not any(_states(self.evidence(each), self._value) for each in self.sources)
         return "reading" if has_all and not lacks_value else "retrieval"
 
     def _is_wrong(self, grade: float | None) -> bool | None:
         if grade is not None:
             return grade < LEAST_RIGHT_GRADE
-        return not holds(self.text, self._value) if self._value else None
+        return not _states(self.text, self._value) if self._value else None
 
     @cached_property
     def _value(self) -> str | None:
@@ -96,7 +105,12 @@ class SourcedAnswer:
         reference, gold = self.item.answer, (passage[0] for passage in self.item.context[PASSAGES])
         passages = (self.item.corpus.named(name)[0].text[start:end] for name, start, end in gold)
         is_short = 0 < len(words(reference)) <= _LONGEST_VALUE and words(reference)[0] not in ("yes", "no")
-        return reference if is_short and any(holds(each, reference) for each in passages) else None
+        return reference if is_short and any(_states(each, reference) for each in passages) else None
+
+
+def _states(text: str, value: str) -> bool:
+    """`thirty (30) days`, `thirty days` and `30 days` are one value."""
+    return holds(text, value) or holds(*(with_figures(" ".join(each.casefold().split())) for each in (text, value)))
 
 
 class SourceChecks(Scorer):
@@ -157,8 +171,8 @@ class SourceChecks(Scorer):
             found = None if response.sources is None else covered(item, answer.sources).passages_found
             row = {"cause": answer.cause(grades.overall), "grade": grades.overall}
             yield "causes", row | {"passages": len(item.context[PASSAGES]), "passages_found": found}
-            if response.sources is None:
-                yield "retrieved", {"problem": NO_SOURCES}
+        if response.sources is None and (PASSAGES in item.context or (self._has_corpus and not item.documents)):
+            yield "retrieved", {"problem": NO_SOURCES}
 
 
 def _in_document(item: Item, lookup: Lookup) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from legal_assets.documents import Attachments, file_names
 from legal_assets.files.keys import find_key, fold_key
 from legal_assets.files.tables import Row, Table
 from legal_assets.scoring.quotes import QuoteStatus
-from legal_assets.scoring.sources import Passage, Span, places_of
+from legal_assets.scoring.sources import Passage, Span, likely_holders, places_of
 from legal_assets.tasks.base import ItemSet
 from legal_assets.tasks.custom.clusters import clustered
 from legal_assets.tasks.custom.definition import Definition
@@ -93,20 +93,8 @@ def _texts(cell: Any) -> list[str]:
     return [piece.strip() for part in parts for piece in part.split("<omitted>") if piece.strip()]
 
 
-@lru_cache(maxsize=1024)
-def _folded(document: Document) -> str:
-    return document.text.casefold()
-
-
 def _placed(text: str, documents: Sequence[Document]) -> Passage:
-    # Indexing every document for each passage would be slow, and few hold its longest words.
-    longest = sorted(re.findall(r"[^\W\d]+", text.casefold()), key=len)[-6:]
-    likely = [
-        each
-        for each in documents
-        if len(documents) == 1 or 3 * sum(word in _folded(each) for word in longest) >= 2 * len(longest)
-    ]
-    places = [places_of(text, each) for each in likely]
+    places = [places_of(text, each) for each in likely_holders(text, documents)]
     found = [spans for lookup, spans in places if lookup.status is QuoteStatus.FOUND]
     if len(found) == 1:
         return found[0]

@@ -114,10 +114,11 @@ def test_a_table_can_hold_citations(tmp_path, answer):
         ),
         ("\"['a', 12]\"", ["a", "12"]),
         ('"a, b; c\nd"', ["a, b", "c", "d"]),
-        ("", []),
+        ("[]", []),
     ],
 )
 def test_a_table_of_sources_needs_no_answers_on_a_retrieval_task(ask, cell, sources):
-    Path("p.csv").write_text(f'id,Sources,cost_usd,seconds\n1,{cell},$0.50,"2,5"\n2,x,,\n')
-    (response,) = ask("predictions:p.csv", items("1", form=Form.SOURCES))
+    Path("p.csv").write_text(f'id,Sources,cost_usd,seconds\n1,{cell},$0.50,"2,5"\n2,,,\n')
+    response, empty = ask("predictions:p.csv", items("1", "2", form=Form.SOURCES))
+    assert empty.status is Status.FAILED and "with [] where nothing was found" in empty.error
     assert (response.status, response.sources, response.cost_usd, response.seconds) == (Status.OK, sources, 0.5, 2.5)

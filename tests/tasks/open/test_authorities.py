@@ -43,7 +43,8 @@ R v Oakes, [1986] 1 SCR 103
 Mabo v Queensland (No 2) (1992) 175 CLR 1; [1992] HCA 23
 Case C-131/12 Google Spain v AEPD, ECLI:EU:C:2014:317
 Regulation (EU) 2016/679
-Companies Act 2006, s 172"""
+Companies Act 2006, s 172
+Fed. R. Civ. P. 12(b)(6)"""
 OK, DIFFERS, UNLISTED, UNCHECKED = "matched", "name or year differs", "not in your list", "cannot be checked"
 COURT, PAGE, PARALLEL = "wrong court", "impossible page", "parallel citation differs"
 
@@ -140,6 +141,20 @@ def findings_of(answer, *lists):
         ("Brown v. Board of Education and Miranda v. Arizona both apply.", [OK, OK]),
         ("See Brown v. Bd. of Educ. and In re Gault.", [OK, OK]),
         ("Miranda v. Arizona (1999) and Donoghue v Stevenson (1932)", [DIFFERS, OK]),
+        ("Miranda v. Arizona's rule. And Miranda v. Ohio's.", [OK, UNLISTED]),
+        ("In Miranda v. Arizona, the Court held so. 347 U.S. 483, 490 (1954).", [DIFFERS]),
+        ("In Miranda v. Arizona, the Court followed Brown (347 U.S. 483).", [OK, OK]),
+        ("**Miranda v. Arizona** (1966)\n- Citation: 347 U.S. 483", [DIFFERS]),
+        ("Miranda v. Arizona, supra, 347 U.S. 483; 384 U.S. 436 (Brown v. Board)", [DIFFERS, DIFFERS]),
+        ("384 U.S. 436 (Fifth Circuit, 1966); 347 U.S. 483 (Tex. Sup. Ct. 1954)", [COURT, COURT]),
+        ("U.S. v. Carroll Towing, 159 F.2d 169 (Second Circuit 1947); 347 U.S. 483 (per curiam 1954)", [OK, OK]),
+        ("347 U.S. 483 (1954), at 999; 384 U.S. 436, 440-9999", [PAGE, PAGE]),
+        ("384 U.S. 436, 999 F.2d 12; [2019] UKSC 41; [2019] EWHC 999 (Ch)", [OK, UNLISTED, OK, UNLISTED]),
+        ("ss 172(1) and 9999 of the Companies Act 2006", [OK, UNLISTED]),
+        ("Rule 12 of the Federal Rules of Civil Procedure; Fed. R. Civ. P. 999(b)", [OK, UNLISTED]),
+        ("section 1983 of title 42 of the United States Code; UCC 2-999; 8 Del. C. § 999", [OK, UNLISTED, UNLISTED]),
+        ("California Civil Code section 1542, and 735 ILCS 5/2-615", [UNCHECKED, UNCHECKED]),
+        ("See Section 5 v. Section 6, on Buyer v. Seller.", []),
         ("Weigh Cost vs. Benefit, as in Article V. The rest is 3 v 2.", []),
         ("", []),
     ],
@@ -151,6 +166,12 @@ def test_each_citation_is_checked_against_the_list(answer, findings, listed):
 def test_with_no_list_only_what_is_impossible_gets_a_verdict():
     answer = "Doe v. Roe; [2019] UKSC 999; 29 U.S.C. 9999; 384 U.S. 436 (9th Cir. 1966)"
     assert findings_of(answer) == [UNCHECKED, UNCHECKED, COURT, UNCHECKED]
+
+
+def test_a_name_that_many_cases_share_may_be_that_of_a_case_which_the_list_lacks():
+    lines = [f"State v. Doe, 999 U.S. {page} ({1990 + page // 2500})" for page in range(1, 2501)]
+    index = AuthorityIndex.in_memory(entries_of_lines(lines))
+    assert findings_of("State v. Doe (1991) and State v. Doe (1992)", index) == [OK, UNLISTED]
 
 
 def test_short_forms_and_the_bare_name_count_as_mentions_of_their_case():
@@ -261,3 +282,4 @@ def test_false_citations_of_the_supreme_court_are_caught(data, tmp_path):
     caught = sum(bool(findings - {OK, UNCHECKED}) for is_real, findings in found if not is_real)
     false_alarms = sum(findings != {OK} for is_real, findings in found if is_real)
     assert (warnings, caught, false_alarms) == ([], 375, 6)
+    assert findings_of("Monell v. Dep't of Soc. Servs., 436 U.S. 658 (1978); NFIB v. Sebelius", index) == [OK, OK]

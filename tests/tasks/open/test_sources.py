@@ -85,6 +85,14 @@ def test_a_chunk_that_ends_before_the_answer_is_a_fault_of_retrieval():
     assert [SourceChecks({}).answer(item, reply).cause(None) for reply in replies] == ["retrieval", "reading"]
 
 
+def test_a_number_in_words_is_the_same_value_as_in_figures():
+    notice = Document("notice.txt", "Notice is thirty (30) days.")
+    gold = {"gold_passages": [[(notice.name, 0, len(notice.text))]]}
+    item = Item("1", "1", "How long?", "30 days", context=gold, corpus=Corpus((notice,)))
+    replies = (Response(text, sources=[notice.name]) for text in ("Thirty days.", "Sixty days."))
+    assert [SourceChecks({}).answer(item, reply).cause(None) for reply in replies] == ["not wrong", "reading"]
+
+
 FORGED = "The tenant shall keep a dog."
 
 
@@ -96,6 +104,8 @@ FORGED = "The tenant shall keep a dog."
         ((LEASE,), False, None, "may the tenant keep a cat", []),
         ((), False, None, PETS, []),
         ((), True, ["lease.txt"], PETS, [("found", "lease.txt")]),
+        ((), True, None, PETS, [("found", "lease.txt")]),
+        ((), True, None, FORGED, [("altered", "lease.txt")]),
         ((), True, [], PETS, [("not found", None)]),
         # A system cannot make a quotation true by giving it as a source's text.
         ((), True, [{"document": "lease.txt", "text": FORGED}], FORGED, [("altered", "lease.txt")]),

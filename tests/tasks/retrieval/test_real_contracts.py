@@ -19,7 +19,10 @@ QUESTIONS = {
 def test_false_quotations_from_real_contracts_are_caught_and_fair_ones_pass(data):
     flagged = Counter()
     for kind, answer, contract in answers(data, seed=7, each=75):
-        flagged[kind in FAIR] += any(look_up(each.text, [contract]).status != "found" for each in quotations_in(answer))
+        flagged[kind in FAIR] += any(
+            look_up(each.text, [contract], is_affirmed=each.is_affirmed).status != "found"
+            for each in quotations_in(answer)
+        )
     assert flagged[False] >= 0.99 * 525 and flagged[True] <= 0.02 * 525
 
 

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 from num2words import num2words
 
 from legal_assets.core.records import Item
+from legal_assets.scoring.numerals import with_figures
 from legal_assets.scoring.values import Notation, UnreadableError, ValueType, read_value
 from legal_assets.scoring.values.dates import Date, DateOrder, read_date
 from legal_assets.scoring.values.quantities import Amount, Duration
-from legal_assets.scoring.values.words import NUMBER, plain, read_number, with_figures
+from legal_assets.scoring.values.words import NUMBER, plain, read_number
 from legal_assets.tasks.fields.altered.edits import (
     NOT_ONE_VALUE,
     NOT_STATED,

@@ -29,14 +29,16 @@ _PROSE_WORDS = word_set(
     "See Cf. Cf Accord Compare But Also E.g. In Under As Per Following Like Unlike After Before Since Although While "
     "When Whereas Because If However Moreover Further Furthermore Thus Therefore Similarly Likewise Finally Notably "
     "Additionally Here There Both Consider Citing Quoting Contra With From On Yes This That It Then Later Today Id. "
-    "Applying Given Read Court's Court’s Case Cases Held Article Section"
+    "And So Or Applying Given Read Court's Court’s Case Cases Held Article Section"
 )
+_ROLES = word_set("plaintiff defendant claimant buyer seller landlord tenant licensor licensee employer employee")
 _COMPANY_FORM = re.compile(r"\s?(?:Inc|Ltd|L\.?L\.?[CP]|L\.?P|N\.? ?A|P\.?C|Co|Corp|Limited|Incorporated|Jr|et)\b")
 _ABBREVIATIONS = {*CASE_NAME_ABBREVIATIONS, *STATE_ABBREVIATIONS}
 _ABBREVIATIONS |= word_set("St. Mt. Ft. Dr. Mr. Mrs. Jr. Dept. Assn. Assns. Natl. Intl. Pty.")
-# What may stand between a name and its citation: signs, a docket number, a year or California's court and year.
+# What may stand between a name and its citation: signs, a label, a docket number, or a court and year.
 _BEFORE_CITATION = re.compile(
-    r"[\s,:|—–\"”-]*(?:Nos?\.\s[\w:-]+,?\s)?(?:\((?P<court>[^()]{0,30}?)\s?(?P<year>\d{4})\),?\s)?[(\[]?"
+    r"[\s,:|—–\"”•-]*(?:\((?P<first_year>\d{4})\)[\s,:|—–•-]*)??(?:(?:[Cc]itation|Cite|supra|reported\sat)[\s,:]+)?"
+    r"(?:Nos?\.\s[\w:-]+,?\s)?(?:\((?P<court>[^()]{0,30}?)\s?(?P<year>\d{4})\),?\s)?[(\[]?"
 )
 _YEAR_AFTER = re.compile(r",?\s\((?:[^()]{0,30}\s)?(\d{4})\)")
 _MOST_CHARACTERS = 300
@@ -67,10 +69,14 @@ def case_names(text: str, before_citation: bool) -> Iterator[CaseName]:
         if following and end == following.start() and (cut := _last_joint(text, marker.end(), end)):
             end = cut
         # In the German "Urt. v. 1.2.2010", a date follows.
-        if text[marker.end() : end][:1].isalpha() and " ".join(marker[0].lower().split()) in _MARKS_A_CASE:
+        is_name = text[marker.end() : end][:1].isalpha() and not _are_roles(text[start:end])
+        if is_name and " ".join(marker[0].lower().split()) in _MARKS_A_CASE:
             year = _YEAR_AFTER.match(text, end)
-            yield CaseName(start, end, int(year[1]) if year else None)
+            is_cited = before_citation and not following and _leads_to_citation(text, start, end)
+            yield CaseName(start, end, int(year[1]) if year else None, is_cited)
             floor = end
+            if is_cited:
+                return
     if before_citation and (short := _short_name(text, floor)):
         yield short
 
@@ -88,8 +94,24 @@ def _cited_name(text: str, start: int, second_party: int) -> CaseName | None:
     docket = re.search(r",\sNos?\.\s[\w:-]+,?\s$", text)
     end = _end_of_name(text, second_party, docket.start() if docket else len(text), to_citation=True)
     if end > second_party and (between := _BEFORE_CITATION.fullmatch(text, end + (text[end : end + 1] == "."))):
-        return CaseName(start, end, int(between["year"]) if between["year"] else None, is_cited=True)
+        year = between["year"] or between["first_year"]
+        return CaseName(start, end, int(year) if year else None, is_cited=True)
     return None
+
+
+def _are_roles(name: str) -> bool:
+    """As in "Buyer v. Seller", or "Section 5 v. Section 6"."""
+    return all(side.casefold().removeprefix("the ") in _ROLES for side in VERSUS.split(name)) or bool(
+        re.match(r"[\d.]+\s+v", name)
+    )
+
+
+def _leads_to_citation(text: str, start: int, end: int) -> bool:
+    """As in "In Roe v. Wade, the Court held so. 410 U.S. 113". The name opens the sentence that the citation closes."""
+    *words, last = text[end:].replace("(", "( ").split() or [""]
+    is_closed = _ends_sentence(last) or (last == "(" and bool(words) and words[-1][0].islower())
+    is_one_sentence = bool(words) and not any(map(_ends_sentence, words))
+    return is_closed and is_one_sentence and bool(re.search(r"(?:^|[.:]\s|\n)In\s$", text[:start][-6:]))
 
 
 def _short_name(text: str, floor: int) -> CaseName | None:
@@ -107,7 +129,8 @@ def _short_name(text: str, floor: int) -> CaseName | None:
 def _ends_sentence(word: str) -> bool:
     if word.endswith((";", ":", "?", "!", ".)", '."', ".”", "|")):
         return True
-    return word.endswith(".") and word not in _ABBREVIATIONS and not re.fullmatch(r"(?:[A-Za-z]\.)+|al\.|rel\.", word)
+    is_abbreviation = word in _ABBREVIATIONS or (word.endswith("s.") and f"{word[:-2]}." in _ABBREVIATIONS)
+    return word.endswith(".") and not is_abbreviation and not re.fullmatch(r"(?:[A-Za-z]\.)+|al\.|rel\.", word)
 
 
 def _is_name_word(word: str) -> bool:
@@ -143,7 +166,9 @@ def _end_of_name(text: str, start: int, ceiling: int, *, to_citation: bool) -> i
             break
         if _is_name_word(word) or (not previous and word[0].isupper()) or word.rstrip(",") in ("al.", "plc", "others"):
             kept = word.rstrip(',;:?!"”' + ("" if "(" in word else ")"))
-            end = found.end() - len(word) + len(kept) - (kept.endswith(".") and _ends_sentence(kept))
+            end = (
+                found.end() - len(word) + len(kept) - (kept.endswith(".") and ".," not in word and _ends_sentence(kept))
+            )
         elif word.rstrip(",") not in _JOINING_WORDS and not (to_citation and word.lower() in _INNER_WORDS):
             break
         previous = word

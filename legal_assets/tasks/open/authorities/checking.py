@@ -1,6 +1,7 @@
 """The verdict on one cited authority."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from legal_assets.tasks.open.authorities.index import AuthorityIndex
 from legal_assets.tasks.open.authorities.parties import same_case, sides
@@ -33,13 +34,21 @@ def check(cited: Authority, lists: Sequence[AuthorityIndex]) -> tuple[Finding, s
 
 
 def _check_name(cited: Authority, lists: Sequence[AuthorityIndex]) -> tuple[Finding, str | None]:
-    other_year = None
-    for entry in (entry for each in lists for entry in each.named_like(cited.name)):
-        if len(sides(cited.name)) == len(sides(entry.name)) and same_case(cited.name, entry.name):
-            if not _years_differ(cited, entry):
-                return Finding.MATCHED, entry.text
-            other_year = other_year or entry.text
-    return (Finding.DIFFERS, other_year) if other_year else (Finding.NOT_LISTED if lists else Finding.UNCHECKED, None)
+    """A name that several listed cases share may well belong to one more, of another year."""
+    if entry := next(_namesakes(cited.name, cited.year, lists), None):
+        return Finding.MATCHED, entry
+    entries = _namesakes(cited.name, None, lists) if cited.year else iter(())
+    if (first := next(entries, None)) and all(each == first for each in entries):
+        return Finding.DIFFERS, first
+    return Finding.NOT_LISTED if lists else Finding.UNCHECKED, None
+
+
+def _namesakes(name: str, year: int | None, lists: Sequence[AuthorityIndex]) -> Iterator[str]:
+    """A last "'s" may belong to the party, or to the sentence."""
+    for spelled in dict.fromkeys([name, re.sub(r"['’]s$", "", name)]):
+        for entry in (entry for each in lists for entry in each.named_like(spelled, year)):
+            if len(sides(spelled)) == len(sides(entry.name)) and same_case(spelled, entry.name):
+                yield entry.text
 
 
 def _years_differ(cited: Authority, listed: Authority) -> bool:

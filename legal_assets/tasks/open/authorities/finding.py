@@ -10,10 +10,10 @@ import eyecite
 from eyecite import models
 
 from legal_assets.tasks.open.authorities.case_names import case_names, name_after
-from legal_assets.tasks.open.authorities.formats import SECTION, Citation, other_citations, sections
+from legal_assets.tasks.open.authorities.formats import SECTION, Citation, other_citations, sections, unknown_codes
 from legal_assets.tasks.open.authorities.parties import same_case
 from legal_assets.tasks.open.authorities.records import Authority, reporter_of, volume_and_page
-from legal_assets.tasks.open.authorities.reporters import case_key, standard_reporter
+from legal_assets.tasks.open.authorities.reporters import case_key, may_be_parallel, standard_reporter
 
 logging.getLogger("eyecite").setLevel(logging.ERROR)
 
@@ -38,7 +38,9 @@ _PIN_CITES = re.compile(
 _COURT_AND_YEAR = re.compile(
     r",? ?[(\[](?P<court>[^()\[\]]{0,60}?),? ?(?:\b[A-Z][a-z]{2,8}\.? \d{1,2}, )?\b(?P<year>1[5-9]\d\d|20\d\d)[)\]]"
 )
+_COURT_BEFORE_YEAR = re.compile(r"(?<= )\((?:\d\d?[a-z]{1,2} )?[A-Za-z.' ]{2,30} \d{4}\)")
 _COURT_ALONE = re.compile(r" \((?P<court>[^()]{1,12} Cir\.|[NSEWMC]?\.? ?D\. ?[A-Z][\w. ]{1,8})\)")
+_NAME_IN_BRACKETS = re.compile(r" \(([A-Z][^();:]{0,80} v\.? [A-Z][^();:]{0,80})\)")
 # How far "Id. at 12" may point beyond a case's first page, and still be taken to mean that case.
 _ID_REACHES = 300
 
@@ -51,6 +53,7 @@ def authorities_in(text: str) -> list[Authority]:
     others = list(other_citations(plain))
     full, short_forms = _american(plain, _without(plain, others))
     citations = _without_overlaps([*others, *full, *_with_unknown_reporters(plain)])
+    citations = _without_overlaps([*citations, *unknown_codes(_without(plain, citations))])
     placed, names = _with_names(marked, plain, citations)
     orphans = _join_short_forms(placed, short_forms)
     found = _distinct(each for _, each in placed)
@@ -87,6 +90,8 @@ def _american(text: str, unread: str) -> tuple[list[Citation], list[Any]]:
     """Full citations, and eyecite's short forms."""
     # eyecite reads no letter in a section's number, so it is shown digits in their place.
     shown = _NUMBERED_PART.sub(lambda found: re.sub(r"(?<=\d)[A-Za-z]+", lambda m: "0" * len(m[0]), found[0]), unread)
+    # Courts are read later, and eyecite's search for one takes longer than all the rest.
+    shown = _COURT_BEFORE_YEAR.sub(lambda found: "#" * len(found[0]), shown)
     full, short_forms = [], []
     found: Any
     for found in eyecite.get_citations(shown):
@@ -152,7 +157,7 @@ def _with_names(
             placed.append((start, case))
         else:
             done = citation.end
-            placed.append((start, Authority(text[start:done], citation.kind, (citation.key,))))
+            placed.append((start, Authority(text[start:done], citation.kind, (citation.key,) if citation.key else ())))
 
 
 def _read_case(marked: str, text: str, case: Authority, citation: Citation, remaining: list[Citation]) -> int:
@@ -170,7 +175,12 @@ def _read_case(marked: str, text: str, case: Authority, citation: Citation, rema
         citation = remaining.pop()
     if after := _COURT_AND_YEAR.match(text, end, following) or _COURT_ALONE.match(text, end, following):
         case.court, case.year = after["court"], int(after.groupdict().get("year") or case.year or 0) or None
-    return after.end() if after else end
+        end = after.end()
+        if text.startswith((" at ", ", at "), end):
+            end = _read_pin_cites(text, end, following, case, citation.key)
+    if not case.name and (named := _NAME_IN_BRACKETS.match(text, end, following)):
+        case.name, end = named[1], named.end()
+    return end
 
 
 def _read_pin_cites(text: str, start: int, limit: int, case: Authority, key: str) -> int:
@@ -178,11 +188,13 @@ def _read_pin_cites(text: str, start: int, limit: int, case: Authority, key: str
     if not pins or not isinstance(first, int):
         return pins.end() if pins else start
     pages = [int(page) for page in re.findall(r"(?<![-–\d])\d+", pins["pages"])]
+    # The end of "555-56" is shortened, and lies below its start.
+    ends = [int(last) for page, last in re.findall(r"(\d+)[-–](\d+)", pins["pages"]) if int(last) > int(page)]
     if pages and first < 1400 and 1750 < pages[-1] < 2100 and not _COURT_AND_YEAR.match(text, pins.end()):
         case.year = pages.pop()
     elif pages and pages[-1] < first and re.match(" [a-z]{3}", text[pins.end() : pins.end() + 4]):
         pages.pop()  # As in "347 U.S. 483, 9 justices agreed".
-    case.pin_cites += tuple((key, page) for page in pages)
+    case.pin_cites += tuple((key, page) for page in [*pages, *ends])
     return pins.end()
 
 
@@ -191,9 +203,11 @@ def _is_parallel(case: Authority, between: str, following: Citation) -> bool:
     years = [int(year) for year in re.findall(r"\[(\d{4})\]", " ".join([*case.keys, following.key]))]
     years += filter(None, (case.year, following.year))
     is_foreign = following.key.startswith("[") or following.year is not None
+    is_foreign &= not any("." in key for key in case.keys)
     may_join = following.key.startswith("ECLI") or (is_foreign and max(years) - min(years) <= 2)
     joints = (",", "", ";", "(") if may_join else (",", "")
-    return between.strip() in joints and reporter_of(following.key) not in map(reporter_of, case.keys)
+    is_other_reporter = reporter_of(following.key) not in map(reporter_of, case.keys)
+    return between.strip() in joints and is_other_reporter and may_be_parallel((*case.keys, following.key))
 
 
 def _join_short_forms(placed: Sequence[tuple[int, Authority]], short_forms: Sequence[Any]) -> list[Authority]:
@@ -206,7 +220,7 @@ def _join_short_forms(placed: Sequence[tuple[int, Authority]], short_forms: Sequ
         if meant := next(_antecedents(short, earlier), None):
             meant.mentions += 1
             mentioned.append((start, meant))
-        else:
+        elif not any(at < start < at + len(each.text) for at, each in placed):
             orphans.append(Authority(short.matched_text(), "short form"))
             mentioned.append((start, orphans[-1]))
     return orphans

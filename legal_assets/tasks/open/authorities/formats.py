@@ -9,7 +9,7 @@ class Citation(NamedTuple):
     start: int
     end: int
     kind: str
-    # Empty where the page is blank.
+    # Empty where the page is blank, or the code is not known.
     key: str
     year: int | None = None
 
@@ -33,21 +33,40 @@ _BY_VOLUME = (
     "Exch|Ex|ER|P & CR|TLR|HL|QB|CP"
 )
 _CANADIAN_COURT = "SCC|CSC|FCA|CAF|FC|TCC|CanLII|(?:ON|BC|AB|QC|MB|SK|NS|NB|NL|PE|YK|NWT|NU)[A-Z]{2,5}"
-_IN_ENGLISH = {"CSC": "SCC", "CAF": "FCA", "RCS": "SCR"}
+_SAME_SERIES = {"CSC": "SCC", "CAF": "FCA", "RCS": "SCR", "Ex": "Exch"}
 _DASH = "[-‐‑–]"
 _NOT_IN_A_TITLE = r"(?!(?:The|Under|See|In|By|Both|Section)\b)"
 _ACT_SECTION = r"(?:[Ss]ection|\bs\.?) ?"
+_ACT_NUMBER = rf"\d{{1,4}}[A-Z]*\b{_SUBSECTIONS}"
+_ACT_SECTIONS = (
+    rf"(?:[Ss]ections|\bss\.?) ?{_ACT_NUMBER}(?:(?:, ?|,? (?:and|or|to) |[-–]){_ACT_NUMBER})*"
+    rf"|{_ACT_SECTION}{_ACT_NUMBER}"
+)
+_ACT = re.compile(
+    rf"(?:(?P<before>{_ACT_SECTIONS}) of the )?\b(?P<title>{_NOT_IN_A_TITLE}[A-Z][a-z]+"
+    rf"(?: (?:[A-Z][a-z]+|of|and|at|\([A-Z][\w ]+\))){{0,8}}? Act {_YEAR})\b"
+    rf"(?: (?P<place>\((?:Cth|NSW|Vic|Qld|WA|SA|Tas|ACT|NT)\)))?(?:,? (?P<after>{_ACT_SECTIONS}))?"
+)
+_FEDERAL_RULES = r"(?P<rules>(?:Civ|Crim|App|Bankr)(?:\. ?P\.|\w+ Procedure)|Evid(?:\.|ence))"
+_RULE = rf"(?P<rule>\d{{1,4}}(?:\.\d)?)\b{_SUBSECTIONS}"
+# Such as "California Civil Code section 1542", whose spelling cannot be compared with a list's.
+_UNKNOWN_CODE = re.compile(
+    rf"(?:\b[A-Z][\w.]* (?:& |of )?){{1,5}}(?:Code|Laws?|Stat\.|Statutes|Ann\.|Const\.),? "
+    rf"(?:§§? ?|[Ss]ections? ){SECTION}"
+    rf"|\b\d+ ILCS \d+/{SECTION}|\b(?:N\.Y\. )?C\.?P\.?L\.?R\.? (?:§ ?)?{SECTION}"
+)
 
 
 def _series(text: str) -> str:
     """`A.C.` is `AC`."""
     plain = " ".join(re.sub(r"(?<=\b[A-Z]\.) (?=[A-Z]\.)", "", text).replace(".", "").replace("’", "'").split())
-    return _IN_ENGLISH.get(plain, plain)
+    volume, _, series = plain.rpartition(" ")
+    return f"{volume} {_SAME_SERIES.get(series, series)}".strip()
 
 
-def _act(found: re.Match[str]) -> str:
-    section = found["before"] or found["after"]
-    return " ".join(filter(None, (found["title"], found["place"], section and f"s {section}")))
+def _federal_rule(found: re.Match[str]) -> str:
+    short = {"Ci": "Civ. P.", "Cr": "Crim. P.", "Ap": "App. P.", "Ba": "Bankr. P.", "Ev": "Evid."}
+    return f"Fed. R. {short[found['rules'][:2]]} {found['rule']}"
 
 
 # Each with its kind and its standard spelling. Of two that overlap, the earlier in the text counts.
@@ -85,12 +104,29 @@ _FORMATS: tuple[tuple[str, str, Callable[[re.Match[str]], str]], ...] = (
         r"\b(?P<act>Regulation|Directive) (?:\((?:EU|EC|EEC)\) )?(?:No\.? )?(?P<number>\d{1,4}/\d{1,4})(?:/E[A-Z]+)?\b",
         lambda m: f"{m['act']} {m['number']}",
     ),
+    ("law", rf"\bFed(?:\.|eral) ?R(?:\.|ules? of) ?{_FEDERAL_RULES} {_RULE}", _federal_rule),
+    ("law", rf"\bRule {_RULE} of the Federal Rules of {_FEDERAL_RULES}", _federal_rule),
     (
         "law",
-        rf"(?:{_ACT_SECTION}(?P<before>\d+[A-Z]*){_SUBSECTIONS} of the )?\b(?P<title>{_NOT_IN_A_TITLE}[A-Z][a-z]+"
-        rf"(?: (?:[A-Z][a-z]+|of|and|at|\([A-Z][\w ]+\))){{0,8}}? Act {_YEAR})\b"
-        rf"(?: (?P<place>\((?:Cth|NSW|Vic|Qld|WA|SA|Tas|ACT|NT)\)))?(?:,? {_ACT_SECTION}(?P<after>\d+[A-Z]*))?",
-        _act,
+        rf"\b[Ss]ection (?P<section>{SECTION}){_SUBSECTIONS} of [Tt]itle (?P<title>\d\d?)"
+        r"(?:,| of the) (?:United States|U\.S\.) Code",
+        lambda m: f"{m['title']} U.S.C. § {m['section']}",
+    ),
+    (
+        "law",
+        rf"\b(?P<title>\d\d?) Del\. ?C\. § ?(?P<section>{SECTION})",
+        lambda m: f"Del. Code Ann. {m['title']} § {m['section']}",
+    ),
+    (
+        "law",
+        r"\bU\.?C\.?C\.? (?:§ ?|[Ss]ection )?(?P<section>\dA?[-–]\d{3})",
+        lambda m: f"U.C.C. § {m['section'].replace('–', '-')}",
+    ),
+    (
+        "law",
+        rf"\b(?P<work>Restatement (?:\(\w+\) )?of(?: [A-Z][a-z]+| of| the){{1,5}}),? "
+        rf"(?:§ ?|[Ss]ection )(?P<section>{SECTION})",
+        lambda m: f"{m['work']} § {m['section']}",
     ),
     (
         "law",
@@ -108,11 +144,19 @@ def other_citations(text: str) -> Iterator[Citation]:
     for found in _US_CODE.finditer(text):
         code = f"{found['title']} {'U.S.C.' if found['usc'] else 'C.F.R.'}"
         yield from sections(text, found.start(), found.end(), f"{code} {'pt.' if found['part'] else '§'}")
+    for found in _ACT.finditer(text) if " Act " in text else ():
+        act = " ".join(filter(None, (found["title"], found["place"])))
+        numbers = re.findall(r"(?<![(\d])\d+[A-Z]*", found["before"] or found["after"] or "")
+        yield from (Citation(*found.span(), "law", key) for key in [f"{act} s {each}" for each in numbers] or [act])
     for kind, pattern, key in _PATTERNS:
         for found in pattern.finditer(text):
             # Where the year is part of the key, a wrong year gives another citation.
             year = found.groupdict().get("year")
             yield Citation(*found.span(), kind, key(found), int(year) if year and found[0][0] == "(" else None)
+
+
+def unknown_codes(text: str) -> Iterator[Citation]:
+    return (Citation(*found.span(), "law", "") for found in _UNKNOWN_CODE.finditer(text))
 
 
 def sections(text: str, start: int, first: int, code: str) -> Iterator[Citation]:

@@ -26,6 +26,10 @@ _INDEXES = """
     CREATE INDEX by_citation ON citations (volume, page, entry);
     CREATE INDEX by_entry ON citations (entry);
 """
+_NAMED = """
+    SELECT id FROM names CROSS JOIN entries ON id = names.rowid
+    WHERE names MATCH ? AND (? IS NULL OR year IS NULL OR year = ?) LIMIT ?
+"""
 _ROWS_AT_ONCE = 10_000
 # A name such as "State v. Smith" has thousands of cases. The first of them show that it exists.
 _MOST_NAMESAKES = 2000
@@ -75,7 +79,7 @@ class AuthorityIndex:
         query = "SELECT DISTINCT entry FROM citations WHERE volume = ? AND page = ?"
         return self._authorities(self._database.execute(query, volume_and_page(key)).fetchall())
 
-    def named_like(self, name: str) -> Iterator[Authority]:
+    def named_like(self, name: str, year: int | None) -> Iterator[Authority]:
         """Those that have all the words of the name, and then those that have one word of each party."""
         parties = [search_words(party) for party in sides(name)]
         columns = ("first", "second") if len(parties) == 2 else ("{first second}",)
@@ -85,8 +89,7 @@ class AuthorityIndex:
                 for words in parties
             )
             match = " AND ".join(f"{column}: ({term})" for column, term in zip(columns, terms, strict=True))
-            query = "SELECT rowid FROM names WHERE names MATCH ? LIMIT ?"
-            yield from self._authorities(self._database.execute(query, (match, _MOST_NAMESAKES)))
+            yield from self._authorities(self._database.execute(_NAMED, (match, year, year, _MOST_NAMESAKES)))
 
     def next_first_page(self, key: str) -> int | None:
         """Where the next listed case of that volume starts."""

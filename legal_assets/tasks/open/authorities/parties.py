@@ -12,7 +12,8 @@ from legal_assets.tasks.open.authorities.case_names import VERSUS, word_set
 
 _IGNORED = word_set(
     "the of and for in re ex parte rel et al ux vir etc on behalf application matter dba others another ors anor inc "
-    "incorporated co cos company companies corp corporation llc llp lp ltd limited plc pty na jr no"
+    "incorporated co cos company companies corp corporation llc llp lp ltd limited plc pty na jr no petitioner "
+    "petitioners respondent respondents appellant appellants appellee appellees"
 )
 # Words that many unrelated parties have in their names. They are compared only where a name has no others.
 _COMMON = word_set(

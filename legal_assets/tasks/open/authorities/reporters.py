@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from courts_db import courts
-from reporters_db import EDITIONS, VARIATIONS_ONLY
+from reporters_db import EDITIONS, STATE_ABBREVIATIONS, VARIATIONS_ONLY
 
 # The volumes of U.S. Reports that come before the first volume of each early reporter.
 _EARLY_REPORTERS = {"Dall.": 0, "Cranch": 4, "Wheat.": 13, "Pet.": 25, "How.": 41, "Black": 65, "Wall.": 67}
@@ -12,6 +12,14 @@ _EARLY_REPORTERS = {"Dall.": 0, "Cranch": 4, "Wheat.": 13, "Pet.": 25, "How.": 4
 _SUPREME_COURT_ONLY = re.compile(r"(?![1-4] U\.S\. )\d+ (?:U\.S\.|S\. Ct\.|L\. Ed\.(?: 2d)?|U\.S\. LEXIS) \d+")
 _CIRCUITS_ONLY = re.compile(r"\d+ (?:F\.3d|F\.4th|F\. App'x) \d+")
 _NO_PAGES = re.compile(r"^\d{4} |^\[\d{4}\] (?:UK|EW|NI|CS|HCA|FCA|NSW[A-Z]{2}|[VQ](?:SC|CA)|WAS|SAS)|^Case |^ECLI")
+_LOWER_COURTS_ONLY = re.compile(r"\d+ F\.(?:\d\w\w?| Supp\.(?: \dd)?| App'x|R\.D\.) \d+")
+# A court gives a decision only one of these.
+_NEUTRAL = re.compile(
+    r"\d{4} (?!WL|CanLII)[A-Z]{2,7} \d|\[\d{4}\] (?:UK|EW|NI[A-Z]{2}|CS[IO]H|HCA|FCA|IE|NZ(?:SC|CA|HC))"
+)
+_LOWER_COURT = re.compile(r"\b(?:Cir\b|Circuit\b(?! J)|App\.|Appeals\b|Dist\b|District\b)")
+_ORDINALS = "First Second Third Fourth Fifth Sixth Seventh Eighth Ninth Tenth Eleventh"
+_CIRCUITS = dict(zip(_ORDINALS.split(), ["1st", "2d", "3d", *(f"{n}th" for n in range(4, 12))], strict=True))
 _SUPREME_COURT_NAMES = {"us", "sct", "supct", "ussupct", "ussc", "supremecourt", "ussupremecourt"}
 _SUPREME_COURT = "scotus"
 
@@ -44,6 +52,12 @@ def has_pages(key: str) -> bool:
     return not _NO_PAGES.match(key)
 
 
+def may_be_parallel(keys: tuple[str, ...]) -> bool:
+    """Whether one decision can have all these citations."""
+    is_mixed = any(map(_SUPREME_COURT_ONLY.fullmatch, keys)) and any(map(_LOWER_COURTS_ONLY.fullmatch, keys))
+    return not is_mixed and sum(bool(_NEUTRAL.match(key)) for key in keys) < 2
+
+
 @cache
 def _court_ids() -> dict[str, frozenset[str]]:
     ids: dict[str, set[str]] = {name: {_SUPREME_COURT} for name in _SUPREME_COURT_NAMES}
@@ -62,16 +76,19 @@ def _courts_outside_circuits() -> frozenset[str]:
 
 def _courts_named(name: str) -> frozenset[str]:
     """Empty for a name that is not known, which is then not compared."""
-    name = re.sub(r"(?<=\b[23])[nr]d\b", "d", re.sub(r"(?<=\d\w\w )Circuit\b", "Cir.", name))
+    name = re.sub(r"^\w+(?= Cir)", lambda found: _CIRCUITS.get(found[0], found[0]), name)
+    name = re.sub(r"(?<=\b[23])[nr]d\b", "d", re.sub(r"(?<=[dth] )Circuit\b", "Cir.", name))
     return _court_ids().get(_folded(name), frozenset())
 
 
 def is_wrong_court(court: str, keys: tuple[str, ...], listed_court: str = "") -> bool:
     """Whether the reporter, or the list, rules that court out."""
-    if not (court and (named := _courts_named(court))):
-        return False
+    named = _courts_named(court) if court else frozenset()
     if any(map(_SUPREME_COURT_ONLY.fullmatch, keys)):
-        return _SUPREME_COURT not in named
+        is_lower = _LOWER_COURT.search(court) or court.partition(" ")[0] in STATE_ABBREVIATIONS
+        return _SUPREME_COURT not in named if named else bool(is_lower)
+    if not named:
+        return False
     if any(map(_CIRCUITS_ONLY.fullmatch, keys)) and named <= _courts_outside_circuits():
         return True
     # "Sup. Ct." is the name of states' courts too.
