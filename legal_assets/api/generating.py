@@ -9,15 +9,12 @@ from typing import Any
 
 from legal_assets.api.arguments import HomeArgument, Location, Names, texts
 from legal_assets.api.session import Session
-from legal_assets.core.errors import ConfigError, Problem
+from legal_assets.core.errors import Problem
 from legal_assets.core.home import Home
-from legal_assets.core.records import Form, TaskSplit
-from legal_assets.engine.generation_orders import place_generation_order
+from legal_assets.core.records import TaskSplit
 from legal_assets.engine.preparation import PreparedData, file_problems
 from legal_assets.engine.selection import Scope, given_filter
-from legal_assets.engine.stages.generation import chosen_tasks
-from legal_assets.models.base import ModelSpec
-from legal_assets.models.registry import open_backend, remember_model, resolve_model
+from legal_assets.engine.stages.generation import chosen_tasks, register_generator
 from legal_assets.store import locations
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.problems import stored_problems
@@ -77,10 +74,7 @@ def generate(
         generate("arguments/", seed=7).tasks
     """
     where, globs = Home.locate(home), texts("tasks", tasks)
-    if generator:
-        _register_generator(where, resolve_model(generator, where))
-    elif write_distractors:
-        raise ConfigError("--write-distractors needs a model: add --generator MODEL.")
+    register_generator(where, generator, write_distractors)
     with Session(where) as session:
         store, given = session.store, [locations.normalized(each) for each in texts("data", data)]
         locations.remember(where, given)
@@ -106,8 +100,6 @@ def generate(
         }
         config = {key: value for key, value in config.items() if value is not None}
         session.launcher.launch("generate", {GENERATED_QUESTIONS: config | {"data": given}})
-        parsed = question_maker().parsed_tasks(store)
-        place_generation_order(store, given, config | {"tasks": [task for task in tasks if task in parsed]})
         session.models.close()
         made = require(store, GENERATED_QUESTIONS, Key())
         problems += stored_problems(store, made)
@@ -121,14 +113,6 @@ def generate(
         problems += [replace(each, warning=False) if each.path in failed else each for each in item_problems]
         summaries = [_summary(store, made, task, audits.get(task)) for task in tasks]
         return Generated(summaries, list(dict.fromkeys(problems)), shows_sample(store))
-
-
-def _register_generator(home: Home, spec: ModelSpec) -> None:
-    backend = open_backend(spec, home)
-    if not {Form.TEXT, Form.CHOICE} <= backend.forms:
-        raise ConfigError(f"The model {spec.name} cannot write text, so it cannot be a generator.")
-    backend.identity()
-    remember_model(spec, home)
 
 
 def _passes_audit(store: Store, items: Partition) -> bool | None:

@@ -66,11 +66,11 @@ class Session:
         return preparation.prepared_data(self.store, scope)
 
     def evaluate(self, targets: Sequence[Target]) -> None:
-        """Bring these results up to date, from items that are prepared."""
+        """Bring these results up to date, from items that are prepared. They all have the same options."""
         planned = goals.plan_results(self.store, self.models, targets, afresh=True)
         # Every use of a sealed split is recorded, a cached one too.
         if planned.work or any(is_sealed(require(self.store, "items", Key(*key.task_split))) for key in planned.keys):
-            self.launcher.evaluate("evaluate", targets)
+            self.launcher.evaluate("evaluate", [target.key for target in targets], targets[0].options)
 
     def result_keys(self, targets: Sequence[Target]) -> list[Key]:
         """The key of each wanted result. A limited run's result may have its own, beside a fuller one."""
@@ -79,4 +79,4 @@ class Session:
     def rescore(self, targets: Sequence[Target]) -> None:
         """Bring scores and metrics up to date from what is stored."""
         if targets:
-            self.launcher.evaluate("rescore", targets)
+            self.launcher.evaluate("rescore", [target.key for target in targets])

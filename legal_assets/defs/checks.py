@@ -52,8 +52,8 @@ _CHECKS = {
 }
 CHECKED_ASSETS = tuple(_CHECKS)
 STANDING_SPECS = [
-    dg.AssetCheckSpec("results_are_current", asset="leaderboard", description="No result is stale or waits for you."),
-    dg.AssetCheckSpec("results_are_complete", asset="leaderboard", description="No result is limited or failed."),
+    dg.AssetCheckSpec("results_are_current", asset="leaderboard", description="Lists stale and waiting results."),
+    dg.AssetCheckSpec("results_are_complete", asset="leaderboard", description="Lists limited and failed results."),
 ]
 
 
@@ -74,10 +74,11 @@ def evaluations(store: Store, *assets: str) -> Iterator[dg.AssetCheckEvaluation]
 
 
 def standing_evaluations(states: Mapping[Key, State]) -> Iterator[dg.AssetCheckEvaluation]:
-    of_each = ((Kind.STALE, Kind.ABSENT), (Kind.INCOMPLETE, Kind.FAILED))
-    for spec, kinds in zip(STANDING_SPECS, of_each, strict=True):
-        found = sorted((key, state) for key, state in states.items() if state.kind in kinds and state.why)
-        problems = (Problem(key.name, str(state), state.kind is not Kind.FAILED) for key, state in found)
+    found = sorted((key, state) for key, state in states.items() if state.why)
+    stale = [(key, state) for key, state in found if state.is_stale or state.kind is Kind.ABSENT]
+    incomplete = [(key, state) for key, state in found if state.kind in (Kind.INCOMPLETE, Kind.FAILED)]
+    for spec, its in zip(STANDING_SPECS, (stale, incomplete), strict=True):
+        problems = (Problem(key.name, str(state), state.kind is not Kind.FAILED) for key, state in its)
         yield _evaluation("leaderboard", spec.name, problems)
 
 

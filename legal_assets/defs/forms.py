@@ -34,16 +34,10 @@ class AskingConfig(dg.Config):
         return self.options.model_dump(mode="json", exclude_none=True)
 
 
-class GroupConfig(dg.Config):
-    partitions: list[str] = Field(description="Keys such as MODEL|TASK/SPLIT.")
-    options: dict[str, Any] = Field({}, description="As `options` above.")
-    beside: bool = Field(False, description="These are baselines that only run beside other models.")
-
-
 class OutputsConfig(AskingConfig):
     """With no option set, a stored result keeps its own."""
 
-    groups: list[GroupConfig] = Field([], description="If given, the results to make in place of the selected ones.")
+    partitions: list[str] = Field([], description="Keys as MODEL|TASK/SPLIT, in place of the selected ones.")
 
 
 class CallConfig(AskingConfig):

@@ -1,30 +1,32 @@
 """The one module that uses Dagster's private modules. Each use says why no public interface serves."""
 
-import shutil
 import sqlite3
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import dagster as dg
-from dagster._core.definitions.assets.graph.asset_graph_subset import AssetGraphSubset
-from dagster._core.definitions.partitions.context import partition_loading_context
 from dagster._core.events import AssetMaterializationPlannedData
+from dagster._core.execution.backfill import BulkActionsFilter, BulkActionStatus
 from dagster._core.execution.context.system import PlanOrchestrationContext
 from dagster._core.execution.plan.plan import ExecutionPlan
 from dagster._core.execution.retries import RetryMode
 from dagster._core.executor.in_process import InProcessExecutor
 from dagster._core.instance.ref import InstanceRef
+from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
+from dagster._core.storage.event_log.schema import SqlEventLogStorageTable
+from dagster._core.storage.event_log.sql_event_log import SqlEventLogStorage
 from dagster._core.storage.event_log.sqlite.sqlite_event_log import INDEX_SHARD_NAME, SqliteEventLogStorage
-from dagster._core.storage.local_compute_log_manager import LocalComputeLogManager
-from dagster._core.storage.partition_status_cache import get_and_update_asset_status_cache_value
 from dagster._serdes import ConfigurableClassData
 from sqlalchemy import Connection, Engine, create_engine, event
 
 _BUSY_TIMEOUT_SECONDS = 60
 _EVENTS_AT_ONCE = 500
+# As `dagster dev` names them.
+_CODE_LOCATION, _REPOSITORY = "legal_assets.definitions", "__repository__"
 # Capturing a step's output takes helper processes for every run, and would take progress bars from the terminal.
 NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
 
@@ -47,48 +49,48 @@ def in_process_executor(on_start: Callable[[str], object]) -> dg.ExecutorDefinit
     return dg.ExecutorDefinition("in_process", executor_creation_fn=lambda _: Executor(RetryMode.ENABLED))
 
 
-class Colours(NamedTuple):
-    """The partition keys of one asset, by how the UI shows them. All others are missing."""
-
-    green: set[str]
-    failed: set[str]
-    running: set[str]
-
-
-def shown_colours(instance: dg.DagsterInstance, spec: dg.AssetSpec) -> Colours:
-    """The public `get_status_by_partition` hides a green or failed state under a running one."""
-    partitions = spec.partitions_def
-    if not partitions or not (cached := get_and_update_asset_status_cache_value(instance, spec.key, partitions)):
-        return Colours(set(), set(), set())
-    with partition_loading_context(dynamic_partitions_store=instance):
-        subsets = (
-            cached.deserialize_materialized_partition_subsets(partitions),
-            cached.deserialize_failed_partition_subsets(partitions),
-            cached.deserialize_in_progress_partition_subsets(partitions),
-        )
-        return Colours(*(set(map(str, subset.get_partition_keys())) for subset in subsets))
+@contextmanager
+def with_job_origin(instance: dg.DagsterInstance, job: str) -> Iterator[None]:
+    """The UI can re-execute only a run that names its code location, and `execute_in_process` takes none."""
+    location = RemoteRepositoryOrigin(RegisteredCodeLocationOrigin(_CODE_LOCATION), _REPOSITORY)
+    create = partial(instance.create_run_for_job, remote_job_origin=RemoteJobOrigin(location, job))
+    vars(instance)["create_run_for_job"] = create
+    try:
+        yield
+    finally:
+        del vars(instance)["create_run_for_job"]
 
 
-def set_colours(instance: dg.DagsterInstance, spec: dg.AssetSpec, colours: Colours) -> None:
-    """Write the record from which the UI takes an asset's colours. Dagster adds later events to it.
+def unlink_events(
+    instance: dg.DagsterInstance, asset: dg.AssetKey, materialized: Collection[str], planned: Collection[str]
+) -> None:
+    """Take these partitions' materializations and plans out of the index by partition. The asset's history keeps them.
 
-    No event marks a green partition as missing, and `wipe_asset_partitions` is not implemented for SQL storage.
+    No event takes back a partition's green colour or its badge. `wipe_asset_partitions` is not implemented for SQL
+    storage, and `wipe_assets` drops the history and the checks of every partition.
     """
-    partitions = spec.partitions_def
-    if not partitions or not (cached := get_and_update_asset_status_cache_value(instance, spec.key, partitions)):
+    if not materialized and not planned:
         return
-    with partition_loading_context(dynamic_partitions_store=instance):
-        green, failed = (
-            partitions.subset_with_partition_keys(partitions.filter_valid_partition_keys(keys)).serialize()
-            for keys in (colours.green, colours.failed)
-        )
-    cached = cached._replace(serialized_materialized_partition_subset=green, serialized_failed_partition_subset=failed)
-    if not colours.running:
-        # Or else a run that fails would turn all that it had planned red, also the pairs that make no sense.
-        cached = cached._replace(
-            serialized_in_progress_partition_subset=None, earliest_in_progress_materialization_event_id=None
-        )
-    instance.update_asset_cached_status_data(spec.key, cached)
+    log, table, kinds = instance.event_log_storage, SqlEventLogStorageTable, dg.DagsterEventType
+    assert isinstance(log, SqlEventLogStorage)
+    is_materialization = table.c.dagster_event_type == kinds.ASSET_MATERIALIZATION.value
+    if (seen := seen_by_backfills(instance)) is not None:
+        is_materialization &= table.c.id <= seen
+    is_plan = table.c.dagster_event_type == kinds.ASSET_MATERIALIZATION_PLANNED.value
+    unlinking = table.update().values(partition=None).where(table.c.asset_key == asset.to_string())
+    with log.index_connection() as connection:
+        for condition, keys in ((is_materialization, list(materialized)), (is_plan, list(planned))):
+            for start in range(0, len(keys), _EVENTS_AT_ONCE):
+                chosen = table.c.partition.in_(keys[start : start + _EVENTS_AT_ONCE])
+                connection.execute(unlinking.where(condition, chosen))
+    log.wipe_asset_cached_status(asset)
+
+
+def seen_by_backfills(instance: dg.DagsterInstance) -> int | None:
+    """The last event that every unfinished asset backfill has read. One fails on an event that has no partition."""
+    statuses = [BulkActionStatus.REQUESTED, BulkActionStatus.CANCELING, BulkActionStatus.FAILING]
+    found = (each.asset_backfill_data for each in instance.get_backfills(BulkActionsFilter(statuses=statuses)))
+    return min((data.latest_storage_id for data in found if data and data.latest_storage_id is not None), default=None)
 
 
 def latest_events(
@@ -115,7 +117,7 @@ def latest_events(
 
 
 def announce(context: dg.OpExecutionContext, assets: Collection[str], keys: Collection[str]) -> None:
-    """Show these partitions as running. Dagster does that only for the partitions that a run was launched with."""
+    """Show them as running, and as failed if the run fails. Dagster does that only for a run's own partitions."""
     for asset in assets:
         for key in keys:
             planned = AssetMaterializationPlannedData(dg.AssetKey(asset), partition=key, partitions_subset=None)
@@ -123,33 +125,6 @@ def announce(context: dg.OpExecutionContext, assets: Collection[str], keys: Coll
                 context.job_name, context.op.name, planned
             )
             context.instance.report_dagster_event(event, context.run.run_id, "DEBUG")
-
-
-def leave_out_of_backfill(
-    instance: dg.DagsterInstance, backfill_id: str, specs: Collection[dg.AssetSpec], keys: Collection[str]
-) -> None:
-    """An asset backfill has no state "skipped": it fails a partition that stays missing, and all that is downstream."""
-    backfill = instance.get_backfill(backfill_id)
-    if not (backfill and (data := backfill.asset_backfill_data)):
-        return
-    with partition_loading_context(dynamic_partitions_store=instance):
-        left_out = AssetGraphSubset(  # type: ignore[call-arg]  # mypy misreads its serialization decorator.
-            {spec.key: spec.partitions_def.subset_with_partition_keys(keys) for spec in specs if spec.partitions_def},
-            set(),
-        ).filter_asset_keys(data.target_subset.asset_keys)
-        target, requested = data.target_subset - left_out, data.requested_subset - left_out
-        data = data._replace(target_subset=target, requested_subset=requested)
-        instance.update_backfill(backfill._replace(asset_backfill_data=data))
-
-
-def offer_download(instance: dg.DagsterInstance, file: Path) -> str | None:
-    """The address at which the UI serves a copy. A page may not link to a local file, and only logs are served."""
-    if not isinstance(logs := instance.compute_log_manager, LocalComputeLogManager):
-        return None
-    copy = Path(logs.get_captured_local_path(["report"], "html"))
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(file, copy)
-    return "/logs/report/html"
 
 
 class ConnectedEventLog(SqliteEventLogStorage):

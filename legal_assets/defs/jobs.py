@@ -1,6 +1,6 @@
 """The jobs. None of them starts another run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import dagster as dg
@@ -8,18 +8,18 @@ from pydantic import Field
 
 from legal_assets.core.errors import LegalAssetsError, Problem
 from legal_assets.defs import events
-from legal_assets.defs.evaluating import evaluate_targets
+from legal_assets.defs.evaluating import fail_on, reported
 from legal_assets.defs.preparing import prepared
-from legal_assets.defs.resources import ResultsDatabase
+from legal_assets.defs.reporting import new_report, outdated_report
 from legal_assets.defs.stopping import ask_outside_a_result, stop_early
 from legal_assets.defs.user_jobs import add_model, run
 from legal_assets.engine import preparation
 from legal_assets.engine.asking.model_pool import ModelPool
-from legal_assets.engine.evaluation import publish
+from legal_assets.engine.evaluation import evaluate, publish
 from legal_assets.engine.generation_orders import due_regenerations, note_regenerated
 from legal_assets.engine.selection import Scope
 from legal_assets.engine.stages.generation import build_questions
-from legal_assets.engine.targets import standing_targets
+from legal_assets.engine.targets import Target, standing_targets
 from legal_assets.engine.unattended import forget_failures
 from legal_assets.store.garbage import collect
 from legal_assets.store.problems import stored_problems
@@ -70,6 +70,21 @@ def _follow_files(
         raise dg.Failure("\n".join(map(str, failures)), allow_retries=False)
 
 
+def _keep_current(
+    context: dg.OpExecutionContext, store: Store, models: ModelPool, targets: Sequence[Target], retry: bool = True
+) -> Iterator[events.Event]:
+    steps = evaluate(store, models, targets, context.run.run_id, retry=retry)
+    errors = yield from reported(context, store, models, steps)
+    if outdated_report(context.instance, store):
+        yield from new_report(context.instance, store)
+    fail_on(context, errors.values())
+
+
+@dg.op(out={})
+def write_report_again(context: dg.OpExecutionContext, store: dg.ResourceParam[Store]) -> Iterator[events.Event]:
+    yield from new_report(context.instance, store)
+
+
 @dg.op(out={})
 def prepare_data(
     context: dg.OpExecutionContext, config: ScopeConfig, store: dg.ResourceParam[Store]
@@ -93,11 +108,10 @@ def evaluate_stale_results(
     config: ModelsConfig,
     store: dg.ResourceParam[Store],
     models: dg.ResourceParam[ModelPool],
-    duckdb: ResultsDatabase,
 ) -> Iterator[events.Event]:
     models.unattended = True
     targets = [target for target in standing_targets(store) if target.key.model in config.models]
-    yield from evaluate_targets(context, store, models, duckdb, targets, retry=False)
+    yield from _keep_current(context, store, models, targets, retry=False)
 
 
 @dg.op(out={})
@@ -105,7 +119,6 @@ def check_and_retry_everything(
     context: dg.OpExecutionContext,
     store: dg.ResourceParam[Store],
     models: dg.ResourceParam[ModelPool],
-    duckdb: ResultsDatabase,
 ) -> Iterator[events.Event]:
     models.unattended = True
     context.log.info(f"Removed {collect(store).files} unreferenced files.")
@@ -113,9 +126,9 @@ def check_and_retry_everything(
     try:
         yield from _follow_files(context, store, models, remote=True)
     except dg.Failure:  # Questions that could not be generated must not keep the other results stale.
-        yield from evaluate_targets(context, store, models, duckdb, standing_targets(store))
+        yield from _keep_current(context, store, models, standing_targets(store))
         raise
-    yield from evaluate_targets(context, store, models, duckdb, standing_targets(store))
+    yield from _keep_current(context, store, models, standing_targets(store))
 
 
 @dg.job(description="Read the source files, and build and check the items of the named tasks.")
@@ -133,6 +146,11 @@ def refresh_results() -> None:
     evaluate_stale_results()
 
 
+@dg.job(description="Write the report again, because results have changed.")
+def refresh_report() -> None:
+    write_report_again()
+
+
 @dg.job(description="Check remote sources and models, retry what failed, and remove unreferenced files.")
 def refresh_everything() -> None:
     check_and_retry_everything()
@@ -145,6 +163,7 @@ JOBS: list[Any] = [
     prepare,
     refresh_sources,
     refresh_results,
+    refresh_report,
     refresh_everything,
     stop_early,
     ask_outside_a_result,

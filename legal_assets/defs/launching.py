@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -11,16 +10,18 @@ import dagster as dg
 from sqlalchemy.exc import OperationalError
 
 from legal_assets.core.home import Home
-from legal_assets.defs.assets.reports import report_events
+from legal_assets.core.options import RunOptions
 from legal_assets.defs.dead_runs import bury_dead_runs, living_run
 from legal_assets.defs.instance import QUIET_RUN, database_failure, open_instance
+from legal_assets.defs.internals import with_job_origin
 from legal_assets.defs.location import build_definitions
 from legal_assets.defs.partitions import dagster_key
 from legal_assets.defs.reconciling import register_partitions
+from legal_assets.defs.reporting import report_events
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.evaluation import IncompleteResult
 from legal_assets.engine.running import Evaluation
-from legal_assets.engine.targets import Target
+from legal_assets.store.partitions import Key
 from legal_assets.store.store import Store
 
 if TYPE_CHECKING:
@@ -57,7 +58,11 @@ class Launcher:
         self, job: str, config: Mapping[str, Any], tags: Mapping[str, str] | None, resources: Mapping[str, Any]
     ) -> Any:
         try:
-            with living_run(self._home) as run_id, suppress(IncompleteResult):  # The stored results say which.
+            with (
+                living_run(self._home) as run_id,
+                with_job_origin(self.instance, job),
+                suppress(IncompleteResult),  # The stored results say which.
+            ):
                 return self._definitions.resolve_job_def(job).execute_in_process(
                     config, self.instance, tags=tags, run_id=run_id, resources={"models": self._models, **resources}
                 )
@@ -66,17 +71,14 @@ class Launcher:
         except (OperationalError, sqlite3.OperationalError) as error:
             raise database_failure(self._home, error) from error
 
-    def evaluate(self, job: str, targets: Sequence[Target]) -> None:
-        groups: dict[tuple[str, bool], dict[str, Any]] = defaultdict(lambda: {"partitions": []})
-        for target in targets:
-            options = target.options.model_dump(mode="json", exclude_none=True) if target.options else {}
-            group = groups[repr(options), target.beside]
-            group.update(options=options, beside=target.beside)
-            group["partitions"].append(dagster_key(target.key))
-        register_partitions(self.instance, Store(self._home), (target.key.model for target in targets))
+    def evaluate(self, job: str, keys: Sequence[Key], options: RunOptions | None = None) -> None:
+        """Materialize these results. With no options, each keeps its own."""
+        register_partitions(self.instance, Store(self._home), (key.model for key in keys))
+        # With no field set, the form would stand for a stored result's options and not for the defaults.
+        given = options and options.model_dump(mode="json", exclude_defaults=True) | {"use_cache": options.use_cache}
+        config = {"partitions": list(map(dagster_key, keys)), "options": given or {}}
         # A run of partitioned assets needs a partition. A range would take in others that lie between the wanted ones.
-        tags = {"dagster/partition": dagster_key(targets[0].key)}
-        self.launch(job, {"outputs": {"groups": list(groups.values())}}, tags)
+        self.launch(job, {"outputs": config}, {"dagster/partition": dagster_key(keys[0])})
 
     def record_report(self, written: "WrittenReport") -> None:
         """Show a report that was written outside a run as the asset's latest materialization."""

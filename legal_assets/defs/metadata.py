@@ -32,7 +32,8 @@ _PREVIEW_COLUMNS = {
 _COUNTS = ("requests", "computed", "cached", "failed", "prompt_tokens", "output_tokens")
 _JUDGE_COLUMNS = ("grader", "requests", "failed", "prompt_tokens", "output_tokens", "cost_usd")
 _BY_TASK = """
-    SELECT task, split, mode, model, protocol, value, ci_low, ci_high, n, metrics.complete, health
+    SELECT task, split, mode, model, protocol, value, ci_low, ci_high, n, results.complete,
+        coalesce('stale: ' || stale_reason, health) AS note
     FROM metrics JOIN results USING (model, task, split) WHERE metric = 'score'
     ORDER BY starts_with(model, 'baseline:'), task, split, mode, protocol DESC, value DESC, model
 """
@@ -150,7 +151,7 @@ def leaderboard_result(database: ResultsDatabase) -> tuple[str, Metadata]:
         scores = connection.sql(_BY_TASK).to_arrow_table().to_pylist()
         board = connection.sql("FROM leaderboard").to_arrow_table().to_pylist()
     totals = [row for row in board if row["level"] == "total" and row["score"] is not None]
-    by_task, best = _score_rows(scores, "complete", "health"), dict[tuple[str, int | None], str]()
+    by_task, best = _score_rows(scores, "complete", "note"), dict[tuple[str, int | None], str]()
     for row in (row for row in by_task if is_baseline(row["model"]) and row["complete"]):
         best.setdefault((row["task"], row["mode"]), f"{row['official']} {row['model']}")
     metadata = {

@@ -15,6 +15,8 @@ TASK_DIMENSION = "task_split"
 TASK_SPLITS = dg.DynamicPartitionsDefinition(name=TASK_DIMENSION)
 MODELS = dg.DynamicPartitionsDefinition(name=MODEL_DIMENSION)
 RESULTS = dg.MultiPartitionsDefinition({MODEL_DIMENSION: MODELS, TASK_DIMENSION: TASK_SPLITS})
+# Held while keys or colours are changed.
+PARTITIONS_LOCK = "partitions"
 
 _UNSAFE_IN_KEYS = re.compile(r"[%|,\[\]\x00-\x1f]")
 _PARTITION = "dagster/partition"

@@ -1,6 +1,6 @@
-"""Making Dagster show what the store holds. A step does it for its own results, and a sensor for the whole home."""
+"""Making Dagster show what the whole home holds. A sensor does it, and a step only for its own results."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 
 import dagster as dg
@@ -8,20 +8,22 @@ import dagster as dg
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
 from legal_assets.defs import checks
+from legal_assets.defs.colours import correct_colours, keys_in, shown_colours
 from legal_assets.defs.dead_runs import unfinished_runs
 from legal_assets.defs.events import DATA_VERSION, Entry, Event, materializations, unjudged
 from legal_assets.defs.graph import SPECS
-from legal_assets.defs.internals import Colours, latest_events, set_colours, shown_colours
-from legal_assets.defs.metadata import Describer, documents_result, leaderboard_result, raw_files_result
+from legal_assets.defs.internals import latest_events
+from legal_assets.defs.metadata import Describer, Metadata, documents_result, raw_files_result
 from legal_assets.defs.partitions import (
     MODEL_DIMENSION,
+    PARTITIONS_LOCK,
     TASK_DIMENSION,
     dagster_key,
     model_key,
     store_key,
     task_split_key,
 )
-from legal_assets.defs.resources import ResultsDatabase
+from legal_assets.defs.reporting import leaderboard_of
 from legal_assets.defs.states import Kind, State, item_states, result_states
 from legal_assets.engine import preparation
 from legal_assets.engine.asking.model_pool import ModelPool
@@ -39,7 +41,6 @@ from legal_assets.tasks.choice import CHOICE_BASELINES
 from legal_assets.tasks.stored import available_task_splits, shows_sample
 
 PARTITIONED = [name for name, spec in SPECS.items() if spec.partitions_def]
-_LOCK = "partitions"
 _STATE_TAG = "legal-assets/state"
 
 
@@ -47,31 +48,14 @@ def register_partitions(instance: dg.DagsterInstance, store: Store, models: Iter
     """Make Dagster's keys match what the home holds."""
     task_keys = [task_split_key(each) for each in available_task_splits(store)]
     model_keys = [model_key(name) for name in dict.fromkeys([*CHOICE_BASELINES, *known_models(store.home), *models])]
-    with store.home.lock(_LOCK):
+    with store.home.lock(PARTITIONS_LOCK):
         known = set(instance.get_dynamic_partitions(TASK_DIMENSION))
         if known == set(task_keys) and set(instance.get_dynamic_partitions(MODEL_DIMENSION)) >= set(model_keys):
             return
-        # With other keys Dagster works out its colours anew, and would show stale results as green again.
-        before = {asset: shown_colours(instance, SPECS[asset]) for asset in PARTITIONED if known}
         instance.add_dynamic_partitions(MODEL_DIMENSION, model_keys)
         instance.add_dynamic_partitions(TASK_DIMENSION, task_keys)
         for gone in known - set(task_keys):
             instance.delete_dynamic_partition(TASK_DIMENSION, gone)
-        for asset, colours in before.items():
-            set_colours(instance, SPECS[asset], colours)
-
-
-def show_results(
-    instance: dg.DagsterInstance, store: Store, models: ModelPool, keys: Collection[Key], failed: Collection[Key]
-) -> dict[Key, State]:
-    """Colour the results that a run has finished with. The store must be published."""
-    with store.home.lock(_LOCK):
-        # The catalog has the verdict on each stored result, so only those that failed need a plan.
-        work = plan_results(store, models, [Target(key) for key in keys if key in failed]).work
-        states = result_states(store, keys, work, failed)
-        for asset in RESULT_STAGES:
-            _colour(instance, store, asset, states, whole=False)
-    return states
 
 
 def reconcile(instance: dg.DagsterInstance, store: Store) -> bool:
@@ -82,21 +66,20 @@ def reconcile(instance: dg.DagsterInstance, store: Store) -> bool:
     now = found.now
     results, items = standing_states(instance, found), item_states(store, now)
     register_partitions(instance, store, (key.model for key in results))
-    with store.home.lock(_LOCK):
+    with store.home.lock(PARTITIONS_LOCK):
         if ledger_stamp(store.home) != stamp:
             return False
         for event in _unreported_events(instance, store, now, items, results):
             instance.report_runless_asset_event(event)
-        _colour(instance, store, "items", items, whole=True)
-        for asset in RESULT_STAGES:
-            _colour(instance, store, asset, results, whole=True)
+        for asset, states in {"items": items, **dict.fromkeys(RESULT_STAGES, results)}.items():
+            correct_colours(instance, asset, keys_in(states, Kind.CURRENT), keys_in(states, Kind.FAILED))
         _colour_datasets(instance, now)
     return True
 
 
 def standing_states(instance: dg.DagsterInstance, found: Assessment) -> dict[Key, State]:
     """Of every result that is stored, wanted or shown as failed."""
-    failed = {store_key(key) for asset in RESULT_STAGES for key in shown_colours(instance, SPECS[asset]).failed}
+    failed = {store_key(key) for asset in RESULT_STAGES for key in shown_colours(instance, asset).failed}
     now = found.now
     work, stored = list(found.work), [outputs.key for outputs in now.all("outputs")]
     tried = failed - {*stored, *(each.key for each in work)}
@@ -106,12 +89,14 @@ def standing_states(instance: dg.DagsterInstance, found: Assessment) -> dict[Key
 
 
 def observations(causes: Mapping[Key, str]) -> Iterator[dg.AssetObservation]:
-    """They put the reason for a colour on the partition's page."""
+    """They put the reason for a colour among the partition's events."""
     for key, cause in causes.items():
-        for asset in (RESULT_STAGES[0], RESULT_STAGES[-1]):
-            yield dg.AssetObservation(
-                asset, cause, {"state": cause}, dagster_key(key), {_STATE_TAG: fingerprint(cause)}
-            )
+        yield from _observations(key, {"state": cause}, fingerprint(cause))
+
+
+def _observations(key: Key, metadata: Metadata, stamp: str) -> Iterator[dg.AssetObservation]:
+    for asset in (RESULT_STAGES[0], RESULT_STAGES[-1]):
+        yield dg.AssetObservation(asset, metadata["state"], metadata, dagster_key(key), {_STATE_TAG: stamp})
 
 
 def ledger_stamp(home: Home) -> list[tuple[str, int]]:
@@ -126,28 +111,12 @@ def _prepare_a_new_home(store: Store) -> None:
         preparation.prepare(store, Scope(), remote=False)
 
 
-def _colour(instance: dg.DagsterInstance, store: Store, asset: str, states: Mapping[Key, State], whole: bool) -> None:
-    """With `whole`, a partition that has no state is missing. Without, it stays as it is."""
-    shown, named = shown_colours(instance, SPECS[asset]), set(map(dagster_key, states))
-    current = [key for key, state in states.items() if state.kind is Kind.CURRENT]
-    green = {dagster_key(key) for key in current if store.get(asset, key) or unjudged(store, asset, [key])}
-    failed = {dagster_key(key) for key, state in states.items() if state.kind is Kind.FAILED}
-    if whole:
-        wanted = Colours(green, failed, shown.running)
-    else:
-        wanted = Colours(shown.green - named | green, shown.failed - named | failed, shown.running - named)
-    if wanted != shown:
-        set_colours(instance, SPECS[asset], wanted)
-
-
 def _colour_datasets(instance: dg.DagsterInstance, now: Store) -> None:
     """The store has no record of a written dataset, but Dagster has the version of the items that went into it."""
-    spec = SPECS["hf_datasets"]
-    written, shown = latest_events(instance, spec, [DATA_VERSION]), shown_colours(instance, spec)
+    written = latest_events(instance, SPECS["hf_datasets"], [DATA_VERSION])
     current = {dagster_key(items.key): items.version for items in now.all("items")}
     green = {key for key, (_, tags) in written.items() if key and tags.get(DATA_VERSION, "") == current.get(key)}
-    if green != shown.green:
-        set_colours(instance, spec, shown._replace(green=green))
+    correct_colours(instance, "hf_datasets", green, shown_colours(instance, "hf_datasets").failed)
 
 
 def _unreported_events(
@@ -161,7 +130,7 @@ def _unreported_events(
         return [Entry.of(each, describe) for each in found if each.run_id not in at_work] + unjudged(store, asset, keys)
 
     def current(states: Mapping[Key, State]) -> list[Key]:
-        return [key for key, state in states.items() if state.kind in (Kind.CURRENT, Kind.INCOMPLETE)]
+        return [key for key, state in states.items() if state.kind is Kind.CURRENT]
 
     parsed, to_parse = store.get("dialogues"), now.get("dialogues")
     is_parsed = parsed and to_parse and parsed.fingerprint == to_parse.fingerprint
@@ -180,10 +149,10 @@ def _unreported_events(
     if not latest_events(instance, SPECS["generated_questions"], [DATA_VERSION]):
         by_asset["generated_questions"] += entries("generated_questions", [Key()])
     if store.all("metrics"):
-        by_asset["leaderboard"] = [Entry.whole(*leaderboard_result(ResultsDatabase(database=str(store.home.database))))]
+        by_asset["leaderboard"] = [Entry.whole(*leaderboard_of(store))]
     for asset, its_entries in by_asset.items():
         yield from materializations(instance, asset, its_entries, only_new=True)
-    yield from observations(_unreported_states(instance, results))
+    yield from _unreported_states(instance, store, results)
     unfinished = {run.run_id for run in unfinished_runs(instance)}
     for found in (*checks.evaluations(now, *checks.CHECKED_ASSETS), *checks.standing_evaluations(results)):
         record = instance.get_latest_asset_check_evaluation_record(found.asset_check_key)
@@ -191,22 +160,28 @@ def _unreported_events(
         # A run's check takes its place in the history when the run is launched, so a later report would hide it.
         if record and record.run_id in unfinished:
             continue
-        if not (isinstance(last, dg.AssetCheckEvaluation) and last.description == found.description):
+        # The UI shows a check as not evaluated while it is older than its asset's materialization.
+        made = instance.get_latest_materialization_event(found.asset_key)
+        is_older = record and record.event and made and made.timestamp > record.event.timestamp
+        if is_older or not (isinstance(last, dg.AssetCheckEvaluation) and last.description == found.description):
             yield found
 
 
-def _unreported_states(instance: dg.DagsterInstance, results: Mapping[Key, State]) -> dict[Key, str]:
-    spec = SPECS[RESULT_STAGES[0]]
-    told, failed = latest_events(instance, spec, [_STATE_TAG], observed=True), shown_colours(instance, spec).failed
-    made, unreported = latest_events(instance, spec, [DATA_VERSION]), {}
+def _unreported_states(
+    instance: dg.DagsterInstance, store: Store, results: Mapping[Key, State]
+) -> Iterator[dg.AssetObservation]:
+    spec, shown = SPECS[RESULT_STAGES[0]], shown_colours(instance, RESULT_STAGES[0])
+    told = latest_events(instance, spec, [_STATE_TAG], observed=True)
+    made = latest_events(instance, spec, [DATA_VERSION])
     for key, state in results.items():
         when, tags = told.get(name := dagster_key(key), (0, {}))
         is_latest = when > made.get(name, (0, {}))[0]
+        # An incomplete result has no materialization that would show its score.
+        scored = store.get("metrics", key) if state.kind is Kind.INCOMPLETE else None
+        stamp = fingerprint(str(state), scored.version) if scored else fingerprint(str(state))
         # The run that failed has told the cause, which the store may not hold.
-        if is_latest and (
-            tags.get(_STATE_TAG) == fingerprint(str(state)) or (name in failed and state.kind is Kind.FAILED)
-        ):
+        is_told = tags.get(_STATE_TAG) == stamp or (name in shown.failed and state.kind is Kind.FAILED)
+        if name in shown.running or (is_latest and is_told):
             continue
         if is_latest or state.kind not in (Kind.CURRENT, Kind.ABSENT):
-            unreported[key] = str(state)
-    return unreported
+            yield from _observations(key, {"state": str(state), **(Describer(store)(scored) if scored else {})}, stamp)

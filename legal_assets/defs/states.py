@@ -10,7 +10,7 @@ from legal_assets.store.reading import query
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import blocking_failure, require
 
-_RESULTS = "SELECT task, split, model, complete, stale_reason, limited, sound, health FROM results"
+_RESULTS = "SELECT task, split, model, complete, stale_reason, limited, failed, sound, health FROM results"
 
 
 class Kind(StrEnum):
@@ -24,6 +24,8 @@ class Kind(StrEnum):
 class State(NamedTuple):
     kind: Kind
     why: str = ""
+    # A failed result can be stale as well.
+    is_stale: bool = False
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.why}" if self.why else self.kind.value
@@ -39,9 +41,10 @@ def result_states(store: Store, keys: Iterable[Key], work: Iterable[Work], faile
 
 def _with_work(store: Store, work: Work, failed: bool) -> State:
     why = f"{work.reason}. Automation leaves it to you: {work.held}" if work.held else work.reason
+    is_stored = store.get("outputs", work.key) is not None
     if failed or work.action is Action.RETRY:
-        return State(Kind.FAILED, why)
-    return State(Kind.STALE if store.get("outputs", work.key) else Kind.ABSENT, why)
+        return State(Kind.FAILED, why, is_stored and work.is_stale)
+    return State(Kind.STALE if is_stored else Kind.ABSENT, why, is_stored)
 
 
 def _without_work(row: Mapping[str, Any] | None) -> State:
@@ -50,7 +53,9 @@ def _without_work(row: Mapping[str, Any] | None) -> State:
     if row["complete"]:
         return State(Kind.CURRENT)
     if row["stale_reason"]:
-        return State(Kind.STALE, row["stale_reason"])
+        return State(Kind.STALE, row["stale_reason"], is_stale=True)
+    if row["failed"]:
+        return State(Kind.FAILED, f"{row['failed']} of its requests failed")
     if not row["sound"]:
         return State(Kind.FAILED, row["health"])
     return State(Kind.INCOMPLETE, "it was run with a limit" if row["limited"] else "the dataset is not whole")

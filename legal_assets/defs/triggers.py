@@ -11,12 +11,13 @@ import dagster as dg
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
+from legal_assets.defs.colours import shown_colours
 from legal_assets.defs.dead_runs import bury_dead_runs, unfinished_runs
 from legal_assets.defs.graph import SPECS
-from legal_assets.defs.internals import shown_colours
-from legal_assets.defs.jobs import refresh_everything, refresh_results, refresh_sources
-from legal_assets.defs.partitions import store_key
+from legal_assets.defs.internals import latest_events, seen_by_backfills
+from legal_assets.defs.jobs import refresh_everything, refresh_report, refresh_results, refresh_sources
 from legal_assets.defs.reconciling import PARTITIONED, ledger_stamp, reconcile
+from legal_assets.defs.reporting import outdated_report
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.generation_orders import due_regenerations
 from legal_assets.engine.orders import standing_orders
@@ -36,9 +37,8 @@ GROUP_TAG = "legal-assets/group"
 REASON_TAG = "legal-assets/reason"
 _REASONS_SHOWN = 5
 _MOST_SECONDS_OF_OLD_COLOURS = 10
-_PARTITION_TAGS = ("dagster/partition", "dagster/asset_partition_range_start")
 _STAMP_TAG = "legal-assets/stamp"
-_SOURCES, _BASELINES = "sources:", "baselines:"
+_SOURCES, _BASELINES, _REPORT = "sources:", "baselines:", "report:"
 # A run that is killed is launched again, but only a few times, as the machine may kill it every time.
 _MOST_TRIES = 3
 # Checking a model can take a request to the Hub, so this is the pause between checks while nothing else changes.
@@ -61,7 +61,7 @@ def build_triggers(home: Home) -> dg.Definitions:
         settings = AutomationSettings()
 
     @dg.sensor(
-        jobs=[refresh_sources, refresh_results],
+        jobs=[refresh_sources, refresh_results, refresh_report],
         default_status=dg.DefaultSensorStatus.RUNNING,
         minimum_interval_seconds=settings.sensor_seconds,
     )
@@ -94,8 +94,9 @@ def build_triggers(home: Home) -> dg.Definitions:
 
 def keep_colours_true(instance: dg.DagsterInstance, store: Store, cursor: str | None = None) -> dg.SensorResult:
     def shown() -> list[object]:
-        colours = [sorted(keys) for asset in PARTITIONED for keys in shown_colours(instance, SPECS[asset])]
-        return [colours, instance.get_runs_count(), len(unfinished_runs(instance))]
+        colours = [sorted(keys) for asset in PARTITIONED for keys in shown_colours(instance, asset)]
+        runs = instance.get_runs_count(), len(unfinished_runs(instance)), seen_by_backfills(instance)
+        return [colours, runs, latest_events(instance, SPECS["leaderboard"], [])]
 
     cursor = "" if watched_file_changed(store.home) else cursor
     state = _state(store), [work.stamp for work in pending(store, None, remote=False)]
@@ -108,9 +109,23 @@ def keep_colours_true(instance: dg.DagsterInstance, store: Store, cursor: str | 
 
 def decide(instance: dg.DagsterInstance, store: Store, cursor: str | None = None) -> dg.SensorResult:
     """One tick. The cursor holds the last state that had no work, so that this state is not planned again."""
+    if waiting := _reason_to_wait(instance):
+        return dg.SensorResult(skip_reason=waiting)
+    decided = _decide(instance, store, cursor)
+    # A run that began meanwhile may have stored half of a result.
+    return dg.SensorResult(skip_reason=waiting) if (waiting := _reason_to_wait(instance)) else decided
+
+
+def _reason_to_wait(instance: dg.DagsterInstance) -> str | None:
+    """A run that the sensor did not launch does not say which files and results it is going to update."""
+    for run in unfinished_runs(instance):
+        if run.tags.get(GROUP_TAG, _SOURCES) == _SOURCES:
+            return f"Waiting for the run {run.run_id[:8]} of the job {run.job_name}."
+    return None
+
+
+def _decide(instance: dg.DagsterInstance, store: Store, cursor: str | None) -> dg.SensorResult:
     at_work = {run.tags.get(GROUP_TAG) for run in unfinished_runs(instance)}
-    if _SOURCES in at_work:
-        return dg.SensorResult(skip_reason="Changed files are being read.")
     unread = list(pending(store, None, remote=False))
     due_questions = [each for each in due_regenerations(store) if not each.held]
     changes = fingerprint([work.stamp for work in unread], due_questions)
@@ -123,15 +138,19 @@ def decide(instance: dg.DagsterInstance, store: Store, cursor: str | None = None
     with closing(ModelPool(store.home)) as models:
         stale = standing_work(store, models)
     due = [each for each in stale if each.action is not Action.RETRY and not each.held]
-    if not due:
-        waiting = (f"{each.key.model} waits: {each.held or each.reason}" for each in stale)
-        said = _listed(waiting) or "There is nothing to do."
-        return dg.SensorResult(skip_reason=said, cursor=state + said)
-    busy = _busy_models(instance)
-    requests = list(_requests(instance, [each for each in due if each.key.model not in busy], at_work))
-    if requests:
+    if requests := list(_requests(instance, due, at_work)):
         return dg.SensorResult(requests)
-    return dg.SensorResult(skip_reason="The stale results are being worked on, or their last runs did not finish.")
+    if at_work:
+        return dg.SensorResult(skip_reason="Its runs are at work.")
+    version = outdated_report(instance, store)
+    if version and _may_try(instance, stamp := fingerprint(version, ledger_stamp(store.home))):
+        tags = {GROUP_TAG: _REPORT, _STAMP_TAG: stamp, REASON_TAG: "the results changed"}
+        return dg.SensorResult([dg.RunRequest(job_name=refresh_report.name, tags=tags)])
+    if due:
+        return dg.SensorResult(skip_reason="The last runs on the stale results did not finish.")
+    waiting = (f"{each.key.model} waits: {each.held or each.reason}" for each in stale)
+    said = _listed(waiting) or "There is nothing to do."
+    return dg.SensorResult(skip_reason=said, cursor=state + said)
 
 
 def _what_changed(store: Store, unread: list[Work]) -> str:
@@ -144,12 +163,6 @@ def _listed(reasons: Iterable[str]) -> str:
     found = list(dict.fromkeys(reasons))
     more = [f"and {len(found) - _REASONS_SHOWN} more"] if len(found) > _REASONS_SHOWN else []
     return "; ".join(found[:_REASONS_SHOWN] + more)
-
-
-def _busy_models(instance: dg.DagsterInstance) -> set[str]:
-    """Those that an unfinished run names."""
-    tags = [run.tags for run in unfinished_runs(instance)]
-    return {store_key(its[name]).model for its in tags for name in _PARTITION_TAGS if name in its}
 
 
 def _requests(instance: dg.DagsterInstance, due: list[Work], at_work: set[str | None]) -> Iterator[dg.RunRequest]:

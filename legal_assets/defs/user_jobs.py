@@ -7,14 +7,13 @@ import dagster as dg
 
 from legal_assets.core.errors import Problem, any_failure
 from legal_assets.defs import events
-from legal_assets.defs.assets.reports import report_events
 from legal_assets.defs.assets.results import GPU_POOL
 from legal_assets.defs.evaluating import fail_on, reported
 from legal_assets.defs.forms import CallConfig, ModelConfig
 from legal_assets.defs.instance import QUIET_RUN
 from legal_assets.defs.metadata import table_of
 from legal_assets.defs.reconciling import register_partitions
-from legal_assets.defs.resources import ResultsDatabase
+from legal_assets.defs.reporting import has_scores, new_report
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.calls import Call, build_calls
 from legal_assets.engine.dry_run import forecast_call
@@ -34,14 +33,13 @@ def run_models(
     config: CallConfig,
     store: dg.ResourceParam[Store],
     models: dg.ResourceParam[ModelPool],
-    duckdb: ResultsDatabase,
     evaluation: dg.ResourceParam[Any],
 ) -> Iterator[events.Event | dg.Output[None]]:
     if config.dry_run:
         yield _estimate(context, store, *_calls(store, config))
         return
     its: Evaluation = evaluation or Evaluation(store, models, *_calls(store, config))
-    errors = yield from reported(context, its.store, models, duckdb, its.steps(context.run.run_id))
+    errors = yield from reported(context, its.store, models, its.steps(context.run.run_id))
     _log(context, its.input_problems)
     # The command line finishes its own evaluation, and writes no report unless it is asked to.
     if evaluation is None and all(isinstance(error, IncompleteResult) for error in errors.values()):
@@ -49,11 +47,8 @@ def run_models(
         _log(context, [each for each in outcome.problems if each not in its.input_problems])
         if not outcome.keys:
             _fail_on(outcome.problems)
-        if any(result.rows.get("metrics") for result in store.all("metrics")):
-            # Imported here, so that other runs do not wait for matplotlib.
-            from legal_assets.analysis.report.writing import write_report
-
-            yield from report_events(context.instance, store, write_report(store, None, None, items=True))
+        if has_scores(store):
+            yield from new_report(context.instance, store)
     fail_on(context, errors.values())
     yield dg.Output(None)
 

@@ -7,9 +7,9 @@ from dagster._core.storage.event_log import SqliteEventLogStorage
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
-from legal_assets.defs import instance as instance_module
 from legal_assets.defs.instance import QUIET_RUN, open_instance
-from legal_assets.defs.internals import offer_download
+from legal_assets.defs.internals import unlink_events
+from legal_assets.store import migrations
 
 
 @dg.job
@@ -48,12 +48,30 @@ def test_a_database_address_that_cannot_be_used_is_explained(tmp_path, address, 
         open_instance(home)
 
 
-def test_the_settings_of_release_6a989a3_let_the_ui_serve_the_report_and_keep_the_users_lines(tmp_path):
+def test_the_settings_of_release_6a989a3_let_the_ui_serve_files_and_keep_the_users_lines(tmp_path):
     home = Home(tmp_path)
     home.dagster.mkdir()
-    (home.dagster / "dagster.yaml").write_bytes(b"# The user's line.\n" + instance_module._NO_LOGS)
-    open_instance(home).dispose()
-    (report := tmp_path / "report.html").write_text("invented")
-    with dg.DagsterInstance.from_config(str(home.dagster)) as as_the_ui_opens_it:
-        assert offer_download(as_the_ui_opens_it, report) == "/logs/report/html"
+    (home.dagster / "dagster.yaml").write_bytes(b"# The user's line.\n" + migrations._NO_LOGS)
+    migrations.MIGRATIONS[1](home)
     assert (home.dagster / "dagster.yaml").read_text() == "# The user's line.\n"
+
+
+def test_dagster_has_no_public_way_to_take_back_a_partition_and_ours_works(tmp_path):
+    """If either half fails after an upgrade of Dagster, `unlink_events` must change or can go."""
+    asset, partitions = dg.AssetKey("invented"), dg.StaticPartitionsDefinition(["old", "kept"])
+    with open_instance(Home(tmp_path)) as instance:
+
+        def green():
+            found = instance.get_status_by_partition(asset, ["old", "kept"], partitions)
+            return {key for key, status in found.items() if status is dg.AssetPartitionStatus.MATERIALIZED}
+
+        for key in ("old", "kept"):
+            instance.report_runless_asset_event(dg.AssetMaterialization(asset, partition=key))
+        with pytest.raises(NotImplementedError):
+            instance.wipe_asset_partitions(asset, ["old"])
+        assert green() == {"old", "kept"}
+
+        unlink_events(instance, asset, ["old"], [])
+        assert green() == {"kept"}
+        assert not instance.fetch_materializations(dg.AssetRecordsFilter(asset, ["old"]), 9).records
+        assert [each.partition_key for each in instance.fetch_materializations(asset, 9).records] == ["kept", "old"]

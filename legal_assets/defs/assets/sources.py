@@ -8,16 +8,21 @@ from pydantic import Field
 from legal_assets.defs import checks, events
 from legal_assets.defs.graph import SPECS
 from legal_assets.defs.metadata import Describer, raw_files_result
+from legal_assets.defs.preparing import prepared
 from legal_assets.defs.reconciling import register_partitions
 from legal_assets.engine import preparation
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.evaluation import publish
-from legal_assets.engine.stages.generation import build_questions
+from legal_assets.engine.generation_orders import place_generation_order
+from legal_assets.engine.selection import given_filter
+from legal_assets.engine.stages.generation import build_questions, chosen_tasks, register_generator
 from legal_assets.store import locations
 from legal_assets.store.partitions import Key
 from legal_assets.store.problems import stored_problems
 from legal_assets.store.store import Store
-from legal_assets.tasks.stored import require
+from legal_assets.tasks.base import GENERATED_SPLIT
+from legal_assets.tasks.registry import question_maker
+from legal_assets.tasks.stored import available_task_splits, require, stored_sources
 
 Result = dg.MaterializeResult[None]
 Events = Iterator[Result | events.Event]
@@ -81,12 +86,20 @@ def generated_questions(
     if not context.selected_asset_keys:
         yield from checks.evaluations(store, "generated_questions")
         return
-    data = [locations.normalized(each) for each in config.data]
-    if data:
-        locations.remember(store.home, data)
-        preparation.update_sources(store, context.run.run_id, remote=False)
-        preparation.update(store, "dialogues", context.run.run_id)
-    store.commit(build_questions(store, models, **config.model_dump() | {"data": data}), context.run.run_id)
-    # The new files are sources, and `items` must find them and their partitions.
-    preparation.update_sources(store, context.run.run_id, remote=False)
+    run_id, data = context.run.run_id, [locations.normalized(each) for each in config.data]
+    register_generator(store.home, config.generator, config.write_distractors)
+    locations.remember(store.home, data)
+    done = preparation.update_sources(store, run_id, remote=False) + preparation.update(store, "dialogues", run_id)
+    yield from prepared(context.op_execution_context, store, done)
+    recipe = config.model_dump(exclude={"data"})
+    tasks = chosen_tasks(store, config.tasks, given_filter(data, stored_sources(store)))
+    store.commit(build_questions(store, models, data=data, **recipe), run_id)
+    if not config.cases:
+        parsed = question_maker().parsed_tasks(store)
+        place_generation_order(store, data, recipe | {"tasks": [task for task in tasks if task in parsed]})
+    # The new files are sources, and their items are made at once, so that they can be run.
+    done = preparation.update_sources(store, run_id, remote=False)
+    generated = [each for each in available_task_splits(store) if each.split == GENERATED_SPLIT]
+    done += preparation.update_items(store, generated, run_id)
     yield from _finish(context, store, "generated_questions")
+    yield from prepared(context.op_execution_context, store, done)

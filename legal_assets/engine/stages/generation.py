@@ -5,11 +5,13 @@ from fnmatch import filter as matching
 from typing import Any
 
 from legal_assets.core.errors import ConfigError, unknown_name
+from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
-from legal_assets.core.records import Request, Response
+from legal_assets.core.records import Form, Request, Response
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.selection import given_filter
 from legal_assets.models.base import Backend
+from legal_assets.models.registry import open_backend, remember_model, resolve_model
 from legal_assets.store.partitions import Draft
 from legal_assets.store.store import Store
 from legal_assets.tasks.hooks import IsGiven, Recipe
@@ -17,6 +19,19 @@ from legal_assets.tasks.registry import question_maker
 from legal_assets.tasks.stored import stored_sources
 
 _DEFAULTS = {"seed": 0, "limit": 60}
+
+
+def register_generator(home: Home, generator: str | None, write_distractors: bool) -> None:
+    """Check it before any work is done."""
+    if not generator:
+        if write_distractors:
+            raise ConfigError("--write-distractors needs a model: add --generator MODEL.")
+        return
+    backend = open_backend(spec := resolve_model(generator, home), home)
+    if not {Form.TEXT, Form.CHOICE} <= backend.forms:
+        raise ConfigError(f"The model {spec.name} cannot write text, so it cannot be a generator.")
+    backend.identity()
+    remember_model(spec, home)
 
 
 def chosen_tasks(store: Store, globs: Sequence[str], is_given: IsGiven) -> list[str]:
