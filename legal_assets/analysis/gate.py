@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from legal_assets.analysis.baseline import DECIMALS, TaskScores
 from legal_assets.analysis.comparison import Gap, Side, compare_pairs, totals
-from legal_assets.analysis.results import incomplete_results, results_of
+from legal_assets.analysis.results import incomplete_results, lacking_only_a_judge, results_of
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.records import TaskSplit
 from legal_assets.models.own.replies import some_of
@@ -76,6 +76,13 @@ class Criteria:
     # Over all tasks. Unset, a baseline allows none, and another model any number.
     max_newly_wrong: int | None = None
 
+    @property
+    def needs_the_score(self) -> bool:
+        """False where only other metrics are required, such as the count of altered quotations."""
+        metrics = {each.metric for each in self.requirements}
+        is_compared = self.floor is not None or self.against is not None or self.baseline is not None
+        return is_compared or not metrics or bool(metrics & {HEADLINE, _REVIEWED})
+
 
 @dataclass(frozen=True)
 class Condition:
@@ -131,7 +138,8 @@ def check(
     own = results_of(store, stored, model, selection)
     other = results_of(store, stored, against, selection) if against else {}
     saved = {where: each for where, each in (criteria.baseline or {}).items() if selection.includes(Key(*where))}
-    faults = {key: f"incomplete ({why})" for key, why in incomplete_results(store).items()}
+    excused = set() if criteria.needs_the_score else lacking_only_a_judge(store)
+    faults = {key: f"incomplete ({why})" for key, why in incomplete_results(store).items() if key not in excused}
     faults |= {key: f"stale ({why})" for key, why in stale.items()}
     due = {key.task_split for key in stale if key.model == model and selection.includes(key)}
     for where in sorted({*own, *other, *saved, *due}):

@@ -70,6 +70,17 @@ def incomplete_results(store: Store) -> dict[Key, str]:
     return {Key(row["task"], row["split"], row["model"]): _why_incomplete(row) for row in rows}
 
 
+def lacking_only_a_judge(store: Store) -> set[Key]:
+    """The results that a judge's grades would make complete."""
+    whole = """
+        SELECT task, split, model FROM results r JOIN datasets d USING (task, split)
+        WHERE d.complete AND r.failed = 0 AND NOT (r.stale OR r.limited)
+    """
+    keys = {Key(**row) for row in query(store.home, whole)}
+    healths = {each.key: each.facts.health for each in store.all("metrics")}
+    return {key for key in keys if (health := healths.get(key)) and health.lacks_only_a_judge}
+
+
 def on_older_items(store: Store) -> list[Partition]:
     """The results on another version of their task. They may hold questions that were since deleted or forgotten."""
     versions = {items.key.task_split: items.version for items in store.all("items")}

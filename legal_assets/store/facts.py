@@ -103,6 +103,8 @@ class Health:
     sound: bool
     # True where the run must not exit as if all went well.
     fails: bool
+    # True where it would be sound but for a missing judge, which checks such as that of quotations do not need.
+    lacks_only_a_judge: bool = False
 
 
 _Record = TypeVar("_Record", Survey, Dataset, Asking, Scoring)

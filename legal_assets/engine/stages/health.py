@@ -45,6 +45,7 @@ def health_of(store: Store, scores: Partition, task: Task) -> Health:
         message=" ".join(each.message for each in findings) or None,
         sound=all(each.sound for each in findings),
         fails=any(each.fails for each in findings),
+        lacks_only_a_judge=[each.message for each in findings if not each.sound] == [OVERLAP_ONLY],
     )
 
 

@@ -274,6 +274,13 @@ def test_rows_with_no_citation_are_named_each_time_and_a_file_with_none_is_refus
     assert findings_of("Doe v. Roe", indexed(path, tmp_path)[1]) == [UNCHECKED]
 
 
+@pytest.mark.parametrize("date", ["5/17/54", "19861"])
+def test_a_list_whose_dates_have_lost_their_years_is_refused(date, tmp_path):
+    (tmp_path / "a.csv").write_text(f"case,citation,date\nBrown v. Board,347 U.S. 483,{date}\n")
+    with pytest.raises(InputError, match=f"1 of 1 dates have no year of four digits, such as '{date}'"):
+        indexed(tmp_path / "a.csv", tmp_path)
+
+
 def test_false_citations_of_the_supreme_court_are_caught(data, tmp_path):
     """The rules were tuned on the first half of the file."""
     warnings, index = indexed(data / "authorities" / "scdb.csv", tmp_path)

@@ -62,6 +62,9 @@ def test_quotations_causes_and_claims_of_a_system_with_and_without_a_judge(firm)
     figures = {"quotes_altered_count": 1, "quotes_found": 1 / 3, "wrong_in_reading": 1 / 3, "passage_recall": 2 / 3}
     assert {name: firm.metric(name, model)[0] for name in figures} == pytest.approx(figures)
     assert "2 items have sources that cannot be checked" in firm.rows("SELECT health FROM results")[0][0]
+    # Only the score needs a judge.
+    wanted = ("quotes_altered_count<=0", "quotes_altered_count<=1", "score>=0")
+    assert [la.gate(model, require=each, home=firm.home).passed for each in wanted] == [False, True, False]
 
     firm.run(model, judge="judge")
     assert firm.rows("SELECT item_id, cause FROM causes WHERE grade IS NOT NULL ORDER BY 1") == causes
@@ -73,8 +76,6 @@ def test_quotations_causes_and_claims_of_a_system_with_and_without_a_judge(firm)
         ("right", [1], "not checked"),
     ]
     assert (firm.metric("claims_supported", model)[0], firm.metric("score", model)[:2]) == (0.25, (25, 4))
-    gates = [la.gate(model, require=f"quotes_altered_count<={most}", home=firm.home) for most in (0, 1)]
-    assert [each.passed for each in gates] == [False, True]
 
 
 def test_a_chunk_that_ends_before_the_answer_is_a_fault_of_retrieval():

@@ -112,8 +112,7 @@ class ListReader:
             yield from found
 
     def _of_table(self, columns: _Columns) -> Iterator[Entry]:
-        if not columns.name:
-            self.warnings.append("has no column `case_name`, so the parties are not compared")
+        has_names, dates, undated, first_undated = False, 0, 0, ""
         for row in stream_rows(self.path, _is_header):
             if isinstance(row, Problem):
                 self._count(None if row.warning else row.cause)
@@ -131,7 +130,18 @@ class ListReader:
                 name = cited.name
             self._count(None if keys or (not cells and VERSUS.search(name)) else f"{row.place}: {name} {cells}")
             year = _year(date) or (cited.year if cited else None)
+            has_names, dates = has_names or bool(name), dates + bool(date)
+            if date and not year:
+                undated, first_undated = undated + 1, first_undated or date
             yield Entry(next(self._ids), keys, name, year, court or (cited.court if cited else ""))
+        if not has_names:
+            self.warnings.append("has no names in a column `case_name`, so the parties are not compared")
+        if undated:
+            cause = f"{undated:,} of {dates:,} dates have no year of four digits, such as {first_undated[:40]!r}"
+            # A spreadsheet may have saved them all as 5/17/54 or 19861, and then every wrong year would pass.
+            if 2 * undated > dates:
+                raise InputError(self.path, f"{cause}; save the column {columns.date!r} with dates such as 1954-05-17")
+            self.warnings.append(cause)
 
     def _of_bulk_files(self, clusters: Path, citations: Path) -> Iterator[Entry]:
         for cluster, name, full_name, date in _bulk_rows(clusters, "id", "case_name", "case_name_full", "date_filed"):
