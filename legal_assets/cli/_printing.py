@@ -1,6 +1,7 @@
 """Output that several commands share. Results go to stdout, everything else to stderr."""
 
 import json
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from typing import NoReturn
@@ -11,7 +12,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from legal_assets.core.cells import printable
 from legal_assets.core.errors import Problem, any_failure
+from legal_assets.core.home import Home
 
 _PIPED_WIDTH = 10_000
 
@@ -29,16 +32,33 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, ensure_ascii=False, default=str))
 
 
-def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:
+def _console() -> Console:
+    return Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)
+
+
+def print_paragraph(text: str) -> None:
+    _console().print(Text(printable(text)))
+
+
+def print_table(
+    columns: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None, *, keep_empty: bool = False
+) -> None:
+    """A column that is empty in every row is left out."""
+    lines = [["" if cell is None else str(cell) for cell in row] for row in rows]
+    shown = [place for place in range(len(columns)) if keep_empty or not lines or any(line[place] for line in lines)]
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    for column in columns:
-        table.add_column(Text(column), overflow="fold")
-    for row in rows:
-        table.add_row(*(Text("" if cell is None else str(cell)) for cell in row))
-    console = Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)
+    for place in shown:
+        table.add_column(Text(columns[place]), overflow="fold")
+    for line in lines:
+        table.add_row(*(Text(line[place]) for place in shown))
     if title:
-        console.print(Text(title, "table.title"))  # The table's own title would wrap at the table's width.
-    console.print(table)
+        _console().print(Text(title, "table.title"))  # The table's own title would wrap at the table's width.
+    _console().print(table)
+
+
+def command_for(home: Home, *words: str) -> str:
+    """As the user must type it to reach this home."""
+    return shlex.join(["legal-assets", *words, *([] if home == Home.locate() else ["--home", str(home.root)])])
 
 
 def finish(problems: Sequence[Problem]) -> NoReturn:

@@ -7,9 +7,8 @@ from typing import Annotated
 import typer
 
 import legal_assets as la
-from legal_assets.cli._leaderboard import print_leaderboards
 from legal_assets.cli._options import HomeOption, JsonOption
-from legal_assets.cli._printing import finish, print_json
+from legal_assets.cli._printing import command_for, finish, print_json
 
 
 def import_outputs(
@@ -32,7 +31,10 @@ def import_outputs(
         problems = [asdict(problem) for problem in run.problems]
         print_json({"model": model, "scores": scores, "problems": problems, "database": run.database})
     else:
-        print_leaderboards(run.home, run.task_splits)
+        from legal_assets.cli._findings import print_findings
+
+        if print_findings(run):
+            print(f"Next, write the report: {command_for(run.home, 'report', '-o', 'report.html')}")
     finish(run.problems)
 
 

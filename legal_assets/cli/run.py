@@ -1,7 +1,7 @@
 """`legal-assets run`."""
 
-import shlex
 import sys
+from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -12,17 +12,8 @@ import typer
 
 import legal_assets as la
 from legal_assets.cli._dry_run import print_dry_run
-from legal_assets.cli._grading import print_grading
-from legal_assets.cli._leaderboard import (
-    print_health,
-    print_leaderboards,
-    print_option_order,
-    print_trials,
-    print_votes,
-)
 from legal_assets.cli._options import DataOption, HomeOption, JsonOption, SplitOption, TaskOption
-from legal_assets.cli._printing import finish, print_json, say
-from legal_assets.core.home import Home
+from legal_assets.cli._printing import command_for, finish, print_json, print_paragraph, print_problems, say
 from legal_assets.core.records import Method
 
 if TYPE_CHECKING:
@@ -31,6 +22,12 @@ if TYPE_CHECKING:
 _CHANGES = """
     SELECT model, task, split, score_before, score_after, difference, cause FROM changes_since(?)
     WHERE is_current AND abs(difference) > 1e-9
+"""
+_MOST_CHANGES = 5
+_UNREVIEWED = """
+    SELECT task, split, model FROM results ANTI JOIN review_summaries USING (model, task, split)
+    WHERE judge IS NOT NULL AND list_contains(?, task || '/' || split) AND list_contains(?::VARCHAR[], model)
+    ORDER BY ALL LIMIT 1
 """
 
 
@@ -111,13 +108,9 @@ def run(
         print_json(
             done.counts | details | {"sample": done.sample, "database": done.database, "trials": done.trial_metrics}
         )
-    else:
-        _print_tables(done, rotations=rotations)
-        for each in changes:
-            said = "{model} on {task}/{split}: {score_before:.1f} to {score_after:.1f} ({difference:+.1f}; {cause})"
-            print(f"Score changed for {said.format_map(each)}.")
-        _print_footer(done)
-    finish(done.problems)
+        finish(done.problems)
+    _print_outcome(done, changes)
+    raise typer.Exit(done.exit_status)
 
 
 def _changes(done: "Run", since: datetime) -> list[dict[str, Any]]:
@@ -128,35 +121,46 @@ def _changes(done: "Run", since: datetime) -> list[dict[str, Any]]:
     return [row for row in rows if (row["task"], row["split"], row["model"]) in own]
 
 
-def _print_tables(done: "Run", *, rotations: bool) -> None:
-    from legal_assets.store.reading import connect
+def _print_outcome(done: "Run", changes: Sequence[dict[str, Any]]) -> None:
+    from legal_assets.cli._findings import print_findings
 
-    # While one connection is open, the others reuse its database and do not load the file again.
-    with connect(done.database):
-        print_leaderboards(done.home, done.task_splits)
-        print_trials(done.trial_metrics)
-        if rotations:
-            print_option_order(done.home, done.task_splits)
-        print_votes(done.home, done.task_splits)
-        print_grading(done)
-        print_health(done.health)
-
-
-def _print_footer(done: "Run") -> None:
     if done.sample:
-        print("These results are on the invented sample. For your own data: legal-assets run --data PATH")
+        print("This is the invented sample, which says nothing about any real system.\n")
+    has_scores = print_findings(done)
+    for each in sorted(changes, key=lambda each: -abs(each["difference"]))[:_MOST_CHANGES]:
+        said = "{model} on {task}/{split}: {score_before:.1f} to {score_after:.1f} ({difference:+.1f}; {cause})"
+        print_paragraph(f"Score changed for {said.format_map(each)}.")
+    if len(changes) > _MOST_CHANGES:
+        print(f"{len(changes) - _MOST_CHANGES} more scores changed. The view result_changes has them all.")
+    print_paragraph(" ".join(_effort(done)))
+    sys.stdout.flush()
+    print_problems(done.problems)
     if not done.task_splits and not done.exit_status:
         say("No questions were found to ask. Make some from transcripts with: legal-assets generate")
-    print("{requests} requests: {computed} computed, {cached} cached, {failed} failed.".format_map(done.counts))
-    for judge, tally in done.judges.items():
-        print(
-            f"Judge {judge}: "
-            + "{requests} requests, {computed} computed, {cached} cached, {failed} failed.".format_map(tally)
-        )
+    if has_scores:
+        print("", *_next_steps(done), sep="\n")
+
+
+def _effort(done: "Run") -> Iterator[str]:
+    for who, tally in {"": done.counts, **{f"Judge {name}: ": its for name, its in done.judges.items()}}.items():
+        parts = ", ".join(f"{tally[kind]:,} {kind}" for kind in ("computed", "cached", "failed") if tally[kind])
+        if parts:
+            yield f"{who}{tally['requests']:,} requests: {parts}."
     if spent := done.counts["spent_usd"]:
-        print(f"This run spent ${spent:,.4f}.")
-    option = "" if done.home == Home.locate() else f" --home {shlex.quote(str(done.home.root))}"
-    print(f"Database: {done.database}\nOpen the Dagster UI with: legal-assets ui{option}")
+        yield f"This run spent ${spent:,.4f}."
+    yield f"The results are in {done.database}"
+
+
+def _next_steps(done: "Run") -> Iterator[str]:
+    from legal_assets.store.reading import query
+
+    yield f"Next, write the memo: {command_for(done.home, 'report', '-o', 'report.html')}"
+    if done.sample:
+        yield f"Then try your own data: {command_for(done.home, 'run', '--data', 'PATH', '--model', 'MODEL')}"
+    elif done.judges:
+        for row in query(done.home, _UNREVIEWED, [list(map(str, done.task_splits)), done.named]):
+            words = (word for name, value in row.items() for word in (f"--{name}", value))
+            yield f"To check the judge: {command_for(done.home, 'review', 'export', *words, '-o', 'review.xlsx')}"
 
 
 def register(app: typer.Typer) -> None:

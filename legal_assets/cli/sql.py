@@ -46,7 +46,7 @@ def sql(
     elif output_format is Format.CSV:
         write_csv(sys.stdout, [columns, *rows])
     else:
-        print_table(columns, (list(map(_table_cell, row)) for row in rows))
+        print_table(columns, (list(map(_table_cell, row)) for row in rows), keep_empty=True)
 
 
 def _query_text(query: str | None, file: Path | None, example: str | None) -> str:

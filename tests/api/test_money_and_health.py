@@ -79,7 +79,8 @@ def test_a_model_that_never_ends_its_thinking_fails_the_run_and_names_the_settin
     define()
     server.reply = lambda call: completion("<think>A seems", finish_reason="length")
     done = Cli(study.home.root)("run", "--data", study.data, "--model", "m", "--limit", ITEMS, status=1)
-    assert "reasoning_tokens" in done.stderr and "not complete" in done.stderr and "100%" in done.stdout
+    assert "reasoning_tokens" in done.stderr and "not complete" in done.stderr
+    assert "cut off" in done.stdout and "doubtful set-up" in done.stdout
     assert study.rows("SELECT complete, cut_off FROM results WHERE model = 'm'") == [(False, ITEMS)]
     assert study.rows("SELECT DISTINCT rank, note FROM leaderboard WHERE model = 'm'") == [(None, "doubtful set-up")]
 

@@ -1,5 +1,9 @@
 import json
+import re
 
+import typer.main
+
+from legal_assets.cli import build_app
 from tests.support import SMALL_MODEL
 
 
@@ -34,3 +38,29 @@ def test_sql_and_forget(cli, argument):
 def test_a_wrong_call_exits_with_2(cli):
     assert "no file or folder" in cli("run", "--data", "nonesuch", status=2).stderr
     assert "no model folder" in cli("run", "--model", "hf:./nonesuch", status=2).stderr
+
+
+def test_a_run_ends_with_its_findings_one_table_and_the_next_command(cli):
+    printed = cli("run", "--task", "contract_review").stdout
+    findings, table = re.split(r"(?m)^ ─+ $", printed)
+    assert "Choose invented-careful." in findings and "1 invented answer and 2 false quotations" in findings
+    assert '"Licensee shall not develop' in findings and "'24' for '12'" in findings
+    columns = ["model", "score (95%)", "right", "wrong", "declined", "invented", "false quotations"]
+    assert re.split(r"  +", findings.splitlines()[-1].strip()) == columns
+    assert re.search(r"invented-hasty +76.0 \(.*\) +50 +10 +3 +1 +2", table)
+    assert "Next, write the memo: legal-assets report -o report.html" in table
+
+
+def test_a_limited_run_is_shown_beside_the_stored_result(cli, tmp_path):
+    (tmp_path / "quiz.csv").write_text("question,A,B,answer\nWho pays?,Ann,Bob,A\nWho signs?,Ann,Bob,B\n")
+    (tmp_path / "system.py").write_text("def answer(prompt):\n    return 'A'\n")
+    run = ("run", "--data", "quiz.csv", "--model", "python:system.py:answer", "--no-baselines")
+    cli(*run, cwd=tmp_path)
+    printed = cli(*run, "--limit", 1, cwd=tmp_path).stdout
+    assert re.search(r"answer +50.0 .*\n python:system.py:answer +(100|0).0 .* on 1 item; not stored", printed)
+
+
+def test_help_lists_each_command_once_under_its_job(cli):
+    printed = cli("--help").stdout
+    assert printed.index("Evaluate:") < printed.index("\n  run ") < printed.index("Look after the home:")
+    assert sorted(re.findall(r"(?m)^  (\w+)  ", printed)) == sorted(typer.main.get_command(build_app()).commands)

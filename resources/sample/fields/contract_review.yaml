@@ -1,4 +1,4 @@
-description: Four invented contracts with a model-labelled review table. The two invented systems' sheets answer it.
+description: Eight invented contracts with a model-labelled review table. The two invented systems' sheets answer it.
 kind: fields
 columns: {document: Contract}
 fields:

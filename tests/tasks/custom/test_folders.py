@@ -1,4 +1,5 @@
 import math
+import re
 
 import pytest
 
@@ -13,7 +14,7 @@ def test_a_folder_gives_a_total_and_a_table_by_task(cli, desk):
     desk.write("wills.csv", exam("AABBBAAAAA"))
     run = ("run", "--model", "baseline:longest", "--no-baselines")
     shown = cli(*run, "--data", desk.folder).stdout
-    assert "split test: the mean of its tasks" in shown and "52.5 (" in shown and "75.0 / 75.0" in shown
+    assert re.search(r"the mean of 2 tasks\) +baseline:longest +52.5 \(.*\n leases +baseline:longest +75.0 ", shown)
 
     total, *tasks = cli.rows("FROM folder_scores WHERE protocol = 'official' ORDER BY is_total DESC, task")
     assert [(row["task"], row["score"]) for row in tasks] == [("leases", 75), ("wills", pytest.approx(30))]
