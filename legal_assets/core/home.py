@@ -1,5 +1,6 @@
 """The home: the one folder that holds all state."""
 
+import fcntl
 import json
 import os
 import sys
@@ -7,9 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Timer
 from typing import Any
-
-from filelock import FileLock, Timeout
 
 from legal_assets.core.atomic import write_json
 from legal_assets.core.errors import ConfigError
@@ -66,16 +66,23 @@ class Home:
     @contextmanager
     def lock(self, name: str, waiting: str | None = None) -> Iterator[None]:
         """An OS lock, released even if its process is killed. `waiting` is shown if it takes long to get."""
-        folder = self.root / "locks"
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / f"{name}.lock")
-        try:
-            held = lock.acquire(timeout=_SECONDS_BEFORE_SAYING if waiting else -1)
-        except Timeout:
-            print(waiting, file=sys.stderr)
-            held = lock.acquire()
-        with held:
-            yield
+        (folder := self.root / "locks").mkdir(parents=True, exist_ok=True)
+        with (folder / f"{name}.lock").open("ab", buffering=0) as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                notice = Timer(_SECONDS_BEFORE_SAYING, print, [waiting], {"file": sys.stderr})
+                if waiting:
+                    notice.start()
+                try:
+                    fcntl.flock(file, fcntl.LOCK_EX)
+                finally:
+                    notice.cancel()
+            try:
+                yield
+            finally:
+                # Closing would not free it while a forked process holds the same descriptor.
+                fcntl.flock(file, fcntl.LOCK_UN)
 
     @property
     def scratch(self) -> Path | None:

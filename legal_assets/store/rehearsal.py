@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-import pyarrow as pa
-
 from legal_assets.core.home import Home
 from legal_assets.store.format import ensure_format
 from legal_assets.store.partitions import TRIAL, Draft, Key, Partition
@@ -41,7 +39,6 @@ class Rehearsal(Store):
         self._open(_UnchangedHome(home.root))
         # None stands for a partition that was retired.
         self._partitions: dict[tuple[str, Key], Partition | None] = {}
-        self._tables: dict[str, pa.Table] = {}
 
     def get(self, asset: str, key: Key = UNPARTITIONED) -> Partition | None:
         return self._partitions[asset, key] if (asset, key) in self._partitions else super().get(asset, key)
@@ -51,22 +48,12 @@ class Rehearsal(Store):
         found = (merged[name] for name in sorted(merged) if asset in ("*", name[0]))
         return [each for each in found if each and (trials or each.key.part != TRIAL)]
 
-    def table(self, partition: Partition, name: str, columns: Sequence[str] | None = None) -> pa.Table:
-        if (kept := self._tables.get(partition.files.get(name, ""))) is None:
-            return super().table(partition, name, columns)
-        return kept.select(columns or kept.column_names)
-
-    def rows(self, partition: Partition, table: str, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
-        if partition.files.get(table) not in self._tables:
-            return super().rows(partition, table, columns)
-        return (row for batch in self.table(partition, table, columns).to_batches(250) for row in batch.to_pylist())
-
     def commit(self, draft: Draft, run_id: str = "") -> Partition:
         files = dict(draft.pinned)
         for name, table in draft.tables.items():
             if table.num_rows:
-                files[name] = f"{name}-{len(self._tables)}"
-                self._tables[files[name]] = table.read() if isinstance(table, Spool) else table
+                files[name] = f"{name}-{len(self._in_memory)}"
+                self._in_memory[files[name]] = table.read() if isinstance(table, Spool) else table
         self.confirm(partition := Partition.of(draft, files, run_id))
         return partition
 

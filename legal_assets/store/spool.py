@@ -1,4 +1,4 @@
-"""A table that is too large to hold in memory."""
+"""A table that may be too large to hold in memory."""
 
 import shutil
 import tempfile
@@ -19,16 +19,15 @@ _MOST_GROUP_ROWS = 10_000
 
 
 class Spool:
-    """Rows go to a nameless Parquet file in the home, which vanishes with its process however that dies."""
+    """Past one row group, rows go to a nameless Parquet file in the home, which vanishes with its process."""
 
     def __init__(self, home: Home, name: str, rows: Iterable[Mapping[str, Any]] = ()) -> None:
         self.num_rows = 0
-        self._name = name
+        self._name, self._folder = name, home.scratch
         self._pending: list[Mapping[str, Any]] = []
         self._group: list[pa.Table] = []
         self._group_bytes = self._group_rows = 0
-        self._file: BinaryIO = tempfile.TemporaryFile(dir=home.scratch)  # noqa: SIM115 - `save` closes it
-        self._writer = pq.ParquetWriter(self._file, tables()[name].arrow, compression="zstd")
+        self._spilled: tuple[BinaryIO, pq.ParquetWriter] | None = None
         for row in rows:
             self.append(row)
 
@@ -44,20 +43,34 @@ class Spool:
         self.num_rows += rows.num_rows
         self._gather(rows)
 
+    @property
+    def is_in_memory(self) -> bool:
+        self._convert_pending()
+        return self._spilled is None
+
     def save(self, path: Path) -> None:
         with self._finished() as file, path.open("wb") as copy:
             shutil.copyfileobj(file, copy)
 
     def read(self) -> pa.Table:
         """All rows at once. None can be added afterwards."""
+        if self.is_in_memory:
+            return pa.concat_tables(self._group or [build_table(self._name, [])])
         return pq.read_table(self._finished())
 
     def _finished(self) -> BinaryIO:
         self._convert_pending()
         self._write_group()
-        self._writer.close()
-        self._file.seek(0)
-        return self._file
+        file, writer = self._opened()
+        writer.close()
+        file.seek(0)
+        return file
+
+    def _opened(self) -> tuple[BinaryIO, pq.ParquetWriter]:
+        if self._spilled is None:
+            file = tempfile.TemporaryFile(dir=self._folder)  # noqa: SIM115 - `save` closes it
+            self._spilled = file, pq.ParquetWriter(file, tables()[self._name].arrow, compression="zstd")
+        return self._spilled
 
     def _convert_pending(self) -> None:
         if self._pending:
@@ -73,5 +86,6 @@ class Spool:
 
     def _write_group(self) -> None:
         if self._group:
-            self._writer.write_table(pa.concat_tables(self._group))
+            _, writer = self._opened()
+            writer.write_table(pa.concat_tables(self._group))
             self._group, self._group_bytes, self._group_rows = [], 0, 0

@@ -27,6 +27,10 @@ from legal_assets.store.spool import Spool
 # These reach the catalog only through the metrics partition that pins them, so nobody sees half a result.
 STAGED_ASSETS = ("outputs", "grades", "scores")
 UNPARTITIONED = Key()
+# Opening a file takes longer than reading one of this size, and the next stage reads what the last one wrote.
+_SMALL_TABLE_BYTES = 32_000
+_MOST_TABLES_IN_MEMORY = 1000
+_ROWS_AT_ONCE = 250
 
 
 class Store:
@@ -42,6 +46,8 @@ class Store:
         self._damage = DamageFinder(home)
         # Each record as it was last read, with what tells whether its file has been replaced since.
         self._records: dict[str, tuple[tuple[int, int], Partition]] = {}
+        # By file, which never changes once it is written.
+        self._in_memory: dict[str, pa.Table] = {}
 
     def get(self, asset: str, key: Key = UNPARTITIONED) -> Partition | None:
         return self._load(self._record_path(asset, key))
@@ -55,6 +61,8 @@ class Store:
         """All rows at once."""
         if name not in partition.files:
             return build_table(name, []).select(columns or tables()[name].arrow.names)
+        if (kept := self._in_memory.get(partition.files[name])) is not None:
+            return kept.select(columns) if columns else kept
         with pq.ParquetFile(self.home.root / partition.files[name]) as file:
             return file.read(columns)
 
@@ -63,12 +71,21 @@ class Store:
         if table in partition.files:
             has_prompts = table == "outputs" and (not columns or "prompt" in columns)
             texts = pinned_texts(self.home.root, partition) if has_prompts else {}
-            with pq.ParquetFile(self.home.root / partition.files[table], pre_buffer=False) as file:
-                absent = dict.fromkeys(set(columns or ()) - set(file.schema_arrow.names))
-                present = columns and [name for name in columns if name not in absent]
-                for batch in file.iter_batches(batch_size=250, columns=present, use_threads=False):
-                    rows = (row | absent for row in batch.to_pylist()) if absent else batch.to_pylist()
-                    yield from (row | {"prompt": with_texts(row["prompt"], texts)} for row in rows) if texts else rows
+            for batch in self._batches(partition.files[table], columns):
+                absent = dict.fromkeys(set(columns or ()) - set(batch.schema.names))
+                rows = (row | absent for row in batch.to_pylist()) if absent else batch.to_pylist()
+                yield from (row | {"prompt": with_texts(row["prompt"], texts)} for row in rows) if texts else rows
+
+    def _batches(self, file: str, columns: Sequence[str] | None) -> Iterator[pa.RecordBatch]:
+        """With those of the columns that the file has."""
+        if (kept := self._in_memory.get(file)) is not None:
+            names = kept.column_names
+            yield from kept.select([name for name in columns or names if name in names]).to_batches(_ROWS_AT_ONCE)
+            return
+        with pq.ParquetFile(self.home.root / file, pre_buffer=False) as opened:
+            names = opened.schema_arrow.names
+            present = columns and [name for name in columns if name in names]
+            yield from opened.iter_batches(_ROWS_AT_ONCE, columns=present, use_threads=False)
 
     def commit(self, draft: Draft, run_id: str = "") -> Partition:
         """Write new files, then make them current with one rename. `publish` shows them to analysts."""
@@ -119,15 +136,24 @@ class Store:
         # Not synced: a file that a power cut leaves short or empty is found as damaged, and made again.
         scratch = self.home.root / "data" / name / f".{uuid.uuid4().hex}.tmp"
         scratch.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(table, Spool) and table.is_in_memory:
+            table = table.read()
+        is_small = not isinstance(table, Spool) and table.get_total_buffer_size() <= _SMALL_TABLE_BYTES
         try:
             if isinstance(table, Spool):
                 table.save(scratch)
             else:
-                pq.write_table(table, scratch, compression="zstd")
+                pq.write_table(
+                    table, scratch, compression="zstd", use_dictionary=not is_small, write_statistics=not is_small
+                )
             file = f"data/{name}/{name_for(scratch, _columns_hash(name, table))}"
             scratch.replace(self.home.root / file)
         finally:
             scratch.unlink(missing_ok=True)
+        if is_small:
+            if len(self._in_memory) >= _MOST_TABLES_IN_MEMORY:
+                del self._in_memory[next(iter(self._in_memory))]
+            self._in_memory[file] = table
         return file
 
     def _write(self, partition: Partition) -> None:
