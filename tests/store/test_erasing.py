@@ -15,6 +15,7 @@ import legal_assets as la
 from legal_assets.core.home import Home
 from legal_assets.store.garbage import RUNS
 from legal_assets.store.presence import Presence
+from tests.documents.word_files import paragraph, write_word
 from tests.mock_openai import MockOpenAI, error
 from tests.tasks.open.test_review import rows_of, save
 
@@ -42,7 +43,7 @@ def holding_the_marker(folder):
         return ""
 
     files = (path for path in folder.rglob("*") if path.is_file())
-    found = (path for path in files if MARKER.encode() in path.read_bytes() or MARKER in text_of(path))
+    found = (path for path in files if MARKER.encode() in path.read_bytes().upper() or MARKER in text_of(path).upper())
     return {path.relative_to(folder).parts[0] for path in found}
 
 
@@ -181,3 +182,43 @@ def test_a_task_with_other_files_keeps_their_replies_and_reviews(firm, tmp_path)
     la.evaluate(task, "a", judge="judge", baselines=False, home=home)
     assert server.calls == []
     assert la.sql("SELECT item_id, reviewed_score FROM graded_answers", home=home).rows() == [("3", 100)]
+
+
+QUOTING = """
+def answer(prompt, item):
+    if not item["documents"]:
+        return {"sources": [{"document": "lease.txt", "text": open("acme/search/corpus/lease.txt").read()}]}
+    text = item["documents"][0]["text"]
+    return text.split()[-1] if "field" in item["columns"] else f'It says "{text}". See 1 U.S. 1.'
+"""
+
+
+def test_documents_indexes_quotes_fields_sources_and_handovers_are_erased(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text, home = f"This lease is governed by the law of {MARKER}", tmp_path / "home"
+    files = {
+        "app.py": QUOTING,
+        "models.yaml": "models: {app: {model: 'python:app.py:answer', settings: {revision: 1}}}",
+        "acme/advice.csv": "question,reference,attachments\nWhich law?,Its own.,lease.docx",
+        "acme/authorities.txt": f"{MARKER} v. Roe, 1 U.S. 1 (1800)",
+        "acme/review.csv": f"Contract,Law\nlease.docx,{MARKER}",
+        "acme/review.yaml": "kind: fields\ncolumns: {document: Contract}\nfields: {Law: text}",
+        "acme/search/search.csv": f"question,gold passages\nWhich law?,{text}",
+        "acme/search/corpus/lease.txt": text,
+        "own/kept.csv": "question,reference,attachments\nWhich law?,Its own.,kept.docx",
+    }
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content)
+    write_word(tmp_path / "acme/lease.docx", paragraph(text))
+    write_word(tmp_path / "own/kept.docx", paragraph("This lease is governed by the law of KEPT"))
+    la.evaluate(["acme", "own"], "app", baselines=False, home=home)
+    (home / "handovers/dead/batch-0").mkdir(parents=True)
+    (home / "handovers/dead/batch-0/requests.json").write_text(text)
+    for table in ("quotes", "field_results", "documents", "outputs"):
+        assert MARKER in str(la.sql(f"FROM {table}", home=home).rows()), table
+    assert holding_the_marker(home) >= {"documents", "indexes", "data", "responses", "handovers", "dagster"}
+    la.forget("acme", erase=True, home=home)
+    assert holding_the_marker(home) == set()
+    assert la.sql("SELECT task, status FROM quotes", home=home).rows() == [("kept", "found")]
+    assert la.status(home=home).stale == [] and len(list(home.glob("documents/*"))) == 1
