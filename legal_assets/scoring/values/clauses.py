@@ -15,12 +15,30 @@ _POINTER = re.compile(
     rf"(?i)^(?:yes[,:.]? ?[-–—]? )?(?:{_LABEL}{_NUMBERING}(?::| [-–—]) )?| ?[(\[]{_LABEL}{_NUMBERING}[)\]]\W*$"
 )
 _HEADING = re.compile(rf"(?im)^[ \t]*(?:{_LABEL})?{_NUMBERING}[ \t]+\S")
+# An empty line within a sentence is a page break.
+BETWEEN_CLAUSES = re.compile(r"(?<=[.\"”)])\s*\n\s*\n\s*(?![a-z])")
 # A quotation may be this many times as long as the marked clauses, and so many words more.
 _MOST_TIMES, _MOST_MORE_WORDS = 3, 100
 
 
 def passage_in(quotation: str, contract: Sequence[Document]) -> Lookup:
     return look_up(_POINTER.sub("", quotation), contract)
+
+
+def separate_clauses(texts: Sequence[str], contract: Sequence[Document]) -> list[str]:
+    """Paragraphs that do not follow each other in the contract are clauses of their own."""
+    clauses = []
+    for text in texts:
+        parts = BETWEEN_CLAUSES.split(text)
+        clauses += parts if len(parts) > 1 and passage_in(text, contract).status is not QuoteStatus.FOUND else [text]
+    return clauses
+
+
+def is_summary(text: str, contract: Sequence[Document]) -> bool:
+    """Whether a reviewer's cell is neither a clause's number nor, give or take a slip, its words."""
+    if _ONLY_A_REFERENCE.fullmatch(text) or any(text in document.text for document in contract):
+        return False
+    return passage_in(text, contract).status is QuoteStatus.NOT_FOUND
 
 
 def same_clause(marked: Sequence[str], quoted: Sequence[str], contract: Sequence[Document]) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from legal_assets.scoring.values.words import BLANK, UnreadableError, check_other_words, plain
+from legal_assets.scoring.values.words import BLANK, ORDINALS, UnreadableError, check_other_words, plain
 
 DateOrder = Literal["day_first", "month_first"]
 
@@ -26,12 +26,7 @@ _MONTH_NAMES = (
     "december dec dezember dez décembre diciembre",
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_ORDINALS = (
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
-    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-)
-_DAYS = {word: n for n, word in enumerate(_ORDINALS.split(), 1)} | {"thirtieth": 30}
-_DAY_IN_WORDS = re.compile(rf"\b(?:(twenty|thirty)[ -])?({'|'.join(_DAYS)})\b")
+_DAY_IN_WORDS = re.compile(rf"\b(?:(twenty|thirty)[ -])?({'|'.join(ORDINALS)})\b(?! (?:anniv|amend|part|term|renew))")
 
 # `?` stands for a blank.
 _MONTH = rf"(?<![^\W\d])(?P<month>{'|'.join(_MONTHS)}|\?)(?![^\W\d])\.?"
@@ -57,7 +52,10 @@ _LAYOUTS = (
     ),
 )
 _TIME = re.compile(r"(?:t|\b)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?|z|[+-]\d\d:?\d\d)?|\b\d\d? ?[ap]\.?m\b")
-_RELATIVE = re.compile(r"\b(?:before|after|following|anniversary|days|weeks?|months?|years?)\b")
+_A_LENGTH = r"\d+(?:st|nd|rd|th)?\)?[ -](?:\w+ )?(?:day|week|month|year|anniversary)"
+_RELATIVE = re.compile(
+    r"\b(?:before|after|following|prior|anniversary)\b|\b(?:days?|weeks?|months?|years?) (?:from|of)\b"
+)
 
 
 class AmbiguousDateError(UnreadableError):
@@ -84,10 +82,10 @@ def read_date(text: str, order: DateOrder | None) -> Date | None:
     text = _prepared(text)
     if not (found := next(filter(None, (layout.search(text) for layout in _LAYOUTS)), None)):
         raise UnreadableError
-    rest = f"{text[: found.start()]} {text[found.end() :]}"
-    rest = re.sub(r"\bon or (?:about|before)\b", " ", rest)
-    check_other_words(rest)
-    if _RELATIVE.search(rest):
+    before = re.sub(r"\bon or (?:before|after|prior to)\b", " ", text[: found.start()])
+    # A length of time may explain the date, as in `1 May 2027 (3 years from signing)`.
+    check_other_words(*(re.sub(_A_LENGTH, "~", each) for each in (before, text[found.end() :])))
+    if _RELATIVE.search(before):
         raise UnreadableError("it is counted from another date")
     parts = {name: _number(part) for name, part in found.groupdict().items()}
     if "one" in parts:
@@ -101,6 +99,13 @@ def read_date(text: str, order: DateOrder | None) -> Date | None:
     except ValueError:
         raise UnreadableError("there is no such day") from None
     return None if year is month is day is None else Date(year, month, day)
+
+
+def without_dates(text: str) -> str:
+    """Plain text with a mark in place of each date that has a year."""
+    for layout in _LAYOUTS[:6] if re.search(r"\d{4}|\d/\d+/\d", text) else ():
+        text = layout.sub(lambda found: "~" if re.search(r"\d{4}|/.*/", found[0]) else found[0], text)
+    return text
 
 
 def order_shown_by(texts: Iterable[str]) -> dict[DateOrder, str]:
@@ -124,7 +129,8 @@ def first_ambiguous_date(texts: Iterable[str]) -> str | None:
 
 def _prepared(text: str) -> str:
     text = _TIME.sub(" ", re.sub(f"{BLANK}+", "?", plain(text).replace("?", " ")))
-    return _DAY_IN_WORDS.sub(lambda day: str({"twenty": 20, "thirty": 30}.get(day[1], 0) + _DAYS[day[2]]), text).strip()
+    tens = {"twenty": 20, "thirty": 30}
+    return _DAY_IN_WORDS.sub(lambda day: str(tens.get(day[1], 0) + ORDINALS[day[2]]), text).strip()
 
 
 def _number(part: str | None) -> int | None:

@@ -26,14 +26,25 @@ _FORM = rf"(?:{'|'.join([*_FORMS.values(), *_FORMS, *_SHORT_FORMS.split()])})"
 _ENDS_IN_FORMS = re.compile(rf"(?:[ ,]+(?:and )?{_FORM})+$")
 _BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _NEXT_NAME = rf"(?:,|\band\b|/| -|\+)(?![ ,]*(?:and )?{_FORM}\b)"
+_ADDRESS = (
+    r"(?:with|having|whose|located|residing|registered|incorporated (?:in|under)|organi[sz]ed|company n(?:o|umber))\b"
+)
+_AND = rf",? and (?!wales|existing|{_ADDRESS})"
 # What describes a party, up to the next one.
 _DESCRIPTION = re.compile(
-    r"(?:\b(?:d/?b/?a|f/?k/?a|t/a|doing business as|trading as)\b"
-    r"|, (?:an?|as) (?=\w+)| as (?:the )?(?=[a-z]+(?:$|,| and)))"
-    r".*?(?=,? and |,|$)"
+    r"(?:\b(?:d/?b/?a|f/?k/?a|t/a|doing business as|trading as|formerly)\b"
+    rf"|, (?:an?|as) (?=\w+)| as (?:the )?(?=[a-z]+(?:$|,| and))|(?=, {_ADDRESS}))"
+    # An address has commas of its own, so it runs to the next `and`.
+    rf"(?:(?:(?!,|{_AND}).)*,? {_ADDRESS}.*?(?={_AND}|$)|.*?(?={_AND}|,|$))"
 )
+_ROLE = (
+    r"(?:the )?(?:[a-z]+ )?(?:buyer|seller|purchaser|vendor|supplier|customer|client|provider|contractor|consultant|agent"
+    r"|distributor|reseller|manufacturer|(?:licens|less|franchis|assign|guarant)(?:or|ee)|employe[re]|landlord|tenant"
+    r"|lender|borrower|company|party(?: \w)?)"
+)
+_ROLE_AFTER = re.compile(rf"(?: -|:) {_ROLE}(?=$|,| and )")
 _ONLY_DEFINES = re.compile(r"\b(?:individually|collectively|hereinafter|together)\b.*\bpart(?:y|ies)\b")
-_LEAD_IN = re.compile(r"^(?:[-*•] |\(?\d+[.)] |[a-z ]{1,25}: |(?:the parties are|(?:by and )?between|and) )+")
+_LEAD_IN = re.compile(r"^(?:[-*•] |\(?\d+[.)] |[a-z ]{1,25}: |(?:the parties are|(?:by and )?between|and)(?: |$))+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,11 +93,11 @@ def read_names(text: str) -> Names | None:
 
 def _entries(text: str) -> list[str]:
     entries = []
-    for line in re.split(r"[;|\n](?![^()]*\))", text):
+    for line in re.split(r"[;|\n](?![^()]*\))|(?<!\S)\((?:\d|[ivx]+)\)(?= \w)", text):
         entry = _LEAD_IN.sub("", re.sub(BLANK, "", plain(line)).strip()).replace("&", " and ").replace(".", "")
         entry = _BRACKETS.sub(_bracket_in_name, re.sub(r"\bs[àa] ?rl\b", "sarl", " ".join(entry.split())))
         if not (_ONLY_DEFINES.search(plain(line)) and _lists_roles(entry, line)):
-            entries.append(" ".join(_DESCRIPTION.sub(" ", entry).split()).replace(" ,", ","))
+            entries.append(" ".join(_DESCRIPTION.sub(" ", _ROLE_AFTER.sub("", entry)).split()).replace(" ,", ","))
     return entries
 
 
@@ -104,7 +115,7 @@ def _bracket_in_name(found: re.Match[str]) -> str:
 def _names(entry: str, separator: str) -> list[Name]:
     names = []
     for piece in re.split(separator, entry):
-        piece = re.sub(r"^(?:(?:and|the|mr|mrs|ms|dr) )+", "", piece.strip(' ,"'))
+        piece = re.sub(r"^(?:(?:and|the|mr|mrs|ms|dr|prof) )+|,? and$", "", piece.strip(' ,"'))
         ending = _ENDS_IN_FORMS.search(piece)
         short = {long: form for form, long in _FORMS.items()}
         forms = frozenset(short.get(form, form) for form in re.findall(rf"\b{_FORM}\b", ending[0] if ending else ""))

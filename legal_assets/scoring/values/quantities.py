@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from legal_assets.scoring.numerals import with_figures
+from legal_assets.scoring.values.dates import without_dates
 from legal_assets.scoring.values.words import (
     BLANK,
     NUMBER,
+    ORDINALS,
     UnreadableError,
     check_other_words,
     plain,
@@ -42,7 +44,8 @@ _CURRENCY = re.compile(
     )
     + r"|(?P<sign>[$¥]|\bdollar)s?"
 )
-_SCALES = {
+_SCALES: dict[int | Decimal, str] = {
+    Decimal("0.01"): "cent cents ¢ pence p",
     10**3: "k thousand thousands tsd 000s '000",
     10**4: "万",
     10**5: "lakh lakhs",
@@ -53,14 +56,24 @@ _SCALES = {
 }
 _SCALE = {word: size for size, words in _SCALES.items() for word in words.split()}
 _AMOUNT = re.compile(
-    rf"(?P<minus>(?<!\S)- ?)?(?P<number>{NUMBER})(?:[.,]-)? ?(?:(?P<scale>{'|'.join(_SCALE)})(?![a-z]))?"
-    r" ?(?P<percent>%|per ?cent\b|prozent\b)?"
+    rf"(?P<minus>(?<!\S)- ?)?(?P<number>{NUMBER})(?:[.,]-)? ?(?:(?P<scale>{'|'.join(_SCALE)})(?![a-z]|\.[a-z]))?"
+    r" ?(?P<percent>%|per ?cent\b|prozent\b|percentage points?|(?P<hundredths>basis points?|bps?\b))?"
 )
 _PER = re.compile(r"(?:\b(?:per|each|every|a)\b|/) ?(?:calendar |contract )?([a-z]+?)s?\b")
+# Such as `per named user`, of which the last word counts.
+_PER_THING = re.compile(
+    r"(?:\bper |/ ?)(?!the\b)(?:[a-z-]+ )??([a-z]+?)s?(?= ?(?:$|[^\w -])| (?:per|a|of|for|in|and|or|to|on|\w+ly)\b)"
+)
+_MARGIN = re.compile(
+    r"(?:\b(?:above|over|plus)|\+) [a-z' ]*(?:rate|base|prime|[a-z]+bor|sofr|sonia|[cr]pi)\b"
+    r"|\b(?:rate|base|prime|[a-z]+bor|sofr|sonia|[cr]pi) ?(?:plus|\+)"
+)
+_FRACTION = re.compile(r"\b(?:a |one )?(half|quarter) (?:of )?(?:a )?(?=[mb]illion)(?<!and a half )")
+_COUNTS_NOTHING = re.compile(r"\bany one\b|\bone[ -](?:time|off)\b")
 _RECURRING = {
     "year": r"annum|annual|annually|yearly|yr|p\.a",
     "quarter": "quarterly",
-    "month": "monthly|mo|pcm",
+    "month": "monthly|mo|mth|pcm",
     "week": "weekly",
     "day": "daily",
     "hour": "hourly|hr",
@@ -84,9 +97,17 @@ _LENGTH = re.compile(
     rf"(?P<number>{NUMBER}|\?)\)?[ -]?(?:(?:calendar|full|consecutive|successive|additional|further|contract|clear) )*"
     rf"(?P<unit>{'|'.join(_TIME_UNITS)})(?![a-z])"
 )
+_LENGTH_BESIDE = re.compile(r"(?<![¤\d.,])(?<!¤ )\d+[ -](?:[a-z]+ )?(?:day|week|month|year|instal)")
 _ONE_UNIT = re.compile(r"\ban? (?=(?:further |calendar )?(?:year|month|week|day|fortnight|quarter)\b)")
 _IDIOMS = {
-    r"\bhalf (?:a |of a )?year": "6 months",
+    r"\bhalf[ -](?:a |of a )?year(?:ly)?|\bsemi[ -]?annual(?:ly)?": "6 months",
+    r"\bbiennial(?:ly)?": "2 years",
+    # Twice a year to some, and every second year to others.
+    r"\bbi-(?:annual|month|year)\w*": "",
+    r"\bquarterly\b": "3 months",
+    r"\bweekly\b": "1 week",
+    r"\b(\d+)(?:st|nd|rd|th)? anniversary": r"\1 years",
+    **{rf"\b{word} (?:\(\w+\) )?anniversary": f"{number} years" for word, number in ORDINALS.items()},
     r"\b(?:year[ -]to[ -]year|annual(?:ly)?|yearly)\b": "1 year",
     r"\b(?:month[ -]to[ -]month|monthly)\b": "1 month",
 }
@@ -100,11 +121,14 @@ class Amount:
     units: tuple[str, ...] = ()
     # As in `per month`.
     per: frozenset[str] = frozenset()
+    # As in `4% above base rate`.
+    is_margin: bool = False
 
     def matches(self, other: "Amount") -> bool:
         """A currency or a period that only one side states is not compared."""
         units = {*self.units} & {*other.units} or not (self.units and other.units)
-        return self.size == other.size and bool(units) and (self.per <= other.per or other.per <= self.per)
+        periods = self.per <= other.per or other.per <= self.per
+        return (self.size, self.is_margin) == (other.size, other.is_margin) and bool(units) and periods
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,11 +144,17 @@ class Duration:
 
 def read_amount(text: str, *, is_money: bool) -> Amount | None:
     """None where the figure is blank."""
-    text = with_figures(re.sub(r" and (?:00|no)/100", "", plain(text)))
+    text = _COUNTS_NOTHING.sub("each", re.sub(r" and (?:00|no)/100", "", plain(text)))
+    text = with_figures(_FRACTION.sub(lambda found: "0.5 " if found[1] == "half" else "0.25 ", text))
+    text, is_margin = _MARGIN.subn(" ", text) if re.search("%|cent|points|bp", text) else (text, 0)
     signs = list(_CURRENCY.finditer(text))
     codes = {each.lastgroup for each in signs if each.lastgroup and not each["sign"]}
     units = tuple(codes) or next((_SIGNS[each["sign"]] for each in signs), ())
-    text = " ".join(_CURRENCY.sub(" ", text).split())
+    text = " ".join(_CURRENCY.sub("¤", text).split())
+    if units or "%" in text:
+        # Beside a marked amount, a date or a length of time only says when it is due.
+        text = _LENGTH_BESIDE.sub("~", without_dates(text))
+    text = " ".join(text.replace("¤", " ").split())
     if not (figures := list(_AMOUNT.finditer(text))):
         if re.search(BLANK, text):
             return None
@@ -134,6 +164,7 @@ def read_amount(text: str, *, is_money: bool) -> Amount | None:
         read_number(each["number"], point_groups=False if each["scale"] else point_groups)
         * _SCALE.get(each["scale"], 1)
         * (-1 if each["minus"] else 1)
+        / (100 if each["hundredths"] else 1)
         for each in figures
     }
     is_percent = any(each["percent"] for each in figures)
@@ -143,15 +174,16 @@ def read_amount(text: str, *, is_money: bool) -> Amount | None:
     if is_money and (is_percent or (not units and (_LENGTH.search(text) or re.search(r"\d ?x\b", text)))):
         raise UnreadableError
     rest = _AMOUNT.sub(" ", text)
-    check_other_words(rest)
+    check_other_words(text[: figures[0].start()], _AMOUNT.sub(" ", text[figures[0].start() :]))
     per = {name for name, words in _RECURRING.items() if re.search(rf"\b(?:{words})\b", rest)}
     per |= {word for word in _PER.findall(rest) if word in _RECURRING}
-    return Amount(sizes.pop(), ("%",) if is_percent else units, frozenset(per))
+    per |= {word for word in _PER_THING.findall(rest) if not re.fullmatch("|".join(_RECURRING.values()), word)}
+    return Amount(sizes.pop(), ("%",) if is_percent else units, frozenset(per), bool(is_margin))
 
 
 def read_duration(text: str) -> Duration | None:
     """None where the figure is blank."""
-    text = re.sub(f"{BLANK}+", "?", with_figures(plain(text)).replace("?", " "))
+    text = re.sub(f"{BLANK}+", "?", without_dates(with_figures(plain(text)).replace("?", " ")))
     for idiom, meaning in _IDIOMS.items() if not _LENGTH.search(text) else ():
         text = re.sub(idiom, meaning, text)
     text = _ONE_UNIT.sub("1 ", text)
@@ -175,7 +207,11 @@ def read_duration(text: str) -> Duration | None:
         end, larger = part.end(), rank
     rest += f" {text[end:]}"
     times = _TIMES.search(rest)
-    check_other_words(_TIMES.sub(" ", rest, count=1))
+    before, after = rest[: parts[0].start()], rest[parts[0].start() :]
+    if times and times.start() < len(before):
+        check_other_words(_TIMES.sub(" ", before, count=1), after)
+    else:
+        check_other_words(before, _TIMES.sub(" ", after, count=1))
     # Another number counts the terms only where it stands before their length, or beside a word that says so.
     if times and not (
         times.start() < parts[0].start()

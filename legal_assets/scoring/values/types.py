@@ -54,13 +54,21 @@ _ABSENT = re.compile(
     r"(?:say|state|specify|mention|contain|include|have|address|provide))\b.{0,80}"
 )
 _WITHOUT_END = re.compile(
-    r"(?:it is |in |for an? )?(?:perpetu(?:al|ally|ity)|indefinite(?:ly)?|unlimited|uncapped|evergreen|unbefristet"
-    r"|no (?:cap|limit|expiry|expiration|end|fixed (?:term|end))|until terminated)"
-    r"(?: [a-z]+)?(?:,? \(?un(?:til|less) .*)?"
+    r"(?<!not )(?<!non-)(?<!non )\b(?:perpetu(?:al|ally|ity)|indefinite(?:ly)?|unlimited|un-?capped|evergreen|forever"
+    r"|unbefristet|open[ -]ended|(?:no|without(?: an?y?)?) (?:[a-z]+ )?(?:cap|limit|limitation|expiry|expiration|end)"
+    r"|no (?:fixed|set) term|not (?:capped|limited|expire)|never expires"
+    r"|(?:until|unless) (?:[a-z]+ ){0,3}terminate[ds])\b"
 )
+# What follows says how it may be ended all the same.
+_HOW_IT_ENDS = re.compile(r"\b(?:until|unless|terminable|subject to)\b.*")
 # Where the value stands in the contract, as in `30 days (clause 9.2)`.
 _PLACE = r"(?:see |per )?(?:clause|cl|section|sec|s|article|art|page|p|§)\.? ?\d[\d.]*(?:\(\w{1,4}\))*"
 _POINTER = re.compile(rf"(?i) ?[(\[]{_PLACE}[)\]]|(?:[,;]| [-–—]) (?=see |per ){_PLACE}$")
+# Beside a date or a quantity it may stand anywhere. In a text, `Schedule 2` may be the value.
+_POINTER_ANYWHERE = re.compile(
+    r"(?i)(?:\b(?:per|see|under|in) )?(?:\b(?:clause|cl|section|sec|article|art|paragraph|para|schedule|exhibit)s?"
+    r"|\bannex|§+)\.? ?\d+(?:\.\d+)*(?:\(\w{1,4}\))*"
+)
 _SINGLE_VALUES: dict[ValueType, Callable[[str, Notation], Any]] = {
     ValueType.DATE: lambda text, notation: read_date(text, notation.date_order),
     ValueType.MONEY: lambda text, notation: read_amount(text, is_money=True),
@@ -90,7 +98,9 @@ def read_value(kind: ValueType, text: str, notation: Notation = _UNSTATED) -> tu
         raise UnreadableError(f"it is longer than {_LONGEST_READ:,} characters")
     text = _POINTER.sub("", text) or text
     if kind in _SINGLE_VALUES:
-        pieces = (piece.strip() for piece in text.split(";") if not is_absent(piece))
+        if is_absent(_POINTER_ANYWHERE.sub(" ", text)):
+            raise UnreadableError("it only says where the value stands")
+        pieces = (piece.strip() for piece in _POINTER_ANYWHERE.sub(" ", text).split(";") if not is_absent(piece))
         return tuple(filter(None, (_single_value(kind, piece, notation) for piece in pieces)))
     if kind is ValueType.NAMES:
         return tuple(filter(None, [read_names(text)]))
@@ -103,8 +113,17 @@ def says_yes(text: str) -> bool:
     return False
 
 
+def _is_without_end(text: str) -> bool:
+    """With a figure or a period beside it, the word is about something else, as in `unlimited 1-year renewals`."""
+    text = with_figures(plain(text))
+    if not (found := _WITHOUT_END.search(text)):
+        return False
+    beside = text[: found.start()] + _HOW_IT_ENDS.sub("", text[found.start() :])
+    return not re.search(r"\d|annual|year|month", beside)
+
+
 def _single_value(kind: ValueType, text: str, notation: Notation) -> Any:
-    if _WITHOUT_END.fullmatch(plain(text).strip(".")):
+    if _is_without_end(text):
         return Text(frozenset({"without end"}))
     if notation.unit and re.fullmatch(NUMBER, text):
         with suppress(UnreadableError):
@@ -151,7 +170,7 @@ def likely_type(header: str, cells: Sequence[str], unit: str = "") -> ValueType:
     if set(stated) <= {"0", "1"} and len(stated) > 2 and not unit:
         return ValueType.YES_NO
     # `perpetual` fits several types.
-    stated = [cell for cell in stated if not _WITHOUT_END.fullmatch(plain(cell))] or stated
+    stated = [cell for cell in stated if len(cell.split()) > _LONGEST_VALUE or not _is_without_end(cell)]
     types = [_evident_type(cell, Notation(unit=unit)) for cell in stated]
     if ValueType.MONEY in types or (_MONEY_HEADER.search(name) and "%" not in "".join([unit, *stated])):
         types = [ValueType.MONEY if kind is ValueType.NUMBER else kind for kind in types]

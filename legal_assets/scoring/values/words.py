@@ -8,8 +8,19 @@ NUMBER = r"(?:\d{1,3}(?:[ '](?:\d{3})(?![\d/]))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<
 # What a contract has in place of a value that is redacted or still to be filled in.
 BLANK = r"(?:\[[\s*•●·_.]*\]|\[(?:redacted|date|amount)\]|\*{3,}|_{2,})"
 
-_LIMITS = re.compile(r"\b(?:not|no) (?:to )?(?:exceed\w*|(?:less|more|fewer|later|earlier) than)|\bor (?:more|less)\b")
-_CHANGES_THE_VALUE = re.compile(r"\d|\b(?:not|no|never|or|plus|minus|times|twice|double|half|greater|lesser)\b")
+_ORDINAL_WORDS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
+    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+)
+ORDINALS = {word: n for n, word in enumerate(_ORDINAL_WORDS.split(), 1)} | {"thirtieth": 30}
+_KEEPS_THE_VALUE = re.compile(
+    r"\b(?:not|no) (?:to |be )?(?:exceed\w*|(?:less|more|fewer|later|earlier|greater) than)"
+    r"|\bor (?:more|less|longer)\b|\b(?:on|at) or (?:about|before|prior to|after)\b|\bin no event\b"
+    r"|(?:\bplus|\+) ?(?:applicable |reasonable )?(?:vat|gst|(?:sales )?tax(?:es)?|expenses|costs|disbursements)\b"
+)
+_CHANGES_THE_VALUE = re.compile(r"\d|[+×]|\b(?:plus|minus|times|x|twice|double|half|whichever)\b")
+_CHANGES_FROM_BEFORE = re.compile(r"\b(?:not|no|never|greater|lesser|higher|lower|earlier|later)\b|\bor\W*$")
+_CHANGES_FROM_AFTER = re.compile(r"\W*or\b")
 
 
 class UnreadableError(ValueError):
@@ -37,7 +48,12 @@ def read_number(text: str, *, point_groups: bool | None = False) -> Decimal:
     raise UnreadableError(f"{text} is no number")
 
 
-def check_other_words(rest: str) -> None:
-    """`rest` is a text without its value. With a further number or a negation, the text says something else."""
-    if _CHANGES_THE_VALUE.search(_LIMITS.sub(" ", rest)):
+def check_other_words(before: str, after: str) -> None:
+    """With a further number, a negation or an alternative beside its value, a text says something else."""
+    before, after = _KEEPS_THE_VALUE.sub(" ", before), _KEEPS_THE_VALUE.sub(" ", after)
+    if (
+        _CHANGES_THE_VALUE.search(f"{before} {after}")
+        or _CHANGES_FROM_BEFORE.search(before)
+        or _CHANGES_FROM_AFTER.match(after)
+    ):
         raise UnreadableError("it says more than one value")

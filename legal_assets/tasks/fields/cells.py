@@ -7,7 +7,9 @@ from legal_assets.core.records import Document, Item
 from legal_assets.documents.review_tables import without_suffix
 from legal_assets.scoring.values import DateOrder, Notation, ValueType
 
-_IN_CONTEXT = ("description", "date_order", "unit", "no_is_absent")
+_IN_CONTEXT = ("description", "date_order", "unit", "no_is_absent", "is_never_absent")
+# In the context of a clause's cell that has the reviewer's own words.
+IS_SUMMARY = "is_summary"
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,8 @@ class Field:
     unit: str = ""
     # True for a column that has only `yes` and empty cells, where an empty cell therefore means `no`.
     no_is_absent: bool = False
+    # True for a column that has `yes` or `no` in every row, so also for a contract that is silent.
+    is_never_absent: bool = False
 
     @property
     def notation(self) -> Notation:

@@ -81,8 +81,9 @@ def _field(definition: Definition, table: Table, name: str, column: str, describ
     if kind is ValueType.DATE and order is None:
         order = _date_order(definition, table, name, cells)
     stated = [cell for cell in cells if not is_absent(cell)]
-    only_ticks = kind is ValueType.YES_NO and bool(stated) and all(map(says_yes, stated))
-    return Field(name, kind, described.description.strip(), order, unit, only_ticks)
+    is_full = kind is ValueType.YES_NO and len(stated) == len(cells)
+    only_ticks = kind is ValueType.YES_NO and not is_full and bool(stated) and all(map(says_yes, stated))
+    return Field(name, kind, described.description.strip(), order, unit, only_ticks, is_full)
 
 
 def _unit(header: str) -> str:

@@ -1,5 +1,6 @@
 """Review tables to items, one for each cell, with a named problem for each cell that cannot be one."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,15 +15,17 @@ from legal_assets.files.keys import find_key, has_keys
 from legal_assets.files.tables import Row, Table
 from legal_assets.files.workbooks import FORMULA_ERRORS
 from legal_assets.scoring.values import UnreadableError, ValueType, read_value
+from legal_assets.scoring.values.clauses import is_summary, separate_clauses
 from legal_assets.tasks.base import ItemSet
 from legal_assets.tasks.custom.definition import Definition
-from legal_assets.tasks.fields.cells import Field, cell_item
+from legal_assets.tasks.fields.cells import IS_SUMMARY, Field, cell_item
 from legal_assets.tasks.fields.columns import cell_value, read_fields
 from legal_assets.tasks.fields.contracts import ContractFiles
-from legal_assets.tasks.fields.outcomes import clauses_in
+from legal_assets.tasks.fields.outcomes import clauses_in, only_says_yes
 
 _OTHER_KINDS_KEYS = ("answer_format", "option_separator", "labels", "prompt", "examples", "fewshot", "metric")
 _MOST_PROBLEMS_SHOWN = 20
+_UNDECIDED = re.compile(r"(?i)\?+|\[?(?:tb[acd]|to be (?:confirmed|checked))\W*")
 
 
 @dataclass
@@ -82,7 +85,7 @@ def read_items(reviews: Sequence[ReviewTable]) -> ItemSet:
         used = {review.document_column, *(name for columns in fields.values() for name in columns)}
         described |= {field.name: _description(field) for field in fields}
         described |= {name: "not asked" for name in review.table.columns if name not in used}
-        problems = list(_add_rows(review, fields, found.items, places))
+        problems = sorted(_add_rows(review, fields, found.items, places), key=lambda each: each.warning)
         more = len(problems) - _MOST_PROBLEMS_SHOWN
         if more > 0:
             all_warn = all(each.warning for each in problems)
@@ -122,16 +125,23 @@ def _add_rows(
         places |= dict.fromkeys(keys, row.place)
         for field, columns in fields.items():
             value, passages = _cell(row, field, columns)
+            cell = f"{row.place}, column {columns.value!r}: {value[:60]!r}"
             if cause := _fault(field, value):
-                said = f"{row.place}, column {columns.value!r}: {value[:60]!r} {cause}"
+                said = f"{cell} {cause}"
                 if not review.is_published:
                     advice = review.definition.advice(f"another type under `fields:`, such as `{field.name}: text`,")
-                    yield Problem(path, f"{said}; correct the cell, or {advice}")
+                    other_type = f", or {advice}" if cause.startswith("cannot be read") else ""
+                    yield Problem(path, f"{said}; correct the cell{other_type}")
                     continue
                 yield Problem(path, f"{said}, so it is compared as text", warning=True)
+            notes: dict[str, object] = {"compared_as": ValueType.TEXT.value} if cause else {}
+            if field.type is ValueType.CLAUSE and value and not (review.is_published or only_says_yes(value)):
+                passages = separate_clauses(passages, documents)
+                if all(is_summary(each, documents) for each in passages):
+                    notes[IS_SUMMARY] = True
+                    yield Problem(path, f"{cell} is not in the contract, so it counts as `Yes`", warning=True)
             item = cell_item(contract, documents, field, value, passages)
-            as_text = {"compared_as": ValueType.TEXT.value} if cause else {}
-            items.append(replace(item, context={**item.context, **as_text}, source=path, row=row.line))
+            items.append(replace(item, context={**item.context, **notes}, source=path, row=row.line))
 
 
 def _document(read: Document | InputError) -> Document:
@@ -152,6 +162,8 @@ def _cell(row: Row, field: Field, columns: FieldColumns) -> tuple[str, list[str]
 def _fault(field: Field, value: str) -> str | None:
     if value in FORMULA_ERRORS:
         return "is a formula's error"
+    if _UNDECIDED.fullmatch(value):
+        return "leaves the answer open"
     try:
         if field.type is not ValueType.CLAUSE:
             read_value(field.type, value, field.notation)

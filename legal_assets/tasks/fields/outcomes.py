@@ -9,12 +9,14 @@ from legal_assets.core.records import Item, Response
 from legal_assets.scoring.declining import declines
 from legal_assets.scoring.quotes import Lookup, QuoteStatus
 from legal_assets.scoring.values import UnreadableError, ValueType, is_absent, read_value, same_value, says_yes
-from legal_assets.scoring.values.clauses import passage_in, same_clause
-from legal_assets.tasks.fields.cells import Field, field_of
+from legal_assets.scoring.values.clauses import passage_in, same_clause, separate_clauses
+from legal_assets.tasks.fields.cells import IS_SUMMARY, Field, field_of
 from legal_assets.tasks.fields.replies import read_reply
 
 _YES = re.compile(r"(?i)\W*(?:yes|y|true|ja|x|✓|✔)\W*")
 _NO = re.compile(r"(?i)\W*(?:no|n|false|nein)\W*")
+_STARTS_WITH_NO = re.compile(r"(?i)\W*no(?:[,.:;]| [-–—(])")
+_DENIES_A_LIMIT = re.compile(r"(?i)no (?:[a-z]+ )?(?:cap|limit|expiry|expiration|end)\b\D*")
 # A clause can have the words of a reply that declines, as in `no such sale shall be made`.
 _STATES_A_TERM = re.compile(r"(?i)\d|\b(?:shall|may|must|will|agrees?)\b")
 
@@ -41,10 +43,14 @@ class Finding:
     lookup: Lookup | None
 
 
+def only_says_yes(text: str) -> bool:
+    return bool(_YES.fullmatch(text))
+
+
 def clauses_in(values: Sequence[str], passages: Sequence[str]) -> list[str]:
     """The clauses of a cell, which may say `yes` and leave the words to its passages."""
     stated = [each for each in values if not (is_absent(each) or _NO.fullmatch(each))]
-    if stated and not all(map(_YES.fullmatch, stated)):
+    if stated and not all(map(only_says_yes, stated)):
         return stated
     if values and not stated:
         return []
@@ -54,14 +60,16 @@ def clauses_in(values: Sequence[str], passages: Sequence[str]) -> list[str]:
 def read_finding(item: Item, response: Response) -> Finding:
     field, given = _compared_field(item), read_reply(response, item.documents)
     text, passages = "; ".join(given.values), [each for each in given.passages if not is_absent(each)]
+    passages = separate_clauses(passages, item.documents)
     is_readable = given.is_whole and not response.refused
+    says_no = field.type is ValueType.YES_NO and _STARTS_WITH_NO.match(text)
     # A system that searches may give sources though it found no value.
-    if not text or (declines(text) and not _STATES_A_TERM.search(text)):
+    if not text or (declines(text) and not (says_no or _STATES_A_TERM.search(text))):
         has_value = False
     elif field.type is ValueType.CLAUSE:
         clauses = clauses_in(given.values, passages)
         text, has_value = "\n\n".join(clauses) or text, bool(clauses)
-        passages = [each for each in clauses if not _YES.fullmatch(each)]
+        passages = separate_clauses([each for each in clauses if not only_says_yes(each)], item.documents)
     else:
         try:
             has_value = bool(read_value(field.type, text, _as_given(field, response).notation))
@@ -77,11 +85,11 @@ def outcome_of(item: Item, response: Response, finding: Finding) -> Outcome:
     field, marked = _compared_field(item), item.context.get("passages", ())
     if field.type is ValueType.CLAUSE:
         is_expected = bool(item.answer)
-        # A table that only says `yes` marks no words to compare with.
-        if _YES.fullmatch(item.answer):
-            is_right = finding.lookup is None or finding.lookup.status is QuoteStatus.FOUND
-        else:
-            is_right = finding.is_readable and same_clause(marked, finding.passages, item.documents)
+        is_right = same_clause(marked, finding.passages, item.documents)
+        # A cell that only says `yes`, or sums the clause up, marks no words to compare with.
+        if only_says_yes(item.answer) or item.context.get(IS_SUMMARY):
+            is_right |= finding.lookup is None or finding.lookup.status is QuoteStatus.FOUND
+        is_right &= finding.is_readable
     else:
         is_expected = bool(read_value(field.type, item.answer, field.notation))
         notations = field.notation, _as_given(field, response).notation
@@ -89,9 +97,12 @@ def outcome_of(item: Item, response: Response, finding: Finding) -> Outcome:
             finding.has_value and finding.is_readable and same_value(field.type, item.answer, finding.text, notations)
         )
         # The table has a clause for the field but no value, as for an end date that must be worked out. An answer
-        # that rests on that clause is not invented.
-        if not item.answer and finding.has_value and same_clause(marked, finding.passages, item.documents):
-            return Outcome.RIGHT
+        # that rests on that clause is not invented, and there is nothing to check it against.
+        if not is_expected and finding.has_value and same_clause(marked, finding.passages, item.documents):
+            return Outcome.RIGHTLY_ABSENT
+        # `No cap` is the value of a cell that says `Unlimited`, and as true of one that is empty.
+        if not is_expected and finding.is_readable and _DENIES_A_LIMIT.fullmatch(finding.text):
+            return Outcome.RIGHTLY_ABSENT
     if not finding.has_value:
         return Outcome.MISSED if is_expected else Outcome.RIGHTLY_ABSENT
     return Outcome.INVENTED if not is_expected else Outcome.RIGHT if is_right else Outcome.WRONG

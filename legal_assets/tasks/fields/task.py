@@ -66,7 +66,7 @@ class FieldsTask(Task):
         return dict(self._settings.get("columns", ()))
 
     def select(self, items: Sequence[Item], options: RunOptions) -> list[Item]:
-        """A limit takes whole contracts, so that every field is tried and each contract is read once."""
+        """A limit takes the first cells, so that every field is tried and each contract is read once."""
         return [item for item in items if not item.excluded][: options.limit]
 
     def requests(self, selected: Sequence[Item], options: RunOptions, everything: Sequence[Item]) -> list[Request]:
@@ -160,6 +160,8 @@ def _question(field: Field) -> str:
         passage = ""
     else:
         keys, absent = 'the keys "answer" and "passage"', '{"answer": null, "passage": null}'
+        if field.is_never_absent:
+            absent = 'with the answer that follows from its silence, and with null as "passage"'
         passage = ' "passage" is the sentence that shows it, copied word for word.'
     return (
         f"\nEnd of the contract.\n\nField: {field.name}{meaning}\n\nReply with only a JSON object with {keys}. "

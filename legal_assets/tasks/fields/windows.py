@@ -1,5 +1,6 @@
 """Reading a contract that is longer than a model's window in parts, which together hold all of it."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -10,8 +11,9 @@ from legal_assets.core.records import Item, Request, Response, Solver
 from legal_assets.models.base import Backend
 from legal_assets.models.token_estimate import estimate_tokens
 from legal_assets.scoring.quotes import QuoteStatus
+from legal_assets.scoring.values import ValueType
 from legal_assets.scoring.values.words import plain
-from legal_assets.tasks.fields.outcomes import read_finding
+from legal_assets.tasks.fields.outcomes import Finding, read_finding
 
 # In characters. The overlap keeps a clause at the cut whole in one of the two parts.
 _SHORTEST_PART, _MOST_OVERLAP = 200, 1500
@@ -76,7 +78,7 @@ def _halves(text: str) -> tuple[str, str]:
 
 
 def _chosen(item: Item, replies: Sequence[Response]) -> Response:
-    """A value beats none. Then one with a passage that is in the contract, the commonest one, and the first."""
+    """A value beats none. Then one whose passage is in the contract, one with any passage, and the commonest."""
     if len(replies) == 1:
         return replies[0]
     findings = [read_finding(item, reply) for reply in replies]
@@ -84,10 +86,22 @@ def _chosen(item: Item, replies: Sequence[Response]) -> Response:
 
     def merit(index: int) -> tuple[int, ...]:
         finding = findings[index]
-        is_backed = finding.lookup is not None and finding.lookup.status is QuoteStatus.FOUND
         # Where one part got no usable reply, the others cannot show that the contract lacks the value.
         is_usable = finding.is_readable if finding.has_value else not finding.is_readable
-        return finding.has_value, is_usable, is_backed, votes[plain(finding.text)]
+        return finding.has_value, is_usable, _is_backed(finding), bool(finding.passages), votes[plain(finding.text)]
 
     best = replies[max(range(len(replies)), key=merit)]
+    if item.metadata["type"] == ValueType.CLAUSE and len(clauses := _all_clauses(findings)) > 1:
+        best = replace(best, output=json.dumps({"answer": clauses}, ensure_ascii=False))
     return replace(best, detail={**best.detail, "windows": len(replies)})
+
+
+def _is_backed(finding: Finding) -> bool:
+    return finding.lookup is not None and finding.lookup.status is QuoteStatus.FOUND
+
+
+def _all_clauses(findings: Sequence[Finding]) -> list[str]:
+    """Each part may have a clause of its own. One in the overlap of two parts counts once."""
+    usable = (each for each in findings if each.has_value and each.is_readable and _is_backed(each))
+    clauses = list(dict.fromkeys(passage for finding in usable for passage in finding.passages))
+    return [each for each in clauses if not any(each in other and each != other for other in clauses)]

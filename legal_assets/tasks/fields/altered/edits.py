@@ -16,7 +16,14 @@ _SAYS_NOTHING = frozenset(
 )
 _REACH = 120
 _STEM_LETTERS = 5
-_SAME_MEANING = {"audit": "audit|inspect", "reven": "reven|royalt", "royal": "reven|royalt", "cap": r"cap(?:s|ped)?\b"}
+_SAME_MEANING = {
+    "assig": "assign|transferable",
+    "audit": "audit|inspect",
+    "cap": r"cap(?:s|ped)?\b",
+    "compe": "compet|exclusiv",
+    "reven": "reven|royalt",
+    "royal": "reven|royalt",
+}
 
 
 class LeftOutError(Exception):

@@ -23,11 +23,20 @@ from legal_assets.tasks.fields.altered.edits import (
 # Invented names are made from one of each.
 _STARTS = ("Quil", "Varn", "Tesk", "Orv", "Brel", "Zand", "Kelv", "Dorm", "Yarl", "Pev", "Hask", "Nuv")
 _ENDS = ("worra", "enby", "ovar", "idane", "umbra", "essik", "aroth", "ilux", "ondry", "avell")
+# Words of names that a contract also uses for other things, with a capital.
+_ORDINARY = re.findall(
+    r"\w+",
+    "advisors american bank capital city company corporation federal financial fund global group holdings industries "
+    "information international internet labs limited management national partners seller service services systems "
+    "technologies technology trust united",
+)
 _STATES = ("Oregon", "Vermont", "Nebraska", "Kentucky", "Wisconsin", "Arizona", "Montana", "Tennessee", "Maine")
 _PROVINCES = {"canada": ("Manitoba", "Saskatchewan", "Alberta"), "australia": ("Queensland", "Tasmania")}
 # Each with its adjective.
 _COUNTRIES = {"Sweden": "Swedish", "Portugal": "Portuguese", "Norway": "Norwegian", "Denmark": "Danish"}
-_ADJECTIVE = re.compile(r"(?i)(?:ish|ese|ian|ican|rean|german|french|swiss|dutch|scots|israeli|welsh)$")
+_ADJECTIVE = re.compile(
+    r"(?i)(?:ish|ese|ian|ican|rean|german|french|swiss|dutch|scots|israeli|welsh|greek|czech|thai|cypriot|chilean)$"
+)
 _TITLE = r"(?:the\s+)?(?:(?:federal\s+)?republic\s+of\s+|kingdom\s+of\s+)?(?:the\s+)?"
 
 
@@ -41,7 +50,7 @@ def another_party(item: Item, chance: Random) -> Alteration:
     if not parties or not any(all(name.core in squeezed for name in each) for each in parties.readings):
         raise LeftOutError(NOT_STATED)
     cores = [name.core for name in parties.readings[0]]
-    common = {*re.findall(r"(?<![\w@./-])[a-z]{3,}(?![\w@/]|\.\w)", text), *PLACES}
+    common = {*re.findall(r"(?<![\w@./-])[a-z]{3,}(?![\w@/]|\.\w)", text), *PLACES, *_ORDINARY}
     named = dict.fromkeys(re.findall(r"[^\W\d_]{3,}", item.answer))
     for core in chance.sample(cores, len(cores)):
         # The words of this name that are no ordinary words. Another party may share them, as a subsidiary does.
@@ -56,7 +65,8 @@ def another_party(item: Item, chance: Random) -> Alteration:
 def _renaming(item: Item, core: str, new_words: dict[str, str]) -> Alteration:
     # A long word is also replaced within an address such as www.acmetools.com.
     spelled = (
-        word if len(word) > 5 else rf"(?<![^\W\d_]){word}(?![^\W\d_])" for word in sorted(new_words, key=len)[::-1]
+        word if len(word) > 5 else rf"(?<![^\W\d_]){word}(?=s?(?![^\W\d_]))"
+        for word in sorted(new_words, key=len)[::-1]
     )
     pattern = re.compile("|".join(spelled), re.IGNORECASE)
 

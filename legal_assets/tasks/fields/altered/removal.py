@@ -1,6 +1,7 @@
 """A contract without one of its clauses."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -22,6 +23,15 @@ _NUMBERED = re.compile(r"(?i:section |article )?(?:\d+\.|\(\w{1,4}\)|[A-Za-z]\.\
 _MOST_BESIDES = 4000
 # A sentence with this share of a marked passage's pairs of words says much the same.
 _ALIKE = 0.4
+# A phrase in more sentences than this is the contract's usual wording, and points to no one clause.
+_MOST_ECHOES = 3
+_JOINING_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        "shall will must this that such with without from under upon other party parties either each which have been "
+        "prior written notice consent hereunder herein including limited limitation provided however than rights",
+    )
+)
 
 
 @lru_cache(maxsize=16)
@@ -37,14 +47,14 @@ def _paragraphs(text: str) -> Iterator[_Span]:
 
 
 def without_clause(item: Item, chance: Random) -> Alteration:
-    """A reviewer marks only a clause's core. So its paragraph goes, and every sentence with a word of its name."""
+    """A reviewer marks only a clause's core. So its paragraph goes too, and every sentence that speaks of it."""
     passages = [part for each in item.context.get("passages", ()) for part in each.split(" ... ") if part.strip()]
     if not any(cue.search(passage) for cue in cues(item) for passage in passages):
         raise LeftOutError(STILL_READABLE)
     removed: dict[str, list[Edit]] = {}
     for text, marked in _places(passages, item.documents).items():
         named = [found.span() for cue in cues(item) for found in cue.finditer(text)]
-        gone = [*named, *_overlapping(_paragraphs(text), marked)]
+        gone = [*named, *_echoes(text, passages), *_overlapping(_paragraphs(text), marked)]
         removed[text] = [Edit(*sentence, "") for sentence in _overlapping(_sentences(text), gone)]
     size = sum(edit.end - edit.start for edits in removed.values() for edit in edits)
     if size > sum(map(len, passages)) + _MOST_BESIDES or 3 * size > sum(map(len, removed)):
@@ -57,6 +67,28 @@ def without_clause(item: Item, chance: Random) -> Alteration:
         return any(len(ours & theirs) > _ALIKE * len(ours) for theirs in left for ours in wordings)
 
     return Alteration("clause removed", "", lambda text: removed.get(text, [Edit(0, len(text), "")]), shows_old)
+
+
+def _echoes(text: str, passages: Sequence[str]) -> list[_Span]:
+    """The sentences with one of the passages' rare phrases, such as one on what follows if the clause is broken."""
+    places = _phrase_places(text)
+    echoes = (places.get(phrase, ()) for passage in passages for phrase in _phrases(passage))
+    return [sentence for sentences in echoes if len(sentences) <= _MOST_ECHOES for sentence in sentences]
+
+
+@lru_cache(maxsize=4)
+def _phrase_places(text: str) -> dict[tuple[str, ...], list[_Span]]:
+    places = defaultdict(list)
+    for start, end in _sentences(text):
+        for phrase in _phrases(text[start:end]):
+            places[phrase].append((start, end))
+    return places
+
+
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    """Each run of three longer words in lower case, which leaves out names and defined terms."""
+    words = [word for word in re.findall(r"\b[a-z]{4,}\b", text) if word not in _JOINING_WORDS]
+    return set(zip(words, words[1:], words[2:], strict=False))
 
 
 def _overlapping(spans: Iterator[_Span] | Sequence[_Span], others: Sequence[_Span]) -> list[_Span]:
