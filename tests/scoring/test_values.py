@@ -162,9 +162,9 @@ def test_every_real_normal_form_is_read_as_its_type(data):
     }
 
 
-def test_pairs_that_were_written_after_the_readers():
+def test_pairs_as_people_and_models_write_them():
     """Invented and model-labelled. Each line is a type, a verdict, the table's cell and a system's answer."""
     lines = Path(__file__).with_name("invented_value_pairs.txt").read_text(encoding="utf-8").splitlines()
     pairs = [line.split(" | ") for line in lines]
-    assert len(pairs) == 600
+    assert len(pairs) > 1000
     assert [each for each in pairs if is_same(each[0], *each[2:]) != (each[1] == "same")] == []

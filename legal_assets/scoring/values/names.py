@@ -27,7 +27,8 @@ _ENDS_IN_FORMS = re.compile(rf"(?:[ ,]+(?:and )?{_FORM})+$")
 _BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _NEXT_NAME = rf"(?:,|\band\b|/| -|\+)(?![ ,]*(?:and )?{_FORM}\b)"
 _ADDRESS = (
-    r"(?:with|having|whose|located|residing|registered|incorporated (?:in|under)|organi[sz]ed|company n(?:o|umber))\b"
+    r"(?:with|having|whose|located|residing|registered|incorporated (?:in|under)|organi[sz]ed"
+    r"|company n(?:o|umber))\b"
 )
 _AND = rf",? and (?!wales|existing|{_ADDRESS})"
 # What describes a party, up to the next one.

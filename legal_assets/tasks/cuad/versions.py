@@ -2,6 +2,6 @@
 
 from legal_assets.core.versions import Version
 
-READER = Version("cuad_reader", 2)
+READER = Version("cuad_reader", 3)
 PROMPT = Version("cuad_prompt", 1)
-SCORER = Version("cuad_scorer", 2)
+SCORER = Version("cuad_scorer", 3)

@@ -25,6 +25,8 @@ from legal_assets.tasks.scorers import Grades
 
 FILLER = "".join(f"\n\n{number}. Line {number} lists one more kind of flour." for number in range(3, 30))
 AUDIT = "The Customer may audit the books once a year."
+MINIMUM = "The Baker must reach a minimum weekly output target."
+REFUND = "A missed weekly output target costs $5."
 
 
 def cell(name, kind, value, text, passages=()):
@@ -67,6 +69,11 @@ def cell(name, kind, value, text, passages=()):
         ),
         (
             cell("Audit", "clause", AUDIT, f"1. Audits. {AUDIT} It pays for that.\n\n2. Fees are due.", [AUDIT]),
+            "",
+            "2. Fees are due.",
+        ),
+        (
+            cell("Minimum", "clause", MINIMUM, f"{REFUND}\n\n1. {MINIMUM}\n\n2. Fees are due.", [MINIMUM]),
             "",
             "2. Fees are due.",
         ),

@@ -3,6 +3,7 @@
 import csv
 import json
 from datetime import datetime
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
@@ -151,6 +152,11 @@ def reply(answer, passage=None):
         ("names", "Acme Ltd; Birch Inc.", reply(["Birch, Inc.", "ACME LIMITED"]), "right", None),
         ("yes_no", "No", reply(False), "right", None),
         ("yes_no", "No", reply(None), "missed", None),
+        ("yes_no", "No", "No, there is no such clause.", "right", None),
+        ("money", "", reply("No cap"), "rightly absent", None),
+        ("money", "", reply("Unlimited"), "invented", None),
+        ("clause", CLAUSE, reply(f"{CLAUSE}\n\nAcme Ltd and Birch Inc. agree."), "right", "found"),
+        ("clause", CLAUSE, reply(f"{CLAUSE}\n\nBirch must never bake any bread."), "wrong", "not found"),
         ("yes_no", "", "No", "invented", None),
         ("clause", CLAUSE, reply(CLAUSE), "right", "found"),
         ("clause", CLAUSE, reply("Yes", CLAUSE), "right", "found"),
@@ -168,6 +174,52 @@ def test_the_outcome_of_a_reply(kind, expected, output, outcome, status):
     item = cell_item("a.txt", [Document("a.txt", TEXT)], Field("F", ValueType(kind)), expected, passages)
     ((_, row),) = FieldsTask("t", {}).details(item, Response(output))
     assert (row["outcome"], row.get("passage_status")) == (outcome, status)
+
+
+def outcomes(found, answer, passage=None):
+    task = FieldsTask("t", found.settings)
+    return [task.judged(item, Response(reply(answer, passage)))[1] for item in found.items]
+
+
+def test_a_clause_in_the_reviewers_own_words_counts_as_yes(folder):
+    rows = [["Contract", "Non-compete"], ["a.txt", "One year, Kent bakeries only, starts on expiry"], ["B & C", CLAUSE]]
+    found = read(write(folder, rows))
+    (problem,) = found.problems
+    assert problem.warning and problem.cause.startswith("line 2, column 'Non-compete'")
+    assert outcomes(found, CLAUSE) == ["right", "right"]
+    assert outcomes(found, "Birch must never bake any bread.") == ["wrong", "wrong"]
+
+
+def test_an_undecided_cell_is_named_and_not_taken_for_an_empty_one(folder):
+    found = read(write(folder, [["Contract", "Law", "Cap"], ["a.txt", "TBC", "?"], ["B & C", "Ohio", "$5"]]))
+    assert [item.answer for item in found.items] == ["Ohio", "$5"]
+    assert ["leaves the answer open" in problem.cause for problem in found.problems] == [True, True]
+
+
+def test_a_column_with_yes_or_no_in_every_row_is_asked_for_one_of_them(folder):
+    found = read(write(folder, [["Contract", "Audit", "Sole"], ["a.txt", "Yes", "Yes"], ["B & C", "Yes", ""]]))
+    requests = FieldsTask("t", {}).requests(found.items, RunOptions(), found.items)
+    assert ['"answer": null' in request.prompt.tail for request in requests] == [False, True] * 2
+    assert outcomes(found, "No") == ["wrong", "missed", "wrong", "rightly absent"]
+
+
+def test_a_value_that_the_table_gives_only_a_passage_for_is_neither_right_nor_invented(folder):
+    rows = [["Contract", "End", "End (passage)"], ["a.txt", "", CLAUSE], ["B & C", "", ""]]
+    assert outcomes(read(write(folder, rows)), "2031-01-01", CLAUSE) == ["rightly absent", "invented"]
+
+
+def test_the_clauses_of_all_parts_of_a_long_contract_are_kept():
+    other = "The Buyer may sell bread in any county of England."
+    contract = Document("a.txt", f"{other} {'More words. ' * 100}{CLAUSE}")
+    item = cell_item("a.txt", [contract], Field("Non-compete", ValueType.CLAUSE), CLAUSE, [CLAUSE])
+    task = FieldsTask("t", {})
+    (request,) = task.requests([item], RunOptions(), [item])
+    solver = task.solve(item, request, SimpleNamespace(fits=lambda each: len(each.prompt.context) < 1000))
+    assert len(next(solver)) == 2
+    with pytest.raises(StopIteration) as end:
+        solver.send([Response(reply(other)), Response(reply(CLAUSE))])
+    finding, outcome = task.judged(item, end.value.value)
+    assert (finding.passages, outcome) == ((other, CLAUSE), "right")
 
 
 def test_a_passage_gets_its_page_and_span_from_a_systems_sources():
