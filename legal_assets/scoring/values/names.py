@@ -39,9 +39,9 @@ _DESCRIPTION = re.compile(
     rf"(?:(?:(?!,|{_AND}).)*,? {_ADDRESS}.*?(?={_AND}|$)|.*?(?={_AND}|,|$))"
 )
 _ROLE = (
-    r"(?:the )?(?:[a-z]+ )?(?:buyer|seller|purchaser|vendor|supplier|customer|client|provider|contractor|consultant|agent"
+    r"(?:the )?(?:[a-z]+ )?(?:buyer|seller|purchaser|vendor|supplier|customer|client|provider|contractor|consultant"
     r"|distributor|reseller|manufacturer|(?:licens|less|franchis|assign|guarant)(?:or|ee)|employe[re]|landlord|tenant"
-    r"|lender|borrower|company|party(?: \w)?)"
+    r"|agent|lender|borrower|company|party(?: \w)?)"
 )
 _ROLE_AFTER = re.compile(rf"(?: -|:) {_ROLE}(?=$|,| and )")
 _ONLY_DEFINES = re.compile(r"\b(?:individually|collectively|hereinafter|together)\b.*\bpart(?:y|ies)\b")

@@ -29,6 +29,7 @@ from legal_assets.tasks.fields.cells import Field
 _ABOUT_THE_REVIEW = re.compile(
     r"(?:reviewer_|review_|internal_)?(?:notes?|comments?|remarks?|status)|reviewer|(?:reviewed|checked)(?:_by|_on)?"
     r"|review_date|date_reviewed|id|no\.?|nr\.?|#|row|ref\.?|column_\d+|unnamed:_\d+|anmerkung(?:en)?|kommentar"
+    r"|rag(?:_status|_rating)?|risk(?:_rating|_level|_score)?|priority|actions?|next_steps?|matter(?:_no\.?|_number|_id)?"
 )
 _UNIT = re.compile(r"(?i)(?:[(\[](?:in )?|[ _]in[ _])([^()\[\]]{1,20})[)\]]?$|[ _](days|months|years|usd|gbp|eur|%)$")
 
@@ -83,7 +84,7 @@ def _field(definition: Definition, table: Table, name: str, column: str, describ
     stated = [cell for cell in cells if not is_absent(cell)]
     is_full = kind is ValueType.YES_NO and len(stated) == len(cells)
     only_ticks = kind is ValueType.YES_NO and not is_full and bool(stated) and all(map(says_yes, stated))
-    return Field(name, kind, described.description.strip(), order, unit, only_ticks, is_full)
+    return Field(" ".join(name.split()), kind, described.description.strip(), order, unit, only_ticks, is_full)
 
 
 def _unit(header: str) -> str:

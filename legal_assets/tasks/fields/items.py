@@ -25,6 +25,7 @@ from legal_assets.tasks.fields.outcomes import clauses_in, only_says_yes
 
 _OTHER_KINDS_KEYS = ("answer_format", "option_separator", "labels", "prompt", "examples", "fewshot", "metric")
 _MOST_PROBLEMS_SHOWN = 20
+_SUMS_UP = re.compile(r"(?i)(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|average)\W*")
 _UNDECIDED = re.compile(r"(?i)\?+|\[?(?:tb[acd]|to be (?:confirmed|checked))\W*")
 
 
@@ -116,6 +117,8 @@ def _add_rows(
             files = review.files.find(contract)
             documents = [_document(read[name]) for name in files]
         except InputError as error:
+            if _SUMS_UP.fullmatch(contract):
+                continue
             yield Problem(path, f"{row.place}: the contract {error.problem.path} {error.problem.cause}")
             continue
         keys = [frozenset(files.values()), cell_item(contract, (), next(iter(fields)), "").item_id]

@@ -1,5 +1,6 @@
 """A vendor's answers in the layout of the review table. A request names its cell in `extra[CELL]`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -21,6 +22,8 @@ from legal_assets.files.tables import Row, Table, read_table
 from legal_assets.models.own.layouts import ItemIds, Layout
 from legal_assets.models.own.replies import CELL, own_reply, some_of
 from legal_assets.scoring.values import DateOrder, ValueType, first_ambiguous_date, order_shown_by
+
+_DAY_NUMBER = re.compile(r"[2-6]\d{4}(?:\.\d+)?")
 
 
 class ReviewSheet(Layout):
@@ -46,7 +49,7 @@ class ReviewSheet(Layout):
         return request.extra[CELL]
 
     def check(self, requests: Sequence[Request]) -> None:
-        """Refuses a column of dates whose order neither the sheet nor the task shows."""
+        """Refuses a column of dates that lost their format, or whose order neither the sheet nor the task shows."""
         cells = (request.extra[CELL] for request in requests)
         for field, order in {
             each["field"]: each["date_order"] for each in cells if each["type"] == ValueType.DATE
@@ -54,6 +57,8 @@ class ReviewSheet(Layout):
             if (columns := self._columns(field)) is None:
                 continue
             where, shown = f"{self._table.path}, column {columns.value!r}", self._shown_orders(columns)
+            if serial := next(filter(_DAY_NUMBER.fullmatch, self._texts(columns)), None):
+                raise ConfigError(f"{where}: {serial} is a spreadsheet's day number. Format the column as dates.")
             if len(shown) > 1:
                 both = " and ".join(map(repr, shown.values()))
                 raise ConfigError(f"{where} has dates with the day first and with the month first: {both}.")

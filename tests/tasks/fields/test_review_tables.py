@@ -49,9 +49,10 @@ def test_a_workbook_as_a_firm_keeps_it_needs_no_task_file(folder):
     for row in (
         ["Project Flour: contract review"],
         [],
-        ["No.", "Agreement", "Start", "Cap", "Notice (days)", "Exclusive", "Non-compete", "Cap (source)", "Reviewer"],
+        ["No.", "Agreement", "Start", "Cap", "Notice\n(days)", "Exclusive", "Non-compete", "Cap (source)", "Reviewer"],
         [1, "A", datetime(2024, 2, 1), "$5,000", 30, "Y", CLAUSE, "The cap is $5,000.", "Jo"],
         [2, "b _ c.TXT", "3 May 2021", "N/A", None, None, "None", None, "Jo"],
+        [None, "Total", None, "$5,000"],
     ):
         book.active.append(row)
     book.save(folder / "review.xlsx")

@@ -155,6 +155,8 @@ def test_a_sheets_own_dates_show_their_order_and_a_gap_in_it_is_no_answer(tmp_pa
     assert sheet_reply(tmp_path, "File,start\nA,02/01/2024\n", "day_first") == "wrong"
     with pytest.raises(ConfigError, match="could be day or month first"):
         sheet_reply(tmp_path, "File,start\nA,02/01/2024\n")
+    with pytest.raises(ConfigError, match="45323 is a spreadsheet's day number"):
+        sheet_reply(tmp_path, "File,start\nA,45323\n")
     assert "has no row for a.pdf" in sheet_reply(tmp_path, "File,Start\nb.pdf,2024-02-01\n")
     assert "has no column 'Start'" in sheet_reply(tmp_path, "File,End\na.pdf,2024-02-01\n")
     assert "different answers" in sheet_reply(tmp_path, "File,Start\na.pdf,2024-02-01\na.pdf,\n")
