@@ -31,7 +31,7 @@ _ALPHABETS = {
 _LETTER = r"[^\W\d_ªºµ¹²³¼½¾ˆˇ]"
 _WORD = re.compile(f"{_LETTER}+")
 _IMPOSSIBLE = re.compile(
-    rf"[\x80-\x9f˘˙˛˝ˇ¯¸¨¦]|(?<={_LETTER})[^\w\x00-\x7f’‘´·–—…×«»\xa0\xad](?={_LETTER})"
+    rf"[\x80-\x9f˘˙˛˝ˇ¯¸¨¦¤]|(?<={_LETTER})[^\w\x00-\x7f’‘´·–—…×«»\xa0\xad](?={_LETTER})"
     rf"|(?<={_LETTER})[¿¡¹¼¾]|(?<![m\W\d])³|[³¹¾]{_LETTER}|£[aeiouyó]|(?<={_LETTER})µ|µ[^\x00-\x7f]"
     # In Slovak, these stand between consonants.
     r"|(?<![b-df-hj-np-tvxzčšž])[ŕĺŔ]|[ŕĺ](?![b-df-hj-np-tvxzčšžť])"

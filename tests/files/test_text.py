@@ -81,6 +81,7 @@ def test_a_doubtful_encoding_is_refused_with_its_line(saved, raw, cause):
         ("Haftet Herr Kovač für den Schaden?", "cp1250"),
         pytest.param("Wer haftet für den Schaden?\n" * 20_000 + "Kovač", "cp1250", id="far below"),
         ("Is Muñoz liable?", "cp1252"),
+        ("Is 5 € due?", "iso8859_15"),
         ("Is Yıldız liable?", "cp1254"),
         ("Is Bērziņš liable?", "cp1257"),
         ("Is ИВАН liable?", "cp1251"),
