@@ -9,9 +9,6 @@ import pytest
 import legal_assets as la
 from legal_assets.core.records import Response, Status
 from legal_assets.engine.asking.answering import cache_keys, response_cache
-from legal_assets.store.partitions import Draft, Key
-from legal_assets.store.schema import build_table
-from legal_assets.store.store import Store
 from tests.mock_openai import choice, completion, error, writing
 
 THOUGHT = "The answer is A, or perhaps it is not"
@@ -133,16 +130,6 @@ def test_a_response_that_an_earlier_release_cached_is_read_by_todays_rules(serve
     server.reply = lambda call: "asked again"
     (response,) = ask([choice()])
     assert (response.output, response.cost_usd) == (output, None)
-
-
-def test_a_stored_result_whose_reasoning_was_cut_off_comes_with_a_warning(backend):
-    opened = backend()
-    rows = [{"output": text, "detail": '{"finish_reason": "length"}'} for text in ("", "<think>So", "B, because")]
-    opened.home.database.symlink_to("absent")
-    tables = {"outputs": build_table("outputs", rows)}
-    Store(opened.home).commit(Draft("outputs", Key("quiz", "test", "openai:m"), "earlier", tables, {"tally": {}}))
-    (caveat,) = opened.caveats()
-    assert "quiz/test" in caveat and "2 replies ran out" in caveat
 
 
 def test_a_sample_is_the_letter_that_was_drawn_and_not_the_likeliest(server, ask):

@@ -168,6 +168,13 @@ def test_a_second_file_with_the_name_of_a_task_is_an_error_and_replaces_nothing(
     assert re.search("new/exam.csv: would be the task exam, which .*old/exam.csv already is", loaded.errors[0])
 
 
+def test_a_file_that_is_given_again_through_a_link_is_one_task(desk):
+    first = desk.load(desk.write("real/exam.csv", with_answers("A")))
+    (desk.folder / "link").symlink_to(desk.folder / "real")
+    loaded = desk.load(desk.folder / "link/exam.csv")
+    assert (loaded.errors, len(loaded.only)) == ([], len(first.only))
+
+
 def test_other_files_in_a_folder_do_not_fail_it(desk, data):
     for path in (data / "citations/ler/expected.json", data / "laiw_outputs/published_leaderboard.csv"):
         desk.write(path.name, path.read_bytes())
