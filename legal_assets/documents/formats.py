@@ -10,14 +10,17 @@ from legal_assets.core.records import Document
 from legal_assets.documents.ocr import PICTURE_SUFFIXES, Ocr, read_picture
 from legal_assets.documents.outline import Outline, UnreadableError
 from legal_assets.files import limits
-from legal_assets.files.text import read_bytes, read_text
+from legal_assets.files.text import read_bytes, read_chunks, read_text
 
 TEXT_SUFFIXES = (".txt", ".md", ".text", ".csv", ".tsv", ".json", ".xml")
-DOCUMENT_SUFFIXES = (".pdf", ".docx", ".eml", ".msg", ".html", ".htm", *PICTURE_SUFFIXES, *TEXT_SUFFIXES)
+DOCUMENT_SUFFIXES = (".pdf", ".docx", ".docm", ".eml", ".msg", ".html", ".htm", *PICTURE_SUFFIXES, *TEXT_SUFFIXES)
 # Files that hold text which no reader here can get.
-UNREAD_SUFFIXES = (".doc", ".rtf", ".odt", ".xls", ".xlsx", ".ppt", ".pptx", ".zip", ".mht", ".docm", ".dat")
+UNREAD_SUFFIXES = (
+    *(".doc", ".rtf", ".odt", ".wpd", ".pages", ".xps", ".mht", ".xls", ".xlsx", ".xlsm", ".ods", ".ppt", ".pptx"),
+    *(".zip", ".7z", ".rar", ".dat", ".p7m", ".rpmsg", ".pgp", ".gpg"),
+)
 
-_DEEPEST = 5
+_DEEPEST, _HEAD_BYTES = 5, 4096
 # The shorter side of a logo or a signature is below this.
 _LEAST_PAGE_PIXELS = 600
 
@@ -31,9 +34,10 @@ def read_file(path: Path, ocr: Ocr, depth: int = 0) -> Document:
             outline.add_paragraph(line)
         return outline.document()
     if suffix in (".html", ".htm"):
-        from legal_assets.documents.web import read_html
+        from legal_assets.documents.web import declared_encoding, read_html
 
-        return read_html(read_text(path, limits.MAX_TEXT_BYTES))
+        declared = declared_encoding(read_bytes(path, _HEAD_BYTES))
+        return read_html("".join(read_chunks(path, limits.MAX_TEXT_BYTES, declared)))
     if suffix not in DOCUMENT_SUFFIXES:
         raise UnreadableError("is not a PDF, DOCX, e-mail, HTML or text file, or a scan. Save it as one of those")
     if not (content := read_bytes(path)):
@@ -42,7 +46,7 @@ def read_file(path: Path, ocr: Ocr, depth: int = 0) -> Document:
         from legal_assets.documents.pdf import read_pdf
 
         return read_pdf(content, ocr)
-    if suffix == ".docx":
+    if suffix in (".docx", ".docm"):
         from legal_assets.documents.word import read_word
 
         return read_word(content, part)
@@ -58,6 +62,8 @@ def _read_part(name: str, content: bytes, ocr: Ocr, depth: int) -> Document:
     suffix = PurePosixPath(name).suffix.lower()
     if suffix in (".ics", ".vcf"):
         suffix = ".txt"
+    elif content.startswith(b"%PDF-"):
+        suffix = ".pdf"
     if suffix not in (*DOCUMENT_SUFFIXES, *UNREAD_SUFFIXES) or (suffix in PICTURE_SUFFIXES and _is_small(content)):
         return Document(name, "[not read]")
     if depth > _DEEPEST:

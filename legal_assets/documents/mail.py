@@ -1,10 +1,12 @@
 """An e-mail, from an .eml or an Outlook .msg file, with its attachments."""
 
+import base64
 import codecs
 import email
 import email.policy
 import io
 import mimetypes
+import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,9 +16,19 @@ from typing import Any
 
 from legal_assets.core.records import Document
 from legal_assets.documents.outline import Outline, ReadPart, UnreadableError
+from legal_assets.documents.outlook_rtf import html_in
 
 _HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Subject")
 _ENCRYPTED = "is an encrypted e-mail. Save a decrypted copy"
+# Python knows these only where the system lists them.
+_SUFFIXES = {
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": ".docx",
+    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": ".xlsx",
+    "application/ms-tnef": ".dat",
+    "application/rtf": ".rtf",
+    "text/calendar": ".ics",
+}
+_REPORTS = ("message/delivery-status", "message/disposition-notification")
 _SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature")
 
 
@@ -33,6 +45,8 @@ def _document(mail: _Mail, read_part: ReadPart) -> Document:
     headers = (f"{name}: {' '.join(text.split())}\n" for name in _HEADERS if (text := mail.headers.get(name)))
     outline.add("".join(headers), "header")
     for name, content in mail.bodies:
+        if content.lstrip().startswith(b"-----BEGIN PGP MESSAGE-----"):
+            raise UnreadableError(_ENCRYPTED)
         outline.add("\n")
         outline.add_document(read_part(name, content), "message")
         outline.add("\n")
@@ -48,8 +62,19 @@ def read_eml(content: bytes, read_part: ReadPart) -> Document:
     # Some programs save a message with a byte order mark, as UTF-16, or after blank lines.
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         content = content.decode("utf-16").encode()
-    message = email.message_from_bytes(content.removeprefix(codecs.BOM_UTF8).lstrip(), policy=email.policy.default)
-    return _document(_from_mime(message), read_part)
+    return _document(_from_mime(_parsed(content)), read_part)
+
+
+def _parsed(content: bytes) -> Any:
+    return email.message_from_bytes(content.removeprefix(codecs.BOM_UTF8).lstrip(), policy=email.policy.default)
+
+
+def _enclosed(part: Any) -> list[Any]:
+    """The library does not decode a message that is attached in base64, which some programs do."""
+    inner = part.get_payload()
+    if "base64" not in part.get("Content-Transfer-Encoding", "").lower():
+        return list(inner)
+    return [each if each.keys() else _parsed(base64.b64decode(each.get_payload())) for each in inner]
 
 
 def _from_mime(message: Any) -> _Mail:
@@ -57,8 +82,11 @@ def _from_mime(message: Any) -> _Mail:
     mail = _Mail(headers)
     for part in _shown_parts(message):
         kind, name = part.get_content_type(), " ".join((part.get_filename() or "").split())
+        if kind in _REPORTS:
+            mail.attachments.append(("report.txt", b"".join(each.as_bytes() for each in part.get_payload())))
+            continue
         if part.is_multipart():
-            mail.attachments += [(name or "message", _from_mime(inner)) for inner in part.get_payload()]
+            mail.attachments += [(name or "message", _from_mime(inner)) for inner in _enclosed(part)]
             continue
         # The library takes a stray space for part of the encoding's name, or for damage to the content.
         if encoding := part.get("Content-Transfer-Encoding"):
@@ -70,12 +98,20 @@ def _from_mime(message: Any) -> _Mail:
             raise UnreadableError(f"is a damaged e-mail: {name or 'its message'} cannot be decoded")
         if kind.startswith("text/"):
             content = _as_utf8(content, part.get_content_charset())
-        suffix = mimetypes.guess_extension(kind) or ""
         if kind in ("text/plain", "text/html") and not name and not part.is_attachment():
-            mail.bodies.append((f"message{suffix}", content))
+            mail.bodies.append((f"message{_suffix(kind)}", content))
         else:
-            mail.attachments.append((name if "." in name else (name or "unnamed") + suffix, content))
+            mail.attachments.append((_with_suffix(name, kind), content))
     return mail
+
+
+def _suffix(kind: str) -> str:
+    return _SUFFIXES.get(kind) or mimetypes.guess_extension(kind) or ""
+
+
+def _with_suffix(name: str, kind: str) -> str:
+    """A name such as `Lease v2.1` has none, although it has a dot."""
+    return name if re.search(r"\.(?:[A-Za-z]\w{1,4}|7z)$", name) else (name or "unnamed") + _suffix(kind)
 
 
 def _shown_parts(part: Any) -> Iterator[Any]:
@@ -88,11 +124,18 @@ def _shown_parts(part: Any) -> Iterator[Any]:
         parts = list(part.iter_parts())
         if kind == "multipart/alternative":
             # Mail programs show the last version that they can, and only HTML tells what is struck out.
-            parts = [each for each in parts if each.get_content_type() != "text/calendar"][-1:]
+            files = [each for each in parts if each.get_filename()]
+            versions = [each for each in parts if not each.get_filename()]
+            parts = [*(list(filter(_has_message, versions)) or versions)[-1:], *files]
         for each in parts:
             yield from _shown_parts(each)
     elif kind not in _SIGNATURES:
         yield part
+
+
+def _has_message(part: Any) -> bool:
+    is_text = part.get_content_type() in ("text/plain", "text/html")
+    return bool(part.is_multipart() or (is_text and part.get_payload(decode=True).strip()))
 
 
 def _as_utf8(content: bytes, charset: str | None) -> bytes:
@@ -143,11 +186,12 @@ class _Storage:
     def _body(self) -> list[tuple[str, bytes]]:
         if markup := self._bytes(0x1013):
             return [("message.html", _as_utf8(markup, _code_page(self._numbers.get(0x3FDE), "utf-8")))]
-        if markup_text := self._text(0x1013):
+        rich_text = self._bytes(0x1009)
+        if markup_text := self._text(0x1013) or (html_in(rich_text) if rich_text else None):
             return [("message.html", markup_text.encode())]
         if text := self._text(0x1000):
             return [("message.txt", text.encode())]
-        if self._bytes(0x1009):
+        if rich_text:
             raise UnreadableError("holds its message only as rich text. Save it as .eml or PDF")
         return []
 
@@ -156,7 +200,8 @@ class _Storage:
         if (inner := self._entries.get("__SUBSTG1.0_3701000D")) and self._numbers.get(0x3705) == 5:
             return name, _Storage(self._file, inner, [*self._path, inner.name], 24, self._encoding).mail()
         # A signed message holds its text and attachments in one MIME part.
-        return f"{name}.eml" if self._text(0x370E) == "multipart/signed" else name, self._bytes(0x3701)
+        kind = self._text(0x370E)
+        return f"{name}.eml" if kind == "multipart/signed" else _with_suffix(name, kind), self._bytes(0x3701)
 
     def _person(self, name_at: int, *address_at: int) -> str:
         name = self._text(name_at)

@@ -13,10 +13,12 @@ ReadPart = Callable[[str, bytes], Document]
 MERGED_LEFT, MERGED_UP = "←", "↑"
 
 _TYPED_NUMBER = re.compile(
-    r"\s*(?:(?P<dotted>\d{1,2}(?:\.\d{1,2})+)\.?\s+(?=[A-ZÄÖÜ(\"“])|(?P<plain>\d{1,2})\.\s+(?=[A-ZÄÖÜ])"
+    r"\s*(?:(?P<dotted>\d{1,2}(?:\.\d{1,2})+)\.?\s[\s|]*(?=[A-ZÄÖÜ(\"“])|(?P<plain>\d{1,2})\.\s[\s|]*(?=[A-ZÄÖÜ])"
     r"|(?P<named>(?i:article|section|clause|schedule|exhibit|annex|§)\s+(?:\d+(?:\.\d+)*|[IVXL]+|[A-Z]))"
     r"(?=\.?\s*$|[.:]?\s+(?:[-–—]\s+)?[A-ZÄÖÜ])|(?P<chinese>第[零一二三四五六七八九十百\d]+条))"
 )
+_TYPED_LETTER = re.compile(r"\s*\((?P<letter>[a-z])\)\s")
+_ENDS_IN_PAGE_NUMBER = re.compile(r"(?:\t|\.{4}|…|\. \. )\s*\d{1,3}\s*$")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 
@@ -34,6 +36,8 @@ class Outline:
         self._places: list[tuple[int, str]] = []
         self._length = self._count = self._last_number = 0
         self._in_clause = False
+        # The last clause with a typed number, and the typed letter that is due next in it.
+        self._typed, self._next_letter = "", "a"
 
     def add(self, text: str, place: str | None = None) -> None:
         if place and text.strip() and (not self._places or self._places[-1][1] != place):
@@ -41,13 +45,24 @@ class Outline:
         self._parts.append(text)
         self._length += len(text)
 
-    def add_paragraph(self, text: str, clause: str | None = None, *, is_heading: bool = False) -> None:
-        """One without a number belongs to the clause before it. Outside of clauses, the paragraphs are counted."""
+    def add_paragraph(
+        self, text: str, clause: str | None = None, *, is_heading: bool = False, further: Sequence[tuple[str, str]] = ()
+    ) -> None:
+        """One without a number belongs to the clause before it. Outside of clauses, the paragraphs are counted.
+
+        `further` are the clauses that start within the text, each by its first words.
+        """
         self._count += self._unit == "line" or bool(text.strip())
         if text.strip():
+            self._typed = "" if clause or is_heading else self._typed
             clause = clause or self._typed_clause(text)
             self._in_clause = bool(clause) or (self._in_clause and not is_heading)
-        self.add(f"{text}\n", clause if self._in_clause else f"{self._unit} {self._count}")
+        place = clause if self._in_clause else f"{self._unit} {self._count}"
+        for words, its_clause in further:
+            if (start := text.find(words, 1)) > 0:
+                self.add(text[:start], place)
+                text, place = text[start:], its_clause
+        self.add(f"{text}\n", place)
 
     def add_document(self, document: Document, label: str) -> None:
         """A document within this one, whose places are named after `label`."""
@@ -62,19 +77,37 @@ class Outline:
         return Document("", whole.strip(), places, self.ocr)
 
     def _typed_clause(self, text: str) -> str | None:
-        if not (found := _TYPED_NUMBER.match(text)):
+        found = _TYPED_NUMBER.match(text) or _TYPED_LETTER.match(text)
+        # An entry in a table of contents starts no clause.
+        if not found or _ENDS_IN_PAGE_NUMBER.search(text[-20:]):
             return None
+        if found.re is _TYPED_LETTER:
+            return self._lettered(found["letter"])
         # In a text with fixed line ends, a number at the start of a line may be the end of a cross-reference.
-        if self._parts and re.search(r"(?i)\b(?:sections?|clauses?|in|of|to|and|or)\s*$", self._parts[-1][-20:]):
+        if self._parts and re.search(
+            r"(?i)\b(?:sections?|clauses?|in|of|to)\s*$|(?<!;) (?:and|or)\s*$", self._parts[-1][-20:]
+        ):
             return None
         if named := found["named"] or found["chinese"]:
-            return " ".join(named.split())
-        top = int((found["dotted"] or found["plain"]).partition(".")[0])
-        # Any other plain number belongs to a list within a clause.
-        if found["plain"] and top != self._last_number + 1:
+            clause = " ".join(named.split())
+        else:
+            top = int((found["dotted"] or found["plain"]).partition(".")[0])
+            # Any other plain number belongs to a list within a clause.
+            if found["plain"] and top != self._last_number + 1:
+                return None
+            self._last_number, clause = top, f"clause {found['dotted'] or found['plain']}"
+        self._typed, self._next_letter = clause, "a"
+        return clause
+
+    def _lettered(self, letter: str) -> str | None:
+        """A letter out of turn, and (i), may belong to another level. Only the clause above is then sure."""
+        if not self._typed or (letter in "ivx" and letter != self._next_letter):
             return None
-        self._last_number = top
-        return f"clause {found['dotted'] or found['plain']}"
+        if letter != self._next_letter or letter == "i":
+            self._next_letter = ""
+            return self._typed
+        self._next_letter = chr(ord(letter) + 1)
+        return f"{self._typed}({letter})"
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,11 +29,20 @@ class Box:
         return self.bottom - self.top
 
     @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
     def middle(self) -> float:
         return (self.top + self.bottom) / 2
 
     def shares_row(self, other: "Box") -> bool:
         return self.top <= other.middle <= self.bottom or other.top <= self.middle <= other.bottom
+
+    def overlaps(self, other: "Box") -> bool:
+        return (
+            self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
+        )
 
 
 # Words that follow each other in one row, with no gap wider than a letter is high.
@@ -51,22 +60,22 @@ def phrases(words: Sequence[Box]) -> list[Phrase]:
     return found
 
 
-def _span(phrase: Phrase) -> Box:
+def span(phrase: Phrase) -> Box:
     top, bottom = min(word.top for word in phrase), max(word.bottom for word in phrase)
     return Box(phrase[0].left, top, phrase[-1].right, bottom, " ".join(word.text for word in phrase))
 
 
 def as_text(ordered: Sequence[Phrase]) -> str:
     text, last = "", None
-    for box in map(_span, filter(None, ordered)):
+    for box in map(span, filter(None, ordered)):
         text += (" " if last and box.shares_row(last) and box.left > last.left else "\n") + box.text
         last = box
     return text.strip()
 
 
 def may_mix_columns(drawn: Sequence[Box], width: float) -> bool:
-    """A quick test on the boxes of the text, in the order of drawing, that most pages fail."""
-    lines = [each for each in map(_span, phrases(drawn)) if each.right - each.left > _NARROWEST_COLUMN * width]
+    """A quick test on the boxes of the phrases, in the order of drawing, that most pages fail."""
+    lines = [each for each in drawn if each.width > _NARROWEST_COLUMN * width]
     returns = [
         second.bottom < first.top
         for first, second in pairwise(lines)
@@ -77,7 +86,7 @@ def may_mix_columns(drawn: Sequence[Box], width: float) -> bool:
 
 def in_columns(drawn: list[Phrase], rules: Sequence[Box], width: float) -> list[Phrase]:
     """Columns of running text that are drawn row by row, or the right one first, are put one after the other."""
-    spans = list(map(_span, drawn))
+    spans = list(map(span, drawn))
     starts = Counter(round(each.left) for each in spans if _COLUMN_STARTS[0] < each.left / width < _COLUMN_STARTS[1])
     for start in sorted(start for start in starts if starts[start] + starts[start + 1] >= _FEWEST_LINES - 1):
         for left, right in _beside(spans, rules, start - 2):
@@ -150,13 +159,13 @@ def _by_rows(unordered: Sequence[Phrase]) -> list[Phrase]:
 
 def without_late_values(drawn: list[Phrase]) -> tuple[list[Phrase], list[Box]]:
     """Takes out the values of a printed form that are drawn after the whole form, and not beside their labels."""
-    spans = list(map(_span, drawn))
-    labels = [at for at, span in enumerate(spans) if BLANK.search(span.text)]
+    spans = list(map(span, drawn))
+    labels = [at for at, each in enumerate(spans) if BLANK.search(each.text)]
     kept, values = [], []
-    for at, span in enumerate(spans):
-        is_late = any(_fills(span, label, at, spans) for label in labels if label < at - 1)
-        if is_late and not re.search(r"[:：](?:\s|$)|___", span.text):
-            values.append(span)
+    for at, box in enumerate(spans):
+        is_late = any(_fills(box, label, at, spans) for label in labels if label < at - 1)
+        if is_late and not re.search(r"[:：](?:\s|$)|___", box.text):
+            values.append(box)
         else:
             kept.append(drawn[at])
     return kept, values

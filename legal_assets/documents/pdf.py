@@ -1,9 +1,12 @@
 """A PDF's pages as they are seen: their text, the values of their forms, and by OCR what is only a picture."""
 
 import ctypes
+import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -14,22 +17,22 @@ import pypdfium2.raw as raw
 from legal_assets.core.records import Document
 from legal_assets.documents import page_layout as layout
 from legal_assets.documents.ocr import DOTS_PER_INCH, MOST_PIXELS, Ocr
-from legal_assets.documents.outline import Outline, UnreadableError
+from legal_assets.documents.outline import Outline, UnreadableError, raised
+from legal_assets.documents.page_drawing import OUTLINED_LETTERS, THICKEST_RULE, Drawing
 from legal_assets.documents.page_layout import Box
-from legal_assets.documents.symbols import TICKED, UNTICKED, shown_in
+from legal_assets.documents.page_tables import may_have_table, with_bars
+from legal_assets.documents.symbols import BLACKED_OUT, TICKED, UNTICKED, shown_in
 from legal_assets.files import limits
 
 # Pictures on this share of a page make it a scan. So do those on the smaller share, if they far outweigh its text.
 _SCAN_SHARE, _SMALL_SCAN_SHARE, _PICTURE_TO_TEXT = 0.5, 0.3, 5
-_STAMP_CHARACTERS, _SPECK_PIXELS = 300, 100
-# So many shapes on a page without text are letters that were turned into outlines.
-_OUTLINED_LETTERS = 40
-_THICKEST_RULE = 2.5
+_STAMP_CHARACTERS, _SPECK_PIXELS = 300, 180
 _END_BYTES = 2**16
 # What a font gives that does not say which letters it draws.
 _NO_LETTER = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
 # What the boxes and ticks of Wingdings come out as.
 _MAY_BE_TICK = re.compile(r"(?<!\w)[oqx¨ûüýþ](?!\w)|[\uf04f-\uf054\uf06f-\uf072\uf078\uf0a3\uf0a8\uf0fb-\uf0fe]")
+_TICK_LETTERS = "xX✓✔✗✘×"
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
 
@@ -61,6 +64,7 @@ def _read(file: Any, ocr: Ocr) -> Document:
             page = _Page(handle, file.formenv)
             if page.is_scan():
                 scans.append(number)
+                handle.set_rotation(page.rotation)
             else:
                 texts[number] = page.text()
                 outline.ocr |= page.has_ocr_layer
@@ -81,43 +85,15 @@ def _picture(page: Any) -> Any:
 
 class _Page:
     def __init__(self, page: Any, form: Any) -> None:
-        self._page, self._form = page, form
+        self._page, self._form, self.rotation = page, form, page.get_rotation()
         self._letters = page.get_textpage()
+        # A reader turns a page whose text lies on its side.
+        if (upright := _upright_rotation(self._letters)) not in (None, self.rotation):
+            page.set_rotation(upright)
+            self._letters = page.get_textpage()
         self._drawn = self._letters.get_text_bounded().replace("\r\n", "\n").replace("\x02", "-").strip()
-        self._edges, self._rotation = page.get_bbox(), page.get_rotation()
-        self._width, self._height = page.get_size()
-        self._pictures: list[Box] = []
-        self._shapes: list[Box] = []
-        self._texts: list[Any] = []
-        self._survey(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject, None)
-        self._rules = [each for each in self._shapes if each.height <= _THICKEST_RULE < each.right - each.left]
-
-    def _survey(self, parent: Any, count: Callable[..., int], child: Callable[..., Any], matrix: Any) -> None:
-        for index in range(count(parent)):
-            kind = raw.FPDFPageObj_GetType(each := child(parent, index))
-            if kind == raw.FPDF_PAGEOBJ_TEXT:
-                self._texts.append(each)
-            elif kind == raw.FPDF_PAGEOBJ_FORM:
-                raw.FPDFPageObj_GetMatrix(each, own := raw.FS_MATRIX())
-                inner = pdfium.PdfMatrix.from_raw(own).multiply(matrix or pdfium.PdfMatrix())
-                self._survey(each, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject, inner)
-            elif kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH):
-                raw.FPDFPageObj_GetBounds(each, *(bounds := [ctypes.c_float() for _ in range(4)]))
-                sides = [side.value for side in bounds]
-                found = self._pictures if kind == raw.FPDF_PAGEOBJ_IMAGE else self._shapes
-                found.append(self._box(*(matrix.on_rect(*sides) if matrix else sides)))
-
-    def _box(self, left: float, bottom: float, right: float, top: float) -> Box:
-        """From the PDF's own coordinates to those of the page as it is shown."""
-        left, right, bottom, top = min(left, right), max(left, right), min(bottom, top), max(bottom, top)
-        west, south, east, north = self._edges
-        if self._rotation == 0:
-            return Box(left - west, north - top, right - west, north - bottom)
-        if self._rotation == 90:
-            return Box(bottom - south, left - west, top - south, right - west)
-        if self._rotation == 180:
-            return Box(east - right, bottom - south, east - left, top - south)
-        return Box(north - top, east - right, north - bottom, east - left)
+        self._drawing = Drawing(page)
+        self._box, self._width, self._height = self._drawing.box, self._drawing.width, self._drawing.height
 
     @cached_property
     def _runs(self) -> list[Box]:
@@ -126,51 +102,67 @@ class _Page:
     @cached_property
     def has_ocr_layer(self) -> bool:
         """Scanners lay the text that they read over the picture, unseen."""
-        modes = (raw.FPDFTextObj_GetTextRenderMode(each) for each in self._texts) if self._pictures else ()
-        return raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes and len(self._drawn.split()) > 2
+        return bool(self._drawing.pictures) and self._drawing.has_invisible_text() and len(self._drawn.split()) > 2
 
     def is_scan(self) -> bool:
         if not self._drawn:
-            return bool(self._pictures) or len(self._shapes) >= _OUTLINED_LETTERS
+            return bool(self._drawing.pictures) or len(self._drawing.shapes) >= OUTLINED_LETTERS
         if 3 * len(_NO_LETTER.findall(self._drawn)) > len(self._drawn):
             return True
-        page, covered = self._width * self._height, _area(self._pictures)
+        page, covered = self._width * self._height, _area(self._drawing.pictures)
         least = min(_SCAN_SHARE * page, max(_SMALL_SCAN_SHARE * page, _PICTURE_TO_TEXT * _area(self._runs)))
         return covered >= least and not (self.has_ocr_layer or self._is_on_letterhead())
 
     def _is_on_letterhead(self) -> bool:
         """Whether the text takes up much of the page, and the picture shows nothing dark between its lines."""
-        import numpy as np
-
         top, bottom = min(each.top for each in self._runs), max(each.bottom for each in self._runs)
         if bottom - top < self._height / 3 or len(self._drawn) <= _STAMP_CHARACTERS:
             return False
-        scale = min(1.5, 2000 / max(self._width, self._height))
-        dark = np.asarray(self._page.render(scale=scale, grayscale=True).to_pil()) < 160
-
-        def pixels(box: Box) -> tuple[slice, ...]:
-            ends = ((box.top, box.bottom), (box.left, box.right))
-            return tuple(slice(max(round(scale * start) - 2, 0), round(scale * end) + 3) for start, end in ends)
-
-        for drawn in (*self._runs, *self._rules):
-            dark[pixels(drawn)] = False
         left, right = min(each.left for each in self._runs), max(each.right for each in self._runs)
-        return bool(dark[pixels(Box(left, top, right, bottom))].sum() < _SPECK_PIXELS)
+        typed = [*self._runs, *self._drawing.rules]
+        return self._drawing.dark_pixels(Box(left, top, right, bottom), apart_from=typed) < _SPECK_PIXELS
 
     def text(self) -> str:
-        """As the PDF draws it, unless the page has a form, ticks, struck text, or columns out of order."""
-        values, strokes = self._annotations()
-        strokes += [rule for rule in self._rules if any(_runs_through(rule, run) for run in self._runs)]
-        goes_back = layout.BLANK.search(self._drawn) and any(b.bottom < a.top for a, b in pairwise(self._runs))
-        if not (values or strokes or self._ticks or goes_back or layout.may_mix_columns(self._runs, self._width)):
+        """As the PDF draws it, unless that is not what a reader sees."""
+        drawing, (values, strokes, covers) = self._drawing, self._annotations()
+        strokes += [rule for rule in drawing.rules if any(_runs_through(rule, run) for run in self._runs)]
+        unseen = drawing.unseen(self._letters, covers)
+        boxes = [each for each in drawing.tick_boxes() if not any(map(each.overlaps, values))]
+        if not (values or strokes or unseen or boxes or self._ticks or self._may_be_misread()):
             return self._drawn
-        letters = list(self._boxed_letters())
-        struck = {id(each) for stroke in strokes for each in _struck_by(stroke, letters)}
-        drawn = layout.phrases(_words([each for each in letters if id(each) not in struck]))
-        ordered, late = layout.without_late_values(layout.in_columns(drawn, self._rules, self._width))
-        if not (values or late or struck or self._ticks) and ordered == drawn:
-            return self._drawn
-        return layout.as_text(layout.with_values(ordered, values + late))
+        letters = list(self._boxed_letters(unseen))
+        gone = {id(each) for stroke in strokes for each in _struck_by(stroke, letters)}
+        for box in boxes:
+            inside = [each for each in letters if each.text.strip() and _is_within(each, box)]
+            if all(each.text in _TICK_LETTERS for each in inside) and any(map(box.shares_row, self._runs)):
+                values.append(box)
+                gone |= set(map(id, inside))
+        has_powers = _raise_digits(letters)
+        drawn = layout.phrases(_words([each for each in letters if id(each) not in gone]))
+        ordered, late = layout.without_late_values(layout.in_columns(drawn, drawing.rules, self._width))
+        filled = layout.with_values(ordered, values + late)
+        is_changed = values or late or gone or unseen or has_powers or self._ticks or ordered != drawn
+        return with_bars(filled, drawing.shapes) or (layout.as_text(filled) if is_changed else self._drawn)
+
+    def _may_be_misread(self) -> bool:
+        """Quick tests, which most pages fail, for a printed form, columns, a table or a raised digit."""
+        spans, shapes = list(map(layout.span, layout.phrases(self._runs))), self._drawing.shapes
+        return bool(
+            (layout.BLANK.search(self._drawn) and any(b.bottom < a.top for a, b in pairwise(self._runs)))
+            or layout.may_mix_columns(spans, self._width)
+            or (may_have_table(spans, shapes) and may_have_table(self._spans_with_text(), shapes))
+            or any(
+                _is_raised(run, before) and re.search(r"\d", self._text_of_run(at))
+                for at, (before, run) in enumerate(pairwise(self._runs), 1)
+            )
+        )
+
+    def _text_of_run(self, index: int) -> str:
+        return " ".join(self._letters.get_text_bounded(*self._letters.get_rect(index)).split())
+
+    def _spans_with_text(self) -> list[Box]:
+        runs = [replace(run, text=self._text_of_run(index)) for index, run in enumerate(self._runs)]
+        return list(map(layout.span, layout.phrases(runs)))
 
     @cached_property
     def _ticks(self) -> dict[int, str]:
@@ -185,33 +177,38 @@ class _Page:
                 ticks[found.start()] = shown_in("Wingdings 2" if font[1] else "Wingdings", found[0], found[0])
         return ticks
 
-    def _boxed_letters(self) -> Iterator[Box]:
+    def _boxed_letters(self, unseen: set[int]) -> Iterator[Box]:
         for index in range(self._letters.count_chars()):
             box = self._box(*self._letters.get_charbox(index, loose=True))
             box.text = chr(raw.FPDFText_GetUnicode(self._letters, index)).replace("\x02", "-").replace("\ufffe", "-")
             box.text = self._ticks.get(index, box.text)
+            if index in unseen:
+                box.text = BLACKED_OUT if self._drawing.is_dark(self._box(*self._letters.get_charbox(index))) else " "
             if box.text.isspace() or (0 <= box.middle <= self._height and box.right >= 0 and box.left <= self._width):
                 yield box
 
-    def _annotations(self) -> tuple[list[Box], list[Box]]:
-        """What is filled in or typed onto the page, and the strokes with which a reader struck out text."""
-        values, strokes = [], []
+    def _annotations(self) -> tuple[list[Box], list[Box], list[Box]]:
+        """What is filled in or typed onto the page, the strokes that strike out text, and what may cover text."""
+        values, strokes, covers = [], [], []
         for index in range(raw.FPDFPage_GetAnnotCount(self._page)):
             note = raw.FPDFPage_GetAnnot(self._page, index)
             kind = None if raw.FPDFAnnot_GetFlags(note) & _UNSEEN else raw.FPDFAnnot_GetSubtype(note)
-            if kind in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT):
-                raw.FPDFAnnot_GetRect(note, rect := raw.FS_RECTF())
-                box = self._box(rect.left, rect.bottom, rect.right, rect.top)
+            raw.FPDFAnnot_GetRect(note, rect := raw.FS_RECTF())
+            box = self._box(rect.left, rect.bottom, rect.right, rect.top)
+            # A caret holds the words that replace struck ones.
+            if kind in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_CARET):
                 typed = _string(raw.FPDFAnnot_GetStringValue, note, b"Contents")
                 box.text = " ".join((self._value(note) if kind == raw.FPDF_ANNOT_WIDGET else typed).split())
                 values += [box] if box.text else []
+            elif kind in (raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_HIGHLIGHT):
+                covers.append(box)
             elif kind == raw.FPDF_ANNOT_STRIKEOUT:
                 for line in range(raw.FPDFAnnot_CountAttachmentPoints(note)):
                     raw.FPDFAnnot_GetAttachmentPoints(note, line, quad := raw.FS_QUADPOINTSF())
                     across, up = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
                     strokes.append(self._box(min(across), min(up), max(across), max(up)))
             raw.FPDFPage_CloseAnnot(note)
-        return values, strokes
+        return values, strokes, covers
 
     def _value(self, widget: Any) -> str:
         if self._form is None:
@@ -232,7 +229,39 @@ class _Page:
 
 
 def _area(boxes: list[Box]) -> float:
-    return sum(each.height * (each.right - each.left) for each in boxes)
+    return sum(each.height * each.width for each in boxes)
+
+
+def _upright_rotation(letters: Any) -> int | None:
+    """The turn of the page at which most of its text runs from left to right."""
+    count = letters.count_chars()
+    sample = (at for at in range(0, count, count // 16 + 1) if chr(raw.FPDFText_GetUnicode(letters, at)).isalnum())
+    turns = Counter(round(-math.degrees(raw.FPDFText_GetCharAngle(letters, at)) / 90) % 4 * 90 for at in sample)
+    return next((turn for turn, times in turns.items() if times > turns.total() / 2), None)
+
+
+def _is_within(letter: Box, box: Box) -> bool:
+    return box.left < (letter.left + letter.right) / 2 < box.right and box.top < letter.middle < box.bottom
+
+
+def _is_raised(text: Box, before: Box) -> bool:
+    is_next = abs(text.left - before.right) < text.height / 2 and text.bottom > before.top - text.height
+    return is_next and text.bottom < before.bottom - 0.2 * before.height
+
+
+def _raise_digits(letters: list[Box]) -> bool:
+    """Those that would join the number before them, so that $500² does not become $5002. True if there are any."""
+    # The last digit on the line, as far as what has followed it reaches.
+    number: Box | None = None
+    found = False
+    for letter in letters:
+        if number and letter.text.isdecimal() and letter.height < 0.9 * number.height and _is_raised(letter, number):
+            letter.text, number.right, found = raised(letter.text), letter.right, True
+        elif number and letter.text in ".,":
+            number.right = letter.right
+        else:
+            number = replace(letter) if letter.text.isdecimal() else None
+    return found
 
 
 def _string(getter: Callable[..., int], *arguments: Any) -> str:
@@ -243,7 +272,7 @@ def _string(getter: Callable[..., int], *arguments: Any) -> str:
 
 def _runs_through(stroke: Box, text: Box) -> bool:
     is_halfway = text.top + 0.3 * text.height < stroke.middle < text.top + 0.72 * text.height
-    return is_halfway and text.height > _THICKEST_RULE and stroke.left < text.right and text.left < stroke.right
+    return is_halfway and text.height > THICKEST_RULE and stroke.left < text.right and text.left < stroke.right
 
 
 def _struck_by(stroke: Box, letters: list[Box]) -> list[Box]:

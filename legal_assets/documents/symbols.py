@@ -4,6 +4,8 @@ import re
 from string import ascii_lowercase
 
 TICKED, UNTICKED, BULLET = "☒", "☐", "•"
+# Stands for each letter that is blacked out.
+BLACKED_OUT = "█"
 
 # By font, what each code shows. Of the picture fonts, these are the boxes, ticks, crosses and common marks.
 _FONTS = {

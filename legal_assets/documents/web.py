@@ -1,5 +1,6 @@
 """HTML as a browser shows it."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -15,7 +16,7 @@ _BLOCK = re.compile(
     r"p|div|h[1-6]|[oud]l|li|d[td]|blockquote|pre|section|article|header|footer|main|nav|aside|address|form|fieldset"
     r"|legend|figure|figcaption|caption|center|hr|details|summary|t[rdh]"
 )
-_HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|text-decoration(?:-line)?\s*:[^;]*line-through", re.I)
+_HIDING = {"display": "none", "visibility": "hidden", "text-decoration": "line-through", "mso-hide": "all"}
 _NUMBER_FORMATS = {
     **dict.fromkeys(("a", "lower-alpha", "lower-latin"), "lowerLetter"),
     **dict.fromkeys(("A", "upper-alpha", "upper-latin"), "upperLetter"),
@@ -28,9 +29,22 @@ _EDGE = "\0"
 _MOST_SPAN = 1000
 
 
+def declared_encoding(start: bytes) -> str | None:
+    """As a page names it. Browsers read Latin-1 as Windows' wider form of it."""
+    found = re.search(rb"""(?i)<meta[^>]+charset=["']?([\w-]+)""", start)
+    try:
+        name = codecs.lookup(found[1].decode()).name if found else None
+    except LookupError:
+        return None
+    return {"iso8859-1": "cp1252", "gb2312": "gb18030", "ascii": None, "utf-8": None, "utf-16": None}.get(
+        name or "", name
+    )
+
+
 def read_html(markup: str) -> Document:
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
-    root = etree.fromstring(markup.replace(_EDGE, "").encode(), parser)
+    # Browsers show what follows the end of the page, where mail servers add their notices.
+    root = etree.fromstring(re.sub(rf"(?i){_EDGE}|</(?:body|html)\s*>", "", markup).encode(), parser)
     if any(error.level_name == "FATAL" for error in parser.error_log):
         raise UnreadableError(f"is HTML that cannot be read to its end ({parser.error_log.last_error.message})")
     outline = Outline()
@@ -55,8 +69,7 @@ class _Page:
                 selectors = ""
 
     def text(self, element: Any) -> str:
-        text = re.sub(rf"[ {_EDGE}]*{_EDGE}[ {_EDGE}]*", _EDGE, re.sub(" +", " ", self._content(element, False)))
-        return re.sub(rf" ?(?:\n{_EDGE}|[\n{_EDGE}]) ?", "\n", text).replace("\xa0", " ").strip()
+        return _lines(self._content(element, False))
 
     def _style(self, element: Any) -> str:
         names = [f".{name}" for name in element.get("class", "").split()] + [f"#{element.get('id')}"]
@@ -66,7 +79,9 @@ class _Page:
     def _is_shown(self, element: Any) -> bool:
         if not isinstance(element.tag, str) or element.tag in _NOT_SHOWN or "hidden" in element.attrib:
             return False
-        return not _HIDING.search(self._style(element))
+        # Of several values for one property, the last holds.
+        found = dict(re.findall(r"([a-z-]+?)(?:-line)?\s*:\s*([^;]*)", self._style(element).lower()))
+        return not any(hiding in found.get(name, "") for name, hiding in _HIDING.items())
 
     def _content(self, element: Any, keeps_lines: bool) -> str:
         def own(text: str | None) -> str:
@@ -106,6 +121,9 @@ class _Page:
         text = self._content(element, keeps_lines or tag in ("pre", "textarea"))
         # Filings with the SEC set their tick boxes in Wingdings.
         font = re.search(r"font-family\s*:\s*['\"]?([\w ]+)", element.get("style", ""), re.I)
+        # The bar beside an earlier message tells its words from those of the reply.
+        if tag == "blockquote" and (element.get("type") == "cite" or "gmail_quote" in element.get("class", "")):
+            return _EDGE + _EDGE.join(f"> {line}" for line in _lines(text).split("\n")) + _EDGE
         if _BLOCK.fullmatch(tag):
             return _EDGE + text + _EDGE
         return raised(text) if tag == "sup" else shown_in(font[1].strip() if font else element.get("face"), text)
@@ -127,8 +145,8 @@ class _Page:
                 above[column] = Cell(MERGED_UP if text else "", column, span), len(rows) + height - 1
                 column += span
             rows.append(cells)
-        # A table with one column, or with tables in it, lays out a page and holds no data.
-        if all(len(row) < 2 for row in rows) or len(_all(table, "table")) > 1:
+        # A table with one column, or with tables in its only row of several cells, lays out a page and holds no data.
+        if sum(len(row) > 1 for row in rows) < 1 + (len(_all(table, "table")) > 1):
             yield from (cell.text for row in rows for cell in row if cell.text != MERGED_UP)
         else:
             yield from (line.replace(" ", "\xa0") for line in table_lines(rows))
@@ -139,6 +157,11 @@ class _Page:
                 yield child
             elif self._is_shown(child) and child.tag != "table":
                 yield from self._within(child, *tags, shown=shown)
+
+
+def _lines(content: str) -> str:
+    text = re.sub(rf"[ {_EDGE}]*{_EDGE}[ {_EDGE}]*", _EDGE, re.sub(" +", " ", content))
+    return re.sub(rf" ?(?:\n{_EDGE}|[\n{_EDGE}]) ?", "\n", text).replace("\xa0", " ").strip()
 
 
 def _all(root: Any, tag: str) -> list[Any]:

@@ -1,6 +1,5 @@
 """A Word document as Word shows it with all tracked changes accepted."""
 
-import io
 import posixpath
 import re
 import zipfile
@@ -13,25 +12,18 @@ from typing import Any
 from lxml import etree
 
 from legal_assets.core.records import Document
-from legal_assets.documents.ocr import PICTURE_SUFFIXES
 from legal_assets.documents.outline import MERGED_UP, Cell, Outline, ReadPart, UnreadableError, raised, table_lines
-from legal_assets.documents.symbols import TICKED, UNTICKED, numeral, shown_in
+from legal_assets.documents.symbols import BLACKED_OUT, TICKED, UNTICKED, numeral, shown_in
+from legal_assets.documents.word_drawings import Scan, drawn
+from legal_assets.documents.word_formulas import M, formula
+from legal_assets.documents.word_package import FALLBACK, Package, R
 from legal_assets.documents.word_styles import Number, Numbering, Styles, W, find, font_of, is_on, value
-from legal_assets.files import limits
 
-_R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
-_M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
-_A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
-# The second copy of a text box, which is for older programs.
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_NOT_SHOWN = {_FALLBACK, *(W + name for name in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt"))}
+_NOT_SHOWN = {FALLBACK, *(W + name for name in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt"))}
 _SIGNS = {f"{W}br": "\n", f"{W}cr": "\n", f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}noBreakHyphen": "-"}
-_MATH = {"num": "({})/", "den": "({})", "sup": "^({})", "sub": "_({})", "rad": "√({})", "d": "({})", "nary": "∑{}"}
 _NOTE_FORMATS = {"footnote": "decimal", "endnote": "lowerRoman"}
-_STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/(\w+)")
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:(?:page|seite|第)?\W*(?:\d*|[ivx]+)\W*(?:(?:of|von|页|共)\W*\d*\W*)*)")
-# Most of the space within the margins of a page, in square EMUs.
-_SCAN_AREA = 0.4 * 8.5 * 11 * 914_400**2
+_BLACK, _WHITE = "000000", "FFFFFF"
 
 
 def read_word(content: bytes, read_part: ReadPart) -> Document:
@@ -40,50 +32,9 @@ def read_word(content: bytes, read_part: ReadPart) -> Document:
             raise UnreadableError("is encrypted. Save a copy without the password")
         raise UnreadableError("is in Word's old format. Save it as DOCX")
     try:
-        return _Reader(_Package(content), read_part).document()
+        return _Reader(Package(content), read_part).document()
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, etree.XMLSyntaxError) as error:
         raise UnreadableError(f"is a damaged Word document ({error})") from error
-
-
-class _Package:
-    """Only the parts that are asked for are unpacked."""
-
-    def __init__(self, content: bytes) -> None:
-        self._zip = zipfile.ZipFile(io.BytesIO(content))
-        self._xml_bytes = 0
-        if sum(each.file_size for each in self._zip.infolist()) > limits.MAX_WHOLE_BYTES:
-            raise UnreadableError(f"unpacks to more than the limit of {limits.in_megabytes(limits.MAX_WHOLE_BYTES)}")
-        self.main = dict(self._links("").values())["officeDocument"]
-        self.links = self._links(self.main)
-
-    def read(self, name: str) -> bytes:
-        return self._zip.read(name)
-
-    def xml(self, name: str) -> Any:
-        self._xml_bytes += self._zip.getinfo(name).file_size
-        if self._xml_bytes > limits.MAX_TEXT_BYTES:
-            limit = limits.in_megabytes(limits.MAX_TEXT_BYTES)
-            raise UnreadableError(f"unpacks to more than the limit of {limit} of text and formatting")
-        text = _STRICT_NAMESPACE.sub(rb"http://schemas.openxmlformats.org/\1/2006/\2", self.read(name))
-        return etree.fromstring(text, etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True))
-
-    def part(self, kind: str) -> Any:
-        name = dict(self.links.values()).get(kind)
-        return self.xml(name) if name in self._zip.NameToInfo and name else None
-
-    def _links(self, source: str) -> dict[str, tuple[str, str]]:
-        """By their ids, the kind and the name of the parts that one part refers to."""
-        folder, name = posixpath.split(source)
-        if (listing := posixpath.join(folder, "_rels", f"{name}.rels")) not in self._zip.NameToInfo:
-            return {}
-        return {
-            each.get("Id"): (
-                posixpath.basename(each.get("Type", "")),
-                posixpath.normpath(posixpath.join(folder, each.get("Target", ""))).lstrip("/"),
-            )
-            for each in self.xml(listing)
-            if each.get("TargetMode") != "External"
-        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +42,8 @@ class _Line:
     text: str
     clause: str | None = None
     is_heading: bool = False
+    # In a row of a table, the further clauses: how each one's text starts, and its number.
+    further: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass
@@ -107,6 +60,7 @@ class _Field:
 class _Paragraph:
     style: str | None
     number: Number | None
+    properties: Any
     pieces: list[str] = field(default_factory=list)
     # Text boxes and scans, which follow the paragraph that they are tied to.
     after: list[_Line] = field(default_factory=list)
@@ -114,7 +68,7 @@ class _Paragraph:
 
 
 class _Reader:
-    def __init__(self, package: _Package, read_part: ReadPart) -> None:
+    def __init__(self, package: Package, read_part: ReadPart) -> None:
         self._package, self._read_part, self._outline = package, read_part, Outline()
         self._body = find(package.xml(package.main), "body")
         if self._body is None:
@@ -138,7 +92,8 @@ class _Reader:
         for text in self._margins(sections, "header"):
             self._outline.add(f"[Header: {text}]\n", "header")
         for line in lines:
-            self._outline.add_paragraph(self._referred(line.text), line.clause, is_heading=line.is_heading)
+            text = self._referred(line.text)
+            self._outline.add_paragraph(text, line.clause, is_heading=line.is_heading, further=line.further)
         for place, text in notes:
             self._outline.add(f"{self._referred(text)}\n", place)
         for text in self._margins(sections, "footer"):
@@ -160,7 +115,7 @@ class _Reader:
         for section in sections:
             shown = {"first": find(section, "titlePg"), "even": find(self._settings, "evenAndOddHeaders")}
             for each in section.iterchildren(f"{W}{kind}Reference"):
-                link = self._package.links.get(each.get(f"{_R}id"))
+                link = self._package.links.get(each.get(f"{R}id"))
                 if link and (each.get(f"{W}type") not in shown or is_on(shown[each.get(f"{W}type")])):
                     lines = self._lines(self._package.xml(link[1]))
                     texts.append(" ".join(" ".join(self._referred(line.text) for line in lines).split()))
@@ -182,7 +137,7 @@ class _Reader:
             if block.tag != f"{W}p":
                 yield from [open_line] if open_line else []
                 open_line = None
-                yield from self._table(block, in_table) if block.tag == f"{W}tbl" else self._part(block.get(f"{_R}id"))
+                yield from self._table(block, in_table) if block.tag == f"{W}tbl" else self._part(block.get(f"{R}id"))
                 continue
             line, after, runs_on = self._paragraph(block, open_line)
             open_line = line if runs_on else None
@@ -196,13 +151,15 @@ class _Reader:
         style = value(properties, "pStyle") or self._styles.default
         end = find(properties, "rPr")
         is_deleted = find(end, "del") is not None or find(end, "moveFrom") is not None
+        is_only_break = find(properties, "sectPr") is not None and next(element.iter(f"{W}r"), None) is None
         # Word counts a hidden or struck paragraph, but not a deleted one.
-        paragraph = _Paragraph(style, None if is_deleted else self._numbering.of_paragraph(properties, style))
+        number = None if is_deleted or is_only_break else self._numbering.of_paragraph(properties, style)
+        paragraph = _Paragraph(style, number, properties)
         self._inline(element, paragraph)
         if find(properties, "sectPr") is not None:
             self._end_section()
         runs_on = is_deleted or self._has(end, style, "vanish")
-        text, number = "".join(paragraph.pieces), paragraph.number
+        text = "".join(paragraph.pieces)
         if not text.strip() and (runs_on or paragraph.lost_text):
             return before, paragraph.after, runs_on
         if before and before.clause:
@@ -219,23 +176,28 @@ class _Reader:
             if find(row, "trPr", "del") is not None or is_on(find(row, "trPr", "hidden")):
                 continue
             cells: list[Cell] = []
-            column, clause = int(value(row, "trPr", "gridBefore") or 0), None
+            numbered: list[tuple[str, str]] = []
+            column = int(value(row, "trPr", "gridBefore") or 0)
             for cell in (each for each in _children(row, "tc") if find(each, "tcPr", "cellDel") is None):
                 span = int(value(cell, "tcPr", "gridSpan") or 1)
+                # Word neither shows nor counts what is left in a cell that was merged into the one above.
+                if column in filled and _continues(find(cell, "tcPr", "vMerge")):
+                    cells.append(Cell(MERGED_UP if filled[column] else "", column, span))
+                    column += span
+                    continue
                 lines = list(self._lines(cell, in_table=True))
-                clause = clause or next((line.clause for line in lines if line.clause), None)
+                numbered += [(" ".join(line.text.split()[:3]), line.clause) for line in lines if line.clause]
                 text = " ".join(line.text for line in lines).strip()
                 if cells and not text and _continues(find(cell, "tcPr", "hMerge")):
                     cells[-1] = replace(cells[-1], span=cells[-1].span + span)
-                elif not text and _continues(find(cell, "tcPr", "vMerge")):
-                    cells.append(Cell(MERGED_UP if filled.get(column) else "", column, span))
                 else:
                     cells.append(Cell(text, column, span))
                     filled[column] = bool(text)
                 column += span
             rows.append(cells)
-            clauses.append(clause)
-        yield from map(_Line, table_lines(rows, nested=nested), clauses)
+            clauses.append(numbered)
+        for text, numbered in zip(table_lines(rows, nested=nested), clauses, strict=True):
+            yield _Line(text, numbered[0][1] if numbered else None, further=tuple(numbered[1:]))
 
     def _part(self, link: str) -> Iterator[_Line]:
         """A scan, or a file that Word shows as part of the text."""
@@ -248,11 +210,11 @@ class _Reader:
         for child in element:
             if child.tag == f"{W}r":
                 self._run(child, paragraph)
-            elif child.tag == f"{_M}oMath":
-                paragraph.pieces.append(_formula(child))
+            elif child.tag == f"{M}oMath":
+                paragraph.pieces.append(formula(child))
             elif child.tag == f"{W}bookmarkStart" and paragraph.number:
                 self._bookmarks[child.get(f"{W}name")] = paragraph.number
-            elif child.tag == f"{W}fldSimple" and find(child, "r") is None:
+            elif child.tag == f"{W}fldSimple" and next(child.iter(f"{W}t", f"{W}sym", f"{W}delText"), None) is None:
                 paragraph.pieces.append(self._result(_Field(code=child.get(f"{W}instr", "")), paragraph))
             elif child.tag not in _NOT_SHOWN:
                 self._inline(child, paragraph)
@@ -260,6 +222,8 @@ class _Reader:
     def _run(self, run: Any, paragraph: _Paragraph) -> None:
         properties = find(run, "rPr")
         is_shown = not any(self._has(properties, paragraph.style, name) for name in ("vanish", "strike", "dstrike"))
+        colour = self._colour_that_hides(run, paragraph)
+        is_shown &= colour in (None, _BLACK)
         for child in run:
             tag, text = child.tag, ""
             if tag == f"{W}fldChar":
@@ -268,6 +232,9 @@ class _Reader:
                 self._fields[-1].code += child.text or ""
             elif tag == f"{W}t":
                 text = self._text(child.text or "", properties)
+                text = re.sub(r"\S", BLACKED_OUT, text) if colour else text
+            elif (emoji := child.find("*/{*}symEx")) is not None:
+                text = chr(int(emoji.xpath("string(@*[local-name() = 'char'])"), 16))
             elif tag == f"{W}sym":
                 text = shown_in(child.get(f"{W}font"), chr(int(child.get(f"{W}char", "20"), 16)))
             elif tag in (f"{W}footnoteReference", f"{W}endnoteReference"):
@@ -302,30 +269,44 @@ class _Reader:
         )
         return by_run or by_paragraph if name == "dstrike" else by_run != by_paragraph
 
-    def _drawn(self, element: Any) -> Iterator[_Line]:
-        """The text in shapes, diagrams and scans."""
-        name, links = etree.QName(element).localname, self._package.links
-        if name == "txbxContent":
-            outer, self._fields = self._fields, []
-            yield from self._lines(element)
-            self._fields = outer
-        elif name == "textpath" and element.get("string"):
-            yield _Line(element.get("string"))
-        elif name == "relIds" and (link := links.get(element.get(f"{_R}dm"))):
-            texts = ("".join(each.itertext(f"{_A}t")) for each in self._package.xml(link[1]).iter(f"{_A}p"))
-            yield from map(_Line, filter(None, texts))
-        elif name == "blip" and (link := links.get(element.get(f"{_R}embed"))):
-            if link[1].lower().endswith(PICTURE_SUFFIXES) and self._is_scan(element):
-                yield from self._part(element.get(f"{_R}embed"))
-        elif element.tag != _FALLBACK:
-            for child in element:
-                yield from self._drawn(child)
+    def _colour_that_hides(self, run: Any, paragraph: _Paragraph) -> str | None:
+        """Black or white, if the run has that colour both itself and behind it."""
+        properties = find(run, "rPr")
 
-    def _is_scan(self, picture: Any) -> bool:
-        frame = next(picture.iterancestors("{*}inline", "{*}anchor"), None)
-        if frame is None or self._body not in picture.iterancestors() or (size := frame.find("{*}extent")) is None:
-            return False
-        return int(size.get("cx", 0)) * int(size.get("cy", 0)) >= _SCAN_AREA
+        def setting(name: str) -> Any:
+            styled = (
+                self._styles.setting(each, "rPr", name) for each in (value(properties, "rStyle"), paragraph.style)
+            )
+            return next((each for each in (find(properties, name), *styled) if each is not None), None)
+
+        colour = (value(setting("color")) or "auto").upper()
+        if (highlight := value(properties, "highlight") or "none") != "none":
+            behind = {"black": _BLACK, "white": _WHITE}.get(highlight)
+            return behind if behind == colour.replace("AUTO", _BLACK) else None
+        if colour not in (_BLACK, _WHITE):
+            return None
+        for shading in (
+            setting("shd"),
+            find(paragraph.properties, "shd"),
+            self._styles.setting(paragraph.style, "pPr", "shd"),
+        ):
+            if shading is not None and value(shading) not in ("clear", "nil"):
+                return None
+            if shading is not None and (fill := shading.get(f"{W}fill", "auto").upper()) != "AUTO":
+                return colour if fill == colour else None
+        is_on_paper = next(run.iterancestors(f"{W}tc", f"{W}txbxContent"), None) is None
+        return colour if colour == _WHITE and is_on_paper and not self._package.has_backdrop else None
+
+    def _drawn(self, element: Any) -> Iterator[_Line]:
+        for each in drawn(element, self._package):
+            if isinstance(each, str):
+                yield _Line(each)
+            elif isinstance(each, Scan):
+                yield from self._part(each.link)
+            else:
+                outer, self._fields = self._fields, []
+                yield from self._lines(each)
+                self._fields = outer
 
     def _field_mark(self, mark: Any, paragraph: _Paragraph) -> str:
         kind = mark.get(f"{W}fldCharType")
@@ -350,9 +331,14 @@ class _Reader:
             return f"\0{reference[2]}{reference[1]}\0"
         if symbol := re.match(r'SYMBOL\s+(\d{1,5})\b(?:.*\\f\s*"([^"]+)")?', code):
             return shown_in(symbol[2], chr(int(symbol[1])))
-        if code.startswith("LISTNUM") and (own := paragraph.number):
-            depth = int(level[1]) - 1 if (level := re.search(r"\\l\s*(\d)", code)) else own.depth + 1
-            return number.label if (number := self._numbering.next(own.list_id, depth)) else ""
+        if button := re.match(r"MACROBUTTON\s+\S+\s+(.*)", code):
+            return button[1]
+        # With the name of a list or a number to start at, it does not go on from its paragraph's number.
+        if (own := paragraph.number) and (plain := re.fullmatch(r"LISTNUM\s*(?:\\l\s*(\d))?\s*(?:\\\*.*)?", code)):
+            number = self._numbering.next(own.list_id, int(plain[1]) - 1 if plain[1] else own.depth + 1)
+            return number.label if number else ""
+        if code.startswith("EQ "):
+            return f"[Equation: {code[3:]}]"
         if code.startswith(("AUTONUM", "LISTNUM")):
             raise UnreadableError(f"numbers its text with {code.split()[0]} fields, which are not read. Save it as PDF")
         return ""
@@ -397,10 +383,3 @@ def _children(element: Any, *names: str) -> Iterator[Any]:
 
 def _continues(merge: Any) -> bool:
     return merge is not None and value(merge) != "restart"
-
-
-def _formula(element: Any) -> str:
-    if element.tag == f"{_M}t":
-        return str(element.text or "")
-    inner = "".join(_formula(child) for child in element if child.tag not in _NOT_SHOWN)
-    return inner and _MATH.get(element.tag.removeprefix(_M), "{}").format(inner)
