@@ -1,9 +1,10 @@
 """CUAD's 40 contracts: reading beside pdfplumber, growth to 400, the accuracy of OCR, and the size of a home."""
 
 import csv
+import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -17,8 +18,8 @@ from tests.documents.contracts import as_pictures, gold_clauses, share_of_clause
 from tests.mock_openai import MockOpenAI
 
 _CONTRACTS = DATA / "contracts"
-# pdfplumber takes minutes over all of them.
-_EVERY = 4
+# pdfplumber takes minutes over all of them, so in each round it reads another share.
+_ROUNDS, _EVERY = 3, 13
 
 
 def _read(paths: Sequence[Path]) -> dict[Path, Document]:
@@ -38,26 +39,35 @@ def _pdfplumber(paths: Sequence[Path]) -> None:
                 page.close()
 
 
+def _cpu_seconds(work: Callable[[], object]) -> float:
+    """With those of the processes that it starts, so that more cores are no advantage."""
+    before = sum(os.times()[:4])
+    work()
+    return sum(os.times()[:4]) - before
+
+
 def _speed(typed: dict[Path, Document], folder: Path) -> Iterator[Figure]:
-    """One contract has scanned pages, and is left out."""
-    paths = list(typed)
-    seconds = timed(partial(_read, paths))[1]
-    sample = {path: typed[path] for path in paths[::_EVERY]}
-    ours, theirs = _pages(typed) / seconds, _pages(sample) / timed(partial(_pdfplumber, list(sample)))[1]
-    yield Figure("pages a second, ours", ours)
-    yield Figure("pages a second, pdfplumber", theirs)
-    yield Figure("times as fast", ours / theirs, at_least=10)
+    """One contract has scanned pages, and a copy of another takes its place."""
+    paths = [*typed, *typed][:40]
     copies = [folder / f"{number}.pdf" for number in range(10 * len(paths))]
     for number, copy in enumerate(copies):
         # A comment at the end makes each copy another content.
         copy.write_bytes(paths[number % len(paths)].read_bytes() + b"\n%%%d\n" % number)
-    yield Figure("time for ten times the contracts", timed(partial(_read, copies))[1] / seconds, at_most=12)
+    ours = theirs = their_pages = 0.0
+    for turn in range(_ROUNDS):
+        ours += _cpu_seconds(partial(_read, copies[: len(paths)])) / _ROUNDS
+        theirs += _cpu_seconds(partial(_pdfplumber, sample := paths[turn::_EVERY][:3]))
+        their_pages += _pages({path: typed[path] for path in sample})
+    our_speed, their_speed = sum(len(typed[path].places) for path in paths) / ours, their_pages / theirs
+    yield Figure("pages a CPU second, ours", our_speed)
+    yield Figure("pages a CPU second, pdfplumber", their_speed)
+    yield Figure("times as fast", our_speed / their_speed, at_least=10)
+    yield Figure("CPU time for 400 contracts over 40", _cpu_seconds(partial(_read, copies)) / ours, at_most=12)
 
 
 def _ocr(typed: dict[Path, Document], folder: Path) -> Iterator[Figure]:
-    chosen = sorted((path for path in typed if len(typed[path].places) > 1), key=lambda path: len(typed[path].places))[
-        :5
-    ]
+    longer = (path for path in typed if len(typed[path].places) > 1)
+    chosen = sorted(longer, key=lambda path: len(typed[path].places))[:5]
     scans = {as_pictures(path, folder / f"scan-{path.name}"): typed[path] for path in chosen}
     read, seconds = timed(partial(_read, list(scans)))
     yield Figure("pages a second, OCR", _pages(read) / seconds)

@@ -1,6 +1,8 @@
+from base64 import encodebytes
 from email.message import EmailMessage
 
 import pytest
+from compressed_rtf import compress
 
 from legal_assets.documents.outline import UnreadableError
 from tests.documents.outlook import compound_file, storage
@@ -24,6 +26,13 @@ HTML = {
     "<input type=checkbox checked>Yes <font face=Wingdings>o</font> No <select><option>a<option selected>b</select>": (
         "☒ Yes ☐ No b"
     ),
+    "<table><tr><td>Cost<td>Landlord<td>Tenant<tr><td><table><tr><td>Roof</table><td><td>X</table>": (
+        "Cost | Landlord | Tenant\nRoof |  | X"
+    ),
+    "<style>p {display: none}</style><body><p style='display: block'>Agreed</p></body></html>Without prejudice": (
+        "Agreed\nWithout prejudice"
+    ),
+    "<blockquote type=cite>We offer 9.<br>Final.</blockquote>No.": "> We offer 9.\n> Final.\nNo.",
     "10<sup>6</sup><br>a<br><br>b<pre>c  d\ne</pre>": "10⁶\na\n\nb\nc  d\ne",
     '<?xml version="1.0" encoding="iso-8859-1"?><html><body>Kündigung</body></html>': "Kündigung",
 }
@@ -33,6 +42,11 @@ HTML = {
 def test_html_gives_what_a_browser_shows(tmp_path, read, markup, text):
     (tmp_path / "a.html").write_text(markup, encoding="utf-8")
     assert read(tmp_path / "a.html").text == text
+
+
+def test_html_is_decoded_as_it_says(tmp_path, read):
+    (tmp_path / "a.html").write_bytes('<meta charset="windows-1251"><p>Да'.encode("cp1251"))
+    assert read(tmp_path / "a.html").text == "Да"
 
 
 def message(subject, text, **settings):
@@ -100,6 +114,42 @@ def test_an_outlook_message_is_decoded_with_its_attachments(tmp_path, read):
         "Attachment: Earlier\nSubject: Earlier",
         "Für 8\nEnd of Earlier",
     ]
+
+
+def test_the_message_is_read_although_its_last_version_is_of_another_kind(tmp_path, read):
+    (mail := message("Offer", "We accept.")).add_alternative("We…", subtype="watch-html")
+    mail.add_attachment("Net 30", filename="Terms v2.1")
+    (tmp_path / "a.eml").write_bytes(mail.as_bytes())
+    assert read(tmp_path / "a.eml").text.split("\n\n")[1:] == [
+        "We accept.",
+        "Attachment: Terms v2.1.txt\nNet 30\nEnd of Terms v2.1.txt",
+    ]
+
+
+def test_a_forwarded_message_in_base64_and_a_delivery_report_are_read(tmp_path, read):
+    forwarded = encodebytes(b"Subject: Notice\n\nWe end the lease.").decode()
+    (tmp_path / "a.eml").write_text(
+        "Content-Type: multipart/report; boundary=b\n\n--b\nContent-Type: message/delivery-status\n\nAction: failed\n"
+        f"--b\nContent-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n{forwarded}--b--\n"
+    )
+    text = read(tmp_path / "a.eml").text
+    assert "Action: failed" in text and "Subject: Notice\n\nWe end the lease." in text
+
+
+def test_outlooks_plain_copy_is_not_used_where_it_shows_struck_text(tmp_path, read):
+    def read_with(rich_text):
+        root = storage({0x1000: "Für 30 60 days", 0x1009: compress(rich_text, compressed=False)}, 32)
+        (tmp_path / "a.msg").write_bytes(compound_file(root))
+        return read(tmp_path / "a.msg").text
+
+    wrapped = (
+        rb"{\rtf1\ansi\ansicpg1252\fromhtml1 {\fonttbl{\f0 Arial;}}{\*\htmltag64 <p>}\htmlrtf {\b x\htmlrtf0 F\'fcr "
+        rb"{\*\htmltag84 <s>}30 {\*\htmltag92 </s>}60 \u8364?\htmlrtf \par}\htmlrtf0 {\*\mhtmltag84 <br>x}}"
+    )
+    assert read_with(wrapped) == "Für 60 €"
+    assert read_with(rb"{\rtf1\viewkind4 F\'fcr 30 60 days}") == "Für 30 60 days"
+    with pytest.raises(UnreadableError, match="struck text"):
+        read_with(rb"{\rtf1 F\'fcr {\strike 30} 60 days}")
 
 
 def test_spaces_after_a_header_do_not_leave_a_message_encoded(tmp_path, read):

@@ -109,6 +109,75 @@ def test_struck_words_are_left_out_and_underlined_ones_stay(canvas, saved):
     assert saved().text == "The Tenant may sublet.\nA rule crosses this"
 
 
+@pytest.mark.parametrize("has_lines", [False, True])
+def test_a_value_beside_an_empty_cell_stays_in_its_column(canvas, saved, has_lines):
+    canvas.drawString(60, 730, "The costs are shared as follows, unless the parties agree otherwise in writing.")
+    for y, row in zip(
+        (700, 680, 660), (["Cost", "Landlord", "Tenant"], ["Roof", "90", ""], ["Tax", "", "40"]), strict=True
+    ):
+        for x, text in zip((60, 200, 340), row, strict=True):
+            if has_lines:
+                canvas.rect(x - 4, y - 6, 140, 20)
+            # Only the lines tell to which heading a figure on the right belongs.
+            canvas.drawString(x + 115 * (has_lines and text.isdigit()), y, text)
+    canvas.drawString(60, 630, "End")
+    assert saved().text.splitlines()[1:] == ["Cost | Landlord | Tenant", "Roof | 90 | ", "Tax |  | 40", "End"]
+
+
+def test_text_that_cannot_be_seen_is_left_out(canvas, saved):
+    def write(y, text, shade=0, mode=0):
+        canvas.setFillGray(shade)
+        canvas.drawString(60, y, text, mode=mode)
+
+    def paint(y, shade, opacity=1):
+        canvas.setFillGray(shade, opacity)
+        canvas.rect(55, y - 5, 200, 18, stroke=0, fill=1)
+        canvas.setFillAlpha(1)
+
+    write(700, "Notice is 30 days.")
+    paint(700, 1)
+    write(700, "Notice is 60 days.")
+    write(670, "Ann Lee")
+    paint(670, 0)
+    write(640, "White on white", 1)
+    paint(610, 0.2)
+    write(610, "White on grey", 1)
+    write(580, "Marked")
+    paint(580, 0.7, 0.4)
+    write(550, "Invisible", mode=3)
+    assert saved().text.splitlines() == ["Notice is 60 days.", "███ ███", "White on grey", "Marked"]
+
+
+def test_a_raised_digit_does_not_join_the_number_before_it(canvas, saved):
+    line = canvas.beginText(60, 700)
+    for text, size, rise in [("Pay $500", 12, 0), ("12", 8, 4), (" or $70.", 12, 0), ("3", 8, 4), (" now", 12, 0)]:
+        line.setFont("Helvetica", size)
+        line.setRise(rise)
+        line.textOut(text)
+    canvas.drawText(line)
+    assert saved().text == "Pay $500¹² or $70.³ now"
+
+
+def test_boxes_that_are_drawn_with_lines_are_ticks(canvas, saved):
+    for x, label in [(60, "Courts"), (160, "Arbitration"), (260, "Mediation")]:
+        canvas.rect(x, 699, 11, 11)
+        canvas.drawString(x + 16, 700, label)
+    canvas.lines([(160, 699, 171, 710), (160, 710, 171, 699)])
+    canvas.drawString(261.5, 700, "X")
+    assert saved().text == "☐ Courts ☒ Arbitration ☒ Mediation"
+
+
+@pytest.mark.parametrize(("page_turn", "text_turn"), [(90, 90), (0, 90), (180, 0), (270, 0)])
+def test_a_page_on_its_side_is_read_upright(canvas, saved, page_turn, text_turn):
+    canvas.setPageRotation(page_turn)
+    canvas.translate(300, 100)
+    canvas.rotate(text_turn)
+    for x, y, text in [(0, 30, "It may not sublet."), (0, 10, "Rent:"), (0, -10, "End"), (50, 10, "450")]:
+        canvas.drawString(x, y, text)
+    canvas.line(canvas.stringWidth("It may "), 33.5, canvas.stringWidth("It may not"), 33.5)
+    assert saved().text == "It may sublet.\nRent: 450\nEnd"
+
+
 def picture(lines):
     image = Image.new("L", (1275, 1650), 255)
     for x, y, text in lines:

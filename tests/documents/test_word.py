@@ -2,11 +2,15 @@ import os
 import re
 import shutil
 import subprocess
+import zipfile
 
 import pdfplumber
 import pytest
+from PIL import Image
 from reportlab.pdfbase.rl_codecs import RL_Codecs
 
+from legal_assets.documents.ocr import ScanError
+from legal_assets.documents.outline import UnreadableError
 from legal_assets.documents.symbols import numeral
 from tests.documents.word_files import (
     RandomContract,
@@ -48,11 +52,17 @@ PARTS = {
     "header": paragraph("Subject to contract"),
     "footer": paragraph("Page ", field("PAGE", "1"), " of ", field("NUMPAGES", "3")),
 }
+WHITE = '<w:color w:val="FFFFFF"/>'
 DELETED_END = '<w:rPr><w:del w:id="1" w:author="a"/></w:rPr>'
 
 
 def clauses(*depths, list_id=1):
     return "".join(paragraph("x", style=numbered(depth, list_id)) for depth in depths)
+
+
+def old_picture(width, height):
+    shape = f'<v:shape style="width:{width}pt;height:{height}pt"><v:imagedata r:id="picture"/></v:shape>'
+    return f"<w:r><w:pict>{shape}</w:pict></w:r>"
 
 
 def deleted(content):
@@ -112,6 +122,51 @@ CASES = {
         paragraph("A.", note_mark("footnote", 3), " B.", note_mark("endnote", 2), deleted(note_mark("footnote", 2))),
         "A.[^1] B.[^i]\n[^1]: Once a year.\n[^i]: See the plan.",
     ),
+    "a moved sentence": (
+        paragraph(f"<w:moveFrom>{run('Rent. ')}</w:moveFrom>", "Term. ", f"<w:moveTo>{run('Rent.')}</w:moveTo>"),
+        "Term. Rent.",
+    ),
+    "a tracked insertion in a field": (
+        paragraph("See ", f'<w:fldSimple w:instr="REF a"><w:ins>{run("4.2")}</w:ins></w:fldSimple>'),
+        "See 4.2",
+    ),
+    "a button that asks for text": (
+        paragraph(field("MACROBUTTON NoMacro [Name of the tenant]")),
+        "[Name of the tenant]",
+    ),
+    "a numbered cell that is merged down": (
+        table(
+            [cell(clauses(0), '<w:vMerge w:val="restart"/>'), "a"],
+            [cell(paragraph(style=numbered(0)), "<w:vMerge/>"), "b"],
+            [clauses(0), "c"],
+        ),
+        "1. x | a\n↑ | b\n2. x | c",
+    ),
+    "a section break in a list": (
+        clauses(0) + paragraph(style=f"{numbered(0)}<w:sectPr/>") + clauses(0),
+        "1. x\n\n2. x",
+    ),
+    "text in the colour behind it": (
+        paragraph("Pay ", run("not ", WHITE), run("Ann", '<w:highlight w:val="black"/>'))
+        + paragraph(run("Fees", WHITE), style='<w:shd w:val="clear" w:fill="1F3864"/>')
+        + table([paragraph(run("Cost", WHITE))]),
+        "Pay ███\nFees\nCost",
+    ),
+    "an emoji": (
+        paragraph(
+            "Pets ", '<w:r><x:Alternate xmlns:x="x"><x:Choice><x:symEx x:char="274C"/></x:Choice></x:Alternate></w:r>'
+        ),
+        "Pets ❌",
+    ),
+    "a product in brackets": (
+        paragraph(
+            '<m:oMath><m:nary><m:naryPr><m:chr m:val="∏"/></m:naryPr><m:e><m:d><m:dPr><m:begChr m:val="["/>'
+            '<m:sepChr m:val=","/><m:endChr m:val="]"/></m:dPr><m:e><m:t>1</m:t></m:e><m:e><m:t>5</m:t></m:e></m:d>'
+            "</m:e></m:nary></m:oMath>"
+        ),
+        "∏[1,5]",
+    ),
+    "a logo and a figure": (paragraph("x", old_picture(90, 40), old_picture(400, 200)), "x\n[Picture: not read]"),
     "a header, and a footer that is only a page number": (
         paragraph("x") + '<w:sectPr><w:headerReference w:type="default" r:id="header"/>'
         '<w:footerReference w:type="default" r:id="footer"/></w:sectPr>',
@@ -123,6 +178,41 @@ CASES = {
 @pytest.mark.parametrize(("body", "text"), CASES.values(), ids=CASES)
 def test_the_text_is_what_word_shows(tmp_path, read, body, text):
     assert read(write_word(tmp_path / "a.docx", body, **PARTS)).text == text
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('<w:r><w:object><o:OLEObject xmlns:o="o" ProgID="Excel.Sheet.12"/></w:object></w:r>', "embedded file"),
+        ('<w:r><w:object><w:control w:name="CheckBox1"/></w:object></w:r>', "control CheckBox1"),
+        (field(r"LISTNUM LegalDefault \s 4"), "LISTNUM fields"),
+    ],
+)
+def test_a_file_with_text_that_cannot_be_read_is_refused(tmp_path, read, content, cause):
+    with pytest.raises(UnreadableError, match=cause):
+        read(write_word(tmp_path / "a.docx", paragraph("Fees:", content, style=numbered(0)), **PARTS))
+
+
+def test_a_page_pasted_as_a_picture_is_a_scan(tmp_path, read):
+    Image.new("L", (850, 1100)).save(tmp_path / "page.png")
+    written = write_word(tmp_path / "a.docx", paragraph("Annex", old_picture(450, 650)), picture="")
+    with zipfile.ZipFile(written) as source, zipfile.ZipFile(tmp_path / "b.docx", "w") as file:
+        for name in source.namelist():
+            file.writestr(name, source.read(name).replace(b"picture.xml", b"page.png"))
+        file.write(tmp_path / "page.png", "word/page.png")
+    with pytest.raises(ScanError, match=r"holds page\.png"):
+        read(tmp_path / "b.docx")
+
+
+def test_clauses_in_a_table_and_after_a_list_of_contents_have_their_own_places(tmp_path, read):
+    contents = "".join(paragraph(f"{number}. Title\t{number}") for number in (1, 2, 3))
+    typed = ["1. Rent", "(a) early; and", "(b) late", "(i) inner", "2. Term"]
+    cells = clauses(0, 1) + paragraph("shared", style=numbered(1))
+    body = contents + "".join(map(paragraph, typed)) + table(["2.1", "Renewal"], [cells, "y"])
+    document = read(write_word(tmp_path / "a.docx", body, **PARTS))
+    words = ("Title", "Rent", "late", "inner", "Term", "Renewal", "shared")
+    places = ["paragraph 1", "clause 1", "clause 1(b)", "clause 1(b)", "clause 2", "clause 2.1", "clause 1.2"]
+    assert [document.place_of(document.text.index(word)) for word in words] == places
 
 
 def test_each_position_has_its_clause_or_else_its_paragraph(tmp_path, read):
