@@ -62,7 +62,7 @@ def _read_part(name: str, content: bytes, ocr: Ocr, depth: int) -> Document:
     suffix = PurePosixPath(name).suffix.lower()
     if suffix in (".ics", ".vcf"):
         suffix = ".txt"
-    elif content.startswith(b"%PDF-"):
+    elif suffix not in UNREAD_SUFFIXES and content.startswith(b"%PDF-"):
         suffix = ".pdf"
     if suffix not in (*DOCUMENT_SUFFIXES, *UNREAD_SUFFIXES) or (suffix in PICTURE_SUFFIXES and _is_small(content)):
         return Document(name, "[not read]")

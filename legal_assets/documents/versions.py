@@ -2,4 +2,4 @@
 
 from legal_assets.core.versions import Version
 
-READER = Version("documents_reader", 1)
+READER = Version("documents_reader", 2)
