@@ -5,10 +5,13 @@ import os
 import socket
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+
+import pytest
 
 from legal_assets.core.bundled import SAMPLE
 from legal_assets.core.home import Home
@@ -18,6 +21,15 @@ from tests.forking import FORKS, become_command
 ROOT = Path(__file__).resolve().parent.parent
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SAMPLE_ARGUMENT = SAMPLE / "scotus"
+
+
+def unpack_release(commit, folder):
+    """The code of an earlier release, for PYTHONPATH."""
+    if subprocess.run(["git", "archive", "-o", folder / "code.tar", commit], cwd=ROOT, capture_output=True).returncode:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"this checkout lacks the commit {commit}")
+    with tarfile.open(folder / "code.tar") as files:
+        files.extractall(folder, filter="data")
+    return folder
 
 
 @dataclass

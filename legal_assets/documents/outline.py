@@ -18,6 +18,14 @@ _TYPED_NUMBER = re.compile(
     r"(?=\.?\s*$|[.:]?\s+(?:[-–—]\s+)?[A-ZÄÖÜ])|(?P<chinese>第[零一二三四五六七八九十百\d]+条))"
 )
 _TYPED_LETTER = re.compile(r"\s*\((?P<letter>[a-z])\)\s")
+# Where a text has lost its line ends, a clause starts after a wide gap or the end of a sentence.
+_MAY_START_CLAUSE = re.compile(
+    r"""(?<=\S\s\s)(?=\s*\([a-z]\)\s)
+    | (?: (?<=\S\s\s) | (?<=[a-z)"”][.:;]\s) | (?<=[\d\]]\s) | (?<=\d\.\s) | (?<=[A-Z]{3}\s) )
+      (?= \s* (?: \d{1,2}\.(?:\d{1,2}\.?)*\s+[A-Z"“] | (?:ARTICLE|SECTION|EXHIBIT|SCHEDULE)\s | Section\ \d+\.\d ) )""",
+    re.VERBOSE,
+)
+_IN_CAPITALS = re.compile(r"[A-ZÄÖÜ]{4}")
 _ENDS_IN_PAGE_NUMBER = re.compile(r"(?:\t|\.{4}|…|\. \. )\s*\d{1,3}\s*$")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
@@ -53,16 +61,19 @@ class Outline:
         `further` are the clauses that start within the text, each by its first words.
         """
         self._count += self._unit == "line" or bool(text.strip())
-        if text.strip():
-            self._typed = "" if clause or is_heading else self._typed
-            clause = clause or self._typed_clause(text)
-            self._in_clause = bool(clause) or (self._in_clause and not is_heading)
-        place = clause if self._in_clause else f"{self._unit} {self._count}"
-        for words, its_clause in further:
-            if (start := text.find(words, 1)) > 0:
-                self.add(text[:start], place)
-                text, place = text[start:], its_clause
-        self.add(f"{text}\n", place)
+        if text.strip() and (clause or is_heading):
+            self._typed, self._in_clause = "", bool(clause)
+        is_typed = not clause and not _ENDS_IN_PAGE_NUMBER.search(text[-20:])  # Not an entry in a table of contents.
+        parts = _MAY_START_CLAUSE.split(text) if is_typed else [text]
+        for index, part in enumerate(parts):
+            clause = self._typed_clause(part, is_within_line=index > 0) if is_typed else clause
+            self._in_clause |= bool(clause)
+            place = clause if self._in_clause else f"{self._unit} {self._count}"
+            for words, its_clause in further:
+                if (start := part.find(words, 1)) > 0:
+                    self.add(part[:start], place)
+                    part, place = part[start:], its_clause
+            self.add(part + "\n" * (index == len(parts) - 1), place)
 
     def add_document(self, document: Document, label: str) -> None:
         """A document within this one, whose places are named after `label`."""
@@ -76,10 +87,8 @@ class Outline:
         places = tuple((max(start - lead, 0), place) for start, place in self._places)
         return Document("", whole.strip(), places, self.ocr)
 
-    def _typed_clause(self, text: str) -> str | None:
-        found = _TYPED_NUMBER.match(text) or _TYPED_LETTER.match(text)
-        # An entry in a table of contents starts no clause.
-        if not found or _ENDS_IN_PAGE_NUMBER.search(text[-20:]):
+    def _typed_clause(self, text: str, *, is_within_line: bool) -> str | None:
+        if not (found := _TYPED_NUMBER.match(text) or _TYPED_LETTER.match(text)):
             return None
         if found.re is _TYPED_LETTER:
             return self._lettered(found["letter"])
@@ -92,8 +101,14 @@ class Outline:
             clause = " ".join(named.split())
         else:
             top = int((found["dotted"] or found["plain"]).partition(".")[0])
-            # Any other plain number belongs to a list within a clause.
-            if found["plain"] and top != self._last_number + 1:
+            step = top - self._last_number
+            is_title = bool(_IN_CAPITALS.match(text, found.end()))
+            is_in_turn = step in (1, 2) or (step > 0 and is_title)
+            is_in_turn |= bool(found["dotted"]) and (step == 0 or not is_within_line)
+            if not is_in_turn:
+                # It belongs to a list within a clause. With a title, the clause has ended and the next is not known.
+                if is_title and self._typed.startswith("clause"):
+                    self._typed, self._in_clause = "", False
                 return None
             self._last_number, clause = top, f"clause {found['dotted'] or found['plain']}"
         self._typed, self._next_letter = clause, "a"

@@ -129,6 +129,14 @@ def test_plain_text_is_unchanged_and_has_its_typed_clauses_or_lines(tmp_path):
     assert (document.text, places) == (text, ["line 2", "line 4", "clause 1", "clause 1.1", "clause 1.1", "ARTICLE II"])
 
 
+def test_typed_clauses_are_found_after_a_gap_and_where_line_ends_were_lost(tmp_path, read):
+    text = "1. RENT   Due.   2. TERM.   (a) short   (b) as in Section 1.1 Above.\n5. LAWS\nTexas\n1. ANNEX\nOther"
+    (tmp_path / "a.txt").write_text(text)
+    document = read(tmp_path / "a.txt")
+    places = [document.place_of(text.index(word)) for word in ("Due", "short", "Above", "Texas", "Other")]
+    assert (document.text, places) == (text, ["clause 1", "clause 2(a)", "clause 2(b)", "clause 5", "line 5"])
+
+
 def test_what_a_dry_run_read_changes_no_home_and_is_not_read_again_by_the_run(tmp_path, monkeypatch):
     path, home = write_word(tmp_path / "a.docx", paragraph("Planned.")), Home(tmp_path / "home")
     with reading.cached_in(Rehearsal(home).home):

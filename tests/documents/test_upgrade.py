@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 
-import legal_assets as la
 from tests.documents.word_files import paragraph, table, write_word
 from tests.mock_openai import MockOpenAI
 from tests.support import unpack_release
@@ -34,4 +33,4 @@ def test_only_the_rows_whose_document_reads_differently_are_asked_again(tmp_path
         assert firm.run(judge="judge").exit_status == 0
         asked = [call.prompt.split()[1] for call in server.calls if call.body["model"] == "a"]
         assert (sorted(asked), firm.asked("judge")) == (changed, len(changed))
-        assert la.sql("SELECT n, complete FROM metrics WHERE metric = 'score'", home=firm.home).rows() == [(10, True)]
+        assert firm.metric()[1:] == (len(cells), True)
