@@ -28,6 +28,8 @@ _FEWEST_LETTERS = 60
 _LEAST_TEXT_WIDTH = 1500
 # On a letter page, a rule is darker than this, over half an inch long and under a twentieth of an inch thick.
 _RULE_SHADE, _RULES_TO_A_SIDE, _RULE_WIDTHS_TO_A_SIDE = 190, 16, 200
+# A stroke through text is at least as long as the word "not", and has letters on this share of both its sides.
+_STROKES_TO_A_SIDE, _CROSSED_SHARE = 42, 0.1
 _MISREAD_I = re.compile(
     r"""(?P<word>\b(?i:counts?|articles?|title|part|schedule|exhibit|annex|chapter|section|phase|class)\ )?
     (?(word)|(?<!\S)(?!Ill\b|Il\ [a-z]|\|\|)
@@ -117,7 +119,7 @@ def _text(engine: Any, image: Any) -> str | None:
     """None where there is text, but it cannot be read in any of the four directions."""
     from tesserocr import PSM, RIL, iterate_level
 
-    most_letters, image = 0, _without_rules(image)
+    most_letters, image = 0, _without_rules(_without_struck_text(image))
     for degrees in (0, 90, 270, 180):
         engine.SetPageSegMode(PSM.AUTO)
         engine.SetImage(turned := image.rotate(degrees, expand=True))
@@ -144,14 +146,38 @@ def _has_columns(blocks: Sequence[tuple[int, int, int, int]], size: tuple[int, i
     return sum(max(height, 0) for height in beside) > size[1] / 20
 
 
+def _in_runs(dark: Any, length: int, axis: int) -> Any:
+    from scipy.ndimage import maximum_filter1d, minimum_filter1d
+
+    return maximum_filter1d(minimum_filter1d(dark, length | 1, axis), length | 1, axis)
+
+
+def _without_struck_text(image: Any) -> Any:
+    """Wipes out the letters that a straight line runs through."""
+    import numpy as np
+    from PIL import Image
+    from scipy.ndimage import find_objects, label
+
+    pixels, side = np.array(image), min(image.size)
+    dark, reach = pixels < _RULE_SHADE, side // 100
+    for rows, columns in find_objects(label(_in_runs(dark, side // _STROKES_TO_A_SIDE, 1))[0]):
+        if rows.stop - rows.start > side // 300 or not reach < rows.start < len(dark) - 2 * reach:
+            continue
+        above = dark[rows.start - reach // 3 : rows.start - 1, columns].mean(axis=1)
+        below = dark[rows.stop + 1 : rows.stop + reach // 3, columns].mean(axis=1)
+        beyond = dark[[rows.start - reach, rows.stop + reach], columns].mean(axis=1)
+        # Shading goes on beyond the letters. An underline has less below it, where only their tails reach.
+        is_in_line = above.size and min(*above, *below) > _CROSSED_SHARE > beyond.min()
+        if is_in_line and 0.6 < below.mean() / above.mean() < 2:
+            pixels[rows.start - reach : rows.stop + reach, max(columns.start - 2, 0) : columns.stop + 2] = 255
+    return Image.fromarray(pixels)
+
+
 def _without_rules(image: Any) -> Any:
     """Tesseract misreads the cells of a table, and the blanks of a form, unless their lines are wiped out."""
     import numpy as np
     from PIL import Image, ImageFilter
-    from scipy.ndimage import maximum_filter1d, minimum_filter1d
-
-    def in_runs(dark: Any, length: int, axis: int) -> Any:
-        return maximum_filter1d(minimum_filter1d(dark, length | 1, axis), length | 1, axis)
+    from scipy.ndimage import maximum_filter1d
 
     pixels, side = np.array(image), min(image.size)
     dark = pixels < _RULE_SHADE
@@ -160,8 +186,8 @@ def _without_rules(image: Any) -> Any:
     bands = Image.fromarray(dark).convert("L").reduce(step).point(lambda share: 255 * (share > 170))
     outside = ~np.asarray(bands.filter(ImageFilter.MaxFilter(3)).resize(image.size, Image.Resampling.NEAREST), bool)
     for axis in (0, 1):
-        if (long := in_runs(dark & outside, side // _RULES_TO_A_SIDE, axis)).any():
-            thin = long & ~in_runs(long, side // _RULE_WIDTHS_TO_A_SIDE, 1 - axis)
+        if (long := _in_runs(dark & outside, side // _RULES_TO_A_SIDE, axis)).any():
+            thin = long & ~_in_runs(long, side // _RULE_WIDTHS_TO_A_SIDE, 1 - axis)
             pixels[maximum_filter1d(thin, 3, 1 - axis)] = 255
     return Image.fromarray(pixels)
 

@@ -235,6 +235,17 @@ def test_ocr_keeps_columns_apart_and_numbers_with_their_clauses_and_turns_a_page
     assert (document.place_of(document.text.index("Pets")), document.ocr) == ("page 2", True)
 
 
+def test_ocr_leaves_out_struck_words_and_keeps_underlined_ones(tmp_path, canvas, read):
+    canvas.setPageSize((612, 620))
+    canvas.setFont("Times-Bold", 12)
+    canvas.drawString(60, 500, text := "The Tenant may not sublet within sixty days of paying.")
+    for word, height in (("not", 503), ("paying", 498.5)):
+        start = 60 + canvas.stringWidth(text[: text.index(word)])
+        canvas.line(start, height, start + canvas.stringWidth(word), height)
+    canvas.save()
+    assert read(as_pictures(tmp_path / "a.pdf", tmp_path / "b.pdf"), 1).text == text.replace("not ", "")
+
+
 def test_a_scan_that_cannot_be_read_is_refused(tmp_path, read):
     chance = random.Random(0)
     scribble = [(100, 100 + 40 * row, "".join(chance.choices("#&@§¶{}xqzkw  ", k=40))) for row in range(6)]
