@@ -8,17 +8,7 @@ import sys
 from legal_assets.cli import main
 
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(
-    [
-        __name__,
-        "legal_assets.api.evaluation",
-        "legal_assets.defs.launching",
-        "legal_assets.models.openai.client",
-        "dagster._core.storage.runs",
-        "dagster._core.storage.schedules",
-        "pandas",
-    ]
-)
+FORKS.set_forkserver_preload([__name__, "tests.preloaded"])
 
 
 def become_command(arguments, folder, stdout, stderr):

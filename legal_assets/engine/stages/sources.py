@@ -43,6 +43,7 @@ class _Survey:
     problems: list[Problem] = field(default_factory=list)
     references: dict[Path, tuple[str, ...]] = field(default_factory=dict)
     near_misses: dict[Path, Problem] = field(default_factory=dict)
+    latest_paths: dict[tuple[Path, tuple[TaskSplit, ...]], Path] = field(default_factory=dict)
     # The files of each location, and whether it may hold nothing to read.
     listings: dict[str, tuple[list[Path], bool]] = field(default_factory=dict)
 
@@ -79,6 +80,10 @@ class _Survey:
             if source := self._look_at(path):
                 # Taken out first, so that a file named again moves to the end.
                 self.sources.pop(path, None)
+                if source.feeds:
+                    # One file that is reached through a link as well is not two files with the same task name.
+                    self.sources.pop(self.latest_paths.get(real := (path.resolve(), source.feeds), path), None)
+                    self.latest_paths[real] = path
                 self.sources[path] = replace(source, location=location, revision=revision)
 
     def follow_references(self, refresh: bool) -> None:
