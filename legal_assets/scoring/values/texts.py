@@ -111,7 +111,7 @@ def read_text(text: str, *, is_list: bool) -> Text:
 
 def _words(text: str) -> str:
     text = unicodedata.normalize("NFKD", with_figures(plain(text)).replace("&", " and "))
-    text = re.sub(r"[\u0300-\u036f']|(?<=\b[a-z])\.|(?<=\d),(?=\d{3})", "", text)
+    text = re.sub(r"[\u0300-\u036f']|(?<=\b[a-z])\.|(?<=\d),(?=\d{3})|\b(?:no|nr|number)\.? ?(?=\d)", "", text)
     words = (word for word in re.findall(r"\d+(?:\.\d+)*|[^\W\d_]+|[$€£¥%<>+]", text) if word != "the")
     return _CONFLICT_OF_LAWS.sub("", " ".join(words))
 

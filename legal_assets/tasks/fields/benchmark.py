@@ -29,7 +29,7 @@ from legal_assets.tasks.fields.altered.copies import (
 from legal_assets.tasks.fields.altered.export import export_copies
 from legal_assets.tasks.fields.altered.maker import MAKER
 from legal_assets.tasks.fields.columns import cell_value
-from legal_assets.tasks.fields.items import ReviewTable, read_items
+from legal_assets.tasks.fields.items import ReviewTable, has_contracts_across, read_items
 from legal_assets.tasks.fields.task import FieldsTask
 from legal_assets.tasks.hooks import Exporter, QuestionMaker
 from legal_assets.tasks.registry import is_benchmark_name
@@ -129,6 +129,8 @@ def _names_contracts(definition: Definition, path: Path, names: Sequence[str]) -
     """Only a spreadsheet is searched for a column of files under any name, as other formats can be very large."""
     if not (is_review_header(names) or path.suffix.lower() in _SPREADSHEETS):
         return False
+    if has_contracts_across(names):
+        return True
     try:
         review = ReviewTable.open(definition, path)
     except InputError:

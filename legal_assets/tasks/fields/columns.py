@@ -46,6 +46,11 @@ def cell_value(row: Row, column: str) -> str:
     return "; ".join(texts_in(row.cells[column]))
 
 
+def as_typed(kind: ValueType, cell: str) -> str:
+    """Among `Yes` and `No`, a reviewer's `None` is a no."""
+    return "No" if kind is ValueType.YES_NO and cell.casefold().rstrip(".") in ("none", "nil") else cell
+
+
 def read_fields(definition: Definition, table: Table, document: str) -> dict[Field, FieldColumns]:
     """With `fields:` in the task file, those alone. Else every column but the ones about the review."""
     ignored = [document, *listed(definition.settings.columns.ignore)]
@@ -81,7 +86,7 @@ def _field(definition: Definition, table: Table, name: str, column: str, describ
     order = described.date_order or definition.settings.date_order
     if kind is ValueType.DATE and order is None:
         order = _date_order(definition, table, name, cells)
-    stated = [cell for cell in cells if not is_absent(cell)]
+    stated = [cell for cell in (as_typed(kind, each) for each in cells) if not is_absent(cell)]
     is_full = kind is ValueType.YES_NO and len(stated) == len(cells)
     only_ticks = kind is ValueType.YES_NO and not is_full and bool(stated) and all(map(says_yes, stated))
     return Field(" ".join(name.split()), kind, described.description.strip(), order, unit, only_ticks, is_full)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.records import Document, Item
-from legal_assets.documents import read_documents
+from legal_assets.documents import names_files, read_documents
 from legal_assets.documents.review_tables import FieldColumns, document_columns, is_review_header, texts_in
 from legal_assets.files.keys import find_key, has_keys
 from legal_assets.files.tables import Row, Table
@@ -19,7 +19,7 @@ from legal_assets.scoring.values.clauses import is_summary, separate_clauses
 from legal_assets.tasks.base import ItemSet
 from legal_assets.tasks.custom.definition import Definition
 from legal_assets.tasks.fields.cells import IS_SUMMARY, Field, cell_item
-from legal_assets.tasks.fields.columns import cell_value, read_fields
+from legal_assets.tasks.fields.columns import as_typed, cell_value, read_fields
 from legal_assets.tasks.fields.contracts import ContractFiles
 from legal_assets.tasks.fields.outcomes import clauses_in, only_says_yes
 
@@ -46,6 +46,9 @@ class ReviewTable:
     @cached_property
     def document_column(self) -> str:
         columns = self.table.columns
+        if has_contracts_across(columns):
+            cause = "has a column for each contract; transpose it, so that each contract has a row"
+            raise InputError(self.table.path, cause)
         if named := self.definition.settings.columns.document:
             if found := find_key(columns, named):
                 return found
@@ -63,6 +66,10 @@ class ReviewTable:
             with suppress(InputError):
                 paths |= self.files.find(cell) if (cell := cell_value(row, column)) else {}
         return paths
+
+
+def has_contracts_across(header: Sequence[str]) -> bool:
+    return len(header) > 2 and names_files(header[1:])
 
 
 def header_test(definition: Definition) -> Callable[[Sequence[str]], bool]:
@@ -157,7 +164,7 @@ def _cell(row: Row, field: Field, columns: FieldColumns) -> tuple[str, list[str]
     """The value and the marked passages. A clause is its own passage."""
     passages = texts_in(row.cells[columns.passage]) if columns.passage else []
     if field.type is not ValueType.CLAUSE:
-        return cell_value(row, columns.value), passages
+        return as_typed(field.type, cell_value(row, columns.value)), passages
     clauses = clauses_in(texts_in(row.cells[columns.value]), passages)
     return "\n\n".join(clauses), clauses
 

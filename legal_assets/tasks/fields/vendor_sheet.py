@@ -91,7 +91,11 @@ class ReviewSheet(Layout):
         return [*self._table.problems, *(Problem(str(self._table.path), cause, warning=True) for cause in warnings)]
 
     def _columns(self, field: str) -> FieldColumns | None:
-        return self._fields.get(find_key(self._fields, field) or "")
+        """`Assignable` also answers `Assignable?`, unless another column could."""
+        if name := find_key(self._fields, field):
+            return self._fields[name]
+        alike = [columns for name, columns in self._fields.items() if _bare(name) == _bare(field)]
+        return alike[0] if len(alike) == 1 else None
 
     def _rows_of(self, contract: str) -> list[Row]:
         """Files of one name in several folders or formats are told apart by their exact names."""
@@ -106,6 +110,10 @@ class ReviewSheet(Layout):
         if columns.value not in self._orders:
             self._orders[columns.value] = order_shown_by(self._texts(columns))
         return self._orders[columns.value]
+
+
+def _bare(header: str) -> str:
+    return re.sub(r"[\s_?:.*()/–-]", "", header.casefold().replace("&", "and"))
 
 
 def _same_folder(one: str, other: str) -> bool:

@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 import legal_assets as la
-from legal_assets.core.bundled import SAMPLE
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import Document, Response, TaskSplit
 from legal_assets.scoring.values import ValueType
@@ -22,6 +21,7 @@ from legal_assets.tasks.fields.altered.edits import NOT_ONE_VALUE, NOT_STATED, S
 from legal_assets.tasks.fields.cells import Field, cell_item
 from legal_assets.tasks.fields.task import FieldsTask
 from legal_assets.tasks.scorers import Grades
+from tests.support import ROOT
 
 FILLER = "".join(f"\n\n{number}. Line {number} lists one more kind of flour." for number in range(3, 30))
 AUDIT = "The Customer may audit the books once a year."
@@ -96,6 +96,8 @@ def test_a_value_is_altered_at_every_place_as_it_was_written(item, value, text):
         (cell("Renewal", "duration", "1 year", "It renews for one year, on each anniversary."), STILL_READABLE),
         (cell("Notice", "duration", "30 days", "Invoices are due in 30 days."), NOT_STATED),
         (cell("Cap", "money", "$5,000", "The cap is $5,000. In figures: 5000."), STILL_READABLE),
+        (cell("Fee", "money", "$6,000", "The fee is $6,000, in four instalments of $1,500."), STILL_READABLE),
+        (cell("Fee", "money", "$6,000", "The fee is $6,000: $1,000 now and $5,000 later."), STILL_READABLE),
         (cell("Parties", "names", "Acme Ltd; Birch Inc.", "Acme Ltd sells."), NOT_STATED),
         (cell("Law", "text", "Ohio; Texas", "The laws of Ohio and Texas govern."), NOT_ONE_VALUE),
         (cell("Access", "clause", AUDIT, AUDIT, [AUDIT]), STILL_READABLE),
@@ -160,7 +162,7 @@ answer.version = "1"
 
 
 def test_copies_run_when_named_follow_edits_of_the_table_and_go_with_it(tmp_path, monkeypatch):
-    folder, home = Path(shutil.copytree(SAMPLE / "fields", tmp_path / "review")), tmp_path / "home"
+    folder, home = Path(shutil.copytree(ROOT / "tests/versions/inputs/fields", tmp_path / "review")), tmp_path / "home"
     table = folder / "contract_review.csv"
     monkeypatch.chdir(tmp_path)
     Path("reader.py").write_text(READER)

@@ -125,6 +125,11 @@ def test_questions_about_contracts_and_sheets_that_answer_a_task_are_no_review_t
     assert BENCHMARK.recognise(Candidate(sheet)).feeds == ()
 
 
+def test_a_table_with_a_column_for_each_contract_is_refused(folder):
+    with pytest.raises(InputError, match="has a column for each contract; transpose it"):
+        read(write(folder, [["Field", "a.txt", "B & C.txt"], ["Cap", "$5", "$6"]]))
+
+
 def test_a_row_may_name_a_contract_with_its_amendment(folder):
     found = read(write(folder, [["Contract", "Cap"], ["a.txt; B & C.txt", "$5"]]))
     (request,) = FieldsTask("t", {}).requests(found.items, RunOptions(), found.items)
@@ -202,6 +207,11 @@ def test_a_column_with_yes_or_no_in_every_row_is_asked_for_one_of_them(folder):
     requests = FieldsTask("t", {}).requests(found.items, RunOptions(), found.items)
     assert ['"answer": null' in request.prompt.tail for request in requests] == [False, True] * 2
     assert outcomes(found, "No") == ["wrong", "missed", "wrong", "rightly absent"]
+
+
+def test_none_among_yes_and_no_is_a_no(folder):
+    found = read(write(folder, [["Contract", "Audit"], ["a.txt", "Yes"], ["B & C", "None"]]))
+    assert outcomes(found, "No") == ["wrong", "right"]
 
 
 def test_a_value_that_the_table_gives_only_a_passage_for_is_neither_right_nor_invented(folder):

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from legal_assets.core.bundled import SAMPLE
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
@@ -17,7 +16,7 @@ from legal_assets.scoring.values import ValueType
 from legal_assets.tasks.fields.cells import Field, cell_item
 from legal_assets.tasks.fields.task import FieldsTask
 from tests.mock_openai import MockOpenAI, completion, error
-from tests.support import SMALL_MODEL, Cli
+from tests.support import ROOT, SMALL_MODEL, Cli
 
 HASTY, CAREFUL = "predictions:invented_hasty_system.csv", "predictions:invented_careful_system.csv"
 FUNCTION = """
@@ -45,7 +44,7 @@ def small_server(call):
 
 @pytest.fixture(scope="module")
 def firm(tmp_path_factory):
-    folder = Path(shutil.copytree(SAMPLE / "fields", tmp_path_factory.mktemp("firm") / "review"))
+    folder = Path(shutil.copytree(ROOT / "tests/versions/inputs/fields", tmp_path_factory.mktemp("firm") / "review"))
     (folder / "system.py").write_text(FUNCTION)
     with (folder / "Invented Supply Agreement.txt").open("a", encoding="utf-8") as file:
         file.write(FILLER)
@@ -151,7 +150,7 @@ def sheet_reply(tmp_path, text, order=None):
 
 
 def test_a_sheets_own_dates_show_their_order_and_a_gap_in_it_is_no_answer(tmp_path):
-    assert sheet_reply(tmp_path, "File,start\nA,02/01/2024\nb,02/13/2024\n", "day_first") == "right"
+    assert sheet_reply(tmp_path, "File,start?\nA,02/01/2024\nb,02/13/2024\n", "day_first") == "right"
     assert sheet_reply(tmp_path, "File,start\nA,02/01/2024\n", "day_first") == "wrong"
     with pytest.raises(ConfigError, match="could be day or month first"):
         sheet_reply(tmp_path, "File,start\nA,02/01/2024\n")

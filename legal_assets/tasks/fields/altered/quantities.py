@@ -62,7 +62,8 @@ _SIGN, _SCALE = (
     r"(?:\s?(?:[mb]illion|bn|[mk])\b)?",
 )
 _MONEY = re.compile(
-    rf"(?:{_SIGN})\s?(?:{NUMBER}){_SCALE}|(?:{_FIGURE}){_SCALE}\s?(?:{_SIGN}|(?:U\.?S\.?\s)?dollars|pounds|euros?)",
+    rf"(?:{_SIGN})\s?(?:{NUMBER}){_SCALE}|(?:{_FIGURE}){_SCALE}\s?(?:{_SIGN}|(?:U\.?S\.?\s)?dollars|pounds|euros?)"
+    rf"|\b(?:dollars|pounds|euros?)\s(?:{_IN_WORDS})",
     re.IGNORECASE,
 )
 _IN_A_DATE = re.compile(r"\d{4}|\d[/.-]\d\d?[/.-]\d")
@@ -75,6 +76,7 @@ _IDIOMS = {
     12: r"annual|yearly|anniversary|\b(?:a|an|another|additional|each|to|every|per)[\s-](?:\w+\s)?year\b",
     1: r"monthly|\b(?:a|an|another|additional|to)[\s-]month\b",
 }
+_PAID_IN_PARTS = re.compile(r"(?i)instal|balance|remainder|equal (?:\w+ )?(?:payments|parts)|monthly|per month")
 _DAYS_IN_MONTH = 365.25 / 12
 
 
@@ -222,6 +224,16 @@ def another_duration(item: Item, chance: Random) -> Alteration:
     return Alteration("duration", value, lambda text: list(edits(text)), shows_old)
 
 
+def _can_be_worked_out(amount: Amount, text: str) -> bool:
+    """As a total can from its parts, and an instalment from its total."""
+    size = amount.size
+    others = {each.size for _, each in _mentions(text, ValueType.MONEY) if isinstance(each, Amount)} - {size, 0}
+    if any(size - each in others - {each} or size + each in others - {2 * size} for each in others):
+        return True
+    shares = (max(size, each) / min(size, each) for each in others if size)
+    return bool(_PAID_IN_PARTS.search(text)) and any(share == int(share) and share <= 60 for share in shares)
+
+
 def another_amount(item: Item, chance: Random) -> Alteration:
     old: Amount = _one_value(item, Amount)
     sizes = {each.size for document in item.documents for _, each in _mentions(document.text, ValueType.MONEY)}
@@ -230,6 +242,13 @@ def another_amount(item: Item, chance: Random) -> Alteration:
     def edits(text: str) -> list[Edit]:
         same = (found for found, each in _mentions(text, ValueType.MONEY) if each.matches(old))
         return [Edit(*found.span(), _multiplied(factor, found[0])) for found in same]
+
+    if any(
+        _can_be_worked_out(old, around(each.text, *edit[:2], 400))
+        for each in item.documents
+        for edit in edits(each.text)
+    ):
+        raise LeftOutError(STILL_READABLE)
 
     def shows_old(text: str) -> bool:
         """A small number alone may count anything."""
