@@ -41,7 +41,8 @@ _BUILDER_VERSION = 5
 _FILES_WORTH_A_BUNDLE = 50
 _MANIFEST = "manifest.json"
 # DuckDB 1.x clients can open this storage version. Each small table fills a block, which is 256 KB by default.
-_SETTINGS: dict[str, Any] = {"storage_compatibility_version": "v1.0.0", "default_block_size": 16384}
+# With one thread, sums are added in one order, so the same results give the same last digit.
+_SETTINGS: dict[str, Any] = {"storage_compatibility_version": "v1.0.0", "default_block_size": 16384, "threads": 1}
 _STALE_RESULTS = pa.schema([(name, pa.string()) for name in ("model", "task", "split", "reason")])
 _RESULT_FILES = pa.schema([(name, pa.string()) for name in ("result_id", "name", "filename")])
 

@@ -29,18 +29,17 @@ terms AS (
     JOIN weights w ON w.benchmark = r.benchmark AND w.task = h.task
 ),
 draws AS (
-    SELECT benchmark, model, split, protocol, level, draw, sum(weight * deviation) AS deviation
-    FROM (
-        SELECT t.*, unnest(deviations) AS deviation, generate_subscripts(deviations, 1) AS draw
-        FROM terms t
-        JOIN resamples s ON s.model = t.model AND s.task = t.task AND s.split = t.split AND s.protocol = t.protocol
-            AND s.mode IS NOT DISTINCT FROM t.mode
-    )
-    GROUP BY ALL
+    SELECT t.benchmark, t.model, t.split, t.protocol, level, weight, deviations
+    FROM terms t
+    JOIN resamples s ON s.model = t.model AND s.task = t.task AND s.split = t.split AND s.protocol = t.protocol
+        AND s.mode IS NOT DISTINCT FROM t.mode
 ),
+-- The root mean square of the weighted sum, multiplied out, which spares a row for each resample.
 spreads AS (
-    SELECT benchmark, model, split, protocol, level, sqrt(avg(deviation * deviation)) AS half_width
-    FROM draws
+    SELECT benchmark, model, split, protocol, level, sqrt(greatest(0,
+               sum(a.weight * b.weight * list_inner_product(a.deviations, b.deviations) / len(a.deviations))
+           )) AS half_width
+    FROM draws a JOIN draws b USING (benchmark, model, split, protocol, level)
     -- The resamples are those of the judge's score.
     ANTI JOIN (FROM terms WHERE reviews IS NOT NULL) USING (benchmark, model, split, protocol, level)
     GROUP BY ALL
@@ -61,7 +60,7 @@ sums AS (
 -- Wilson's shape, as in scoring/intervals.py: the interval leans away from the nearer end of the scale.
 leaning AS (
     SELECT *, score * (100 - score) AS variance,
-           if(least(half_width, variance) > 1e-9, half_width * half_width / variance, NULL) AS pull,
+           if(half_width > 1e-5 AND variance > 1e-9, half_width * half_width / variance, NULL) AS pull,
            sqrt(pull * variance + 2500 * pull * pull) AS reach
     FROM sums LEFT JOIN spreads USING (benchmark, model, split, protocol, level)
 ),
