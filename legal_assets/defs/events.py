@@ -51,7 +51,10 @@ def materializations(
         return
     spec = SPECS[asset]
     parents = [SPECS[dep.asset_key.path[0]] for dep in spec.deps]
-    inputs = [latest_events(instance, parent, [DATA_VERSION]) for parent in parents]
+    needed = ({name for each in entries if (name := _partition_in(parent, each.key))} for parent in parents)
+    inputs = [
+        latest_events(instance, each, [DATA_VERSION], needed=its) for each, its in zip(parents, needed, strict=True)
+    ]
     version_tags = [f"dagster/input_data_version/{parent.key.path[0]}" for parent in parents]
     compared = [DATA_VERSION, "dagster/code_version", *version_tags]
     reported = latest_events(instance, spec, compared) if only_new else {}
@@ -59,9 +62,8 @@ def materializations(
         tags = {DATA_VERSION: version, "dagster/data_version_is_user_provided": "true"}
         tags["dagster/code_version"] = str(spec.code_version)
         for parent, latest, version_tag in zip(parents, inputs, version_tags, strict=True):
-            its_key = key._replace(model="") if parent.partitions_def is TASK_SPLITS else key
             # With a null pointer, Dagster never takes the asset for older than this parent.
-            pointer, its_tags = latest.get(_partition(its_key) if parent.partitions_def else None, ("NULL", {}))
+            pointer, its_tags = latest.get(_partition_in(parent, key), ("NULL", {}))
             tags[version_tag] = its_tags.get(DATA_VERSION, "NULL")
             tags[f"dagster/input_event_pointer/{parent.key.path[0]}"] = str(pointer)
         _, before = reported.get(_partition(key), (0, {}))
@@ -82,6 +84,12 @@ def unjudged(store: Store, asset: str, keys: Iterable[Key]) -> list[Entry]:
     """A result without a judge stores no grades. Dagster would show them as missing, and a backfill wait for them."""
     lacking = (key for key in keys if asset == "grades" and store.get("outputs", key) and not store.get(asset, key))
     return [Entry(key, "none", lambda: {"dagster/row_count": 0, "state": "It has no judge."}) for key in lacking]
+
+
+def _partition_in(parent: dg.AssetSpec, key: Key) -> str | None:
+    if parent.partitions_def is None:
+        return None
+    return _partition(key._replace(model="") if parent.partitions_def is TASK_SPLITS else key)
 
 
 def _partition(key: Key) -> str | None:

@@ -94,9 +94,17 @@ def seen_by_backfills(instance: dg.DagsterInstance) -> int | None:
 
 
 def latest_events(
-    instance: dg.DagsterInstance, spec: dg.AssetSpec, tags: Sequence[str], *, observed: bool = False
+    instance: dg.DagsterInstance,
+    spec: dg.AssetSpec,
+    tags: Sequence[str],
+    *,
+    observed: bool = False,
+    needed: Collection[str] = (),
 ) -> dict[str | None, tuple[int, Mapping[str, str]]]:
-    """Each partition's latest storage id and these tags. The public methods take a query for each partition."""
+    """Each partition's latest storage id and these tags. The public methods take a query for each partition.
+
+    Partitions that are not among the `needed` ones may be left out.
+    """
     if spec.partitions_def is None:
         record = instance.get_asset_records([spec.key])
         last = record[0].asset_entry.last_materialization_record if record else None
@@ -104,9 +112,10 @@ def latest_events(
         return {None: (last.storage_id, made.tags or {})} if last and made else {}
     kind = dg.DagsterEventType.ASSET_OBSERVATION if observed else dg.DagsterEventType.ASSET_MATERIALIZATION
     log = instance.event_log_storage
-    ids = log.get_latest_storage_id_by_partition(spec.key, kind)
+    few = set(needed) if 0 < len(needed) <= _EVENTS_AT_ONCE else None
+    ids = log.get_latest_storage_id_by_partition(spec.key, kind, few)
     if log.get_asset_tags_to_index(set(tags)) == set(tags):
-        tagged = dict(log.get_latest_tags_by_partition(spec.key, kind, tags))
+        tagged = dict(log.get_latest_tags_by_partition(spec.key, kind, tags, list(few) if few else None))
     else:
         fetch, wanted, tagged = log.fetch_observations if observed else log.fetch_materializations, [*ids.values()], {}
         for start in range(0, len(wanted), _EVENTS_AT_ONCE):

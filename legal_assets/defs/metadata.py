@@ -59,10 +59,12 @@ class Describer:
             found["problems"] = table_of(
                 {"file": each.path, "cause": each.cause} for each in stored_problems(self._store, partition)
             )
-        shown = "outputs" if table == "metrics" else table
-        rows = self._store.rows(partition, shown, _PREVIEW_COLUMNS.get(shown))
+        # Most results are baselines', and storing a table in Dagster's log takes longer than making one of those.
+        if not is_baseline(partition.key.model):
+            shown = "outputs" if table == "metrics" else table
+            rows = self._store.rows(partition, shown, _PREVIEW_COLUMNS.get(shown))
+            found["preview"] = table_of(islice(rows, _PREVIEW_ROWS), _PREVIEW_CHARACTERS)
         return found | {
-            "preview": table_of(islice(rows, _PREVIEW_ROWS), _PREVIEW_CHARACTERS),
             "sql": _query(table, partition.key),
             "dagster/row_count": partition.rows.get(table, 0),
             "version": partition.version,
