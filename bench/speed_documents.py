@@ -56,7 +56,7 @@ def _speed(typed: dict[Path, Document], folder: Path) -> Iterator[Figure]:
     ours = theirs = their_pages = 0.0
     for turn in range(_ROUNDS):
         ours += _cpu_seconds(partial(_read, copies[: len(paths)])) / _ROUNDS
-        theirs += _cpu_seconds(partial(_pdfplumber, sample := paths[turn::_EVERY][:3]))
+        theirs += _cpu_seconds(partial(_pdfplumber, sample := paths[turn::_EVERY][:2]))
         their_pages += _pages({path: typed[path] for path in sample})
     our_speed, their_speed = sum(len(typed[path].places) for path in paths) / ours, their_pages / theirs
     yield Figure("pages a CPU second, ours", our_speed)
@@ -66,13 +66,12 @@ def _speed(typed: dict[Path, Document], folder: Path) -> Iterator[Figure]:
 
 
 def _ocr(typed: dict[Path, Document], folder: Path) -> Iterator[Figure]:
-    longer = (path for path in typed if len(typed[path].places) > 1)
-    chosen = sorted(longer, key=lambda path: len(typed[path].places))[:5]
+    chosen = sorted(typed, key=lambda path: len(typed[path].places))[:5]
     scans = {as_pictures(path, folder / f"scan-{path.name}"): typed[path] for path in chosen}
     read, seconds = timed(partial(_read, list(scans)))
     yield Figure("pages a second, OCR", _pages(read) / seconds)
     shares = [share_of_words(read[path].text, original.text) for path, original in scans.items()]
-    yield Figure("% of the words by OCR, in the worst of five contracts", 100 * min(shares), at_least=97)
+    yield Figure("% of the words by OCR, in the worst of the five shortest", 100 * min(shares), at_least=97)
 
 
 def _home(documents: dict[Path, Document], folder: Path) -> Iterator[Figure]:

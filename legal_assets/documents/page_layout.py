@@ -157,6 +157,12 @@ def _by_rows(unordered: Sequence[Phrase]) -> list[Phrase]:
     return [phrase for row in rows for phrase in sorted(row, key=lambda each: each[0].left)]
 
 
+def returns_to_a_row(drawn: Sequence[Box]) -> bool:
+    """Whether the drawing goes back up the page, and then adds to a row that it had left."""
+    turns = (at for at, (first, second) in enumerate(pairwise(drawn), 1) if second.bottom < first.top)
+    return any(later.shares_row(earlier) for at in turns for later in drawn[at:] for earlier in drawn[:at])
+
+
 def without_late_values(drawn: list[Phrase]) -> tuple[list[Phrase], list[Box]]:
     """Takes out the values of a printed form that are drawn after the whole form, and not beside their labels."""
     spans = list(map(span, drawn))

@@ -148,11 +148,12 @@ class _Page:
         """Quick tests, which most pages fail, for a printed form, columns, a table or a raised digit."""
         spans, shapes = list(map(layout.span, layout.phrases(self._runs))), self._drawing.shapes
         return bool(
-            (layout.BLANK.search(self._drawn) and any(b.bottom < a.top for a, b in pairwise(self._runs)))
+            (layout.BLANK.search(self._drawn) and layout.returns_to_a_row(spans))
             or layout.may_mix_columns(spans, self._width)
             or (may_have_table(spans, shapes) and may_have_table(self._spans_with_text(), shapes))
             or any(
-                _is_raised(run, before) and re.search(r"\d", self._text_of_run(at))
+                _is_raised(run, before)
+                and re.search(r"\d[.,]?\n\d", f"{self._text_of_run(at - 1)}\n{self._text_of_run(at)}")
                 for at, (before, run) in enumerate(pairwise(self._runs), 1)
             )
         )
