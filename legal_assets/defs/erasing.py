@@ -24,6 +24,8 @@ def erase_dagster_records(store: Store) -> None:
         pools = log.get_pool_limits()
         for pool in pools:
             log.delete_concurrency_limit(pool.name)
+        # Events outside any run lie in a file named ".db", which wiping passes over.
+        log.delete_events(run_id="")
         instance.wipe()
         for pool in pools:
             if not pool.from_default:

@@ -33,7 +33,8 @@ _ABOUT_THE_SERVER = ("served_by", "finish_reason")
 
 class KeptReplies:
     """A reply stays if it was asked for a file that has nothing to do with the erased ones, or if remaining items ask
-    for it again. One that names no file, as in a home of release 0.1, also stays if a remaining result holds its text.
+    for it again and it cites none of them. One that names no file, as in a home of release 0.1, also stays if a
+    remaining result holds its text.
     """
 
     def __init__(
@@ -51,6 +52,7 @@ class KeptReplies:
         remaining = [each for each in stored if (each.asset, each.key, each.version) not in gone]
         files = {*_input_paths(remaining), *(str(source.path) for source in stored_sources(after))}
         self._unconcerned = {path for path in files - _input_paths(erased) if not is_erased(path)}
+        self._erased_names = {_bare_name(path) for path in _input_paths(erased) if is_erased(path)}
         self._texts: set[str] = set()
         # The versions of the answers that remain on those tasks, by which reviews name them.
         self.answers: set[str] = set()
@@ -108,11 +110,23 @@ class KeptReplies:
 
     def _cached(self, backend: Backend, requests: Sequence[Request]) -> list[Answer]:
         keys = cache_keys(backend, requests)
+        found = cached_responses(backend, dict(zip(keys, requests, strict=True)))
+        # A system that searches for itself can quote a document that no request holds.
+        citing = {key for key, response in found.items() if self._cites_erased(response)}
+        found = {key: response for key, response in found.items() if key not in citing}
         # A reply that was given without a schema serves too.
         unbound = cache_keys(backend, [replace(each, schema=None) for each in requests if each.schema])
-        self._asked[response_cache(backend).folder].update(keys, unbound)
-        found = cached_responses(backend, dict(zip(keys, requests, strict=True)))
+        self._asked[response_cache(backend).folder].update({*keys, *unbound} - citing)
         return [Answer(found.get(key) or Response.failure("not cached"), computed=False) for key in keys]
+
+    def _cites_erased(self, response: Response) -> bool:
+        names = (each if isinstance(each, str) else each["document"] for each in response.sources or ())
+        return any(_bare_name(name) in self._erased_names for name in names)
+
+
+def _bare_name(path: str) -> str:
+    """A source may name its document with or without folders and suffix."""
+    return Path(path).stem.casefold()
 
 
 def _input_paths(partitions: Sequence[Partition]) -> set[str]:

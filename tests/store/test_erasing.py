@@ -203,7 +203,8 @@ def test_documents_indexes_quotes_fields_sources_and_handovers_are_erased(tmp_pa
         "acme/authorities.txt": f"{MARKER} v. Roe, 1 U.S. 1 (1800)",
         "acme/review.csv": f"Contract,Law\nlease.docx,{MARKER}",
         "acme/review.yaml": "kind: fields\ncolumns: {document: Contract}\nfields: {Law: text}",
-        "acme/search/search.csv": f"question,gold passages\nWhich law?,{text}",
+        "acme/search/search.csv": "question,gold passages\nWho pays?,The buyer pays the price.",
+        "acme/search/corpus/sale.txt": "The buyer pays the price.",
         "acme/search/corpus/lease.txt": text,
         "own/kept.csv": "question,reference,attachments\nWhich law?,Its own.,kept.docx",
     }
@@ -218,6 +219,9 @@ def test_documents_indexes_quotes_fields_sources_and_handovers_are_erased(tmp_pa
     for table in ("quotes", "field_results", "documents", "outputs"):
         assert MARKER in str(la.sql(f"FROM {table}", home=home).rows()), table
     assert holding_the_marker(home) >= {"documents", "indexes", "data", "responses", "handovers", "dagster"}
+    (tmp_path / "acme/search/corpus/lease.txt").unlink()
+    la.forget("acme/search/corpus/lease.txt", erase=True, home=home)
+    assert not [log for log in home.glob("responses/*/*.log") if '"document": "lease.txt"' in log.read_text()]
     la.forget("acme", erase=True, home=home)
     assert holding_the_marker(home) == set()
     assert la.sql("SELECT task, status FROM quotes", home=home).rows() == [("kept", "found")]
