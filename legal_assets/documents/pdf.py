@@ -91,7 +91,7 @@ class _Page:
         if (upright := _upright_rotation(self._letters)) not in (None, self.rotation):
             page.set_rotation(upright)
             self._letters = page.get_textpage()
-        self._drawn = self._letters.get_text_bounded().replace("\r\n", "\n").replace("\x02", "-").strip()
+        self._drawn: str = self._letters.get_text_bounded().replace("\r\n", "\n").replace("\x02", "-").strip()
         self._drawing = Drawing(page)
         self._box, self._width, self._height = self._drawing.box, self._drawing.width, self._drawing.height
 

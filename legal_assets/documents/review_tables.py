@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from legal_assets.documents.attachments import names_files
-from legal_assets.documents.reading import DOCUMENT_SUFFIXES
+from legal_assets.documents.formats import DOCUMENT_SUFFIXES
 from legal_assets.files.keys import find_key, fold_key
 from legal_assets.files.tables import Table
 
