@@ -15,8 +15,7 @@ _POINTER = re.compile(
     rf"(?i)^(?:yes[,:.]? ?[-–—]? )?(?:{_LABEL}{_NUMBERING}(?::| [-–—]) )?| ?[(\[]{_LABEL}{_NUMBERING}[)\]]\W*$"
 )
 _HEADING = re.compile(rf"(?im)^[ \t]*(?:{_LABEL})?{_NUMBERING}[ \t]+\S")
-# An empty line within a sentence is a page break.
-BETWEEN_CLAUSES = re.compile(r"(?<=[.\"”)])\s*\n\s*\n\s*(?![a-z])")
+_EMPTY_LINE = re.compile(r"\s*\n\s*\n\s*")
 # A quotation may be this many times as long as the marked clauses, and so many words more.
 _MOST_TIMES, _MOST_MORE_WORDS = 3, 100
 
@@ -29,9 +28,21 @@ def separate_clauses(texts: Sequence[str], contract: Sequence[Document]) -> list
     """Paragraphs that do not follow each other in the contract are clauses of their own."""
     clauses = []
     for text in texts:
-        parts = BETWEEN_CLAUSES.split(text)
-        clauses += parts if len(parts) > 1 and passage_in(text, contract).status is not QuoteStatus.FOUND else [text]
+        first, *others = _EMPTY_LINE.split(text.strip())
+        if not others or _is_in(text, contract):
+            clauses.append(text)
+            continue
+        clauses.append(first)
+        for paragraph in others:
+            if _is_in(joined := f"{clauses[-1]}\n\n{paragraph}", contract):
+                clauses[-1] = joined
+            elif words_in(paragraph):
+                clauses.append(paragraph)
     return clauses
+
+
+def _is_in(quotation: str, contract: Sequence[Document]) -> bool:
+    return passage_in(quotation, contract).status is QuoteStatus.FOUND
 
 
 def is_summary(text: str, contract: Sequence[Document]) -> bool:
@@ -42,14 +53,16 @@ def is_summary(text: str, contract: Sequence[Document]) -> bool:
 
 
 def same_clause(marked: Sequence[str], quoted: Sequence[str], contract: Sequence[Document]) -> bool:
-    """One quotation must hold at least half of one marked clause, and the others must be in the contract."""
+    """The quotations must hold at least half of one marked clause, and all else in them must be in the contract."""
     if any(map(_ONLY_A_REFERENCE.fullmatch, marked)):
         return any(_stands_at(clause, each, contract) for clause in marked for each in quoted)
     if sum(map(_length, quoted)) > _MOST_TIMES * sum(map(_length, marked)) + _MOST_MORE_WORDS:
         return False
-    hits = [any(_covers(clause, each, contract) for clause in marked) for each in quoted]
-    others = (each for each, is_hit in zip(quoted, hits, strict=True) if not is_hit)
-    return any(hits) and all(passage_in(each, contract).status is QuoteStatus.FOUND for each in others)
+    inside = {clause: {each for each in quoted if _holds(clause, each)} for clause in marked}
+    is_met = any(parts and 2 * sum(map(_length, parts)) >= _length(clause) for clause, parts in inside.items())
+    others = [each for each in quoted if not any(each in parts for parts in inside.values())]
+    hits = {each for each in others if any(_covers(clause, each, contract) for clause in marked)}
+    return bool(is_met or hits) and all(each in hits or _is_in(each, contract) for each in others)
 
 
 def _length(text: str) -> int:
@@ -57,12 +70,10 @@ def _length(text: str) -> int:
 
 
 def _holds(whole: str, part: str) -> bool:
-    return passage_in(part, [Document("", whole)]).status is QuoteStatus.FOUND
+    return _is_in(part, [Document("", whole)])
 
 
 def _covers(clause: str, quotation: str, contract: Sequence[Document]) -> bool:
-    if _holds(clause, quotation):
-        return 2 * _length(quotation) >= _length(clause)
     if _holds(quotation, clause):
         return True
     ours, theirs = passage_in(clause, contract), passage_in(quotation, contract)

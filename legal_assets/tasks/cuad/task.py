@@ -1,5 +1,6 @@
 """A review table whose replies also get CUAD's own scores."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -8,12 +9,14 @@ import numpy as np
 from legal_assets.core.records import Item, Response
 from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
 from legal_assets.scoring.values import ValueType
-from legal_assets.scoring.values.clauses import BETWEEN_CLAUSES
 from legal_assets.tasks.cuad import versions
 from legal_assets.tasks.cuad.nbest import ranked_texts
 from legal_assets.tasks.cuad.spans import curve_metrics, marked_spans, point_metrics, span_counts
 from legal_assets.tasks.fields.outcomes import Finding
 from legal_assets.tasks.fields.task import FieldsTask
+
+# An empty line within a sentence is a page break.
+_BETWEEN_CLAUSES = re.compile(r"(?<=[.\"”)])\s*\n\s*\n\s*(?![a-z])")
 
 
 class CuadTask(FieldsTask):
@@ -48,4 +51,4 @@ def _quoted(item: Item, finding: Finding) -> Sequence[str]:
         return ()
     if item.metadata["type"] == ValueType.NAMES:
         return finding.text.split("; ")
-    return [part for text in finding.passages or [finding.text] for part in BETWEEN_CLAUSES.split(text)]
+    return [part for text in finding.passages or [finding.text] for part in _BETWEEN_CLAUSES.split(text)]

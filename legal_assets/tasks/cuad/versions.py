@@ -4,4 +4,4 @@ from legal_assets.core.versions import Version
 
 READER = Version("cuad_reader", 3)
 PROMPT = Version("cuad_prompt", 1)
-SCORER = Version("cuad_scorer", 3)
+SCORER = Version("cuad_scorer", 4)

@@ -161,7 +161,7 @@ def reply(answer, passage=None):
         ("yes_no", "No", "No, there is no such clause.", "right", None),
         ("money", "", reply("No cap"), "rightly absent", None),
         ("money", "", reply("Unlimited"), "invented", None),
-        ("clause", CLAUSE, reply(f"{CLAUSE}\n\nAcme Ltd and Birch Inc. agree."), "right", "found"),
+        ("clause", CLAUSE, reply(f"{CLAUSE[:-1]}\n\nand Birch Inc. agree"), "right", "found"),
         ("clause", CLAUSE, reply(f"{CLAUSE}\n\nBirch must never bake any bread."), "wrong", "not found"),
         ("yes_no", "", "No", "invented", None),
         ("clause", CLAUSE, reply(CLAUSE), "right", "found"),
