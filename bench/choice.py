@@ -1,86 +1,75 @@
-"""Both keyword tasks of one case in three modes, against lm-eval's Hugging Face back end, in float32."""
+"""Scoring labels by likelihood, side by side with lm-eval."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
-from typing import Any
-
-import torch
 
 from bench.contestants import (
+    MATRIX_PRODUCTS,
+    against_the_machine,
+    answering,
     letters_of,
     load_rival,
-    loaded,
-    responses_of,
-    rival_batch_sizes,
-    rival_letters,
-    share_of,
-    timed,
+    opened,
+    sample_of,
 )
 from bench.harness import Figure
-from bench.oral_requests import keyword_requests
-from legal_assets.core.options import RunOptions
-from legal_assets.core.records import Response
-from legal_assets.models.prefix_tree import grow_tree, tree_size
+from bench.turns import Side, in_turns
+from legal_assets.core.records import Request, Response
+from legal_assets.models.prefix_tree import tree_size
 
-_TRIAL_PROMPTS = 4
-_MATRIX_SIZE = 2048
+# A prompt's tokens, and those of each of its labels.
+Question = tuple[list[int], list[list[int]]]
 
 
-def race(case: str) -> Iterator[Figure]:
-    whole = keyword_requests(RunOptions(), case)
-    requests = whole[: share_of(len(whole))]
-    rival = load_rival()
-    with loaded() as backend:
+@contextmanager
+def _rival_scoring(questions: Sequence[Question]) -> Iterator[Callable[[], list[float]]]:
+    """lm-eval gets token ids: from text it would move the template's last newline into the answer and score two tokens.
+
+    That also spares it the tokenizing, and lets it serve all labels from one pass. One prompt fills a core, and a
+    batch would only add padding.
+    """
+    rival = load_rival(batch_size=1)
+    pairs = [
+        ((str(index), str(label)), prompt, label)
+        for index, (prompt, labels) in enumerate(questions)
+        for label in labels
+    ]
+    yield lambda: [logprob for logprob, _ in rival._loglikelihood_tokens(pairs, disable_tqdm=True)]
+
+
+def race(requests: Sequence[Request], sample_size: int, target: Callable[[float], float]) -> Iterator[Figure]:
+    """`target` gets the gain that sharing allows: the prompts' tokens over those of their prefix tree."""
+    with opened() as backend:
         prompts = backend.tokenize(requests)
-        # Prompts of middling and like length, which is the kindest case for padded batches.
-        by_length = sorted(range(len(requests)), key=lambda index: len(prompts[index]))
-        trial = [requests[index] for index in by_length[len(requests) // 2 :][:_TRIAL_PROMPTS]]
-        sizes = rival_batch_sizes((1, 2, _TRIAL_PROMPTS))
-        best = sizes[0]
-        if len(sizes) > 1:
-            best = min(sizes, key=lambda size: timed(partial(rival_letters, rival, backend, trial, size))[1])
-        responses, ours = timed(lambda: responses_of(backend, requests))
-        rate = _matrix_rate()
-        scored, theirs = timed(lambda: rival_letters(rival, backend, requests, best))
-        operations = _operations(rival.model, prompts)
-        all_prompts = backend.tokenize(whole)
-
-    difference = max(abs(one - other) for one, other in zip(letters_of(responses), scored, strict=True))
-    computed = sum(response.computed_tokens for response in responses)
-    yield Figure("threads", torch.get_num_threads())
-    yield Figure("prompts", len(prompts))
-    yield Figure("prompt tokens", sum(map(len, prompts)))
-    yield Figure("tokens in the prefix tree", tree_size(prompts))
-    yield Figure(
-        "prompt tokens over the tree's, in the whole case", sum(map(len, all_prompts)) / tree_size(all_prompts)
+        sample = sample_of(prompts, sample_size)
+        questions = [(prompts[at], backend.encoder.label_tokens(requests[at].labels, chat=True)) for at in sample]
+    tokens, in_sample, in_tree = sum(map(len, prompts)), sum(len(prompts[at]) for at in sample), tree_size(prompts)
+    ours, theirs, products = in_turns(
+        [
+            Side(partial(answering, requests), 1),
+            Side(partial(_rival_scoring, questions), in_sample / in_tree),
+            MATRIX_PRODUCTS,
+        ]
     )
-    yield Figure("seconds, ours", ours)
-    yield Figure(f"seconds, lm-eval at its best batch size ({best})", theirs)
-    yield Figure("times as fast", theirs / ours, at_least=4)
-    yield Figure("share of questions with the same letter", _same_letters(responses, scored), at_least=1)
+    responses, for_all = [ours.result[at] for at in sample], theirs.cpu_seconds * tokens / in_sample
+    difference = max(abs(one - other) for one, other in zip(letters_of(responses), theirs.result, strict=True))
+    computed = sum(response.computed_tokens for response in ours.result)
+    yield Figure("prompts", len(prompts))
+    yield Figure("prompt tokens", tokens)
+    yield Figure("prompt tokens over those of the prefix tree", tokens / in_tree)
+    yield Figure("computed tokens over those of the prefix tree", computed / in_tree, at_most=1.05)
+    yield Figure("CPU seconds, ours", ours.cpu_seconds)
+    yield Figure(f"CPU seconds, lm-eval on a seeded sample of {len(sample)} prompts", theirs.cpu_seconds)
+    yield Figure("CPU seconds, lm-eval on all, scaled by tokens", for_all)
+    yield Figure("times as fast", for_all / ours.cpu_seconds, at_least=target(tokens / in_tree))
+    yield Figure("share of the sample with the same label", _same_labels(responses, theirs.result), at_least=1)
     yield Figure("largest difference in log-probability", difference, at_most=1e-3)
-    yield Figure("computed tokens over the prefix tree's", computed / tree_size(prompts), at_most=1.05)
-    yield Figure("GFLOP/s of a large matrix product", rate / 1e9)
-    yield Figure("our share of that rate", operations / ours / rate)
+    yield from against_the_machine(prompts, ours, products)
 
 
-def _same_letters(responses: Sequence[Response], logprobs: list[float]) -> float:
+def _same_labels(responses: Sequence[Response], logprobs: list[float]) -> float:
     theirs = iter(logprobs)
-    by_letter = [{letter: next(theirs) for letter in response.detail["logprobs"]} for response in responses]
-    same = sum(ours.output == max(each, key=each.__getitem__) for ours, each in zip(responses, by_letter, strict=True))
+    by_label = [{label: next(theirs) for label in response.detail["logprobs"]} for response in responses]
+    same = sum(ours.output == max(each, key=each.__getitem__) for ours, each in zip(responses, by_label, strict=True))
     return same / len(responses)
-
-
-def _matrix_rate() -> float:
-    matrix = torch.randn(_MATRIX_SIZE, _MATRIX_SIZE)
-    return 2 * _MATRIX_SIZE**3 / min(timed(lambda: matrix @ matrix)[1] for _ in range(4))
-
-
-def _operations(model: Any, prompts: Sequence[list[int]]) -> float:
-    """Only those that no method can avoid: each token of the tree through the layers, attending to those before it."""
-    branches, _ = grow_tree(prompts)
-    weights = sum(parameter.numel() for parameter in model.model.layers.parameters())
-    pairs = sum(sum(range(branch.start + 1, branch.end + 1)) for branch in branches)
-    config = model.config
-    attention = 4 * pairs * config.num_hidden_layers * config.num_attention_heads * config.head_dim
-    return float(2 * weights * tree_size(prompts) + attention)

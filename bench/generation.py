@@ -1,61 +1,52 @@
-"""Greedy generation side by side with lm-eval, which is run at each batch size and judged by its best."""
+"""Greedy generation, side by side with lm-eval."""
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 
-import torch
-from lm_eval.api.instance import Instance
-
-from bench.contestants import clock, load_rival, loaded, responses_of, rival_batch_sizes, timed
+from bench.contestants import MATRIX_PRODUCTS, against_the_machine, answering, load_rival, opened, sample_of
 from bench.harness import Figure
+from bench.turns import Side, in_turns
 from legal_assets.core.records import Request
+from legal_assets.models.prefix_tree import tree_size
 
 
-class _OvertakenError(Exception):
-    pass
-
-
-def race(requests: Sequence[Request], batch_sizes: Sequence[int]) -> Iterator[Figure]:
-    with loaded() as backend:
-        texts = [backend.encoder.render(request) for request in requests]
-        responses, ours = timed(lambda: responses_of(backend, requests))
-    yield Figure("threads", torch.get_num_threads())
-    yield Figure("prompts", len(requests))
-    yield Figure("prompt tokens", sum(response.prompt_tokens for response in responses))
-    yield Figure("output tokens", sum(response.output_tokens for response in responses))
-    yield Figure("seconds, ours", ours)
+@contextmanager
+def _rival_writing(texts: Sequence[str], budget: int, batch_size: int) -> Iterator[Callable[[], list[str]]]:
+    from lm_eval.api.instance import Instance
 
     instances = [
-        Instance("generate_until", {}, (text, {"until": [], "max_gen_toks": request.max_tokens}), index)
-        for index, (request, text) in enumerate(zip(requests, texts, strict=True))
+        Instance("generate_until", {}, (text, {"until": [], "max_gen_toks": budget}), index)
+        for index, text in enumerate(texts)
     ]
-    rival, theirs, replies = load_rival(), math.inf, []
-    for size in rival_batch_sizes(batch_sizes):
-        try:
-            replies, theirs = _rival_replies(rival, instances, size, theirs)
-            yield Figure(f"seconds, lm-eval at batch size {size}", theirs)
-        except _OvertakenError:
-            yield Figure(f"seconds after which lm-eval at batch size {size} was not done", theirs)
-    same = sum(response.output == reply for response, reply in zip(responses, replies, strict=True))
-    yield Figure("times as fast as its best", theirs / ours, at_least=3)
-    yield Figure("share of replies with the same text", same / len(requests), at_least=0.98)
-
-    # A small model repeats itself more than a large one, which flatters drafts.
-    with loaded() as backend:
-        backend.engine.limits = replace(backend.engine.limits, draft=0)
-        _, undrafted = timed(lambda: responses_of(backend, requests))
-    yield Figure("times as fast as its best, with no drafts", theirs / undrafted)
+    yield partial(load_rival(batch_size).generate_until, instances, disable_tqdm=True)
 
 
-def _rival_replies(rival: Any, instances: list[Instance], batch_size: int, best: float) -> tuple[list[str], float]:
-    deadline = clock() + best
-
-    def give_up_when_late(*_: object) -> None:
-        if clock() > deadline:
-            raise _OvertakenError
-
-    rival.batch_size_per_gpu = batch_size
-    with rival.model.register_forward_hook(give_up_when_late):
-        return timed(lambda: rival.generate_until(instances, disable_tqdm=True))
+def race(requests: Sequence[Request], sample_size: int, batch_size: int, target: float) -> Iterator[Figure]:
+    with opened() as backend:
+        prompts = backend.tokenize(requests)
+        sample = sample_of(prompts, sample_size)
+        texts = [backend.encoder.render(requests[at]) for at in sample]
+    share = len(sample) / len(requests)
+    ours, theirs, products = in_turns(
+        [
+            Side(partial(answering, requests), 1),
+            Side(partial(_rival_writing, texts, requests[0].max_tokens, batch_size), target * share),
+            MATRIX_PRODUCTS,
+        ]
+    )
+    responses, for_all = [ours.result[at] for at in sample], theirs.cpu_seconds / share
+    same = sum(response.output == reply for response, reply in zip(responses, theirs.result, strict=True))
+    computed = sum(response.computed_tokens for response in ours.result)
+    yield Figure("prompts", len(requests))
+    yield Figure("prompt tokens", sum(map(len, prompts)))
+    yield Figure("computed prompt tokens over those of the prefix tree", computed / tree_size(prompts), at_most=1.05)
+    yield Figure("tokens in a reply, on average", sum(each.output_tokens for each in ours.result) / len(requests))
+    yield Figure("CPU seconds, ours", ours.cpu_seconds)
+    if share < 1:
+        yield Figure(f"CPU seconds, lm-eval on a seeded sample of {len(sample)} prompts", theirs.cpu_seconds)
+        yield Figure("tokens in a reply of the sample", sum(each.output_tokens for each in responses) / len(sample))
+    yield Figure(f"CPU seconds, lm-eval on all, in batches of {batch_size}", for_all)
+    yield Figure("times as fast", for_all / ours.cpu_seconds, at_least=target)
+    yield Figure("share of lm-eval's replies that equal ours", same / len(sample), at_least=1)
+    yield from against_the_machine(prompts, ours, products)

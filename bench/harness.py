@@ -36,10 +36,15 @@ class Figure:
         return f"  {self.name:<64}{self.value:>12.6g}{verdict}"
 
 
-def timed(work: Callable[[], Result]) -> tuple[Result, float]:
-    started = time.perf_counter()
+def timed(work: Callable[[], Result], clock: Callable[[], float] = time.perf_counter) -> tuple[Result, float]:
+    started = clock()
     result = work()
-    return result, time.perf_counter() - started
+    return result, clock() - started
+
+
+def cpu_timed(work: Callable[[], Result]) -> tuple[Result, float]:
+    """For work within this process. Whatever else the machine runs then hardly counts."""
+    return timed(work, time.process_time)
 
 
 @dataclass(frozen=True)

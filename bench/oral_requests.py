@@ -9,8 +9,6 @@ from legal_assets.files.candidate import Candidate
 from legal_assets.tasks.base import Source
 from legal_assets.tasks.scotus.benchmark import BENCHMARK
 
-SHORT_CASE = "Riley v. Bondi"
-
 
 def case_requests(case: str, tasks: Sequence[str], options: RunOptions) -> list[Request]:
     sources = [
@@ -25,8 +23,8 @@ def case_requests(case: str, tasks: Sequence[str], options: RunOptions) -> list[
     return requests
 
 
-def keyword_requests(options: RunOptions, case: str = SHORT_CASE) -> list[Request]:
-    """Both keyword tasks of a case in three modes, in the order of the argument, so a slice is its first part."""
-    requests = case_requests(case, ("scotus_advocate", "scotus_justice"), options)
+def keyword_requests(options: RunOptions) -> list[Request]:
+    """Both keyword tasks of one case in three modes, in the order of the argument, so a slice is its first part."""
+    requests = case_requests("Riley v. Bondi", ("scotus_advocate", "scotus_justice"), options)
     heard = {(each.item_id, each.question): len(each.prompt.context) for each in requests if each.mode == 3}
     return sorted(requests, key=lambda each: (heard[each.item_id, each.question], each.question))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import psutil
 
-from bench.contestants import loaded, responses_of
+from bench.contestants import answering
 from bench.harness import Figure
 from bench.oral_requests import keyword_requests
 from legal_assets.core.options import RunOptions
@@ -28,9 +28,9 @@ def _score_long_prompt() -> tuple[int, int]:
     request = keyword_requests(RunOptions())[-1]
     request = replace(request, prompt=replace(request.prompt, context=request.prompt.context * 10))
     process = psutil.Process()
-    with loaded(max_length=_TOKENS) as backend, ThreadPoolExecutor(1) as worker:
+    with answering([request], max_length=_TOKENS) as score, ThreadPoolExecutor(1) as worker:
         before = peak = process.memory_info().rss
-        scoring = worker.submit(responses_of, backend, [request])
+        scoring = worker.submit(score)
         while not wait([scoring], _SECONDS_BETWEEN_SAMPLES).done:
             peak = max(peak, process.memory_info().rss)
     return scoring.result()[0].prompt_tokens, peak - before

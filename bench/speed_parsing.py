@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pdfplumber
 
-from bench.harness import DATA, Figure, timed
+from bench.harness import DATA, Figure, cpu_timed
 from legal_assets.tasks.scotus.transcripts.reading import read_transcript
 
 
@@ -20,8 +20,8 @@ def _pdfplumber_lines(path: Path) -> None:
 def measure() -> Iterator[Figure]:
     ours = theirs = 0.0
     for path in sorted((DATA / "scotus" / "raw_data").glob("*.pdf")):
-        ours += timed(partial(read_transcript, path))[1]
-        theirs += timed(partial(_pdfplumber_lines, path))[1]
-    yield Figure("seconds, ours", ours)
-    yield Figure("seconds, pdfplumber", theirs)
+        ours += cpu_timed(partial(read_transcript, path))[1]
+        theirs += cpu_timed(partial(_pdfplumber_lines, path))[1]
+    yield Figure("CPU seconds, ours", ours)
+    yield Figure("CPU seconds, pdfplumber", theirs)
     yield Figure("times as fast", theirs / ours, at_least=15)

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from rouge import Rouge
 from rouge_score.rouge_scorer import RougeScorer
 
-from bench.harness import DATA, Figure, timed
+from bench.harness import DATA, Figure, cpu_timed
 from legal_assets.scoring.rouge import ROUGE_NAMES, rouge, tokenize
 from legal_assets.tasks.laiw.catalog import DEFINITIONS
 from legal_assets.tasks.laiw.official_rouge import official_rouge
@@ -54,12 +54,12 @@ def measure() -> Iterator[Figure]:
     ):
         our_seconds = their_seconds = difference = 0.0
         for row in rows:
-            found, seconds = timed(partial(ours, row.output, row.truth))
+            found, seconds = cpu_timed(partial(ours, row.output, row.truth))
             our_seconds += seconds
-            expected, seconds = timed(partial(theirs, row.output, row.truth))
+            expected, seconds = cpu_timed(partial(theirs, row.output, row.truth))
             their_seconds += seconds
             difference = max(difference, *(abs(a - b) for a, b in zip(found, expected, strict=True)))
-        yield Figure(f"{protocol}: seconds, ours", our_seconds)
-        yield Figure(f"{protocol}: seconds, {package}", their_seconds)
+        yield Figure(f"{protocol}: CPU seconds, ours", our_seconds)
+        yield Figure(f"{protocol}: CPU seconds, {package}", their_seconds)
         yield Figure(f"{protocol}: times as fast", their_seconds / our_seconds, at_least=target)
         yield Figure(f"{protocol}: largest difference", difference, at_most=1e-12)

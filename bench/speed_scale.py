@@ -63,8 +63,8 @@ def measure() -> Iterator[Figure]:
         # A process of its own, so that the peak is this run's.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             seconds, cpu_seconds, megabytes, outputs = process.submit(_run, share).result()
-        times.append(seconds)
+        times.append(cpu_seconds)
         yield Figure(f"seconds, {outputs:,} outputs", seconds)
         yield Figure("  CPU seconds", cpu_seconds)
         yield Figure("  peak memory in MB", megabytes)
-    yield Figure("times the time, for ten times the items", times[1] / times[0], at_most=12)
+    yield Figure("times the CPU time, for ten times the items", times[1] / times[0], at_most=12)
