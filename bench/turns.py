@@ -44,15 +44,16 @@ def in_turns(sides: Sequence[Side]) -> list[Done]:
             started.callback(process.kill)
             its_end.close()
             pipe.recv()
-            running[index] = psutil.Process(process.pid), pipe
-            running[index][0].suspend()
+            running[index] = process, pipe
+            psutil.Process(process.pid).suspend()
             pipe.send("go")
         while running:
-            for index, (handle, pipe) in list(running.items()):
-                handle.resume()
+            for index, (process, pipe) in list(running.items()):
+                psutil.Process(process.pid).resume()
                 if pipe.poll(sides[index].seconds_a_turn):
                     done[index] = pipe.recv()
+                    process.join()
                     del running[index]
                 else:
-                    handle.suspend()
+                    psutil.Process(process.pid).suspend()
     return [done[index] for index in range(len(sides))]
