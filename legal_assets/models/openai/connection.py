@@ -53,13 +53,8 @@ class Connection:
 
     def __init__(self, endpoint: Endpoint, settings: TransportSettings) -> None:
         self.endpoint, self._settings = endpoint, settings
-        self._client = httpx.Client(
-            headers={"Accept": "application/json", "Content-Type": "application/json", **endpoint.headers},
-            timeout=httpx.Timeout(settings.timeout, connect=min(settings.timeout, _CONNECT_SECONDS)),
-            limits=httpx.Limits(max_connections=None, max_keepalive_connections=settings.concurrency),
-            follow_redirects=True,
-            event_hooks={"request": [self._stay_on_the_server]},
-        )
+        self._tls = httpx.create_ssl_context()
+        self._clients: dict[int, httpx.Client] = {}
         self.stopped = threading.Event()
         self._lock = threading.Lock()
         self._has_replied = False
@@ -69,6 +64,19 @@ class Connection:
         # Set once no further request can succeed in this run.
         self._halted_by: str | None = None
 
+    @property
+    def _client(self) -> httpx.Client:
+        """One for each thread. A shared pool can close a connection as idle just as another thread starts to use it."""
+        if (thread := threading.get_ident()) not in self._clients:
+            self._clients[thread] = httpx.Client(
+                headers={"Accept": "application/json", "Content-Type": "application/json", **self.endpoint.headers},
+                timeout=httpx.Timeout(self._settings.timeout, connect=min(self._settings.timeout, _CONNECT_SECONDS)),
+                verify=self._tls,
+                follow_redirects=True,
+                event_hooks={"request": [self._stay_on_the_server]},
+            )
+        return self._clients[thread]
+
     def _stay_on_the_server(self, request: httpx.Request) -> None:
         """A redirect would carry the prompt, and a key in any header but Authorization, to wherever it points."""
         given, target = httpx.URL(self.endpoint.url), request.url
@@ -77,7 +85,8 @@ class Connection:
 
     def close(self) -> None:
         self.stopped.set()
-        self._client.close()
+        for client in list(self._clients.values()):
+            client.close()
 
     @property
     def obstacle(self) -> str | None:
