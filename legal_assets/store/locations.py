@@ -42,10 +42,7 @@ def remember(home: Home, locations: Sequence[str]) -> None:
             raise ConfigError(f"The name {location} is not UTF-8. Rename it, or give the folder that holds it.")
     with home.editing("locations") as note:
         for location in locations:
-            # Reached through a link, it would otherwise be a second claim to its tasks' names.
-            for same in [each for each in note if _real(each) == _real(location)]:
-                del note[same]
-            note[location] = {}
+            note[location] = note.pop(location, {})
     with home.editing(_LEFT_OUT) as left_out:
         named = set(map(fingerprint, locations))
         for file in [file for file, forgotten_as in left_out.items() if named & {file, *forgotten_as}]:
@@ -53,12 +50,6 @@ def remember(home: Home, locations: Sequence[str]) -> None:
     with home.editing("dedications") as dedications:
         for dedication in dedications.values():
             dedication["displaced"] = [each for each in dedication["displaced"] if each not in locations]
-
-
-def _real(location: str) -> tuple[object, str]:
-    """Its own name counts too, and so does a file's folder, in which its attachments lie."""
-    path = Path(location)
-    return location if is_remote(location) else os.path.realpath(path if path.is_dir() else path.parent), path.name
 
 
 def dedicate(home: Home, task_split: TaskSplit, files: Sequence[Path]) -> None:

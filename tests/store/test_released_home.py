@@ -6,7 +6,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
 
 import duckdb
 import pytest
@@ -16,7 +15,7 @@ from legal_assets.engine.orders import standing_orders
 from legal_assets.store.store import Store
 from tests.mock_openai import MockOpenAI
 from tests.study import Study, reply
-from tests.support import ROOT, SAMPLE_ARGUMENT, Cli
+from tests.support import SAMPLE_ARGUMENT, Cli, unpack_release
 from tests.tasks.open.test_review import rows_of as rows_in_sheet
 from tests.tasks.open.test_review import save
 from tests.versions.probes import INPUTS
@@ -82,11 +81,7 @@ def write_open_questions(folder):
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     study, code = Study(tmp_path_factory.mktemp("released")), tmp_path_factory.mktemp("code")
-    archive = subprocess.run(["git", "archive", "-o", code / "release.tar", RELEASE], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"this checkout lacks the commit {RELEASE}")
-    with tarfile.open(code / "release.tar") as files:
-        files.extractall(code, filter="data")
+    unpack_release(RELEASE, code)
     shutil.copytree(SAMPLE_ARGUMENT, study.folder / "argument")
     shutil.copytree(SAMPLE_ARGUMENT.parent / "citations", study.folder / "citations")
     shutil.copytree(INPUTS / "custom", study.folder / "own")

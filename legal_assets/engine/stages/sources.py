@@ -43,7 +43,7 @@ class _Survey:
     problems: list[Problem] = field(default_factory=list)
     references: dict[Path, tuple[str, ...]] = field(default_factory=dict)
     near_misses: dict[Path, Problem] = field(default_factory=dict)
-    latest_paths: dict[tuple[Path, tuple[TaskSplit, ...]], Path] = field(default_factory=dict)
+    same_files: dict[tuple[object, ...], list[Path]] = field(default_factory=dict)
     # The files of each location, and whether it may hold nothing to read.
     listings: dict[str, tuple[list[Path], bool]] = field(default_factory=dict)
 
@@ -82,8 +82,10 @@ class _Survey:
                 self.sources.pop(path, None)
                 if source.feeds:
                     # One file that is reached through a link as well is not two files with the same task name.
-                    self.sources.pop(self.latest_paths.get(real := (path.resolve(), source.feeds), path), None)
-                    self.latest_paths[real] = path
+                    # Its folder must be the same too, as its attachments lie there.
+                    same = self.same_files.setdefault((path.resolve(), path.parent.resolve(), source.feeds), [])
+                    self.sources.pop(same[-1] if same else path, None)
+                    same.append(path)
                 self.sources[path] = replace(source, location=location, revision=revision)
 
     def follow_references(self, refresh: bool) -> None:
@@ -95,6 +97,7 @@ class _Survey:
 
     def report_unrecognised(self) -> None:
         noticed = {*map(str, self.sources), *(problem.path for problem in self.problems)}
+        noticed.update(str(path) for same in self.same_files.values() for path in same)
         for location, (paths, may_be_empty) in self.listings.items():
             passed_over = [path for path in paths if str(path) not in noticed]
             if len(passed_over) == len(paths) and not may_be_empty:
