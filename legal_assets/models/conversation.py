@@ -5,6 +5,9 @@ from dataclasses import replace
 
 from legal_assets.core.records import Message, Request
 
+# A task sets this in `Request.extra` where it has no use for the reply to a shortened prompt.
+ONLY_WHOLE = "only_whole"
+
 
 def chat_turns(request: Request, *, system_role: bool) -> list[Message]:
     """Without `system_role`, the system prompt opens the user's first turn."""

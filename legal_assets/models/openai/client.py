@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import Method, Request, Response, Status
 from legal_assets.models.base import ModelSpec
-from legal_assets.models.conversation import plain_text, without_oldest_context
+from legal_assets.models.conversation import ONLY_WHOLE, plain_text, without_oldest_context
 from legal_assets.models.meter import Bill, CapReached, Meter
 from legal_assets.models.openai.completion import Completion
 from legal_assets.models.openai.connection import Connection
@@ -131,6 +131,8 @@ class ChatClient:
                     return None
             elif reply.is_too_long:
                 self._check_window(reply, budget)
+                if question.asked.extra.get(ONLY_WHOLE):
+                    return Response("", truncated=True)
                 if question.cuts == question.asked.extra.get(CUTS) or not (shorter := _shortened(question.asked)):
                     return Response.failure(cause)
                 question.asked, question.cuts = shorter, question.cuts + 1

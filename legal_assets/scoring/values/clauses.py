@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from legal_assets.core.records import Document
 from legal_assets.scoring.quotes import Lookup, QuoteStatus, look_up
@@ -70,7 +71,18 @@ def _length(text: str) -> int:
 
 
 def _holds(whole: str, part: str) -> bool:
+    """The look-up is slow, and most pairs of texts are either the same words or about other things."""
+    if f" {part} " in f" {whole} ":
+        return bool(_words(part))
+    if 2 * len(_words(part) & _words(whole)) < len(_words(part)):
+        return False
     return _is_in(part, [Document("", whole)])
+
+
+@lru_cache(maxsize=256)
+def _words(text: str) -> frozenset[str]:
+    """Chinese has no spaces, so each character of another script counts as a word."""
+    return frozenset(re.findall(r"[a-z0-9]+|[^\W_]", _POINTER.sub("", text).casefold()))
 
 
 def _covers(clause: str, quotation: str, contract: Sequence[Document]) -> bool:

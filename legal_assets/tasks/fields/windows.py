@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from legal_assets.core.records import Item, Request, Response, Solver
 from legal_assets.models.base import Backend
+from legal_assets.models.conversation import ONLY_WHOLE
 from legal_assets.models.token_estimate import estimate_tokens
 from legal_assets.scoring.quotes import QuoteStatus
 from legal_assets.scoring.values import ValueType
@@ -27,7 +28,8 @@ class _Window(NamedTuple):
 
 
 def read_in_windows(item: Item, request: Request, model: Backend) -> Solver[Response]:
-    """A prompt that a server cut is asked again in smaller parts, and the reply to it is not used."""
+    """A prompt that a server rejects or cuts is asked again in smaller parts."""
+    request = replace(request, extra={**request.extra, ONLY_WHOLE: True})
     waiting = list(_fitting(_Window((), request), model.fits))
     answered: dict[tuple[int, ...], Response] = {}
     while waiting:

@@ -108,7 +108,9 @@ def test_a_server_with_a_small_window_reads_all_of_a_long_contract(firm):
     cli, server, done = firm
     assert outcomes(cli, "openai:mock") == {"right": 1, "missed": 26, "rightly absent": 5}
     read = "".join(call.prompt for call in server.calls if call.status == 200 and "Field: Law" in call.prompt)
-    assert len(set(re.findall(r"Schedule line (\d+) lists", read))) == 400
+    lines = re.findall(r"Schedule line (\d+) lists", read)
+    # Only the overlaps are paid for twice.
+    assert len(set(lines)) == 400 and len(lines) < 600
     assert all(call.body["response_format"]["type"] == "json_schema" for call in server.calls)
     (result,) = cli.rows("SELECT truncated, complete, health FROM results WHERE model = 'openai:mock'")
     assert result == {"truncated": 0, "complete": True, "health": None}
@@ -135,8 +137,7 @@ def test_an_edit_asks_again_only_what_it_touches(firm):
     before = len(server.calls)
     cli("run", "--model", "openai:mock")
     answered = ["hall 5" in call.prompt for call in server.calls[before:] if call.status == 200]
-    # The one other request finds out whether the server's window has grown.
-    assert (answered.count(True), answered.count(False)) == (8, 1)
+    assert answered == [True] * 8
     assert outcomes(cli, "openai:mock")["wrong"] == 1
 
 
