@@ -7,11 +7,16 @@ from typing import Any
 from legal_assets.core.errors import InputError
 from legal_assets.core.records import Document
 from legal_assets.documents import DOCUMENT_SUFFIXES, read_documents
+from legal_assets.documents.formats import UNREAD_SUFFIXES
 from legal_assets.files import limits
 from legal_assets.files.cells import cell_text
 from legal_assets.files.json_files import read_records
 from legal_assets.files.keys import lookup
+from legal_assets.files.tables import TABLE_SUFFIXES
 from legal_assets.files.text import opened, read_bytes, read_text
+
+# A document that no reader takes is refused by name. A table may be the task's own sheet, and is passed over.
+_SUFFIXES = {*DOCUMENT_SUFFIXES, *(each for each in UNREAD_SUFFIXES if each not in TABLE_SUFFIXES)}
 
 
 def beside(folder: Path, name: str) -> Path | None:
@@ -29,7 +34,7 @@ def corpus_files(place: Path) -> list[Path]:
     paths = [
         path
         for path in sorted(place.rglob("*"))
-        if path.suffix.lower() in DOCUMENT_SUFFIXES
+        if path.suffix.lower() in _SUFFIXES
         and not any(part.startswith((".", "~$", "__")) for part in path.relative_to(place).parts)
         and path.is_file()
     ]

@@ -88,7 +88,7 @@ def test_each_bad_source_gets_a_message_and_a_changed_corpus_is_searched_again(r
     write(tmp_path, {"vendor.jsonl": replies})
     done = cli("run", "--data", rag, "--model", f"predictions:{tmp_path / 'vendor.jsonl'}", status=1)
     said = " ".join((done.stdout + done.stderr).split())
-    assert "'deed.txt' is no document of the task" in said and "no sources" in said
+    assert "'deed.txt' is no document of the task" in said and "its reply has no `sources`" in said
     assert cli.rows("SELECT status, problem FROM retrieved WHERE model LIKE 'pred%' AND item_id = '2'") == [
         {
             "status": "outside the text",
@@ -98,7 +98,7 @@ def test_each_bad_source_gets_a_message_and_a_changed_corpus_is_searched_again(r
     assert cli.rows("SELECT task, complete FROM results WHERE model LIKE 'pred%'") == [
         {"task": "cuad_rag", "complete": False}
     ]
-    assert metrics(cli.home, "pred")["passage_recall"][0] == pytest.approx(1 / 4)
+    assert metrics(cli.home, "pred")["passage_recall"][0] == pytest.approx(1 / 3)
     assert metrics(cli.home, "pred")["sources_not_found_count"] == [2, None, None]
 
     write(rag, {"corpus/firm/new.txt": "What the tenant does pay in each case."})
@@ -228,6 +228,14 @@ def test_a_bad_beir_folder_is_refused_with_the_cause(tmp_path, files, cause):
     write(tmp_path, good | {"qrels/test.tsv": "query-id\tcorpus-id\tscore\nq\td\t1\n"} | files)
     with pytest.raises(InputError, match=cause):
         read(tmp_path / "qrels/test.tsv")
+
+
+def test_a_document_that_cannot_be_read_is_not_left_out_of_the_corpus(rag):
+    write(rag, {"corpus/questions.xlsx": ""})
+    assert len(read(rag / "benchmarks/cuad.json").corpus) == 2
+    write(rag, {"corpus/deed.wpd": "An invented deed."})
+    with pytest.raises(InputError, match=r"deed\.wpd"):
+        read(rag / "benchmarks/cuad.json")
 
 
 def test_a_table_with_answers_is_no_retrieval_task(tmp_path):
