@@ -244,7 +244,7 @@ def _add_newly_wrong(
     fallen = {where: _fallen(before[where], now[where]) for where in sorted(before.keys() & now.keys())}
     in_all = sum(map(len, fallen.values()))
     for where, its in fallen.items():
-        found.newly_wrong += [NewlyWrong(kind, *where, *each) for each in its]
+        found.newly_wrong += [NewlyWrong(kind, where.task, where.split, *each) for each in its]
         if its or most is not None:
             said = f"{len(its)} of {len(now[where].items)} items are newly wrong"
             said += f", {in_all} on all tasks" if its and in_all > len(its) else ""

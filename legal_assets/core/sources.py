@@ -18,7 +18,7 @@ def read_sources(given: object) -> list[Source]:
     """Each is an id, or has `document` with `start` and `end`, `text`, or all three. Other keys are dropped."""
     if isinstance(given, str | bytes | Mapping | set | frozenset) or not isinstance(given, Iterable):
         raise SourceError(f"`sources` must be a list with the best source first, not {given!r:.200}")
-    sources = []
+    sources: list[Source] = []
     for rank, each in enumerate(given, 1):
         try:
             sources.append(_passage(each) if isinstance(each, Mapping) else _name(each))

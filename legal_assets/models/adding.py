@@ -29,7 +29,7 @@ def add_entry(home: Home, name: str, model: str, settings: Mapping[str, Any], *,
         target = f"{found.backend}:{found.target}".removesuffix(":")
         entry = content["models"].get(name)
         # A copy, because through an anchor another entry may share these mappings.
-        entry = deepcopy(entry) if isinstance(entry, Mapping) else {}
+        entry = deepcopy(entry) if isinstance(entry, dict) else {}
         kept = entry.get("settings") or {}
         if earlier is None or earlier.model.partition(":")[0] != found.backend:
             kept = dict(found.settings)  # Those of another back end mean nothing to this one.

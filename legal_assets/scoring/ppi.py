@@ -59,7 +59,7 @@ def corrected_mean(
         within, count = min(max(value, bottom), top), degrees_of_freedom(sizes.astype(np.float64)) + 1
         # A few clusters can agree by chance, so they only ever widen the interval.
         for side, ends in enumerate(((top, bottom), (bottom, top))):
-            reaches[side] = max(reaches[side], _reach(within, np.sum(sums**2), count, *ends))
+            reaches[side] = max(reaches[side], _reach(within, float(np.sum(sums**2)), count, *ends))
     return Corrected(value, value - float(reaches[0]), value + float(reaches[1]))
 
 

@@ -37,7 +37,8 @@ def _is_whole(path: Path, _changed_at: int) -> bool:
     # Release 0.1 put no hash in the name, so such a file is whole if it can be read.
     try:
         with pq.ParquetFile(path) as file:
-            return sum(batch.num_rows for batch in file.iter_batches(250, use_threads=False)) == file.metadata.num_rows
+            rows = sum(batch.num_rows for batch in file.iter_batches(250, use_threads=False))
+            return bool(rows == file.metadata.num_rows)
     except PermissionError:
         raise
     except (OSError, ValueError, pa.ArrowException):

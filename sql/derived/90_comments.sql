@@ -293,6 +293,9 @@ COMMENT ON COLUMN outputs_history.reasoning IS 'What the model thought before it
 COMMENT ON COLUMN outputs_history.cut_off IS 'True if the output budget ran out before the reply ended.';
 COMMENT ON COLUMN outputs_history.refused IS 'True if the model or its provider declined to answer.';
 COMMENT ON COLUMN outputs_history.sample IS 'Which of the item''s samples this is, from 0; null in a run without sampling.';
+COMMENT ON COLUMN outputs_history.system IS 'The system prompt, where the model takes one apart from the prompt.';
+COMMENT ON COLUMN outputs_history.messages IS 'The turns before the prompt, in a conversation.';
+COMMENT ON COLUMN outputs_history.sources IS 'What the system relied on, the best first. Null where it gave no such list.';
 
 COMMENT ON TABLE problems IS 'Input files that could not be used, in whole or in part.';
 COMMENT ON COLUMN problems.path IS 'The file.';

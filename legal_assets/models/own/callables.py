@@ -118,6 +118,7 @@ class Caller:
 
     def __init__(self, name: str, function: Callable[..., Any]) -> None:
         self._function = function
+        self._by_name: dict[str, str]
         try:
             parameters = inspect.signature(function).parameters
             outermost = inspect.signature(function, follow_wrapped=False)
