@@ -9,6 +9,7 @@ import pytest
 
 from legal_assets.core.collector import collect_less_often
 from tests.mock_openai import MockOpenAI
+from tests.prebuilt_instance import prebuild
 from tests.study import Study, reply
 from tests.support import ROOT, SAMPLE_ARGUMENT, Cli
 from tests.watched_page import CHROMIUM_FLAGS, WatchedPage
@@ -25,6 +26,11 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 # A suite started in the background inherits an ignored SIGINT, and would pass that on to the servers it must stop.
 if threading.current_thread() is threading.main_thread():
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _prebuilt_instance(tmp_path_factory):
+    prebuild(tmp_path_factory.mktemp("prebuilt"))
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 
+from tests import prebuilt_instance
 from tests.forking import FORKS, become_command
 
 _CHANGES = {"os.rename", "os.mkdir", "os.symlink", "os.remove", "os.utime", "sqlite3.connect"}
@@ -49,6 +50,7 @@ def _run(arguments, log, changes, fault):
             if fault:
                 fault(changes.value)
 
+    os.environ.pop(prebuilt_instance.VARIABLE, None)
     sys.addaudithook(watch)
     become_command(arguments, log.parent, log, log)
 

@@ -23,6 +23,7 @@ for name in (
     "pandas",
     "ruamel.yaml",
     "scipy.special",
+    "tests.prebuilt_instance",
     "upath",
 ):
     importlib.import_module(name)
