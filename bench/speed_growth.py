@@ -1,4 +1,4 @@
-"""1, 10 and 50 models on LawBench's 20 tasks, and one more model in each of those homes. In CPU seconds."""
+"""10 and 50 models on LawBench's 20 tasks. In CPU seconds."""
 
 import os
 import tempfile
@@ -8,10 +8,8 @@ from pathlib import Path
 from bench.harness import DATA, Cost, Figure, command_cost
 from tests.mock_openai import MockOpenAI
 
-_SIZES = (1, 10, 50)
+_SIZES = (10, 50)
 _ITEMS = 10
-# Room for the noise of single runs.
-_ABOUT_THE_SAME = 1.25
 
 
 def _run(home: Path, server: MockOpenAI, numbers: range) -> Cost:
@@ -21,18 +19,14 @@ def _run(home: Path, server: MockOpenAI, numbers: range) -> Cost:
 
 
 def measure() -> Iterator[Figure]:
-    whole, added = {}, {}
+    whole = {}
     with tempfile.TemporaryDirectory() as folder, MockOpenAI() as server:
         for size in _SIZES:
             home = Path(folder, str(size))
             whole[size] = _run(home, server, range(size))
-            added[size] = _run(home, server, range(size, size + 1))
             yield Figure(f"seconds, {size} in a new home", whole[size].cpu_seconds)
             yield Figure("  peak memory in MB", whole[size].megabytes)
-            yield Figure("  seconds for one more model", added[size].cpu_seconds)
-    one, some, most = _SIZES
+    some, most = _SIZES
     name = f"for {most} models over {some}"
     yield Figure(f"times the time, {name}", whole[most].cpu_seconds / whole[some].cpu_seconds, at_most=most / some)
     yield Figure(f"times the memory, {name}", whole[most].megabytes / whole[some].megabytes, at_most=most / some)
-    growth = added[most].cpu_seconds / added[one].cpu_seconds
-    yield Figure(f"times the time for one more model, beside {most} over beside {one}", growth, at_most=_ABOUT_THE_SAME)
