@@ -74,16 +74,16 @@ class Contest:
         return self.systems + baselines[:1] if self.systems else baselines
 
     @cached_property
-    def tests(self) -> "Tests":
+    def tests(self) -> "PairedTests":
         """As `compare` makes them for the entrants on these tasks."""
         if len(self.entrants) < 2:
-            return Tests()
+            return PairedTests()
         selection = Selection(tasks=[glob.escape(task) for task in self.by_task], split=self.split)
         try:
             ranking = rank(self.store, self.entrants, selection, any_judges=True)
         except ConfigError as error:  # No two have an item and a judge in common.
-            return Tests(warnings=str(error).splitlines())
-        return Tests(ranking.totals, ranking.tasks, ranking.warnings, ranking.repeats)
+            return PairedTests(warnings=str(error).splitlines())
+        return PairedTests(ranking.totals, ranking.tasks, ranking.warnings, ranking.repeats)
 
     @property
     def has_total(self) -> bool:
@@ -96,7 +96,7 @@ class Contest:
 
 
 @dataclass(frozen=True)
-class Tests:
+class PairedTests:
     totals: Sequence[Table] = ()
     tasks: Sequence[Table] = ()
     warnings: Sequence[str] = ()

@@ -119,12 +119,14 @@ class Outcomes:
         return self.counts["invented"] if self.counts["invented"] or self.counts["rightly absent"] else None
 
     @property
-    def undecided(self) -> int:
-        return self.counts["failed"] + self.counts["ungraded"]
+    def is_graded(self) -> bool:
+        """False where nothing tells right from wrong, as with word overlap."""
+        return bool(self.counts["right"] or self.wrong or not self.counts["ungraded"])
 
     @property
     def answers(self) -> int:
-        return self.right + self.wrong + self.declined + self.counts["invented"] + self.undecided
+        others = sum(self.counts[kind] for kind in ("invented", "failed", "ungraded"))
+        return self.right + self.wrong + self.declined + others
 
     @property
     def quotations(self) -> int:
@@ -159,9 +161,13 @@ def read_outcomes(store: Store, models: Sequence[str], tasks: Sequence[str], spl
     return found
 
 
+def is_known_cost(cost: float | None, result: Partition) -> bool:
+    return bool(cost) or (cost is not None and result.asking.identity.get("backend") not in _STATE_THEIR_OWN_COST)
+
+
 def _outcomes(counts: Counter[str], effort: dict[str, Any], results: Sequence[Partition]) -> Outcomes:
     backends = {result.asking.identity.get("backend") for result in results}
-    is_priced = effort["cost"] or (effort["cost"] is not None and backends.isdisjoint(_STATE_THEIR_OWN_COST))
+    is_priced = all(is_known_cost(effort["cost"], result) for result in results)
     median, slow = effort["seconds"] if effort["seconds"] and backends.isdisjoint(_BATCHED) else (None, None)
     unknown = _NOT_KNOWN if backends.isdisjoint(_ASKED_ELSEWHERE) else f"{_NOT_KNOWN}: answers from a file"
     places = dict.fromkeys(result.asking.sent_to or unknown for result in results)

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.hashing import fingerprint
+from legal_assets.core.records import TaskSplit
 from legal_assets.scoring.counts import Protocol
 from legal_assets.scoring.intervals import NO_SPREAD
 from legal_assets.scoring.paired import Contrast, Scoring, contrast_of, weighted_mean
@@ -136,6 +137,24 @@ def changed_items(store: Store) -> Iterator[tuple[str, str, str, str]]:
             for item_id, content in _contents(store, result).items():
                 if now.get(item_id, content) != content:
                     yield result.key.model, *result.key.task_split, item_id
+
+
+def question_groups(store: Store, results: Sequence[Partition]) -> dict[tuple[str, str, str, str], str]:
+    """For each imported answer, by model, task, split and id: the first model that answered the same question there."""
+    found: dict[tuple[str, str, str, str], str] = {}
+    earlier: dict[TaskSplit, list[Answers]] = defaultdict(list)
+    for result in (each for each in results if each.key.split == IMPORTED_SPLIT):
+        answers, where = Answers(store, result, "official", None), result.key.task_split
+        waiting = set(answers.position)
+        for other in (*earlier[where], answers):
+            if not waiting:
+                break
+            shared = [asked for asked in answers.position if asked in other.position]
+            same = waiting & set(shared if other is answers else _same_questions(answers, other, shared))
+            found |= {(result.key.model, *where, item_id): other.result.key.model for item_id, _ in same}
+            waiting -= same
+        earlier[where].append(answers)
+    return found
 
 
 def judged_differently(a: Partition, b: Partition) -> str | None:

@@ -4,7 +4,7 @@ A system is chosen only if its result is complete, and the paired tests put it a
 the best baseline.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,6 +18,8 @@ from legal_assets.scoring.wording import counted, interval_text, listed, p_value
 from legal_assets.store.partitions import Key, Selection
 from legal_assets.store.store import Store
 
+_AMONG_COMPLETE = ", of the systems with a complete result"
+
 
 def recommendations(store: Store, selection: Selection) -> list["Recommendation"]:
     """One for each folder, leaderboard or, where there is no total, task. Each is worked out when it is first read."""
@@ -30,10 +32,13 @@ def overall_verdict(found: Sequence["Recommendation"]) -> str:
     choices = [each.choice for each in found if each.choice]
     if len(set(choices)) > 1:
         return "No one choice: which system is best depends on the task."
+    limit = _AMONG_COMPLETE * any(each.choice and each.lacks_results for each in found)
     if len(choices) == len(found):
-        return f"Choose {choices[0]}."
+        return f"Choose {choices[0]}{limit}."
     if choices:
-        return f"Choose {choices[0]} for {len(choices)} of the {len(found)} tasks. The rest show no clear choice."
+        titles = [each.title for each in found if each.choice]
+        where = listed(titles) if len(titles) <= 2 else f"{len(titles)} of the {len(found)} tasks"
+        return f"Choose {choices[0]} for {where}{limit}. There is no clear choice for the rest."
     return f"None of the {len(found)} tasks shows a clear choice."
 
 
@@ -135,8 +140,13 @@ class Recommendation:
             return None, f"No clear choice between {listed([leader, *(score.model for score in self._rivals)])}."
         if self._baseline and not self._beats(self._baseline):
             return None, f"No choice yet: {leader} leads, but is not clearly better than a rule with no model."
-        is_partial = len(self._complete) < len(self.systems) or self._unscored
-        return leader, f"Choose {leader}{', of the systems with a complete result' if is_partial else ''}."
+        if higher := [score.model for score in self.systems if score.value > self.systems[0].value + NO_SPREAD]:
+            return None, f"No choice yet: the highest scores so far are incomplete ({listed(higher)})."
+        return leader, f"Choose {leader}{_AMONG_COMPLETE * self.lacks_results}."
+
+    @property
+    def lacks_results(self) -> bool:
+        return len(self._complete) < len(self.systems) or bool(self._unscored)
 
     @cached_property
     def _unscored(self) -> list[str]:
@@ -148,12 +158,13 @@ class Recommendation:
         if pair is None:
             causes = [each for each in self.matter.contest.tests.about_judges if other.model in each and leader in each]
             return causes[0] if causes else "They have no scored item in common, so they cannot be tested."
-        ahead, gap = (leader, pair) if pair.difference >= 0 else (other.model, pair.turned_round())
-        basis = "By their reviewed scores" if all(pair.reviewed) else f"On the same {counted(pair.n, 'item')}"
-        basis = "With only one of the two reviewed" if sum(pair.reviewed) == 1 else basis
+        gap = pair if pair.difference >= 0 else pair.turned_round()
+        order = " leads ".join((leader, other.model) if pair.difference >= 0 else (other.model, leader))
+        origin = f" from {pair.clusters:,} documents or cases" if 1 < pair.clusters < pair.n else ""
+        bases = f"On the same {counted(pair.n, 'item')}{origin}", "With only one reviewed", "By their reviewed scores"
         interval = interval_text(gap.ci_low, gap.ci_high).replace("(", " (95% interval ")
-        lead = f"{ahead} leads by {gap.difference:.1f} points" if gap.difference > NO_SPREAD else "they are level"
-        return f"{basis}, {lead}{interval}. {_chance(pair)}"
+        lead = f"{order} by {gap.difference:.1f} points" if gap.difference > NO_SPREAD else "the first two are level"
+        return f"{bases[sum(pair.reviewed)]}, {lead}{interval}. {_chance(pair)}"
 
     def _against_baseline(self) -> Iterator[str]:
         if floor := self._baseline:
@@ -171,7 +182,8 @@ class Recommendation:
         if partial := sorted((score for score in self.systems if not score.complete), key=lambda score: -score.value):
             reasons, first = incomplete_results(contest.store), partial[0]
             keys = (Key(task, contest.split, first.model) for task in self.matter.tasks)
-            why = next((reasons[key] for key in keys if key in reasons), "it needs more reviews, or a file has errors")
+            otherwise = "files with errors" if contest.is_folder and not first.reviewed else "too few reviews"
+            why = next((reasons[key] for key in keys if key in reasons), otherwise)
             names = listed([score.model for score in partial])
             yield f"A complete result of {names}. So far {first.model} scores {first.value:.1f} ({why})."
         if self._unscored:
@@ -194,6 +206,8 @@ class Recommendation:
                 yield "More reviews, which narrow the intervals."
             else:
                 yield f"Harder questions, since these do not separate {first.a} from {first.b}."
+        elif any((pair := self._pair(score)) and pair.clusters == 1 for score in self._rivals):
+            yield "Questions on more documents or cases."
         elif len(self.systems) == 1:
             yield "A second system, run on the same questions."
 
@@ -210,7 +224,7 @@ class Recommendation:
             yield f"A rule that allows no false statement: {leader} gave {faults}."
 
     def _unchecked_judges(self) -> Iterator[str]:
-        judged: Mapping[str, bool] = {model: bool(each.judges) for model, each in self.outcomes.items()}
+        judged = {model: bool(each.judges) for model, each in self.outcomes.items()}
         if names := [score.model for score in self.systems if judged.get(score.model) and not score.reviewed]:
             yield f"A person's review of the answers of {listed(names)}, which only a model has graded."
 
@@ -227,9 +241,8 @@ def _chance(pair: Pair) -> str:
     p_value = f"p {p_value}" if p_value.startswith("<") else f"p = {p_value}"
     if pair.significant:
         return f"That is more than chance would explain ({p_value}){'' if pair.complete else ', on part of the items'}."
-    if too_few_to_test(pair.clusters, 1):
-        units = "items" if pair.clusters == pair.n else "documents or cases"
-        return f"With only {pair.clusters} {units}, no lead can be told from chance."
+    if too_few_to_test(pair.clusters, 1) and not any(pair.reviewed):
+        return "Those are too few to tell any lead from chance."
     is_corrected = pair.p_adjusted != pair.p_value
     return f"That could be chance ({p_value}{', allowing for the number of tests' * is_corrected})."
 

@@ -16,6 +16,7 @@ from legal_assets.models.devices import Gpus
 from legal_assets.models.meter import Budget, Meter
 
 NOT_SENT = "nowhere: it ran locally"
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,8 @@ def refuse_option_text(spec: ModelSpec, requests: Sequence[Request]) -> None:
 
 def hosts_of(*addresses: str | None) -> str:
     """Without ports, paths or queries, since a report goes to other people."""
-    return " and ".join(dict.fromkeys(str(urlsplit(each).hostname) for each in addresses if each))
+    hosts = (str(urlsplit(each).hostname) for each in addresses if each)
+    return " and ".join(dict.fromkeys("a local server" if host in _LOOPBACK else host for host in hosts))
 
 
 class Backend(ABC):

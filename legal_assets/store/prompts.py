@@ -24,6 +24,11 @@ def with_texts(prompt: str | None, texts: Mapping[str, str]) -> str | None:
     return prompt and "".join(texts.get(piece, piece) for piece in prompt.split(_MARK))
 
 
+def pieces_of(prompt: str) -> list[tuple[str, bool]]:
+    """Of a stored prompt, each with whether it is a document's id."""
+    return [(piece, bool(index % 2)) for index, piece in enumerate(prompt.split(_MARK)) if piece]
+
+
 def pinned_texts(root: Path, result: Partition) -> dict[str, str]:
     """By id, the documents that a result was computed from."""
     if PINNED_DOCUMENTS not in result.files:

@@ -18,6 +18,8 @@ class ReportText(BaseModel):
     # How the benchmark is scored, and the heading of that where the benchmark has no title.
     title: str = ""
     method: str = ""
+    # What the score is, in one sentence for the memo.
+    score: str = ""
     # For each of its checks, what is wrong when the check fails.
     faults: dict[str, str] = {}
     # Metrics from 0 to 1 that get a section of their own, each with its heading, and the text above them.
@@ -27,6 +29,8 @@ class ReportText(BaseModel):
     printed: list[str] = []
     # By heading, a query for text to show with an answer. Its columns are model, task, split, item_id and note.
     answer_notes: dict[str, str] = {}
+    # By heading, a query whose rows the report shows as a table.
+    tables: dict[str, str] = {}
 
 
 def read_report_text(path: Path) -> ReportText:

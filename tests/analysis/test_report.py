@@ -3,18 +3,16 @@ import re
 import shutil
 from xml.etree import ElementTree
 
-import duckdb
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from legal_assets.analysis import drawing
-from legal_assets.analysis.exports import exporter
 from legal_assets.analysis.report import canvas
 from legal_assets.analysis.report.document import build_report
-from legal_assets.analysis.report.source import Source
+from legal_assets.analysis.report.pool import TextPool
+from legal_assets.analysis.report.source import open_source
 from legal_assets.core.home import Home
-from legal_assets.store.partitions import Selection
 from legal_assets.store.store import Store
 from tests.analysis.results import HOSTILE_REPLIES, ODD_MODEL
 
@@ -47,7 +45,10 @@ def test_the_leaderboard_shows_the_stored_scores(page, stored):
     expect(shown).to_contain_text("{score:.1f} ({ci_low:.1f} to {ci_high:.1f})".format_map(row))
     expect(shown.locator("td").first).to_have_text(str(row["rank"]))
     expect(page.locator(".board tr.published")).to_have_count(18)
-    expect(page.locator(".board tr", has_text=ODD_MODEL)).to_contain_text("tasks missing")
+    partial = page.locator(".board tr", has_text=ODD_MODEL)
+    expect(partial).to_contain_text("tasks missing")
+    scores = stored.rows("FROM task_scores WHERE model = ? AND protocol = 'official' ORDER BY task", ODD_MODEL)
+    expect(partial.locator(".score span")).to_have_text([f"{each['value']:.1f}" for each in scores])
 
 
 def test_the_report_has_every_part(page, stored):
@@ -143,31 +144,40 @@ def test_an_empty_home_and_a_wrong_path_are_explained(stored, cli, folder):
     assert "is a file" in stored("report", "-o", folder / "report.html" / "x.html", status=2).stderr
 
 
-# LAiW's 11,605 rows and 3,300 oral-argument questions in three modes, each answered by 20 models. No text repeats.
-FULL_SIZE = """
-    DELETE FROM items; DELETE FROM outputs; DELETE FROM scores;
-    INSERT INTO items BY NAME
-    SELECT if(i < 11605, 'legal_' || i % 14, 'scotus_' || i % 4) AS task, 'test' AS split, i::VARCHAR AS item_id,
-           item_id AS cluster_id, md5(item_id) || repeat('法', 300) AS question, 'A' AS answer
-    FROM range(14905) t(i);
-    INSERT INTO outputs BY NAME
-    SELECT 'model ' || m AS model, task, split, item_id, mode, 'ok' AS status, question || coalesce(mode, 0) AS prompt,
-           if(mode IS NULL, md5(item_id || m) || repeat('院', 100), 'A') AS output
-    FROM items, range(20) t(m), unnest(if(starts_with(task, 'scotus'), [1, 2, 3], [NULL])) modes(mode);
-    INSERT INTO scores BY NAME
-    SELECT model, task, split, item_id, mode, protocol, 'A' AS predicted, hash(item_id, model) % 101 AS score
-    FROM outputs, unnest(['official', 'corrected']) t(protocol);
-"""
+def test_a_report_that_is_too_large_takes_its_items_from_each_task_in_turn(stored):
+    with open_source(Store(Home(stored.home))) as source:
+        report = build_report(source, most_bytes=700_000)
+    assert 650_000 < len(report.html.encode()) < 700_000
+    items, sample = item_data(report.html)["items"], report.sample
+    asked = stored.value("SELECT count(DISTINCT (task, split, item_id)) FROM outputs")
+    assert f"leaves out {asked - len(items):,} of {asked:,} items" in " ".join(report.html.split())
+    partial = [count for where, count in sample.shown.items() if count < sample.asked[where]]
+    assert len(sample.shown) == len(sample.asked) and max(partial) - min(partial) <= 1
 
 
-def test_twenty_models_at_full_size_stay_under_20_mb(stored, tmp_path):
-    path = exporter("duckdb")(Store(Home(stored.home)), Selection(tasks=["citations_de"]), tmp_path)
-    with duckdb.connect(path) as connection:
-        connection.execute(FULL_SIZE)
-        report = build_report(Store(Home(stored.home)), Source(connection))
-    assert 15e6 < len(report.html.encode()) < 20e6
-    items = item_data(report.html)["items"]
-    assert f"leaves out {14905 - len(items):,} of 14,905 items" in " ".join(report.html.split())
-    assert {len(replies) for *_, replies in items} == {20, 60}
-    assert len(report.sample.shown) == 18
-    assert max(report.sample.shown.values()) - min(report.sample.shown.values()) <= 1
+def test_long_texts_are_whole_while_there_is_room():
+    pool, answer, contract = TextPool(), "word " * 6000, "clause\n" * 10 + "x" * 50_000
+    numbers = pool.add(answer), pool.add_document(contract)
+
+    def texts():
+        return ["\n".join(json.loads(pool.lines[n]) for n in json.loads(pool.texts[number])) for number in numbers]
+
+    assert all("characters left out of this report" in text for text in texts())
+    pool.restore(60_000)
+    assert texts()[0] == answer and list(pool.shortened(documents=True).values()) == [contract] and pool.bytes < 60_000
+    pool.restore(200_000)
+    assert texts() == [answer, contract]
+
+
+def test_the_kinds_of_citation_error_are_counted(page, stored):
+    count = "SELECT count(*) FROM citation_errors WHERE cause = 'boundary' AND error = ?"
+    cells = page.locator("#metrics .counts tr", has_text="Found with other ends").locator(".number")
+    expect(cells).to_have_text([str(stored.value(count, error)) for error in ("miss", "false_alarm")])
+
+
+def test_a_report_on_one_task_of_a_benchmark_has_no_total_of_the_others(stored):
+    total = stored.value("SELECT max(score) FROM leaderboard WHERE benchmark = 'scotus' AND level = 'total'")
+    with open_source(Store(Home(stored.home)), tasks=["scotus_justice"]) as source:
+        html = build_report(source, items=False).html
+    assert "scotus_justice" in html and "There is no total" in html
+    assert not [word for word in (f">{total:.1f}<", "scotus_advocate", "refex", "legal_lqa") if word in html]

@@ -35,8 +35,8 @@ def test_the_filter_leaves_out_changed_items_and_the_winners_lead_is_positive(ho
     (gap,) = la.compare("right100", "right30", home=home).tasks
     page = watched.page
     page.goto(la.report(home=home).path.as_uri())
-    lead = f"right100 is better than right30: the paired difference is {gap.difference_text}"
-    expect(page.locator("#findings")).to_contain_text(lead)
+    expect(page.locator("#memo")).to_contain_text("No choice yet: only right30 has a complete result.")
+    expect(page.locator("#memo")).to_contain_text(f"right100 leads right30 by {gap.difference:.1f} points")
     page.select_option("#model", "right30")
     page.select_option("#worse-than", "right100")
     shown = set(page.locator("#answers td:first-child small").all_text_contents())

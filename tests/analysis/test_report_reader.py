@@ -11,8 +11,9 @@ import legal_assets as la
 from legal_assets.core.records import Item, Response
 from legal_assets.tasks.citations.diagnosis import Diagnosis
 from legal_assets.tasks.citations.page import Page
+from legal_assets.tasks.citations.printing import diagnosis_lines
 from legal_assets.tasks.citations.task import Comparison
-from tests.analysis.results import FAULT, build_study
+from tests.analysis.results import FAULT, build_study, write_outs
 
 
 @pytest.fixture(scope="module")
@@ -37,8 +38,10 @@ def test_the_findings_give_the_verdict_of_compare_and_the_doubts(page, home):
     (gap,) = la.compare("right90", "right70", tasks="clauses", home=home).tasks
     assert gap.verdict == "A is better"
     for sentence in (
-        f"right90 is better than right70: the paired difference is {gap.difference_text}, which is significant",
-        "points above the best baseline",
+        "Choose right90, of the systems with a complete result.",
+        f"right90 leads right70 by {gap.difference:.1f} points (95% interval {gap.ci_low:.1f} to {gap.ci_high:.1f})",
+        "right90 is clearly better than baseline:random",
+        "The worst doubt. faulty on clauses/test: 4 of 60 requests failed.",
         "right50 on clauses/test is a limited run: 5 of 60 items.",
         "10 of 60 requests were refused",
     ):
@@ -61,6 +64,13 @@ def test_cost_and_variants_stand_beside_the_scores(page):
     expect(page.locator("#variants tr", has_text="right90")).to_contain_text(re.compile(r"90\.0.*40\.0"))
 
 
+def test_a_variants_wording_and_an_answers_system_prompt_are_shown(page):
+    expect(page.locator("#variants pre")).to_have_text("Be terse.")
+    page.select_option("#model", "right90+terse")
+    page.locator("#answers tbody tr").first.click()
+    expect(page.locator("#item h4:text-is('System prompt') + pre")).to_have_text("Be terse.")
+
+
 def test_a_breakdown_is_the_same_in_the_report_and_in_python(page, home):
     rows = la.breakdown("Area", models="right70+sampled", home=home).rows(named=True)
     assert {row["value"]: row["n"] for row in rows} == {"<b>lease</b>": 20, "sale": 40}
@@ -81,7 +91,7 @@ def test_a_judged_answer_stands_beside_its_grade_and_reason(page, home):
     page.select_option("#task", "leases/test")
     page.fill("#search", "yes")
     page.locator("#answers tbody tr").first.click()
-    expect(page.locator("#item")).to_contain_text("90 of 100")
+    expect(page.locator("#item")).to_contain_text(re.compile("90 of 100|The judge gave 90"))
     expect(page.locator("#item")).to_contain_text("It <b>agrees</b>.")
 
 
@@ -116,6 +126,10 @@ def test_the_page_fits_a_phone_and_follows_a_dark_theme(page):
     assert width_of(page) == 390
     assert page.locator("#answers .verdict").first.bounding_box()["x"] < 300
     expect(page.locator("body")).to_have_css("background-color", "rgb(20, 20, 20)")
+    for score in page.locator(".board th[scope] + .score, #memo .score").all():
+        assert (box := score.bounding_box())["x"] + box["width"] <= 390
+    heights = "labels => labels.map((label) => label.getBoundingClientRect().height)"
+    assert min(page.eval_on_selector_all("svg text, .bars p > :first-child", heights)) >= 11
 
 
 def test_all_14_imported_tasks_are_shown_and_printed(watched, data, tmp_path):
@@ -123,9 +137,9 @@ def test_all_14_imported_tasks_are_shown_and_printed(watched, data, tmp_path):
     for model in ("first", "second"):
         la.import_outputs(folder, model, home=tmp_path)
     page.goto(la.report(home=tmp_path).path.as_uri())
-    expect(page.locator("#findings")).to_contain_text("on only 511 of 11,605 items")
-    expect(page.locator(".board thead")).to_contain_text("BIR official")
-    expect(page.locator("#findings")).to_contain_text("There is no clear difference between first and second")
+    expect(page.locator(".board tr", has_text="first")).to_contain_text("511 of 11,605")
+    expect(page.locator(".board thead")).to_contain_text("BIR")
+    expect(page.locator("#memo")).to_contain_text("No choice yet: no system has a complete result.")
     printed = " ".join(sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf(format="A4")))
     scores = la.sql(
         "SELECT task, ci_low, ci_high FROM metrics WHERE metric = 'score' AND model = 'first'", home=tmp_path
@@ -147,9 +161,24 @@ def test_the_diagnosis_counts_links_and_marks_a_wrong_type(watched):
     written, diagnosis, page = Page(), Diagnosis(), watched.page
     written.add(comparison)
     diagnosis.add(comparison)
-    page.set_content(written.render({"engine": "e", "data_dir": "d", "split": "s"} | diagnosis.findings()))
+    findings = {"engine": "e", "data_dir": "d", "split": "s"} | diagnosis.findings()
+    page.set_content(written.render(findings))
+    assert ["Wrong", "type", "1", "1"] in [line.split() for line in diagnosis_lines(findings)]
     assert page.locator("#totals tr", has_text="Wrong type").locator("td").all_text_contents() == ["1", "1"]
     page.emulate_media(media="print")
     mark = page.locator(page.get_by_role("link", name="§ 823 BGB").first.get_attribute("href"))
     expect(mark).to_have_text("§ 823 BGB")
     expect(mark).to_have_css("outline-style", "double")
+
+
+def test_imported_outputs_on_other_questions_are_not_paired(watched, tmp_path):
+    for model, shift in (("first", 0), ("second", 1)):
+        (file,) = write_outs(tmp_path / model, "legal_lqa", ["AB"[shift]] * 12, ["A"] * 12).iterdir()
+        rows = enumerate(json.loads(file.read_text()))
+        file.write_text(json.dumps([row | {"prompt_0": f"Question {n + shift} on leases"} for n, row in rows]))
+        la.import_outputs(file, model, home=tmp_path / "home")
+    page = watched.page
+    page.goto(la.report(home=tmp_path / "home").path.as_uri() + "#items?model=second&worse-than=first")
+    expect(page.locator("#memo")).to_contain_text("They have no scored item in common")
+    expect(page.locator("#differences")).to_have_count(0)
+    expect(page.locator("#count")).to_have_text("No answer matches.")

@@ -3,17 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from statistics import fmean
+from typing import Any, Literal, NamedTuple
 
+from legal_assets.analysis.contests import is_baseline
+from legal_assets.analysis.outcomes import is_known_cost
 from legal_assets.analysis.report.source import Source
+from legal_assets.store.partitions import Key
 from legal_assets.tasks.registry import benchmarks
 
 TOTAL = "total"
 Kind = Literal["model", "baseline", "published"]
 
 _LEVELS = """
-    SELECT DISTINCT ON (benchmark) benchmark, list_transform(benchmark_levels, lambda pair: pair.level) AS levels
-    FROM datasets
+    SELECT DISTINCT ON (benchmark) benchmark, benchmark_levels FROM datasets
 """
 # Each result, with the items that were scored and all that the task has.
 _RESULTS = """
@@ -35,6 +38,10 @@ def benchmark_titles() -> dict[str, str]:
     return {name: benchmark.title or name for name, benchmark in benchmarks().items()}
 
 
+def title_of(benchmark: str, split: str) -> str:
+    return f"{benchmark_titles().get(benchmark, benchmark)}, split {split}"
+
+
 @dataclass(frozen=True, slots=True)
 class Figure:
     value: float
@@ -45,6 +52,19 @@ class Figure:
     @classmethod
     def of_metric(cls, row: dict[str, Any]) -> "Figure":
         return cls(row["value"], row["ci_low"], row["ci_high"], row["complete"])
+
+    def looks_like(self, other: "Figure | None") -> bool:
+        return other is not None and f"{self.value:.1f}" == f"{other.value:.1f}"
+
+
+class Column(NamedTuple):
+    title: str
+    protocol: str
+    # By model and kind, since a model of the user's may have a published one's name.
+    figures: dict[tuple[str, Kind], Figure]
+
+    def figure(self, entry: "Entry") -> Figure | None:
+        return self.figures.get((entry.model, entry.kind))
 
 
 @dataclass
@@ -60,12 +80,8 @@ class Entry:
     tasks: dict[tuple[str, str, int | None], Figure] = field(default_factory=dict)
     # By task, the items that were scored and all that it has.
     sizes: dict[str, tuple[int, int]] = field(default_factory=dict)
-    # The tasks of which only some items were asked.
-    limited: list[str] = field(default_factory=list)
     # None where a price is not known.
     cost_usd: float | None = 0.0
-    base_model: str = ""
-    variant: str | None = None
 
     @property
     def scored(self) -> int:
@@ -85,6 +101,12 @@ class Entry:
     def corrected(self, level: str = TOTAL) -> Figure | None:
         return self.levels.get(("corrected", level))
 
+    def on_task(self, protocol: str, task: str) -> Figure | None:
+        modes = [figure for key, figure in self.tasks.items() if key[:2] == (protocol, task)]
+        if len(modes) < 2:
+            return modes[0] if modes else None
+        return Figure(fmean(each.value for each in modes), complete=all(each.complete for each in modes))
+
 
 @dataclass(frozen=True)
 class Board:
@@ -95,7 +117,7 @@ class Board:
 
     @property
     def title(self) -> str:
-        return f"{benchmark_titles().get(self.benchmark, self.benchmark)}, split {self.split}"
+        return title_of(self.benchmark, self.split)
 
     @property
     def measured(self) -> list[Entry]:
@@ -112,13 +134,36 @@ class Board:
         models = [entry for _, entry in self.standings() if entry.kind == "model"]
         return models if any(entry.cost_usd for entry in models) else []
 
-    def variants(self) -> dict[str, dict[str | None, Entry]]:
-        """The models that were run in several ways."""
-        found: dict[str, dict[str | None, Entry]] = defaultdict(dict)
-        for entry in self.measured:
-            if entry.kind == "model":
-                found[entry.base_model][entry.variant] = entry
-        return {name: its for name, its in found.items() if len(its) > 1}
+    @property
+    def published(self) -> list[Entry]:
+        return [entry for _, entry in self.standings() if entry.kind == "published"]
+
+    @property
+    def has_totals(self) -> bool:
+        return any(entry.official() for entry in self.measured)
+
+    def level_columns(self, entries: Sequence[Entry]) -> list[Column]:
+        """Those in which one of the entries has a score. The corrected total is among them only where it differs."""
+        wanted = [("official", TOTAL), *[("corrected", TOTAL)] * self.corrects_total]
+        columns = []
+        for key in (*wanted, *(("official", level) for level in self.levels)):
+            figures = {(each.model, each.kind): each.levels[key] for each in self.entries if key in each.levels}
+            if any(key in each.levels for each in entries):
+                columns.append(Column(key[1], key[0], figures))
+        return columns
+
+    def task_columns(self, protocol: str) -> list[Column]:
+        """A task's score is the mean of its modes. A corrected column is given only where it differs."""
+        columns = []
+        for task in sorted({task for entry in self.measured for task in entry.sizes}):
+            found = [(each, figure) for each in self.measured if (figure := each.on_task(protocol, task))]
+            if protocol == "official" or not all(it.looks_like(each.on_task("official", task)) for each, it in found):
+                columns.append(Column(task, protocol, {(each.model, each.kind): it for each, it in found}))
+        return columns
+
+    @property
+    def corrects_total(self) -> bool:
+        return any((figure := each.corrected()) and not figure.looks_like(each.official()) for each in self.measured)
 
     def tasks(self, *, with_modes: bool) -> list[str]:
         keys = (key for entry in self.entries for key in entry.tasks)
@@ -139,7 +184,7 @@ class Board:
 
 
 def kind_of(model: str) -> Kind:
-    return "baseline" if model.startswith("baseline:") else "model"
+    return "baseline" if is_baseline(model) else "model"
 
 
 def read_boards(source: Source) -> list[Board]:
@@ -150,26 +195,32 @@ def read_boards(source: Source) -> list[Board]:
         entry = Entry(row["model"], kind_of(row["model"]))
         entry = measured[row["benchmark"], row["split"]].setdefault(entry.model, entry)
         entry.tasks[row["protocol"], row["task"], row["mode"]] = Figure.of_metric(row)
+    stored = {result.key: result for result in source.results}
     for row in source.rows(_RESULTS):
         if own := measured.get((row["benchmark"], row["split"]), {}).get(row["model"]):
             benchmark = benchmarks().get(row["benchmark"]) if row["imported"] else None
             size = (benchmark and benchmark.published_size(row["task"])) or row["size"]
             own.sizes[row["task"]] = row["scored"], size
-            own.limited += [row["task"]] if row["limited"] else []
-            own.base_model, own.variant = row["base_model"], row["variant"]
-            unknown = own.cost_usd is None or row["cost_usd"] is None or row["imported"]
-            own.cost_usd = None if unknown else own.cost_usd + row["cost_usd"]
+            result = stored.get(Key(row["task"], row["split"], row["model"]))
+            is_known = result and is_known_cost(row["cost_usd"], result)
+            own.cost_usd = own.cost_usd + row["cost_usd"] if is_known and own.cost_usd is not None else None
+    pairs = {row["benchmark"]: row["benchmark_levels"] for row in source.rows(_LEVELS)}
     for row in source.rows("FROM leaderboard ORDER BY model"):
         if row["published"]:
             entry = published[row["benchmark"]].setdefault(row["model"], Entry(row["model"], "published"))
+        elif row["model"] not in measured.get((row["benchmark"], row["split"]), ()):
+            continue
         else:
             entry = measured[row["benchmark"], row["split"]][row["model"]]
+            # In a report on some tasks, a mean that includes others would tell of those.
+            if row["score"] is not None and not entry.sizes.keys() >= _tasks_in(pairs[row["benchmark"]], row["level"]):
+                continue
             if (row["protocol"], row["level"]) == ("official", TOTAL):
                 entry.note = row["note"]
         if row["score"] is not None:
             figure = Figure(row["score"], row["ci_low"], row["ci_high"], row["complete"])
             entry.levels[row["protocol"], row["level"]] = figure
-    levels = {row["benchmark"]: [*dict.fromkeys(row["levels"])] for row in source.rows(_LEVELS)}
+    levels = {benchmark: [*dict.fromkeys(pair["level"] for pair in its)] for benchmark, its in pairs.items()}
     return [
         Board(
             benchmark,
@@ -180,3 +231,8 @@ def read_boards(source: Source) -> list[Board]:
         )
         for (benchmark, split), entries in sorted(measured.items())
     ]
+
+
+def _tasks_in(pairs: Sequence[dict[str, str]], level: str) -> set[str]:
+    """The total has all tasks, unless a level has its name."""
+    return {pair["task"] for pair in pairs if pair["level"] == level} or {pair["task"] for pair in pairs}

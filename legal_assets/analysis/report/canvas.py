@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from functools import cached_property
 
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
@@ -56,6 +57,10 @@ class Canvas:
 
     def svg(self) -> str:
         """Text stays text, so the viewer's fonts draw it, whatever this machine has."""
+        return self._svg
+
+    @cached_property
+    def _svg(self) -> str:
         file = io.StringIO()
         with chart_style():
             self._figure.savefig(file, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))

@@ -6,34 +6,40 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.metadata import version
+from math import floor, log10
 from pathlib import Path
 from urllib.parse import urlencode
 
 import jinja2
 
-from legal_assets.analysis.pairing import changed_items
+from legal_assets.analysis.contests import Matter, read_contests
 from legal_assets.analysis.report import breakdowns, item_sample
 from legal_assets.analysis.report.boards import Board, Figure, benchmark_titles, read_boards
 from legal_assets.analysis.report.charts import MODE_NAMES, Chart, board_charts
-from legal_assets.analysis.report.contests import contest_of, mode_gains
 from legal_assets.analysis.report.doubts import read_doubts
-from legal_assets.analysis.report.findings import board_finding, folder_finding
+from legal_assets.analysis.report.evidence import FALSE_CITATION, FALSE_QUOTATION
+from legal_assets.analysis.report.grid import read_grids
+from legal_assets.analysis.report.item_data import DISAGREE
 from legal_assets.analysis.report.item_sample import ItemSample, sample_items
+from legal_assets.analysis.report.matrices import differences_of, mode_gains
+from legal_assets.analysis.report.memo import MOST_CHANGES, MOST_DOUBTS, memo_of
+from legal_assets.analysis.report.pool import LONGEST_TEXT, encoded
 from legal_assets.analysis.report.source import Source
-from legal_assets.analysis.report.tables import folder_totals, metric_tables, read_tables
-from legal_assets.core.records import Form
+from legal_assets.analysis.report.tables import metric_tables, read_tables
+from legal_assets.analysis.report.variants import studies, wordings
+from legal_assets.core.errors import ConfigError
 from legal_assets.scoring.intervals import RESAMPLES
-from legal_assets.scoring.wording import interval_text, p_value_text
-from legal_assets.store.store import Store
+from legal_assets.scoring.wording import counted, interval_text, listed, p_value_text
 from legal_assets.tasks.presentation import MARKS_STYLE
 from legal_assets.tasks.registry import all_checks, benchmarks
-from legal_assets.tasks.stored import task_of
 
 # Mail servers commonly refuse more than 20 MB.
 MOST_BYTES = 19_000_000
 
 _TEMPLATES = Path(__file__).parent / "templates"
-_BYTES_PER_LEFT_OUT_ROW = 1000
+_SCRIPTS = ("answers.js", "dialog.js", "items.js", "grid.js", "start.js")
+# What the page gains with its first item, and with each task of which some are left out.
+_BYTES_AROUND_ITEMS, _BYTES_PER_LEFT_OUT_ROW = 8000, 1000
 _MOST_WARNING_ROWS = 500
 # What is wrong when one of the checks that all tasks share fails.
 _FAULTS = {
@@ -50,40 +56,37 @@ class Report:
     sample: ItemSample
 
 
-def build_report(store: Store, source: Source, *, items: bool = True, most_bytes: int = MOST_BYTES) -> Report:
+def build_report(source: Source, *, items: bool = True, most_bytes: int = MOST_BYTES) -> Report:
     """The items get the room that everything else leaves."""
-    boards = read_boards(source)
+    if not (contests := read_contests(source.store, source.selection)):
+        raise ConfigError("There are no scores to report yet, since no request got an answer.")
+    boards, memo = read_boards(source), memo_of(contests)
     charts = [(board, chart) for board in boards for chart in board_charts(board)]
-    results = {each.key.task: each for each in store.all("metrics") if each.dataset.benchmark in benchmarks()}
-    texts = {name: benchmarks()[name].report_text() for name in sorted({r.dataset.benchmark for r in results.values()})}
-    contests = [contest_of(store, board) for board in boards]
-    folders = folder_totals(source)
+    datasets = [each.dataset for each in source.results if each.dataset.benchmark in benchmarks()]
+    texts = {name: benchmarks()[name].report_text() for name in sorted({each.benchmark for each in datasets})}
     tables, tables_left_out = breakdowns.read_breakdowns(source)
-    extras = item_sample.Extras(
-        {name: task for name, result in results.items() if (task := task_of(result)).form is Form.SPANS},
-        {heading: sql for text in texts.values() for heading, sql in text.answer_notes.items()},
-        {(each.task, each.column) for each in tables},
-        set(changed_items(store) if items else ()),
-    )
-    script = (_TEMPLATES / "items.js").read_text(encoding="utf-8")
+    grids = read_grids(source) if items else []
+    script = "\n".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     content = {
+        "memo": memo,
+        "doubts": read_doubts(source, memo.task_splits),
+        "about_score": {texts[each.benchmark].score for each in datasets if each.leaderboard in memo.leaderboards},
+        "is_limited": bool(source.selection.tasks),
         "boards": boards,
-        "charts": {(board.title, chart.subject): (chart.title, chart.canvas.svg()) for board, chart in charts},
-        "findings": [
-            *(finding for rows in folders for finding in folder_finding(store, rows[0]["title"], rows)),
-            *map(board_finding, sorted(contests, key=lambda contest: not contest.models)),
-        ],
-        "doubts": list(read_doubts(store, source, boards)),
-        "contests": contests,
-        "folders": folders,
+        "has_corrections": any(board.task_columns("corrected") for board in boards),
+        "folders": [Matter(each, None) for each in contests if each.is_folder and each.totals],
+        "charts": {(board.title, chart.subject): chart for board, chart in charts},
+        "compared": [found for contest in contests if (found := differences_of(contest)).matrices],
+        "studies": list(studies(contests, source.results)),
+        "wordings": wordings(source.results),
+        "grids": grids and encoded(grids),
         "breakdowns": tables,
         "breakdowns_left_out": tables_left_out,
-        "gains": dict(mode_gains(store, boards)),
+        "gains": dict(mode_gains(source.store, boards)),
         "texts": texts,
         "faults": _FAULTS | {name: fault for text in texts.values() for name, fault in text.faults.items()},
-        "metric_tables": metric_tables(
-            source, {r.dataset.leaderboard: texts[r.dataset.benchmark] for r in results.values()}
-        ),
+        "metric_tables": metric_tables(source, {each.leaderboard: texts[each.benchmark] for each in datasets}),
+        "own_tables": {title: source.rows(sql) for text in texts.values() for title, sql in text.tables.items()},
         **read_tables(source),
         "script": script,
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -91,17 +94,26 @@ def build_report(store: Store, source: Source, *, items: bool = True, most_bytes
         "most_bytes": most_bytes,
         "made_at": datetime.now(UTC),
     }
+    notes = {heading: sql for text in texts.values() for heading, sql in text.answer_notes.items()}
+    columns = {(each.task, each.column) for each in tables}
     template = _environment().get_template("report.html")
-    sample = sample_items(source, 0, extras)
-    room = most_bytes - len(template.render(content, sample=sample).encode())
+    sample = sample_items(source, 0, notes, columns)
+    html = template.render(content, sample=sample)
     if items:
-        sample = sample_items(source, max(0, room - _BYTES_PER_LEFT_OUT_ROW * (len(sample.asked) + 1)), extras)
-    return Report(template.render(content, sample=sample), charts, sample)
+        room = most_bytes - len(html.encode()) - _BYTES_AROUND_ITEMS - _BYTES_PER_LEFT_OUT_ROW * len(sample.asked)
+        sample = sample_items(source, max(0, room), notes, columns)
+        html = template.render(content, sample=sample)
+    return Report(html, charts, sample)
 
 
 def _items_link(**filters: str) -> str:
     """The address of the list of items with these filters, as templates/items.js reads it."""
     return f"#items?{urlencode({name: value for name, value in filters.items() if value})}"
+
+
+def _dollars(amount: float) -> str:
+    """With two digits that are not zero, however small it is."""
+    return f"${amount:,.{max(2, 1 - floor(log10(amount)))}f}" if amount > 0 else "$0"
 
 
 def _environment() -> jinja2.Environment:
@@ -113,6 +125,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters["thousands"] = "{:,}".format
+    environment.filters["dollars"] = _dollars
     environment.globals.update(
         interval_text=interval_text,
         p_value_text=p_value_text,
@@ -124,9 +137,13 @@ def _environment() -> jinja2.Environment:
         most_values=breakdowns.MOST_VALUES,
         resamples=RESAMPLES,
         most_rows=_MOST_WARNING_ROWS,
-        longest_prompt=item_sample.LONGEST_PROMPT,
+        longest_text=LONGEST_TEXT,
         most_answers=item_sample.MOST_ANSWERS,
-        longest_reply=item_sample.LONGEST_REPLY,
+        most_changes=MOST_CHANGES,
+        most_doubts=MOST_DOUBTS,
+        counted=counted,
+        listed=listed,
+        tags={"quotation": FALSE_QUOTATION, "citation": FALSE_CITATION, "disagree": DISAGREE},
         version=version("legal-assets"),
     )
     return environment

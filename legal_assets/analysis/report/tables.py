@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from legal_assets.analysis.outcomes import ANSWER_OUTCOMES
 from legal_assets.analysis.report.boards import Figure
+from legal_assets.analysis.report.item_data import MOST_AGREEING_GAP
 from legal_assets.analysis.report.source import Source
 from legal_assets.tasks.presentation import ReportText
 
@@ -40,15 +42,22 @@ _QUERIES = {
     """,
     "errors": """
         SELECT model, regexp_replace(error, '(^|\\s)/\\S*/', '\\1', 'g') AS message, count(*) AS requests
-        FROM outputs WHERE error IS NOT NULL GROUP BY 1, 2
+        FROM outputs WHERE error IS NOT NULL
+            -- In a review table, an empty reply says that the contract has no such value.
+            AND NOT (status = 'unanswered' AND cut_off IS NOT true AND task IN (SELECT task FROM field_results))
+        GROUP BY 1, 2
         QUALIFY row_number() OVER (PARTITION BY model ORDER BY count(*) DESC, message) <= 5
         ORDER BY model, requests DESC, message
     """,
-    "judged": """
-        SELECT model, task, split, judge, m.value, m.ci_low AS low, m.ci_high AS high, m.complete,
+    "judged": f"""
+        SELECT model, task, split, judge, disagreements, m.value, m.ci_low AS low, m.ci_high AS high, m.complete,
                v.* EXCLUDE (model, task, split)
         FROM results JOIN (FROM metrics WHERE metric = 'score' AND protocol = 'official') m USING (model, task, split)
         LEFT JOIN review_summaries v USING (model, task, split)
+        LEFT JOIN (
+            SELECT model, task, split, count(*) AS disagreements FROM ({ANSWER_OUTCOMES})
+            WHERE protocol = 'official' AND abs(reviewed - score) > {MOST_AGREEING_GAP} GROUP BY ALL
+        ) USING (model, task, split)
         WHERE judge IS NOT NULL ORDER BY task, split, m.value DESC, model
     """,
     "option_order": "FROM option_order_by_task ORDER BY task, split, model",
@@ -64,13 +73,6 @@ _QUERIES = {
         ORDER BY starts_with(model, 'baseline:'), model, created_at
     """,
 }
-_FOLDER_TOTALS = """
-    SELECT *, parse_filename(folder) || ', split ' || split AS title, starts_with(model, 'baseline:') AS is_baseline
-    FROM folder_scores
-    JOIN (SELECT folder, split, list(DISTINCT task) AS tasks FROM folder_scores WHERE NOT is_total GROUP BY ALL)
-        USING (folder, split)
-    WHERE is_total AND protocol = 'official' ORDER BY folder, split, complete DESC, score DESC, model
-"""
 _METRICS = """
     SELECT m.* REPLACE (100 * value AS value, 100 * ci_low AS ci_low, 100 * ci_high AS ci_high)
     FROM metrics m JOIN results r USING (model, task, split)
@@ -86,17 +88,24 @@ class MetricTable:
     # By metric, then by model and protocol.
     figures: dict[str, dict[tuple[str, str], Figure]]
 
+    @property
+    def main(self) -> dict[str, str]:
+        """The headings of those of the benchmark's metrics that any model has."""
+        return {metric: heading for metric, heading in self.text.metrics.items() if metric in self.figures}
+
+    @property
+    def protocols(self) -> list[str]:
+        """The corrected one only where it differs."""
+        differs = any(
+            protocol == "corrected" and not figure.looks_like(its.get((model, "official")))
+            for its in self.figures.values()
+            for (model, protocol), figure in its.items()
+        )
+        return ["official", "corrected"] if differs else ["official"]
+
 
 def read_tables(source: Source) -> dict[str, list[dict[str, Any]]]:
     return {name: source.rows(sql) for name, sql in _QUERIES.items()}
-
-
-def folder_totals(source: Source) -> list[list[dict[str, Any]]]:
-    """For each folder of tasks and split, the models' totals from the best down."""
-    found = defaultdict(list)
-    for row in source.rows(_FOLDER_TOTALS):
-        found[row["folder"], row["split"]].append(row)
-    return list(found.values())
 
 
 def metric_tables(source: Source, texts: Mapping[str, ReportText]) -> list[MetricTable]:

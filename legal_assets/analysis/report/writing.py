@@ -1,14 +1,14 @@
 """Writes the report and its charts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from legal_assets.analysis.report.document import Report, build_report
-from legal_assets.analysis.report.source import Source
+from legal_assets.analysis.report.source import open_source
 from legal_assets.core.atomic import replacing
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.file_names import safe_file_name
-from legal_assets.store.reading import connect
 from legal_assets.store.store import Store
 
 _FILE_NAME = "report.html"
@@ -21,7 +21,15 @@ class WrittenReport:
     warnings: list[str]
 
 
-def write_report(store: Store, output: Path | None, charts: Path | None, *, items: bool) -> WrittenReport:
+def write_report(
+    store: Store,
+    output: Path | None,
+    charts: Path | None,
+    *,
+    items: bool,
+    models: Sequence[str] = (),
+    tasks: Sequence[str] = (),
+) -> WrittenReport:
     path = output or store.home.root / _FILE_NAME
     if path.is_dir():
         path /= _FILE_NAME
@@ -30,11 +38,8 @@ def write_report(store: Store, output: Path | None, charts: Path | None, *, item
             raise ConfigError(f"{in_the_way[0]} is a file, and a folder is needed there.")
     if path.resolve() == store.home.database.resolve():
         raise ConfigError(f"{path} is the home's database. Write the report to another path.")
-    with connect(store.home.database) as connection:
-        source = Source(connection)
-        if not source.rows("FROM metrics LIMIT 1"):
-            raise ConfigError("There are no scores to report yet. Start with 'legal-assets run'.")
-        report = build_report(store, source, items=items)
+    with open_source(store, models, tasks) as source:
+        report = build_report(source, items=items)
     _save(path, report.html.encode())
     return WrittenReport(path, report, _save_charts(report, charts) if charts else [])
 

@@ -8,9 +8,11 @@ from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
 from legal_assets.tasks.citations import versions
+from legal_assets.tasks.citations.causes import TOTALS_QUERY
 from legal_assets.tasks.citations.items import read_items
 from legal_assets.tasks.citations.layout import group_files, kind_of, split_of
 from legal_assets.tasks.citations.task import TASK, CitationTask
+from legal_assets.tasks.presentation import ReportText
 
 if TYPE_CHECKING:
     from legal_assets.core.downloads import Downloadable
@@ -35,6 +37,9 @@ class Citations(Benchmark):
 
     def __init__(self) -> None:
         self.levels = {"total": (TASK,)}
+
+    def report_text(self) -> ReportText:
+        return super().report_text().model_copy(update={"tables": {"Kinds of citation error": TOTALS_QUERY}})
 
     @property
     def reader_version(self) -> str:

@@ -42,6 +42,7 @@ class Diagnosis:
             self._keep("failures", {"doc_id": doc_id, "error": comparison.response.error})
         for mistake in comparison.mistakes:
             row = {"doc_id": doc_id, **comparison.row(mistake)}
+            self._counts[f"{_PLURAL[mistake.error]}_by_cause"][mistake.cause] += 1
             if mistake.official:
                 self._add_mistake(row)
             elif mistake.error == "miss":
@@ -52,7 +53,6 @@ class Diagnosis:
     def _add_mistake(self, row: dict[str, Any]) -> None:
         plural = _PLURAL[row["error"]]
         self._counts[f"{plural}_by_type"][row["type"]] += 1
-        self._counts[f"{plural}_by_cause"][row["cause"]] += 1
         self._keep(f"{row['type']}_{plural}", row)
         if row["cause"] == "invented":
             self._keep("invented", row)

@@ -1,41 +1,31 @@
 """The diagnosis as one HTML page, with the errors marked in the text."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from legal_assets.tasks.citations.causes import CAUSES, totals_by_cause
 from legal_assets.tasks.citations.task import Comparison
 from legal_assets.tasks.presentation import MARKS_STYLE
 
 MOST_DOCUMENTS = 200
 _MOST_LINKS = 100
-_CAUSES = {
-    "not_found": "Not found",
-    "spurious": "Found where there is none",
-    "boundary": "Found with other ends",
-    "wrong_type": "Wrong type",
-    "invented": "Invented",
-    "extractor_failed": "Extractor failed",
-}
 
 
 class Page:
-    """Counts every error, and keeps the first documents that have any."""
+    """Keeps the first documents that have an error."""
 
     def __init__(self) -> None:
         self._documents: list[dict[str, Any]] = []
         self._left_out = 0
-        self._totals: dict[str, Counter[str]] = {cause: Counter() for cause in _CAUSES}
         self._links: dict[str, list[dict[str, Any]]] = defaultdict(list)
 
     def add(self, comparison: Comparison) -> None:
         if not comparison.mistakes and not comparison.failed:
             return
-        for mistake in comparison.mistakes:
-            self._totals[mistake.cause][mistake.error] += 1
         if len(self._documents) == MOST_DOCUMENTS:
             self._left_out += 1
             return
@@ -64,8 +54,7 @@ class Page:
             findings=findings,
             documents=self._documents,
             left_out=self._left_out,
-            causes=_CAUSES,
-            totals=self._totals,
-            overall=sum(self._totals.values(), Counter[str]()),
+            causes=CAUSES,
+            totals=totals_by_cause(findings),
             links=self._links,
         )

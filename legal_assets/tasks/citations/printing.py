@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
+from legal_assets.tasks.citations.causes import totals_by_cause
+
 _ID_WIDTH, _TEXT_WIDTH, _PAIR_WIDTH, _VERBOSE_WIDTH = 30, 60, 50, 120
 _COUNT_LISTS = {
     "misses_by_type": "Misses by type",
     "false_alarms_by_type": "False alarms by type",
-    "misses_by_cause": "Misses by cause",
-    "false_alarms_by_cause": "False alarms by cause",
     "books_of_misses": "Books of law misses, without boundary errors",
     "books_of_false_alarms": "Books of law false alarms, without boundary errors",
     "books_of_boundary_misses": "Books of laws found with other ends",
@@ -101,6 +101,11 @@ def diagnosis_lines(findings: Mapping[str, Any]) -> Iterator[str]:
     yield from _heading(findings)
     yield f"Engine:    {findings['engine']}"
     yield f"Documents: {findings['docs_processed']} processed, {findings['docs_errored']} extraction errors"
+    yield from _table(
+        ["Kind of error", "misses", "false alarms"], (row[1:] for row in totals_by_cause(findings) if any(row[2:]))
+    )
+    if count := findings["total_wrong_types"]:
+        yield f"Right ends and the wrong type: {count}. The official score and the counts below take those as right."
     for name, title in _COUNT_LISTS.items():
         yield from _table([title, ""], ([_cut(value), count] for value, count in findings[name].items()))
     examples = findings["examples"]

@@ -1,4 +1,5 @@
 title: Contract review
+score: "The score is the F1 over values: it falls with each value that is wrong, missed or invented."
 method: >-
   Each cell of the review table is asked on its own, and the answer is compared with the cell by its meaning. A cell with
   a value is right, wrong or missed. An empty cell is rightly absent, or invented. The score is the F1 over values, in
@@ -18,13 +19,3 @@ answer_notes:
   Altered: >-
     SELECT model, task, split, item_id, min(alteration || '. The original had: ' || old_answer) AS note
     FROM altered_results GROUP BY ALL
-  Outcome: >-
-    SELECT model, task, split, item_id, string_agg(DISTINCT outcome, ', ' ORDER BY outcome) AS note
-    FROM field_results GROUP BY ALL
-  The passage given: >-
-    SELECT model, task, split, item_id, min(concat_ws(chr(10), passage,
-    '(' || concat_ws(', ', passage_status, passage_place, passage_changes) || ')')) AS note
-    FROM field_results WHERE passage IS NOT NULL GROUP BY ALL
-  The passage in the review table: >-
-    SELECT model, task, split, item_id, min(expected_passage) AS note
-    FROM field_results WHERE type <> 'clause' AND outcome IN ('wrong', 'missed') GROUP BY ALL
