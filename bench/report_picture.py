@@ -1,4 +1,4 @@
-"""Makes docs/report.png from the baselines on the multiple-choice questions of LEXam."""
+"""Makes docs/report.png from the contract review of the invented sample."""
 
 import shutil
 import tempfile
@@ -9,7 +9,6 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 import legal_assets as la
-from bench.harness import DATA
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "report.png"
 
@@ -23,11 +22,11 @@ def browser_page() -> Iterator[Page]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
-        la.evaluate(DATA / "own_tasks" / "lexam_mcq.xlsx", home=home)
-        report = la.report(items=False, home=home)
+        la.evaluate(tasks="contract_review", home=home)
+        report = la.report(home=home)
         with browser_page() as page:
             page.goto(report.path.as_uri())
-            page.screenshot(path=PICTURE)
+            page.locator("#memo").screenshot(path=PICTURE)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,9 @@
-"""A report of 20 models on 20 invented tasks. Each model is a copy of one of two baselines' results."""
+"""Two large reports: three systems on 400 contracts with 41 fields, and 20 models on 20 invented tasks."""
 
+import csv
+import random
 import tempfile
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -9,17 +12,50 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 import legal_assets as la
-from bench.harness import Figure, timed
+from bench.harness import DATA, Figure, timed
 from bench.report_picture import browser_page
 from legal_assets.core.home import Home
 from legal_assets.store.partitions import Draft
 from legal_assets.store.store import Store
+from legal_assets.tasks.fields.contracts import ContractFiles
 from legal_assets.tasks.stored import PINNED_ITEMS
 
 _TASKS, _COPIES, _ITEMS = 20, 10, 200
+_CUAD = DATA / "contracts"
+# Each copy of CUAD's 40 contracts has one of these for "the", since the report stores a repeated line only once.
+_ARTICLES = ("the", "this", "that", "said", "such", "each", "every", "their", "its", "our")
+# For each invented system, the share of the cells that it takes from another contract's row.
+_FAULT_RATES = (0.05, 0.15, 0.3)
 
 
-def _build(folder: Path) -> Home:
+def _build_review(folder: Path) -> Home:
+    with (_CUAD / "master_clauses.csv").open(encoding="utf-8") as file:
+        header, *originals = csv.reader(file)
+    (texts := folder / "cuad" / "full_contract_txt").mkdir(parents=True)
+    files, rows = ContractFiles(_CUAD / "full_contract_txt"), list[list[str]]()
+    for article in _ARTICLES:
+        for name, *cells in originals:
+            (path,) = files.find(name).values()
+            text, *cells = (each.replace(" the ", f" {article} ") for each in (path.read_text("utf-8"), *cells))
+            (texts / f"{len(rows)}.txt").write_text(text, encoding="utf-8")
+            rows.append([f"{len(rows)}.txt", *cells])
+    sheets, draw = {texts.with_name("master_clauses.csv"): rows}, random.Random(0)
+    for rate in _FAULT_RATES:
+        sheet = sheets[folder / f"system-{rate}.csv"] = [row.copy() for row in rows]
+        for row in sheet:
+            # Each field has a column for its clause and one for its value.
+            for column in (column for column in range(1, len(header), 2) if draw.random() < rate):
+                row[column : column + 2] = draw.choice(rows)[column : column + 2]
+    for path, sheet in sheets.items():
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([header, *sheet])
+    table, *systems = sheets
+    la.evaluate(table, [f"predictions:{each}" for each in systems], home=folder / "home")
+    return Home(folder / "home")
+
+
+def _build_tasks(folder: Path) -> Home:
+    """Each model is a copy of one of two baselines' results."""
     (tasks := folder / "tasks").mkdir()
     for task in range(_TASKS):
         rows = (f"Is invented clause {task}.{n} void?,{'no' if n % 3 else 'yes'},{n % 4}" for n in range(_ITEMS))
@@ -44,13 +80,33 @@ def _renamed(table: pa.Table, model: str) -> pa.Table:
     return table
 
 
+def _review_figures(home: Home) -> Iterator[Figure]:
+    started = time.process_time()
+    written = la.report(home=home.root)
+    yield Figure("400 contracts: CPU seconds to write", time.process_time() - started)
+    sample = written.report.sample
+    yield Figure("400 contracts: cells", sum(sample.asked.values()), at_least=400 * 41)
+    yield Figure("400 contracts: megabytes", written.path.stat().st_size / 1e6, at_most=20)
+    yield Figure("400 contracts: cells whose texts are left out", sample.left_out)
+    with browser_page() as page:
+        yield Figure("400 contracts: seconds to open", timed(lambda: page.goto(written.path.as_uri()))[1])
+        said = " ".join(page.inner_text("#left-out").split())
+    counts = [f"{count:,}" for count in (sample.left_out, sample.documents_left_out, sample.shortened_texts) if count]
+    yield Figure("400 contracts: it says what it left out", all(count in said for count in counts), at_least=1)
+
+
+def _task_figures(home: Home) -> Iterator[Figure]:
+    started = time.process_time()
+    written = la.report(home=home.root)
+    yield Figure("20 tasks: CPU seconds to write", time.process_time() - started)
+    yield Figure("20 tasks: results", la.sql("SELECT count(*) FROM results", home=home.root).item(), at_least=400)
+    yield Figure("20 tasks: megabytes", written.path.stat().st_size / 1e6, at_most=20)
+    with browser_page() as page:
+        yield Figure("20 tasks: seconds to open", timed(lambda: page.goto(written.path.as_uri()))[1])
+        yield Figure("20 tasks: seconds to filter", timed(lambda: page.select_option("#worse-than", "random-0"))[1])
+
+
 def measure() -> Iterator[Figure]:
-    with tempfile.TemporaryDirectory() as folder:
-        home = _build(Path(folder))
-        written, seconds = timed(lambda: la.report(home=home.root))
-        yield Figure("results", la.sql("SELECT count(*) FROM results", home=home.root).item(), at_least=400)
-        yield Figure("seconds to write", seconds)
-        yield Figure("megabytes", written.path.stat().st_size / 1e6, at_most=20)
-        with browser_page() as page:
-            yield Figure("seconds to open", timed(lambda: page.goto(written.path.as_uri()))[1])
-            yield Figure("seconds to filter", timed(lambda: page.select_option("#worse-than", "random-0"))[1])
+    for build, figures in ((_build_review, _review_figures), (_build_tasks, _task_figures)):
+        with tempfile.TemporaryDirectory() as folder:
+            yield from figures(build(Path(folder)))

@@ -24,7 +24,7 @@ def report(
         models: Only these models, each a name or a glob. The file then holds nothing of the others.
         tasks: Only these tasks, each a name or a glob. The file then holds nothing of the others.
         charts: A folder that also gets each chart as PNG and SVG.
-        items: False leaves out all questions, prompts and replies.
+        items: False leaves out all questions, prompts, replies, columns and names of input files.
 
     Example:
         report("report.html").path

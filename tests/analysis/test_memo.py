@@ -156,6 +156,12 @@ def test_a_report_on_one_matter_holds_nothing_of_the_others(home, tmp_path):
             la.report(tmp_path, home=home, **wrong)
 
 
+def test_a_report_without_items_holds_no_text_column_or_file_name(home, tmp_path):
+    html = la.report(tmp_path, items=False, home=home).report.html
+    assert "Choose careful" in html and "Problems with input files: 0 errors and" in html
+    assert not [word for word in (firm.IN_QUESTIONS, firm.IN_REVIEW, "Supply 1", ".txt", ".csv") if word in html]
+
+
 def test_a_folder_with_long_names_fits_one_sheet_and_an_order_is_checked_on_each_task(watched, tmp_path):
     home, folder = tmp_path / "home", tmp_path / "firm"
     folder.mkdir()

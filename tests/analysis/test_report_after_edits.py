@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 import legal_assets as la
 from legal_assets.core.home import Home
 from legal_assets.defs.states import Kind, result_states
-from legal_assets.engine.preparation import rehearse
+from legal_assets.engine.verdicts import assess
 from legal_assets.store.partitions import Key
+from legal_assets.store.store import Store
 from tests.analysis.invented import reply, run, serve, write_task
 from tests.mock_openai import MockOpenAI
 
@@ -47,7 +48,8 @@ def test_the_filter_leaves_out_changed_items_and_the_winners_lead_is_positive(ho
 def test_a_table_that_breaks_below_its_header_is_not_green(home):
     (home.parent / "leases.csv").write_text('id,question,answer\n"broken')
     key = Key("leases", "test", "right100")
-    state = result_states(rehearse(Home(home), remote=False), [key], [], [])[key]
+    found = assess(Store(Home(home)))
+    state = result_states(found.now, [key], found.work, [])[key]
     assert state.kind is Kind.STALE and "can no longer be read" in state.why
 
 

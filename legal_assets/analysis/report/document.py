@@ -64,12 +64,12 @@ def build_report(source: Source, *, items: bool = True, most_bytes: int = MOST_B
     charts = [(board, chart) for board in boards for chart in board_charts(board)]
     datasets = [each.dataset for each in source.results if each.dataset.benchmark in benchmarks()]
     texts = {name: benchmarks()[name].report_text() for name in sorted({each.benchmark for each in datasets})}
-    tables, tables_left_out = breakdowns.read_breakdowns(source)
+    tables, tables_left_out = breakdowns.read_breakdowns(source) if items else ([], 0)
     grids = read_grids(source) if items else []
     script = "\n".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     content = {
         "memo": memo,
-        "doubts": read_doubts(source, memo.task_splits),
+        "doubts": read_doubts(source, memo.task_splits, names_files=items),
         "about_score": {texts[each.benchmark].score for each in datasets if each.leaderboard in memo.leaderboards},
         "is_limited": bool(source.selection.tasks),
         "boards": boards,
@@ -78,7 +78,7 @@ def build_report(source: Source, *, items: bool = True, most_bytes: int = MOST_B
         "charts": {(board.title, chart.subject): chart for board, chart in charts},
         "compared": [found for contest in contests if (found := differences_of(contest)).matrices],
         "studies": list(studies(contests, source.results)),
-        "wordings": wordings(source.results),
+        "wordings": wordings(source.results) if items else [],
         "grids": grids and encoded(grids),
         "breakdowns": tables,
         "breakdowns_left_out": tables_left_out,

@@ -15,6 +15,7 @@ _SIZES = """
     JOIN (SELECT model, task, split, max(n) AS scored FROM task_scores GROUP BY ALL) USING (model, task, split)
     JOIN (SELECT task, split, coalesce(published_size, items) - excluded AS size FROM datasets) USING (task, split)
 """
+_EDITED = "An input file has changed since a run last read it, so its results may be out of date."
 _IS_BIASED = "coalesce(bias_low > 0 OR bias_high < 0, false)"
 
 
@@ -92,7 +93,8 @@ _DOUBTS = (
     ),
     (f"{_share('failed', 'requests')} AND share <= 0.05", _FAILED),
     (
-        "SELECT task, split, count(*) AS uses FROM sealed_uses GROUP BY ALL HAVING uses > 1",
+        """SELECT task, split, max(sealed_uses) AS uses FROM leaderboard JOIN results USING (benchmark, model, split)
+           GROUP BY ALL HAVING uses > 1""",
         _WHERE + " is sealed, and was used {uses} times.",
     ),
     (
@@ -113,14 +115,14 @@ class Doubts(NamedTuple):
     others: Sequence[str]
 
 
-def read_doubts(source: Source, of_memo: Set[tuple[str, str]]) -> Doubts:
+def read_doubts(source: Source, of_memo: Set[tuple[str, str]], *, names_files: bool) -> Doubts:
     """`of_memo` are the tasks and splits on which the memo's verdict rests."""
 
     def is_aside(row: dict[str, Any]) -> bool:
         return is_baseline(row.get("model", "")) or ("task" in row and (row["task"], row["split"]) not in of_memo)
 
     task_splits = {result.key.task_split for result in source.results}
-    edits = [{"warning": each} for each in unread_edits(source.store, task_splits)]
+    edits = [{"warning": each if names_files else _EDITED} for each in unread_edits(source.store, task_splits)]
     found = [
         ("{warning}", edits),
         *((sentence, source.rows(f"FROM ({sql}) ORDER BY ALL")) for sql, sentence in _DOUBTS),

@@ -30,6 +30,8 @@ def leaderboard(
 
 class ReportConfig(dg.Config):
     output: str | None = Field(None, description="The HTML file. Unset, report.html in the home.")
+    tasks: list[str] = Field([], description="Only these tasks. The file then holds nothing of the others.")
+    models: list[str] = Field([], description="Only these models. The file then holds nothing of the others.")
     charts: str | None = Field(None, description="A folder that also gets each chart as PNG and SVG.")
     items: bool = Field(True, description="False leaves out all prompts and replies.")
 
@@ -44,7 +46,7 @@ def report(
     assess(existing_store(store.home))
     version, _ = leaderboard_result(duckdb)
     output, charts = (Path(path).expanduser() if path else None for path in (config.output, config.charts))
-    written = write_report(store, output, charts, items=config.items)
+    written = write_report(store, output, charts, items=config.items, models=config.models, tasks=config.tasks)
     for warning in written.warnings:
         context.log.warning(warning)
     metadata = report_metadata(context.instance, written)

@@ -121,7 +121,7 @@ def test_the_report_shows_a_wrong_cell_beside_its_passage(firm):
     cli, *_ = firm
     cli("report", "--output", "../report.html")
     page = Path("../report.html").read_text(encoding="utf-8")
-    assert all(text in page for text in ("The passage given", "(altered, clause 5, '24' for '12')", "Invented values"))
+    assert all(text in page for text in ("The passage given", "clause 5, '24' for '12'", "Invented values"))
 
 
 def test_a_dry_run_shows_the_types(firm):

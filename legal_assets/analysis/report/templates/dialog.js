@@ -38,7 +38,7 @@ function verdictLines(answer) {
     const before = official.score === null ? "" : ` The ${answer.judged ? "judge gave" : "score before was"} ${official.score}.`;
     return [line("official", `The reviewer gave ${answer.reviewed[0]} of 100.${before}`)];
   }
-  if (corrected === official) return [line("official", answer.judged ? "by the judge" : "")];
+  if (corrected === official) return [line("official", answer.judged ? `The judge gave ${official.score}.` : "")];
   return [line("official", "by the official scoring"), line("corrected", "by the corrected scoring")];
 }
 
