@@ -32,6 +32,7 @@ def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as scratch, MockOpenAI() as server:
         folder = Path(scratch)
         codes = {"release": folder / "release", "today": ROOT}
+        codes["release"].mkdir()
         unpack_release(RELEASE, codes["release"])
         one, forty = _write_tasks(folder / "one", 1), _write_tasks(folder / "forty", 40)
         environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
