@@ -98,6 +98,8 @@ def publish(home: Home, contents: Contents) -> None:
         build(home, folder, *contents)
     except BaseException as error:
         shutil.rmtree(folder, ignore_errors=True)
+        if str(error) == "Query interrupted":  # What DuckDB makes of Ctrl-C.
+            raise KeyboardInterrupt from error
         if isinstance(error, duckdb.IOException | duckdb.TransactionException | duckdb.FatalException):
             raise LegalAssetsError(
                 f"{home.database} keeps its last state, as no new one can be built: {error}"
