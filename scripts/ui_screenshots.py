@@ -7,7 +7,7 @@ import re
 import shutil
 import tempfile
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import yaml
 from playwright.sync_api import sync_playwright
@@ -32,9 +32,12 @@ class Tour:
             self.page.wait_for_timeout(1500)
             self.page.screenshot(path=self.pictures / f"{name}.png")
 
+    def go(self, path):
+        self.page.goto(self.url + path)
+
     def launch(self, job, config, picture=None):
         """Type into the job's Launchpad and launch it. The page then shows the run."""
-        self.page.goto(f"{self.url}/locations/legal_assets.definitions/jobs/{job}/playground")
+        self.go(f"/locations/legal_assets.definitions/jobs/{job}/playground")
         editor = self.page.locator(".CodeMirror").first
         editor.wait_for()
         text = yaml.safe_dump(config, sort_keys=False)
@@ -51,10 +54,10 @@ class Tour:
         ended.wait_for()
         return ended.inner_text()
 
-    def add_model(self, server):
+    def entry(self, server):
+        """The form of the job `add_model`."""
         prices = {"input_price": 2.5, "output_price": 10.0, "settings": {"concurrency": 1, "retries": 0}}
-        self.launch("add_model", {"name": MODEL, "model": "openai:invented", "base_url": server.url} | prices)
-        return self.outcome()
+        return {"name": MODEL, "model": "openai:invented", "base_url": server.url} | prices
 
     def estimate(self, call):
         self.launch("run", call | {"dry_run": True}, picture="form")
@@ -64,7 +67,7 @@ class Tour:
         return self.page.get_by_text(f"{MODEL}: {QUESTIONS} requests to send").first.inner_text()
 
     def search_the_log(self, text):
-        self.page.goto(f"{self.page.url.partition('?')[0]}?logs={quote(text)}")
+        self.go(f"{urlsplit(self.page.url).path}?logs={quote(text)}")
 
     def open_the_report(self):
         self.search_the_log("value report")
@@ -76,7 +79,7 @@ class Tour:
         return Path(download.value.path()).read_text(encoding="utf-8")
 
     def open_the_result(self):
-        self.page.goto(f"{self.url}/assets/metrics?view=partitions&partition={quote(f'{MODEL}|leases/test')}")
+        self.go(f"/assets/metrics?view=partitions&partition={quote(f'{MODEL}|leases/test')}")
         self.page.get_by_text("scores and baselines").first.wait_for()
         self.picture("result")
 
@@ -96,7 +99,8 @@ def main():
             page = browser.new_page(viewport={"width": 1280, "height": 760})
             page.set_default_timeout(120_000)
             tour = Tour(page, ui.url, pictures)
-            tour.add_model(server)
+            tour.launch("add_model", tour.entry(server))
+            tour.outcome()
             tour.estimate(call | {"max_cost": 1.0, "options": {"fewshot": 0}})
             tour.launch("run", call)
             tour.outcome()

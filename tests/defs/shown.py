@@ -57,6 +57,12 @@ class Shown:
     def failed(self, asset="metrics"):
         return self.keys("FAILED", asset)
 
+    def has_badge(self, key):
+        """The panel of a partition says "Materialized" if it finds one such event."""
+        return bool(
+            self.instance.fetch_materializations(dg.AssetRecordsFilter(dg.AssetKey("metrics"), [key]), 1).records
+        )
+
     def check(self, asset, name):
         key = dg.AssetCheckKey(dg.AssetKey(asset), name)
         return self.instance.get_latest_asset_check_evaluation_record(key).evaluation

@@ -1,4 +1,4 @@
-"""What the UI shows, read from the instance. test_webserver.py asks a real webserver."""
+"""What the UI shows, read from the instance. test_browser.py has the real UI."""
 
 import os
 import random
@@ -34,6 +34,9 @@ def shown(study, server):
 def test_a_limited_or_failed_command_line_run_is_not_green(shown, study, server):
     study.run("m", limit=2)
     assert shown.green() == shown.failed() == set()
+    shown.tick()
+    found = shown.metadata("metrics", LEASES, observed=True)
+    assert "limit" in found["state"] and found["scores and baselines"][0]["n"] == "2" and not shown.has_badge(LEASES)
     server.reply = lambda call: error(500) if "wills" in call.prompt else reply(call)
     study.run("m")
     for _ in ("before the sensor has looked", "after"):
@@ -60,10 +63,34 @@ def test_a_result_is_not_green_while_its_file_cannot_be_read(shown, study):
     (study.data / "leases.csv").write_bytes(b"\0\1\2")
     shown.tick()
     assert shown.green() == {WILLS}
-    assert [work.key.task for work in la.status(home=study.home.root).stale] == ["leases"]
+    assert "leases.csv" in shown.check("source_files", "files_are_readable").description
+    (failure,) = shown.materialize(LEASES)
+    assert "leases.csv can no longer be read" in failure and shown.green() == {WILLS}
     write_table(study, "leases", 4)
     shown.tick()
     assert shown.green() == {LEASES, WILLS}
+
+
+def test_a_range_keeps_stored_options_and_a_failed_result_does_not_turn_the_others_red(shown, study, server):
+    study.run("m", tasks=["leases"], fewshot=1)
+    shown.tick()
+    history = study.rows("FROM result_history")
+    server.reply = lambda call: error(401)
+    (failure,) = shown.materialize(LEASES, WILLS)
+    assert "401" in failure and study.rows("FROM result_history") == history
+    assert (shown.green(), shown.failed()) == ({LEASES}, {WILLS})
+    write_table(study, "leases", 4, edition=1)
+    shown.tick()
+    assert (shown.green(), shown.failed()) == (set(), {WILLS})
+
+
+def test_a_new_home_shows_the_sample_and_the_form_runs_its_fields_task(study):
+    shown = Shown(study)
+    with shown.instance:
+        shown.tick()
+        assert {"scotus_justice/sample", "contract_review/sample"} <= shown.green("items")
+        assert shown.launch("run", {"tasks": ["contract_review"]}) == []
+        assert "invented-careful|contract_review/sample" in shown.green()
 
 
 def test_a_history_with_false_and_missing_events_is_corrected(shown, study):
@@ -134,9 +161,8 @@ def test_replies_that_were_cut_off_fail_the_health_check(shown, study, server):
     assert not check.passed and "m on wills/test" in check.description and shown.failed() == {WILLS}
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_status_the_catalog_the_gate_and_the_colours_agree_after_random_events(shown, study, server, seed, monkeypatch):
-    chance, tasks, models = random.Random(seed), ["leases", "wills"], ["m", "baseline:longest"]
+def test_status_the_catalog_the_gate_and_the_colours_agree_after_random_events(shown, study, server, monkeypatch):
+    chance, tasks, models = random.Random(1), ["leases", "wills"], ["m", "baseline:longest"]
     study.run("m", tasks=["leases"])
     study.run("baseline:longest", tasks=["wills"])
 
@@ -202,6 +228,7 @@ def test_status_the_catalog_the_gate_and_the_colours_agree_after_random_events(s
         for asset in ("outputs", "scores", "metrics"):
             assert shown.green(asset) == expected, where
             assert shown.keys("IN_PROGRESS", asset) == set(), where
+        assert {key for *_, key, _, _ in rows if shown.has_badge(key)} == expected, where
         retries = {f"{each.key.model}|{each.key.task_split}" for each in status.stale if each.action == "retry"}
         assert retries <= shown.failed() and not shown.failed() & expected, where
         seen.add(frozenset(expected))

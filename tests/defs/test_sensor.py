@@ -1,4 +1,4 @@
-"""The sensor's decisions and the jobs that it launches, without a daemon. test_daemon.py has the real one."""
+"""The sensor's decisions and the jobs that it launches, without a daemon. test_browser.py has the real one."""
 
 import json
 import shutil
@@ -48,6 +48,7 @@ def test_automation_follows_an_edit_only_if_it_may_spend_or_needs_no_request(stu
     study.write("legal_ctp", 4)
     study.define(server, allowed=True, guarded=False)
     study.run("allowed", "guarded")
+    study.write("legal_ptp", 4)
     assert settle(study) == []
 
     study.write("legal_ptp", 4, answers={0: "C"})
@@ -74,6 +75,28 @@ def test_automation_follows_an_edit_only_if_it_may_spend_or_needs_no_request(stu
         patch.setattr(unattended, "count_uncached", lambda *_: 0)
         assert settle(study) == ["guarded"]
     assert len(server.calls) == 1
+
+
+def test_each_edit_costs_one_request_also_when_it_is_made_during_a_run(study, server):
+    study.write("legal_ptp", 3)
+    study.define(server, model=True)
+    study.run("model")
+    server.calls.clear()
+    server.reply = lambda call: study.write("legal_ptp", 3, questions={1: "First", 2: "Second"}) and reply(call)
+    study.write("legal_ptp", 3, questions={1: "First"})
+    assert settle(study) == ["sources:", "model"] * 2
+    assert [call.prompt for call in server.calls] == ["First", "Second"] and reasons(study) == {}
+
+
+def test_a_report_follows_a_command_and_goes_on_leaving_out_the_replies(study, server):
+    study.write("legal_ptp", 3)
+    study.define(server, **{"the-later-model": False})
+    study.run("baseline:random")
+    path = la.report(items=False, home=study.home.root).path
+    study.run("the-later-model")
+    assert settle(study) == ["report:"]
+    for file in (path, study.home.dagster / "storage" / "report.html"):
+        assert "the-later-model" in (text := file.read_text(encoding="utf-8")) and "Invented question" not in text
 
 
 def test_a_call_extends_to_new_tasks_with_its_own_globs_and_options(study, server):
