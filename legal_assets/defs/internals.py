@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import dagster as dg
-from dagster._core.events import AssetMaterializationPlannedData
+from dagster._core.events import AssetMaterializationPlannedData, AssetObservationData
 from dagster._core.execution.backfill import BulkActionsFilter, BulkActionStatus
 from dagster._core.execution.context.system import PlanOrchestrationContext
 from dagster._core.execution.plan.plan import ExecutionPlan
@@ -123,6 +123,17 @@ def latest_events(
             events = (each.asset_event for each in fetch(chosen, _EVENTS_AT_ONCE).records)
             tagged |= {str(each.partition): each.tags or {} for each in events if each}
     return {key: (storage_id, tagged.get(key, {})) for key, storage_id in ids.items()}
+
+
+def observe_in_run(instance: dg.DagsterInstance, observation: dg.AssetObservation, run_id: str | None) -> None:
+    """Add it to a finished run, if that still exists. A partition's list of events leaves out those without a run."""
+    if run := run_id and instance.get_run_by_id(run_id):
+        kind, data = dg.DagsterEventType.ASSET_OBSERVATION.value, AssetObservationData(observation)
+        instance.report_dagster_event(
+            dg.DagsterEvent(kind, run.job_name, event_specific_data=data), run.run_id, "DEBUG"
+        )
+    else:
+        instance.report_runless_asset_event(observation)
 
 
 def announce(context: dg.OpExecutionContext, assets: Collection[str], keys: Collection[str]) -> None:

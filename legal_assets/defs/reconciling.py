@@ -12,7 +12,7 @@ from legal_assets.defs.colours import correct_colours, keys_in, shown_colours
 from legal_assets.defs.dead_runs import unfinished_runs
 from legal_assets.defs.events import DATA_VERSION, Entry, Event, materializations, unjudged
 from legal_assets.defs.graph import SPECS
-from legal_assets.defs.internals import latest_events
+from legal_assets.defs.internals import latest_events, observe_in_run
 from legal_assets.defs.metadata import Describer, Metadata, documents_result, raw_files_result
 from legal_assets.defs.partitions import (
     MODEL_DIMENSION,
@@ -40,7 +40,6 @@ from legal_assets.store.store import Store
 from legal_assets.tasks.choice import CHOICE_BASELINES
 from legal_assets.tasks.stored import available_task_splits, shows_sample
 
-PARTITIONED = [name for name, spec in SPECS.items() if spec.partitions_def]
 _STATE_TAG = "legal-assets/state"
 
 
@@ -71,6 +70,7 @@ def reconcile(instance: dg.DagsterInstance, store: Store) -> bool:
             return False
         for event in _unreported_events(instance, store, now, items, results):
             instance.report_runless_asset_event(event)
+        _tell_states(instance, store, results)
         for asset, states in {"items": items, **dict.fromkeys(RESULT_STAGES, results)}.items():
             correct_colours(instance, asset, keys_in(states, Kind.CURRENT), keys_in(states, Kind.FAILED))
         _colour_datasets(instance, now)
@@ -152,7 +152,6 @@ def _unreported_events(
         by_asset["leaderboard"] = [Entry.whole(*leaderboard_of(store))]
     for asset, its_entries in by_asset.items():
         yield from materializations(instance, asset, its_entries, only_new=True)
-    yield from _unreported_states(instance, store, results)
     unfinished = {run.run_id for run in unfinished_runs(instance)}
     for found in (*checks.evaluations(now, *checks.CHECKED_ASSETS), *checks.standing_evaluations(results)):
         record = instance.get_latest_asset_check_evaluation_record(found.asset_check_key)
@@ -167,12 +166,10 @@ def _unreported_events(
             yield found
 
 
-def _unreported_states(
-    instance: dg.DagsterInstance, store: Store, results: Mapping[Key, State]
-) -> Iterator[dg.AssetObservation]:
+def _tell_states(instance: dg.DagsterInstance, store: Store, results: Mapping[Key, State]) -> None:
     spec, shown = SPECS[RESULT_STAGES[0]], shown_colours(instance, RESULT_STAGES[0])
     told = latest_events(instance, spec, [_STATE_TAG], observed=True)
-    made = latest_events(instance, spec, [DATA_VERSION])
+    made, describe = latest_events(instance, spec, [DATA_VERSION]), Describer(store)
     for key, state in results.items():
         when, tags = told.get(name := dagster_key(key), (0, {}))
         is_latest = when > made.get(name, (0, {}))[0]
@@ -184,4 +181,6 @@ def _unreported_states(
         if name in shown.running or (is_latest and is_told):
             continue
         if is_latest or state.kind not in (Kind.CURRENT, Kind.ABSENT):
-            yield from _observations(key, {"state": str(state), **(Describer(store)(scored) if scored else {})}, stamp)
+            metadata, outputs = {"state": str(state), **(describe(scored) if scored else {})}, store.get("outputs", key)
+            for observation in _observations(key, metadata, stamp):
+                observe_in_run(instance, observation, outputs and outputs.run_id)

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 
 import dagster as dg
@@ -11,12 +11,11 @@ import dagster as dg
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
-from legal_assets.defs.colours import shown_colours
 from legal_assets.defs.dead_runs import bury_dead_runs, unfinished_runs
-from legal_assets.defs.graph import SPECS
-from legal_assets.defs.internals import latest_events, seen_by_backfills
+from legal_assets.defs.instance import open_instance
+from legal_assets.defs.internals import seen_by_backfills
 from legal_assets.defs.jobs import refresh_everything, refresh_report, refresh_results, refresh_sources
-from legal_assets.defs.reconciling import PARTITIONED, ledger_stamp, reconcile
+from legal_assets.defs.reconciling import ledger_stamp, reconcile
 from legal_assets.defs.reporting import outdated_report
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.generation_orders import due_regenerations
@@ -75,7 +74,10 @@ def build_triggers(home: Home) -> dg.Definitions:
     )
     def partitions_in_step(context: dg.SensorEvaluationContext, store: dg.ResourceParam[Store]) -> dg.SensorResult:
         """Updates the partitions, their colours and the checks. It starts no run, so leave it on."""
-        return keep_colours_true(context.instance, store, context.cursor)
+        # Under a plain `dagster dev`, the instance is another one than the home's, which is quicker to query.
+        is_the_homes = Path(context.instance.root_directory) == store.home.dagster
+        with open_instance(store.home) if is_the_homes else nullcontext(context.instance) as instance:
+            return keep_colours_true(instance, store, context.cursor)
 
     @dg.schedule(
         job=refresh_everything,
@@ -93,18 +95,17 @@ def build_triggers(home: Home) -> dg.Definitions:
 
 
 def keep_colours_true(instance: dg.DagsterInstance, store: Store, cursor: str | None = None) -> dg.SensorResult:
-    def shown() -> list[object]:
-        colours = [sorted(keys) for asset in PARTITIONED for keys in shown_colours(instance, asset)]
-        runs = instance.get_runs_count(), len(unfinished_runs(instance)), seen_by_backfills(instance)
-        return [colours, runs, latest_events(instance, SPECS["leaderboard"], [])]
+    def materialized() -> list[int]:
+        return sorted(each.asset_entry.last_materialization_storage_id or 0 for each in instance.get_asset_records())
 
     cursor = "" if watched_file_changed(store.home) else cursor
-    state = _state(store), [work.stamp for work in pending(store, None, remote=False)]
-    if fingerprint(state, shown()) == cursor:
+    ended = instance.get_runs_count() - len(unfinished_runs(instance)), seen_by_backfills(instance)
+    state = _state(store), [work.stamp for work in pending(store, None, remote=False)], ended
+    if fingerprint(state, materialized()) == cursor:
         return dg.SensorResult(skip_reason="Nothing has changed.")
     if not reconcile(instance, store):
         return dg.SensorResult(skip_reason="A run is storing results.", cursor="")
-    return dg.SensorResult(skip_reason="The partitions are up to date.", cursor=fingerprint(state, shown()))
+    return dg.SensorResult(skip_reason="The partitions are up to date.", cursor=fingerprint(state, materialized()))
 
 
 def decide(instance: dg.DagsterInstance, store: Store, cursor: str | None = None) -> dg.SensorResult:

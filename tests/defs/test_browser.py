@@ -263,7 +263,7 @@ def test_terminate_ends_a_run_while_the_server_hangs(user):
         wait_until_it_hangs()
         user.page.get_by_role("button", name="Terminate").first.click()
         user.page.get_by_role("button", name="Terminate 1 run").click()
-        assert user.outcome() == "Canceled"
+        assert Tour.outcome(user) == "Canceled"
     wait_for(lambda: not any(WILLS in keys for keys in user.ui.colours()), "the partition to be grey")
     user.study.run(MODEL, baselines=True)
     assert len(user.server.calls) == 3 + 1
