@@ -9,12 +9,6 @@ import httpx
 
 from tests.support import ROOT, free_port, wait_for
 
-_LAUNCH = """mutation($run: ExecutionParams!) {
-    launchRun(executionParams: $run) {
-        __typename ... on LaunchRunSuccess { run { id } } ... on Error { message }
-        ... on RunConfigValidationInvalid { errors { message } }
-    }
-}"""
 _BACKFILL = """mutation($params: LaunchBackfillParams!) {
     launchPartitionBackfill(backfillParams: $params) {
         __typename ... on LaunchBackfillSuccess { backfillId } ... on Error { message }
@@ -62,34 +56,9 @@ class Server:
     def selector(self, **name):
         return self._repository | name
 
-    def launch(self, job, config=None, partition=None):
-        tags = [{"key": "dagster/partition", "value": partition}] if partition else []
-        run = {
-            "selector": self.selector(jobName=job),
-            "runConfigData": config or {},
-            "executionMetadata": {"tags": tags},
-        }
-        launched = self.ask(_LAUNCH, run=run)["launchRun"]
-        assert "run" in launched, launched
-        return launched["run"]["id"]
-
-    def outcome(self, run_id):
-        def ended():
-            run = self.ask("query($id: ID!) { runOrError(runId: $id) { ... on Run { status } } }", id=run_id)
-            return run["runOrError"]["status"] in ("SUCCESS", "FAILURE", "CANCELED") and run["runOrError"]["status"]
-
-        return wait_for(ended, f"the run {run_id}")
-
-    def materialize(self, job, partition):
-        return self.outcome(self.launch(job, partition=partition))
-
-    def backfill(self, keys, *, job=None, assets=()):
-        """Launch one, from a job or from assets, and return its final status."""
-        params = {"partitionNames": keys}
-        if job:
-            params["selector"] = {"partitionSetName": f"{job}_partition_set", "repositorySelector": self.selector()}
-        else:
-            params["assetSelection"] = [{"path": [asset]} for asset in assets]
+    def backfill(self, keys, assets):
+        """Launch one, and return its final status."""
+        params = {"partitionNames": keys, "assetSelection": [{"path": [asset]} for asset in assets]}
         launched = self.ask(_BACKFILL, params=params)["launchPartitionBackfill"]
         assert "backfillId" in launched, launched
 
