@@ -52,7 +52,7 @@ def _as_object(text: str) -> Mapping[str, Any] | None:
 
 def _as_labelled(text: str) -> Mapping[str, Any]:
     _, *pieces = _LABEL.split(text)
-    said = {}
+    said: dict[str, str] = {}
     for label, value in zip(pieces[::2], pieces[1::2], strict=True):
         said.setdefault(label.lower(), value.strip().rstrip("}`, \n").strip("\"'"))
     return said if "answer" in said else {}

@@ -103,8 +103,13 @@ def _write_recipe(store: Store, recipe: CopiesRecipe) -> list[Problem]:
     sources = [source for source in stored_sources(store) if recipe.original in source.feeds and source.readable]
     found = benchmark_named(sources[0].benchmark).read(recipe.original, sources)
     recipe.made = [
-        {"task": task, "case_id": contract, "seed": recipe.seed}
-        | {"questions": len(copies.items), "rejected": json.dumps(copies.left_out)}
+        {
+            "task": task,
+            "case_id": contract,
+            "seed": recipe.seed,
+            "questions": len(copies.items),
+            "rejected": json.dumps(copies.left_out),
+        }
         for contract, copies in copies_by_contract(found.items, recipe).items()
     ]
     path = _folder(store) / f"{fingerprint(task)}{RECIPE_SUFFIX}"
