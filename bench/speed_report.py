@@ -2,44 +2,46 @@
 
 import csv
 import random
+import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 import legal_assets as la
 from bench.harness import DATA, Figure, timed
 from bench.report_picture import browser_page
 from legal_assets.core.home import Home
-from legal_assets.store.partitions import Draft
+from legal_assets.store.partitions import Draft, Key, Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.fields.contracts import ContractFiles
-from legal_assets.tasks.stored import PINNED_ITEMS
+from legal_assets.tasks.stored import PINNED_ITEMS, pinned_items, require, stored_documents
 
 _TASKS, _COPIES, _ITEMS = 20, 10, 200
 _CUAD = DATA / "contracts"
-# Each copy of CUAD's 40 contracts has one of these for "the", since the report stores a repeated line only once.
-_ARTICLES = ("the", "this", "that", "said", "such", "each", "every", "their", "its", "our")
+# Each copy of a contract has one of these for "the", since the report stores a repeated line only once. They have its
+# length, so every passage stays where it was found.
+_ARTICLES = ("the", "any", "one", "its", "our", "all", "her", "his", "new", "old")
+_COPIED_TABLES = {"items", "documents", "outputs", "scores", "field_results"}
 # For each invented system, the share of the cells that it takes from another contract's row.
 _FAULT_RATES = (0.05, 0.15, 0.3)
 
 
 def _build_review(folder: Path) -> Home:
+    """CUAD's 40 contracts are scored, and the stored rows then copied ten times. Scoring 400 would take minutes."""
     with (_CUAD / "master_clauses.csv").open(encoding="utf-8") as file:
-        header, *originals = csv.reader(file)
+        header, *rows = csv.reader(file)
     (texts := folder / "cuad" / "full_contract_txt").mkdir(parents=True)
-    files, rows = ContractFiles(_CUAD / "full_contract_txt"), list[list[str]]()
-    for article in _ARTICLES:
-        for name, *cells in originals:
-            (path,) = files.find(name).values()
-            text, *cells = (each.replace(" the ", f" {article} ") for each in (path.read_text("utf-8"), *cells))
-            (texts / f"{len(rows)}.txt").write_text(text, encoding="utf-8")
-            rows.append([f"{len(rows)}.txt", *cells])
-    sheets, draw = {texts.with_name("master_clauses.csv"): rows}, random.Random(0)
+    files, draw = ContractFiles(_CUAD / "full_contract_txt"), random.Random(0)
+    for number, row in enumerate(rows):
+        (path,) = files.find(row[0]).values()
+        row[0] = Path(shutil.copy(path, texts / f"copy0-{number}.txt")).name
+    sheets = {texts.with_name("master_clauses.csv"): rows}
     for rate in _FAULT_RATES:
         sheet = sheets[folder / f"system-{rate}.csv"] = [row.copy() for row in rows]
         for row in sheet:
@@ -51,7 +53,35 @@ def _build_review(folder: Path) -> Home:
             csv.writer(file).writerows([header, *sheet])
     table, *systems = sheets
     la.evaluate(table, [f"predictions:{each}" for each in systems], home=folder / "home")
-    return Home(folder / "home")
+    store = Store(Home(folder / "home"))
+    results = store.all("metrics")
+    original = require(store, "items", Key(*results[0].key.task_split))
+    ids = list(stored_documents(store, original))
+    items = _store_tenfold(store, original, ids, {})
+    for result in results:
+        _store_tenfold(store, result, ids, pinned_items(items))
+    store.publish()
+    return store.home
+
+
+def _store_tenfold(store: Store, old: Partition, document_ids: Sequence[str], pinned: Mapping[str, str]) -> Partition:
+    def copied(column: pa.Array, number: int) -> pa.Array:
+        if pa.types.is_list(column.type):
+            return pa.ListArray.from_arrays(column.offsets, copied(column.values, number), column.type)
+        if not pa.types.is_string(column.type):
+            return column
+        column = pc.replace_substring(column, " the ", f" {_ARTICLES[number]} ")
+        column = pc.replace_substring(column, "copy0-", f"copy{number}-")
+        return pc.replace_substring_regex(column, f"({'|'.join(document_ids)})", rf"\1-{number}")
+
+    tables = {}
+    for name in _COPIED_TABLES & old.files.keys():
+        (rows,) = store.table(old, name).combine_chunks().to_batches()
+        copies = ([copied(column, number) for column in rows.columns] for number in range(len(_ARTICLES)))
+        tables[name] = pa.concat_tables(pa.table(columns, schema=rows.schema) for columns in copies)
+    return store.commit(
+        Draft(old.asset, old.key, old.fingerprint, tables, old.facts, {**old.files, **pinned}, old.version)
+    )
 
 
 def _build_tasks(folder: Path) -> Home:

@@ -53,7 +53,7 @@ def open_answer(page, model, question):
 def test_the_memo_counts_each_systems_answers(page):
     expect(page.locator(".decision")).to_have_text("Choose careful for review. There is no clear choice for the rest.")
     assert list(memo_row(page, "hasty").values()) == [
-        *("25 of 36 incl. 5 absent", "10", "0", "1 of 6", "2 of 7"),
+        *("25 of 36 5 as absent", "10", "0", "1 of 6", "2 of 7"),
         *("–", "–", "–", "not known: answers from a file"),
     ]
     assert memo_row(page, "careful")["Declined"] == "1"

@@ -76,7 +76,7 @@ function answerBody(answer) {
 function show(answer) {
   const { item } = answer;
   const labels = [text(item.task), text(answer.model), modeName(answer), ...(item.cell ? [] : item.facts.map(text)), ...item.flags, ...answer.tags];
-  const others = item.answers.map((other) => {
+  const others = item.answers.toSorted((a, b) => isBaseline(a) - isBaseline(b)).map((other) => {
     const name = text(other.model) + (other.changed ? " (before the item was edited)" : "");
     const row = openingRow(other, [[name, " ", element("small", modeName(other))], shortened(said(other), 80), badge(other, byId("protocol").value)]);
     if (other === answer) row.setAttribute("aria-current", "true");
