@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import httpx
@@ -24,6 +25,7 @@ from tests.mock_openai import MockOpenAI, PrefixCache
 _CONCURRENCY = 32
 # Only the prompts count here, so a reply has one token.
 _REPLY_TOKENS = 1
+_START_CHARACTERS = 2400
 
 
 def _workloads() -> dict[str, list[Request]]:
@@ -70,11 +72,21 @@ def _llama_tokens(url: str, text: str) -> int:
     return len(httpx.post(f"{url.removesuffix('/v1')}/tokenize", json={"content": text}).json()["tokens"])
 
 
+def _llama_all_at_once(requests: Sequence[Request]) -> float:
+    """On the contract's start, since four slots with the whole of it would overflow the server's context."""
+    cut = [
+        replace(each, prompt=replace(each.prompt, context=each.prompt.context[:_START_CHARACTERS])) for each in requests
+    ]
+    with llama_server() as url:
+        return _computed_all_at_once(url, cut) / _own_tokens(cut, partial(_llama_tokens, url))
+
+
 def measure() -> Iterator[Figure]:
     """Each figure has a new server, so that its cache starts empty. The mock counts characters as tokens."""
     if not llama_server_program():
         raise RuntimeError("This measurement needs llama-server on PATH.")
-    for name, requests in _workloads().items():
+    workloads = _workloads()
+    for name, requests in workloads.items():
         own = _own_tokens(requests, len)
         with MockOpenAI(PrefixCache(seconds=0.5)) as server:
             yield Figure(f"{name}, mock, all sent at once", _computed_all_at_once(server.url, requests) / own)
@@ -85,3 +97,4 @@ def measure() -> Iterator[Figure]:
             own = _own_tokens(requests, partial(_llama_tokens, url))
         yield Figure(f"{name}, llama-server", computed / own, at_most=1.5)
         yield Figure("  cached tokens, a dry run's estimate over the server's count", forecast)
+    yield Figure("10 criteria on a page, llama-server, all sent at once", _llama_all_at_once(workloads["10 criteria"]))

@@ -17,7 +17,7 @@ from legal_assets.models.base import ModelSpec
 from legal_assets.models.registry import open_backend
 from tests.support import SMALL_MODEL, free_port, wait_for
 
-WINDOW = 192
+WINDOW = 96
 LETTERS = ("A", "B", "C")
 
 
@@ -39,10 +39,10 @@ CASES = {
     "a plain question": Case(writing(CAPITAL, max_tokens=12)),
     "a budget of one token": Case(writing(CAPITAL, max_tokens=1)),
     "a stop string": Case(writing(CAPITAL, stop=(" France",)), part=lambda text: text[: text.index(" France")]),
-    "a prompt in three parts": Case(writing(Prompt("Read this. ", "The ferry paid a fee. " * 8, "Who paid?"))),
+    "a prompt in three parts": Case(writing(Prompt("Read this. ", "The ferry paid a fee. " * 2, "Who paid?"))),
     "Chinese and a section sign": Case(writing("What does § 823 盗窃罪 mean?")),
     "a prompt longer than the window": Case(
-        writing(Prompt("Ignore the log.\n", "The tide came in and went out. " * 40, f"\n{CAPITAL}"), max_tokens=10),
+        writing(Prompt("Ignore the log.\n", "The tide came in and went out. " * 20, f"\n{CAPITAL}"), max_tokens=10),
         truncated=True,
     ),
 }
@@ -125,7 +125,8 @@ class Reference:
         import torch
 
         tokens = self.tokenizer(reply, add_special_tokens=False, return_tensors="pt").input_ids
-        logits = self.model(torch.cat([self.tokens(request), tokens], dim=1)).logits[0, -tokens.shape[1] - 1 : -1]
+        whole = torch.cat([self.tokens(request), tokens[:, :-1]], dim=1)
+        logits = self.model(whole, logits_to_keep=tokens.shape[1]).logits[0]
         return logits.log_softmax(-1).gather(1, tokens.T).sum().item()
 
 

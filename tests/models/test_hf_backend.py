@@ -10,7 +10,7 @@ import pytest
 import torch
 from filelock import FileLock, Timeout
 from safetensors.torch import load_file, save_file
-from transformers import AutoTokenizer, GPT2Config, LlamaConfig, LlamaForCausalLM
+from transformers import GPT2Config, LlamaConfig, LlamaForCausalLM
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
@@ -21,9 +21,13 @@ from legal_assets.models.devices import Device, Gpus
 from legal_assets.models.hf import loading, placement
 from legal_assets.models.hf.backend import HuggingFace
 from legal_assets.models.hf.plain import PlainRunner
-from tests.support import ROOT, SMALL_MODEL
+from tests.models.tiny_models import letter_tokenizer
+from tests.support import ROOT
 
 GIB = 1 << 30
+TOKENIZER = letter_tokenizer()
+TOKENIZER.add_tokens([" fee", " paid", " ferries", " A", " B"])
+VOCABULARY = len(TOKENIZER)
 CARDS = [Device("cuda", index, f"GPU-{index}", memory_bytes=80 * GIB, bfloat16=True) for index in range(4)]
 REMOTE_CODE = """
 from transformers import LlamaConfig, LlamaForCausalLM
@@ -36,7 +40,7 @@ class OwnModel(LlamaForCausalLM):
 """
 
 
-def save_weights(folder, seed=0, vocabulary=150_000):
+def save_weights(folder, seed=0, vocabulary=VOCABULARY):
     torch.manual_seed(seed)
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
     config = LlamaConfig(vocab_size=vocabulary, max_position_embeddings=8192, initializer_range=0.3, **sizes)
@@ -59,7 +63,7 @@ def writing(text="Which court?", max_tokens=3):
 def original(tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
     save_weights(folder)
-    AutoTokenizer.from_pretrained(SMALL_MODEL).save_pretrained(folder)
+    TOKENIZER.save_pretrained(folder)
     return folder
 
 
@@ -82,13 +86,14 @@ def computed(backend, request):
     return answer_requests(backend, [request])[0].computed
 
 
-def test_what_can_change_an_answer_misses_the_cache_and_transport_does_not(opened, folder):
+def test_what_can_change_an_answer_misses_the_cache_and_transport_does_not(opened, folder, tmp_path):
+    letter_tokenizer().save_pretrained(other := str(tmp_path / "tokenizer"))
     assert computed(opened(), letter())
     same = opened(batch_size="4", batch_tokens=7, device="cpu", prefix_tree=False, dtype="torch.float32", gpus=2)
     assert not computed(same, letter())
     assert not computed(opened(tokenizer=str(folder), batch_size="auto"), letter())
     assert computed(opened(), letter("Which judge?"))
-    for changed in ({"dtype": "bfloat16"}, {"load_in_8bit": "True"}, {"max_length": 99}, {"tokenizer": SMALL_MODEL}):
+    for changed in ({"dtype": "bfloat16"}, {"load_in_8bit": "True"}, {"max_length": 99}, {"tokenizer": other}):
         assert computed(opened(**changed), letter()), changed
     save_weights(folder, seed=1)
     assert computed(opened(), letter())
@@ -132,7 +137,7 @@ def test_a_long_prompt_gets_logits_only_at_its_answer(opened, prefix_tree):
     backend.engine.model.lm_head.register_forward_hook(lambda _, __, logits: sizes.append(logits.numel()))
     ((_, response),) = backend.answer([letter(" fee" * 8000)])
     assert response.prompt_tokens > 8000 and not response.truncated
-    assert sum(sizes) == 150_000
+    assert sum(sizes) == VOCABULARY
 
 
 def run_out_of_memory_above(backend, tokens, sizes, error):
@@ -227,7 +232,7 @@ def drop_tokenizer(folder):
         (cut_off, "weights of .* cannot be loaded"),
         (drop_head, "lacks 1 .* lm_head.weight"),
         (drop_tokenizer, "tokenizer of"),
-        (lambda folder: save_weights(folder, vocabulary=500), "do not belong together"),
+        (lambda folder: save_weights(folder, vocabulary=50), "do not belong together"),
         (lambda folder: (folder / "config.json").write_text("{"), "configuration of .* cannot be loaded"),
         (lambda folder: (folder / "config.json").unlink(), "no config.json"),
     ],

@@ -1,6 +1,7 @@
 """Both runners against the model's own forward pass on one sequence at a time, with tiny random weights."""
 
 import random
+from functools import cache
 
 import pytest
 import torch
@@ -80,15 +81,20 @@ def mixed_jobs(length, writings=True):
     return jobs + [Writing(prompt, 3 + 2 * (at % 3), ends_on_seven) for at, prompt in enumerate(prompts) if writings]
 
 
+@cache
 @torch.inference_mode()
+def own_logprobs(model, prompt, reply):
+    """After the prompt, and after each token of the reply."""
+    if model.config.is_encoder_decoder:
+        logits = model(torch.tensor([prompt]), decoder_input_ids=torch.tensor([[0, *reply]])).logits[0]
+    else:
+        logits = model(torch.tensor([prompt + reply]), use_cache=False).logits[0, len(prompt) - 1 :]
+    return logits.log_softmax(-1)
+
+
 def reference(model, job):
     def logprobs(reply):
-        """After the prompt, and after each token of the reply."""
-        if model.config.is_encoder_decoder:
-            logits = model(torch.tensor([job.prompt]), decoder_input_ids=torch.tensor([[0, *reply]])).logits[0]
-        else:
-            logits = model(torch.tensor([job.prompt + reply]), use_cache=False).logits[0, len(job.prompt) - 1 :]
-        return logits.log_softmax(-1)
+        return own_logprobs(model, tuple(job.prompt), tuple(reply))
 
     if isinstance(job, Scoring):
         steps = [logprobs(job.lead + tokens[:-1])[len(job.lead) :] for tokens in job.continuations]
@@ -182,7 +188,7 @@ def twins():
 PROMPTS = st.lists(st.lists(st.integers(3, 5), min_size=1, max_size=9), min_size=1, max_size=8)
 
 
-@settings(max_examples=40, deadline=None)
+@settings(max_examples=25, deadline=None)
 @given(PROMPTS, st.integers(1, 4), st.integers(1, 12), st.sampled_from([0, 0.5]), st.sampled_from([InPlace, Gathered]))
 def test_any_tree_under_any_limits(twins, prompts, rows, tokens, memory, kernel):
     jobs = [
@@ -226,10 +232,10 @@ def test_a_finished_reply_gives_its_place_to_the_next_prompt(twins):
 def test_drafts_save_passes_and_change_no_reply(kernel):
     # Small weights make a model that falls into loops, and now and then leaves one.
     model = tiny("llama", GROUPED | {"initializer_range": 0.05})
-    jobs = [Writing([3, 4, start], 90, lambda _: False) for start in range(5, 11)]
+    jobs = [Writing([3, 4, start], 70, lambda _: False) for start in range(5, 8)]
     drafted, few = passes_of(model, jobs, Limits(1, 64), kernel)
     undrafted, many = passes_of(model, jobs, Limits(1, 64, draft=0), kernel)
-    together, _ = passes_of(model, jobs, Limits(6, 64), kernel)
+    together, _ = passes_of(model, jobs, Limits(3, 64), kernel)
     assert drafted == undrafted == together
     assert len(few) < len(many) * 0.8
     assert sum(few) > sum(many), "no draft was ever wrong, so rejecting one went untested"

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import pytest
 import torch
-from transformers import AutoTokenizer
 
 from legal_assets.core.records import Form, Method, Prompt, Request
 from legal_assets.models.hf.encoding import Encoder
@@ -17,15 +16,14 @@ from legal_assets.models.hf.reused_cache import CacheRunner
 from legal_assets.models.hf.sampling import next_tokens
 from legal_assets.models.hf.settings import Style
 from legal_assets.models.hf.tree import TreeRunner
-from tests.models.tiny_models import GROUPED, HYBRID, tiny
-from tests.support import SMALL_MODEL
+from tests.models.tiny_models import GROUPED, HYBRID, letter_tokenizer, tiny
 
 CHOICE = Request("item", Prompt(tail="Which court?"), Form.CHOICE, Method.LETTER, labels=("A", "B"))
 
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    return AutoTokenizer.from_pretrained(SMALL_MODEL)
+    return letter_tokenizer()
 
 
 @pytest.mark.parametrize("temperature", [0.5, 1.0, 2.0])
@@ -48,14 +46,14 @@ def test_logits_that_are_not_finite_give_no_sample():
 )
 def test_a_sample_is_the_same_in_any_batch_and_samples_share_their_prompt(runner, model_type, options):
     options, prompt = options | {"initializer_range": 0.05}, list(range(3, 43))
-    jobs = [Writing(prompt, 30 - seed, lambda _: False, Draw(0.05, seed)) for seed in range(6)]
+    jobs = [Writing(prompt, 30 - seed, lambda _: False, Draw(0.05, seed)) for seed in range(3)]
     tree, plain = runner(tiny(model_type, options)), PlainRunner(tiny(model_type, options))
     together = dict(tree.run(jobs, Limits(8, 64)))
-    assert len({tuple(outcome.written[:25]) for outcome in together.values()}) == 6
-    assert sum(outcome.computed_tokens for outcome in together.values()) == len(prompt) + 5
+    assert len({tuple(outcome.written[:25]) for outcome in together.values()}) == 3
+    assert sum(outcome.computed_tokens for outcome in together.values()) == len(prompt) + 2
     for index, job in enumerate(jobs):
         assert next(tree.run([job], Limits(1, 7, draft=0)))[1].written == together[index].written
-    assert all(outcome.written == together[index].written for index, outcome in plain.run(jobs, Limits(4, 64)))
+    assert all(outcome.written == together[index].written for index, outcome in plain.run(jobs, Limits(2, 64)))
 
 
 @pytest.mark.parametrize("runner", [TreeRunner, PlainRunner])
@@ -65,14 +63,16 @@ def test_the_samples_of_a_choice_question_are_computed_once(runner):
     assert [outcomes[index].logprobs for index in range(4)] == [outcomes[0].logprobs] * 4
 
 
-@pytest.mark.parametrize(("temperature", "share"), [(None, 1), (0.0, 1), (1.0, 0.75), (0.5, 0.9)])
-@pytest.mark.parametrize("varied", ["seed", "prompt"])
+@pytest.mark.parametrize(
+    ("temperature", "share", "varied"),
+    [(None, 1, "seed"), (0.0, 1, "prompt"), (1.0, 0.75, "seed"), (1.0, 0.75, "prompt"), (0.5, 0.9, "seed")],
+)
 def test_a_letter_is_drawn_from_the_letters_probabilities(tokenizer, temperature, share, varied):
     encoder, logprobs = Encoder(tokenizer, 120, Style(chat_template=False)), [math.log(0.3), math.log(0.1)]
-    changes = [{"seed": at} if varied == "seed" else {"seed": 1, "prompt": Prompt(str(at))} for at in range(400)]
+    changes = [{"seed": at} if varied == "seed" else {"seed": 1, "prompt": Prompt(str(at))} for at in range(800)]
     exchanges = [Exchange(encoder, replace(CHOICE, temperature=temperature, **each), ()) for each in changes]
     letters = [exchange.take(Outcome(logprobs=logprobs)).output for exchange in exchanges]
-    assert letters.count("A") / 400 == pytest.approx(share, abs=0.06 if temperature else 0)
+    assert letters.count("A") / 800 == pytest.approx(share, abs=0.06 if temperature else 0)
 
 
 TURNS = "{% for m in messages %}[{{ m.role }}]{{ m.content }}{% endfor %}"

@@ -6,6 +6,7 @@ from importlib.machinery import ModuleSpec
 from types import SimpleNamespace
 
 import pytest
+from transformers import LlamaConfig, Phi3Config
 
 from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.home import Home
@@ -15,7 +16,7 @@ from legal_assets.models.devices import Device, Gpus
 from legal_assets.models.hf.jobs import Scoring, Writing
 from legal_assets.models.vllm.backend import Vllm, parallel_sizes
 from legal_assets.models.vllm.runner import VllmRunner
-from tests.support import SMALL_MODEL
+from tests.models.tiny_models import letter_tokenizer
 
 REQUEST = Request("item", Prompt(tail="Count."), Form.TEXT, Method.GENERATE, max_tokens=3)
 
@@ -69,7 +70,10 @@ def engines(monkeypatch):
 
 @pytest.fixture
 def backend(tmp_path):
-    def build(target=SMALL_MODEL, **settings):
+    for part in (LlamaConfig(hidden_size=72, num_attention_heads=9, num_key_value_heads=3), letter_tokenizer()):
+        part.save_pretrained(tmp_path / "model")
+
+    def build(target=tmp_path / "model", **settings):
         built = Vllm(ModelSpec("model", "vllm", str(target), settings), Home.locate(tmp_path))
         built.gpus = Gpus([Device("cuda", index, f"GPU-{index}", bfloat16=True) for index in range(4)], tmp_path)
         return built
@@ -91,11 +95,9 @@ def test_a_number_of_gpus_that_does_not_suit_the_heads_is_refused(engines, backe
 
 
 def test_a_longrope_model_gets_the_window_that_each_prompt_needs(engines, backend, tmp_path, monkeypatch):
-    from transformers import AutoTokenizer, Phi3Config
-
     rope = {"rope_type": "longrope", "short_factor": [1.0] * 48, "long_factor": [4.0] * 48}
     config = Phi3Config(max_position_embeddings=512, original_max_position_embeddings=64, rope_parameters=rope)
-    for part in (config, AutoTokenizer.from_pretrained(SMALL_MODEL)):
+    for part in (config, letter_tokenizer()):
         part.save_pretrained(tmp_path / "phi")
     sent, add = [], Engine.add_request
     monkeypatch.setattr(Engine, "add_request", lambda *given: (sent.append(given), add(*given)))
