@@ -11,12 +11,13 @@ from legal_assets.analysis.gate import Condition, Criteria, Gate, Requirement, c
 from legal_assets.analysis.results import results_of
 from legal_assets.api.arguments import HomeArgument, Location, Names, path_or_none, texts
 from legal_assets.api.comparing import checked_protocol
-from legal_assets.api.evaluation import evaluate
+from legal_assets.api.evaluation import evaluate, run_call
 from legal_assets.api.staleness import status
+from legal_assets.core.arguments import check_cap
 from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.home import Home
 from legal_assets.core.records import TaskSplit
-from legal_assets.engine.calls import Model
+from legal_assets.engine.calls import Call, Model
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.registry import open_backend, recall_model, resolve_model
 from legal_assets.scoring.counts import Protocol
@@ -74,6 +75,7 @@ def gate(
     selection, data = Selection((), texts("tasks", tasks), split), texts("data", data)
     own = {} if data else _results(existing_store(where), name, selection)
     check_conditions(name, min, against)
+    check_cap(max_cost)
     if total and (min is None or tasks):
         raise ConfigError(
             "--total applies --min to the total of all of a benchmark's tasks. Give --min, and no --task."
@@ -181,10 +183,9 @@ def _ask_if_unversioned(
             calls.setdefault((result.key.split, result.options.model_dump_json()), []).append(result)
         asked = set()
         for (split, _), results in calls.items():
-            options = results[0].options.model_dump(exclude_defaults=True)
             tasks = [glob.escape(each.key.task) for each in results]
-            scope: dict[str, Any] = {"tasks": tasks, "split": split, "max_cost": max_cost, "home": home.root}
-            run = evaluate(models=[model], baselines=False, resume=False, **scope, **options)
+            call = Call((), [resolve_model(model, home)], tasks, split, results[0].options, baselines=False)
+            run = run_call(home, call, max_cost=max_cost, resume=False)
             asked |= {key.task_split for key in run.keys}
             max_cost = max_cost and max(0.0, max_cost - (run.counts["spent_usd"] or 0.0))
         return _doubts(home, model, own, asked)

@@ -7,6 +7,7 @@ from statistics import fmean
 
 from legal_assets.api.arguments import HomeArgument, Location, Names, texts
 from legal_assets.api.session import Session
+from legal_assets.core.arguments import check_cap
 from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
@@ -77,6 +78,9 @@ def audit_judge(
     Example:
         audit_judge("openai:m", "leases.csv").passed
     """
+    check_cap(max_cost)
+    if limit < 1:
+        raise ConfigError(f"--limit is 1 or more, not {limit}.")
     scope = Scope([locations.normalized(each) for each in texts("data", data)], texts("tasks", tasks), split)
     with Session(Home.locate(home)) as session:
         specs = resolve_judges(session.home, judge)

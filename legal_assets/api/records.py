@@ -12,7 +12,7 @@ from legal_assets.core.records import TaskSplit
 from legal_assets.engine.stages.outputs import labels_of
 from legal_assets.engine.targets import is_baseline
 from legal_assets.store.partitions import TRIAL, Key
-from legal_assets.store.reading import frame
+from legal_assets.store.reading import connect
 from legal_assets.store.store import Store
 from legal_assets.tasks.stored import require
 
@@ -62,9 +62,15 @@ class Run:
     judges: dict[str, Counter[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        # Neither this catalog nor these partitions ever change, so a later run does not alter the frames.
-        self._catalog = self.database.resolve()
-        self._trials = [require(Store(self.home), "metrics", key) for key in self.keys if key.part == TRIAL]
+        # Read now, because later runs replace these results and remove this catalog.
+        store, names = Store(self.home), [f"{key.model}\0{key.task_split}" for key in self.keys if key.part != TRIAL]
+        with connect(self.database) as connection:
+            self._metrics = connection.sql(_METRICS, params=[names]).to_arrow_table()
+            task_splits = list(map(str, self.task_splits))
+            self._leaderboard = connection.sql(_LEADERBOARD, params=[task_splits]).to_arrow_table()
+        self._trials = [require(store, "metrics", key) for key in self.keys if key.part == TRIAL]
+        of_models = (key for key in self.keys if key.model in self.named and not is_baseline(key.model))
+        self._health = {key: result.health for key in of_models if (result := store.get("metrics", key))}
 
     @property
     def database(self) -> Path:
@@ -113,23 +119,21 @@ class Run:
         """Every metric of this call's results, with the columns of the table `metrics`."""
         import polars as pl
 
-        names = [f"{key.model}\0{key.task_split}" for key in self.keys if key.part != TRIAL]
-        stored = frame(self._catalog, _METRICS, [names])
+        stored = pl.DataFrame(self._metrics)
         return pl.concat([stored, pl.DataFrame(self.trial_metrics, schema=stored.schema)])
 
     @cached_property
     def health(self) -> list[dict[str, Any]]:
         """For each result of a named model, the shares of its replies that were cut off, refused and so on."""
-        store = Store(self.home)
-        keys = (key for key in self.keys if key.model in self.named and not is_baseline(key.model))
-        found = ((key, result.health) for key in keys if (result := store.get("metrics", key)))
         return [
             {**labels_of(key), **health.shares, "sound": health.sound, "message": health.message}
-            for key, health in found
+            for key, health in self._health.items()
             if health
         ]
 
     @cached_property
     def leaderboard(self) -> "pl.DataFrame":
         """The leaderboards that this call's tasks belong to, with the home's other models."""
-        return frame(self._catalog, _LEADERBOARD, [list(map(str, self.task_splits))])
+        import polars as pl
+
+        return pl.DataFrame(self._leaderboard)

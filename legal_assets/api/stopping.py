@@ -7,6 +7,7 @@ from legal_assets.api.arguments import HomeArgument, Location, Names, texts
 from legal_assets.api.comparing import checked_protocol
 from legal_assets.api.gating import check_conditions
 from legal_assets.api.session import Session
+from legal_assets.core.arguments import check_cap, several
 from legal_assets.core.errors import ConfigError, Problem, any_failure
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions
@@ -63,7 +64,7 @@ def compare_early(
 
     Args:
         data: As for `evaluate`. Empty means all that the home has.
-        judge: The model that grades open answers. Unset, that of the stored results.
+        judge: The model that grades open answers, or `none`. Unset, that of the stored results.
         seed: The seed of the items' order.
         max_cost: Spend at most this many US dollars.
 
@@ -116,12 +117,12 @@ def _settle(
     checked_protocol(question.protocol)
     if not isinstance(question.seed, int):
         raise ConfigError(f"--seed takes a whole number, not {question.seed!r}.")
-    if max_cost is not None and not (isinstance(max_cost, int | float) and max_cost >= 0):
-        raise ConfigError(f"--max-cost takes an amount of 0 or more, not {max_cost!r}.")
+    check_cap(max_cost)
     where = Home.locate(home)
     specs = [resolve_model(name, where) for name in question.models]
-    judges = resolve_judges(where, judge)
-    against, panel = question.against and specs[-1].name, [each.name for each in judges]
+    named: list[Model] = several(judge)
+    judges = resolve_judges(where, named)
+    against, panel = question.against and specs[-1].name, [each.name for each in judges] if named else None
     question = replace(question, model=specs[0].name, against=against, judges=panel)
     with Session(where) as session:
         register_models(where, specs, RunOptions())

@@ -29,7 +29,7 @@ class QuestionConfig(dg.Config):
     is_gate: bool = Field(False, description="End at the first failed condition.")
     protocol: Literal["official", "corrected"] = "official"
     seed: int = Field(0, description="The seed of the items' order.")
-    judges: list[str] = Field([], description="They grade open answers. Empty takes those of the stored results.")
+    judges: list[str] | None = Field(None, description="They grade open answers. Unset, those of the stored results.")
     max_cost: float | None = Field(None, ge=0, description="Spend at most this many US dollars.")
 
 

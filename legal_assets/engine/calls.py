@@ -1,6 +1,5 @@
 """The arguments of `evaluate`, checked and resolved."""
 
-import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import chdir
@@ -9,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from legal_assets.core.arguments import Location, Names, several, texts
+from legal_assets.core.arguments import Location, Names, check_cap, several, texts
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.home import Home
 from legal_assets.core.options import RunOptions, typed_options
@@ -108,8 +107,7 @@ def build_calls(
     home: Home, arguments: Mapping[str, Any], study: Location | None, max_cost: float | None
 ) -> tuple[list[Call], float | None]:
     """One call, or those of a study, with the cap that holds for them."""
-    if max_cost is not None and not (isinstance(max_cost, int | float) and 0 <= max_cost < math.inf):
-        raise ConfigError(f"--max-cost is an amount of US dollars, 0 or more, not {max_cost!r}.")
+    check_cap(max_cost)
     if not study:
         return [build_call(home, **arguments)], max_cost
     calls, cap = _study_calls(home, Path(study).expanduser(), arguments)

@@ -19,6 +19,7 @@ from legal_assets.models.base import Backend
 from legal_assets.models.registry import is_defined_by_files
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
+from legal_assets.tasks.registry import benchmarks
 from legal_assets.tasks.stored import askable_task_splits, imported_copy, scorecard_of, stored_sources, task_of
 
 _NO_REVISION = "{} has no revision, so each run asks it again"
@@ -58,7 +59,7 @@ def _result_goals(
     for target in targets:
         key, backend = target.key, None
         items, outputs = store.get("items", Key(*key.task_split)), store.get("outputs", key)
-        if items is None:
+        if items is None or items.dataset.benchmark not in benchmarks():  # Its plug-in may be gone.
             continue
         if copy := imported_copy(store, items.dataset.benchmark, key):
             yield _imported_goal(key, items, copy)

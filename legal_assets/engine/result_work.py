@@ -38,7 +38,8 @@ def make_grades(store: Store, models: ModelPool, work: Sequence[Work], run_id: s
         if not goal.judges:
             store.retire([stored] if stored else [])
             continue
-        retry = each.only_grades and each.action is Action.RETRY
+        # Automation checks that it may pay a judge again only where grading is all the work.
+        retry = each.action is Action.RETRY and (each.only_grades or not models.unattended)
         draft = build_grades(store, models, outputs, goal.judges, run_id, use_cache=goal.options.use_cache, retry=retry)
         grading = store.commit(draft, run_id).grading
         for judge, tally in grading.tallies.items() if grading else ():

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from legal_assets.analysis.comparison import total_weights
@@ -32,8 +32,8 @@ class Question:
     is_gate: bool = False
     protocol: Protocol = "official"
     seed: int = 0
-    # Empty takes those of the models' stored results.
-    judges: list[str] = field(default_factory=list)
+    # None takes those of the models' stored results.
+    judges: list[str] | None = None
 
     @property
     def models(self) -> list[str]:
@@ -66,7 +66,7 @@ def ask_until_known(
     tests = len(datasets) * ((question.floor is not None) + (question.against is not None))
     gaps: dict[TaskSplit, _GapTrial] = {}
     for items in datasets:
-        judges = question.judges or _stored_judges(store, items, question.models)
+        judges = _stored_judges(store, items, question.models) if question.judges is None else question.judges
         sides = [PartialResult(store, models, name, items, question.protocol, judges) for name in question.models]
         askable = {item.item_id: item for item in stored_items(store, items)}
         askable = {name: item for name, item in askable.items() if all(name in side.attempts for side in sides)}

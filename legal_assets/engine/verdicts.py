@@ -49,15 +49,16 @@ def assess(store: Store, *, remote: bool = False) -> Assessment:
 
 
 def refresh_verdicts(store: Store, models: ModelPool) -> None:
-    """After a step. Opening a model can take long, so one that the step did not use keeps its last verdict."""
+    """After a step. Opening a model can take long, so a model or judge that it did not use keeps its last verdict."""
     results = store.all("metrics")
     unread = {each.key.task_split: each for each in stage_work(store, "items", _task_keys(store, results))}
     planned = plan_results(store, models, [Target(each.key) for each in results], only_open_models=True)
     work = {each.key: each for each in planned.work}
     work |= {each.key: unread[each.key.task_split] for each in results if each.key.task_split in unread}
     verdicts = _verdicts(store, results, work | _beyond_repair(store, results, work))
-    for key, earlier in recorded_verdicts(store.home, results).items():
-        if earlier.is_about_models and not verdicts[key].reason and not models.has_opened(key.model):
+    unseen = [each for each in results if not all(map(models.has_opened, (each.key.model, *each.judges)))]
+    for key, earlier in recorded_verdicts(store.home, unseen).items():
+        if earlier.is_about_models and not verdicts[key].reason:
             verdicts[key] = earlier
     record_verdicts(store.home, verdicts)
     watch_files(store.home, _files_to_watch(store), add=True)
@@ -88,8 +89,9 @@ def _files_to_watch(store: Store) -> Iterator[Path]:
     for spec in store.home.recall("models").values():
         if spec.get("defined_in"):
             yield root / spec["defined_in"]
-        if spec["backend"] == "predictions":
-            yield Path(spec["settings"].get("folder", ""), spec["target"])
+        file = {"predictions": spec["target"], "python": spec["target"].rpartition(":")[0]}.get(spec["backend"])
+        if file and (path := Path(spec["settings"].get("folder", ""), Path(file).expanduser())).is_file():
+            yield path
     yield root / FILE_NAME
 
 

@@ -131,7 +131,7 @@ class Task(ABC):
     @property
     @abstractmethod
     def prompt_version(self) -> str:
-        """Changes whenever `requests` or `solve` could give another result."""
+        """Changes whenever `requests`, `solve` or `marking` could give another result."""
 
     @property
     @abstractmethod

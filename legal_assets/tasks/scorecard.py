@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.home import Home
 from legal_assets.core.records import Item, Response
 from legal_assets.scoring.counts import Array, Protocol, Score, Totals
@@ -52,7 +53,11 @@ class Scorecard:
             return None
         counts = dict(own.counts)
         for scorer in self._scorers:
-            counts |= scorer.counts(item, response, Grades(grades.get(scorer.name, ()), overall))
+            its = scorer.counts(item, response, Grades(grades.get(scorer.name, ()), overall))
+            if taken := its.keys() & counts.keys():
+                cause = f"gives the count {min(taken)!r}, which the task {self.task.name} has already"
+                raise LegalAssetsError(f"The scorer {scorer.name} {cause}. Rename one of them.")
+            counts |= its
         return Score(own.predicted, counts, own.value if overall is None else 100 * overall)
 
     def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:

@@ -1,5 +1,7 @@
 """A system with no revision is asked afresh by each run, and no result mixes the replies of two runs."""
 
+import json
+
 import pytest
 
 import legal_assets as la
@@ -110,3 +112,20 @@ def test_automation_asks_every_item_again_after_an_edit(product, monkeypatch):
         monkeypatch.setattr("legal_assets.models.base.Backend.may_run_unattended", True)
         assert shown.launch("refresh_everything") == []
     assert product.asked == 3 and product.outputs == ["B"] * 3
+
+
+def test_the_gate_asks_again_with_a_stored_prompt_that_has_no_placeholder(product, study):
+    (prompt := study.folder / "prompt.txt").write_text("Answer as a careful lawyer.")
+    product.run(prompt=prompt)
+    product.says("B")
+    assert la.gate(product.name, min=0, home=study.home.root).passed
+    assert product.outputs == ["B"] * 3
+
+
+def test_a_query_sees_an_edit_to_a_function_that_has_a_revision(product, study):
+    entry = {"model": product.name, "settings": {"revision": 1}}
+    (study.folder / "models.yaml").write_text(json.dumps({"models": {"product": entry}}))
+    product.name = "product"
+    product.run()
+    (study.folder / "app.py").write_text(APP + "# An edit.\n")
+    assert la.sql("SELECT stale_reason FROM results", home=study.home.root).rows() == [("the model changed",)]

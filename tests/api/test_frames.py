@@ -1,4 +1,4 @@
-"""The frames that `sql` gives."""
+"""The frames that `sql` and a run give."""
 
 import pytest
 
@@ -23,3 +23,12 @@ def test_a_join_that_repeats_a_column_gives_both_without_a_warning(home):
 def test_a_type_that_polars_lacks_is_named(home):
     with pytest.raises(la.LegalAssetsError, match="INTERVAL"):
         la.sql("SELECT INTERVAL 1 DAY", home=home)
+
+
+def test_a_run_keeps_its_frames_when_later_runs_have_replaced_its_catalog(study):
+    runs = []
+    for count in (1, 2, 3):
+        study.write("legal_ptp", count)
+        runs.append(study.run("baseline:majority"))
+    assert [set(run.metrics["n"]) for run in runs] == [{1}, {2}, {3}]
+    assert set(runs[0].leaderboard.filter(published=False)["model"]) == {"baseline:majority"}

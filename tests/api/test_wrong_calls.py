@@ -33,6 +33,9 @@ def test_an_unknown_keyword_and_a_value_of_the_wrong_type_are_named(name, tmp_pa
         (lambda: la.compare("a", "b", 3), "argument more"),
         (lambda: la.compare("a", modes=(1,)), "argument modes"),
         (lambda: la.evaluate(prompt=3), "prompt takes a file"),
+        (lambda: la.audit_judge("j", limit=0), "--limit is 1 or more"),
+        (lambda: la.audit_judge("j", max_cost=float("nan")), "--max-cost is an amount"),
+        (lambda: la.compare_early("a", "b", max_cost=-1), "--max-cost is an amount"),
         (lambda: la.ui(99999), "between 0 and 65535"),
         (lambda: la.export("csv", f"{__file__}/x"), "is a file"),
         # These fit, and so get as far as the missing home.

@@ -9,9 +9,12 @@ import dagster as dg
 import pytest
 import yaml
 
-from legal_assets.core.errors import ConfigError
+from legal_assets.core.errors import ConfigError, LegalAssetsError
+from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
 from legal_assets.defs.instance import open_instance
+from legal_assets.engine.asking.answering import as_taken
 from legal_assets.tasks.registry import benchmarks
+from legal_assets.tasks.scorecard import Scorecard
 from tests.support import ROOT, Cli
 
 PAGE = (ROOT / "docs/extending.md").read_text(encoding="utf-8")
@@ -42,6 +45,15 @@ def test_another_package_adds_a_benchmark_and_a_back_end(cli, tmp_path, path):
     listed = cli("list", env=path).stdout
     assert re.search(r"appeal_outcome +appeals +test \(2\)", listed)
     assert "always:NAME" in listed
+
+    # Without the package, its result stays and is not current, and the home takes other runs.
+    (tmp_path / "wills.csv").write_text("question,A,B,answer\nIs it valid?,Yes,No,A\n")
+    cli("run", "--data", tmp_path / "wills.csv", "--model", "baseline:longest", "--no-baselines")
+    assert cli.rows("SELECT task, complete FROM results ORDER BY 1") == [
+        {"task": "appeal_outcome", "complete": False},
+        {"task": "wills", "complete": True},
+    ]
+    assert "the benchmark appeals is gone" in cli.json("status")["stale"][0]["reason"]
 
 
 def test_a_two_turn_task_and_a_scorer_that_asks_are_capped_cached_and_shown(study, server, path):
@@ -77,6 +89,25 @@ def test_a_two_turn_task_and_a_scorer_that_asks_are_capped_cached_and_shown(stud
     assert len(server.calls) == 6 and study.rows("SELECT DISTINCT score FROM leaderboard") == [(100,)]
     cli("report", "-o", report := study.folder / "report.html", env=path)
     assert "holds_its_answer" in report.read_text()
+
+
+@pytest.fixture
+def page():
+    """The classes on the page."""
+    exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), found := {})
+    return found
+
+
+def test_a_scorer_cannot_overwrite_a_count_of_its_task(page):
+    page["Politeness"].counts = lambda *_: {"correct": 1}
+    card = Scorecard(page["HoldsItsAnswer"](), judged=True)
+    with pytest.raises(LegalAssetsError, match="politeness gives the count 'correct'"):
+        card.score(Item("1", "1", "How long?", "six"), Response("Never."), "official", {})
+
+
+def test_a_back_end_that_takes_no_system_prompt_still_gets_that_of_a_scorer(page):
+    request = Request("1", Prompt(tail="Polite?"), Form.TEXT, Method.GENERATE, system="Be strict.")
+    assert as_taken(page["Always"], request).prompt.text == "Be strict.\n\nPolite?"
 
 
 @pytest.mark.parametrize(

@@ -31,11 +31,18 @@ def cache_keys(backend: Backend, requests: Sequence[Request]) -> list[str]:
 
 
 def as_taken(backend: Backend, request: Request) -> Request:
-    """For a back end that takes no conversation, the earlier turns become part of the prompt."""
-    if not request.messages or "messages" in backend.takes:
+    """Earlier turns and a system prompt that the back end does not take become part of the prompt."""
+    if request.messages and "messages" not in backend.takes:
+        turns = plain_text(replace(request, system="", prompt=Prompt()))
+        request = replace(request, messages=(), prompt=replace(request.prompt, head=turns + request.prompt.head))
+    return with_system_as_taken(backend, request)
+
+
+def with_system_as_taken(backend: Backend, request: Request) -> Request:
+    if not request.system or "system" in backend.takes:
         return request
-    turns = plain_text(replace(request, system="", prompt=Prompt()))
-    return replace(request, messages=(), prompt=replace(request.prompt, head=turns + request.prompt.head))
+    head = f"{request.system}\n\n{request.prompt.head}"
+    return replace(request, system="", prompt=replace(request.prompt, head=head))
 
 
 def _beyond_the_prompt(request: Request) -> list[object]:

@@ -8,6 +8,7 @@ from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Request
+from legal_assets.engine.asking.answering import with_system_as_taken
 from legal_assets.engine.asking.solving import Attempt
 from legal_assets.engine.asking.wording import reworded
 from legal_assets.files.keys import find_key
@@ -82,11 +83,8 @@ def _with_item(request: Request, item: Item) -> Request:
 
 def _with_system(backend: Backend, request: Request, of_run: str | None) -> Request:
     """The run's system prompt comes before that of the item's own conversation."""
-    if not (system := "\n\n".join(filter(None, (of_run, request.system)))):
-        return request
-    if "system" in backend.takes:
-        return replace(request, system=system)
-    return replace(request, system="", prompt=replace(request.prompt, head=f"{system}\n\n{request.prompt.head}"))
+    system = "\n\n".join(filter(None, (of_run, request.system)))
+    return with_system_as_taken(backend, replace(request, system=system)) if system else request
 
 
 def _sampled(backend: Backend, requests: list[Request], options: RunOptions) -> list[Request]:

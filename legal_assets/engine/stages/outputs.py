@@ -13,6 +13,7 @@ from legal_assets.core.options import RunOptions
 from legal_assets.core.progress import progress
 from legal_assets.core.records import Form, Item, Request, Response, Status
 from legal_assets.engine.asking.driver import tally_of
+from legal_assets.engine.asking.effects import unused_options
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.asking.requests import attempts_on, build_attempts, refuse_if_blocked
 from legal_assets.engine.asking.solving import Output, solve
@@ -124,6 +125,7 @@ def _draft(
         identity=asdict(backend.identity()),
         options=options.model_dump(mode="json", exclude={"use_cache", "judges"}),
         entry_options=backend.spec.options,
+        unused_options=unused_options(store, backend, items, options),
         sent_to=backend.destination(),
         paid=backend.paid,
         versioned=backend.is_versioned,

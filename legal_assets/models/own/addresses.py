@@ -6,11 +6,6 @@ HIDDEN = "[hidden]"
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
-def query_values(url: str) -> list[str]:
-    """As they are written. A part with no name is all value."""
-    return [part.split("=", 1)[-1] for part in url.partition("?")[2].split("&") if part]
-
-
 def without_query_values(url: str) -> str:
     """The name of a variable is no secret, so it stays."""
 
