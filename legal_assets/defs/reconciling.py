@@ -183,4 +183,4 @@ def _tell_states(instance: dg.DagsterInstance, store: Store, results: Mapping[Ke
         if is_latest or state.kind not in (Kind.CURRENT, Kind.ABSENT):
             metadata, outputs = {"state": str(state), **(describe(scored) if scored else {})}, store.get("outputs", key)
             for observation in _observations(key, metadata, stamp):
-                observe_in_run(instance, observation, outputs and outputs.run_id)
+                observe_in_run(instance, observation, outputs.run_id if outputs else None)
