@@ -71,7 +71,7 @@ def test_a_real_small_model_as_generator(cli):
 @pytest.mark.parametrize(
     ("plan", "message"),
     [
-        ({"tasks": ["legal_ar"]}, "Unknown oral-argument task"),
+        ({"tasks": ["legal_ar"]}, "Unknown task to generate"),
         ({"write_distractors": True}, "needs a model"),
         ({"generator": "baseline:longest"}, "cannot write text"),
     ],
