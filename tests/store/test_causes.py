@@ -106,7 +106,7 @@ def test_with_a_damaged_file_the_cause_is_given_without_counts(changed, tmp_path
 
 
 def test_an_export_keeps_the_macro(changed, tmp_path):
-    la.export("duckdb", output=tmp_path / "copy.duckdb", home=changed[0].home)
+    la.export("duckdb", output=tmp_path / "copy.duckdb", history=True, home=changed[0].home)
     with duckdb.connect(tmp_path / "copy.duckdb", read_only=True) as copy:
         assert len(copy.sql("FROM changes_since(DATE '2000-01-01')")) == 6
 
