@@ -3,7 +3,7 @@
 import glob
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
@@ -23,6 +23,7 @@ _TASK_SCORES = """
            bool_and(s.complete) AS complete, max(reviews) IS NOT NULL AS reviewed
     FROM task_scores s JOIN results USING (model, task, split) WHERE protocol = 'official' GROUP BY ALL ORDER BY ALL
 """
+_WITHOUT_SCORES = "SELECT model, task, split FROM results ANTI JOIN task_scores USING (model, task, split) ORDER BY ALL"
 _TOTALS = "FROM leaderboard WHERE (protocol, level) = ('official', 'total') AND NOT published AND score IS NOT NULL"
 _FOLDERS = "FROM folder_scores WHERE protocol = 'official' AND score IS NOT NULL ORDER BY folder, split"
 
@@ -53,6 +54,8 @@ class Contest:
     totals: Sequence[Score]
     by_task: Mapping[str, Sequence[Score]]
     is_folder: bool = False
+    # The models that were run and have no score on some task, as when all their requests failed.
+    failed: Sequence[str] = ()
 
     @cached_property
     def _models(self) -> list[str]:
@@ -69,9 +72,10 @@ class Contest:
 
     @property
     def entrants(self) -> list[str]:
-        """Each further baseline would only weaken the corrected tests between the systems."""
+        """With each matter's best baseline. Further ones would only weaken the corrected tests between the systems."""
         baselines = [model for model in self._models if is_baseline(model)]
-        return self.systems + baselines[:1] if self.systems else baselines
+        best = dict.fromkeys(matter.baseline.model for matter in self.matters() if matter.baseline)
+        return self.systems + (list(best) or baselines[:1]) if self.systems else baselines
 
     @cached_property
     def tests(self) -> "PairedTests":
@@ -134,6 +138,10 @@ class Matter:
         return self.contest.by_task[self.task] if self.task else self.contest.totals
 
     @property
+    def baseline(self) -> Score | None:
+        return next((score for score in self.scores if is_baseline(score.model)), None)
+
+    @property
     def table(self) -> Table | None:
         tests, names = self.contest.tests, (self.contest.name, Path(self.contest.name).name)
         if len(self.tasks) == 1:
@@ -147,7 +155,7 @@ def pair_in(table: Table | None, a: str, b: str) -> Pair | None:
         if (pair.a, pair.b) == (a, b):
             return pair
         if (pair.b, pair.a) == (a, b):
-            return Pair(**vars(pair.turned_round()) | {"a": a, "b": b})
+            return replace(Pair(**vars(pair.turned_round())), a=a, b=b)
     return None
 
 
@@ -155,6 +163,7 @@ def read_contests(store: Store, selection: Selection) -> list[Contest]:
     """The folders, then the leaderboards. A total counts only where all its tasks are selected."""
     with connect(store.home.database) as connection:
         results, totals, in_folders = (fetch_rows(connection, sql) for sql in (_TASK_SCORES, _TOTALS, _FOLDERS))
+        failed = [key for row in fetch_rows(connection, _WITHOUT_SCORES) if selection.includes(key := Key(**row))]
     selected = [row for row in results if selection.includes(Key(row["task"], row["split"], row["model"]))]
     found = []
     for (folder, split), rows in _grouped(in_folders, "folder", "split").items():
@@ -163,10 +172,13 @@ def read_contests(store: Store, selection: Selection) -> list[Contest]:
         if {row["task"] for row in own} == tasks and len(tasks) > 1:
             found.append(_contest(store, folder, own, [row for row in rows if row["is_total"]], is_folder=True))
     everything, totals_of = _grouped(results, "benchmark", "split"), _grouped(totals, "benchmark", "split")
-    for board, own in sorted(_grouped(selected, "benchmark", "split").items()):
-        is_whole = {row["task"] for row in own} == {row["task"] for row in everything[board]}
-        found.append(_contest(store, board[0], own, totals_of[board] if is_whole else []))
-    return found
+    for board, rows in sorted(_grouped(selected, "benchmark", "split").items()):
+        is_whole = {row["task"] for row in rows} == {row["task"] for row in everything[board]}
+        found.append(_contest(store, board[0], rows, totals_of[board] if is_whole else []))
+    return [
+        replace(each, failed=[key.model for key in failed if key.split == each.split and key.task in each.by_task])
+        for each in found
+    ]
 
 
 def main_matters(contests: Sequence[Contest]) -> list[Matter]:

@@ -4,6 +4,7 @@ A system is chosen only if its result is complete, and the paired tests put it a
 the best baseline.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -115,11 +116,6 @@ class Recommendation:
     def _rivals(self) -> list[Score]:
         return [score for score in self._complete[1:] if not self._beats(score)]
 
-    @cached_property
-    def _baseline(self) -> Score | None:
-        entrants = self.matter.contest.entrants
-        return next((each for each in self.matter.scores if is_baseline(each.model) and each.model in entrants), None)
-
     def _pair(self, other: Score) -> Pair | None:
         return pair_in(self.matter.table, self.systems[0].model, other.model)
 
@@ -130,15 +126,15 @@ class Recommendation:
     @cached_property
     def _decision(self) -> tuple[str | None, str]:
         if not self.systems:
-            return None, "No system was tested, only baselines."
+            return None, "No system has a score yet." if self._unscored else "No system was tested, only baselines."
         leader = self.systems[0].model
-        if len(self.systems) == 1:
-            return None, f"There is nothing to choose between: only {leader} was tested."
+        if len(self.systems) == 1 and not self._unscored:
+            return None, f"There is nothing to choose between: {leader} is the only system here."
         if len(self._complete) < 2:
             return None, f"No choice yet: {f'only {leader}' if self._complete else 'no system'} has a complete result."
         if self._rivals:
             return None, f"No clear choice between {listed([leader, *(score.model for score in self._rivals)])}."
-        if self._baseline and not self._beats(self._baseline):
+        if self.matter.baseline and not self._beats(self.matter.baseline):
             return None, f"No choice yet: {leader} leads, but is not clearly better than a rule with no model."
         if higher := [score.model for score in self.systems if score.value > self.systems[0].value + NO_SPREAD]:
             return None, f"No choice yet: the highest scores so far are incomplete ({listed(higher)})."
@@ -150,8 +146,9 @@ class Recommendation:
 
     @cached_property
     def _unscored(self) -> list[str]:
-        scored = {score.model for score in self.matter.scores}
-        return [model for model in self.matter.contest.systems if model not in scored]
+        contest, scored = self.matter.contest, {score.model for score in self.matter.scores}
+        models = dict.fromkeys([*contest.systems, *contest.failed])
+        return [model for model in models if model not in scored and not is_baseline(model)]
 
     def _lead_over(self, other: Score) -> str:
         leader, pair = self.systems[0].model, self._pair(other)
@@ -167,7 +164,7 @@ class Recommendation:
         return f"{bases[sum(pair.reviewed)]}, {lead}{interval}. {_chance(pair)}"
 
     def _against_baseline(self) -> Iterator[str]:
-        if floor := self._baseline:
+        if floor := self.matter.baseline:
             pair = self._pair(floor)
             if pair is None or pair.p_value is None:
                 relation = "cannot be tested against"
@@ -184,10 +181,11 @@ class Recommendation:
             keys = (Key(task, contest.split, first.model) for task in self.matter.tasks)
             otherwise = "files with errors" if contest.is_folder and not first.reviewed else "too few reviews"
             why = next((reasons[key] for key in keys if key in reasons), otherwise)
-            names = listed([score.model for score in partial])
+            # What follows the cause is advice and examples, which the doubts give.
+            names, why = listed([score.model for score in partial]), re.split("[.:] ", why)[0]
             yield f"A complete result of {names}. So far {first.model} scores {first.value:.1f} ({why})."
         if self._unscored:
-            yield f"Results of {listed(self._unscored)} on all of these tasks."
+            yield f"A full result of {listed(self._unscored)}, which so far cannot be scored here."
 
     def _more_evidence(self) -> Iterator[str]:
         pairs = [pair for score in self._complete[1:] if (pair := self._pair(score)) and pair.p_value is not None]
@@ -208,7 +206,7 @@ class Recommendation:
                 yield f"Harder questions, since these do not separate {first.a} from {first.b}."
         elif any((pair := self._pair(score)) and pair.clusters == 1 for score in self._rivals):
             yield "Questions on more documents or cases."
-        elif len(self.systems) == 1:
+        elif len(self.systems) == 1 and not self._unscored:
             yield "A second system, run on the same questions."
 
     def _other_priorities(self) -> Iterator[str]:
@@ -217,8 +215,8 @@ class Recommendation:
             pairs = (pair_in(table, score.model, leader) for score in self.systems[1:])
             if better := [pair.a for pair in pairs if pair and pair.significant and pair.difference > 0]:
                 yield f"More weight on {table.task}, where {leader} is clearly behind {listed(better)}."
-        if (table := self.matter.table) and table.across_variants and table.across_variants.reversals:
-            flip = table.across_variants.reversals[0]
+        if (own := self.matter.table) and own.across_variants and own.across_variants.reversals:
+            flip = own.across_variants.reversals[0]
             yield f"Another prompt or setting: the order of {flip.a} and {flip.b} differs between variants."
         if leader in self.outcomes and (faults := _faults(self.outcomes[leader])):
             yield f"A rule that allows no false statement: {leader} gave {faults}."

@@ -208,7 +208,7 @@ def recommendation(scores, clear):
         ({"a": 90, "b": 80, "c": -85}, "b", "Choose a, of the systems with a complete result."),
         ({"a": 90, "b": 80, "c": -95}, "b", "No choice yet: the highest scores so far are incomplete (c)."),
         ({"a": 90, "b": -20}, "b", "No choice yet: only a has a complete result."),
-        ({"a": 90, "baseline:x": 10}, ["baseline:x"], "There is nothing to choose between: only a was tested."),
+        ({"a": 90, "baseline:x": 10}, ["baseline:x"], "There is nothing to choose between: a is the only system here."),
         ({"baseline:x": 10}, "", "No system was tested"),
     ],
 )
@@ -216,6 +216,12 @@ def test_a_system_is_chosen_only_where_the_tests_support_it(scores, clear, verdi
     found = recommendation(scores, list(clear))
     assert found.verdict.startswith(verdict) and bool(found.choice) == verdict.startswith("Choose")
     assert overall_verdict([found, found]).startswith("Choose") == bool(found.choice)
+
+
+def test_a_system_whose_requests_all_failed_is_not_overlooked():
+    alone = recommendation({"a": 90}, [])
+    found = Recommendation(Matter(replace(alone.matter.contest, failed=["b"]), None))
+    assert found.verdict == "No choice yet: only a has a complete result."
 
 
 def test_a_passage_in_a_long_page_comes_with_the_lines_around_it():

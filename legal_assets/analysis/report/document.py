@@ -22,7 +22,7 @@ from legal_assets.analysis.report.grid import read_grids
 from legal_assets.analysis.report.item_data import DISAGREE
 from legal_assets.analysis.report.item_sample import ItemSample, sample_items
 from legal_assets.analysis.report.matrices import differences_of, mode_gains
-from legal_assets.analysis.report.memo import MOST_CHANGES, MOST_DOUBTS, memo_of
+from legal_assets.analysis.report.memo import MOST_CHANGES, MOST_DOUBTS, MOST_FINDINGS, memo_of
 from legal_assets.analysis.report.pool import LONGEST_TEXT, encoded
 from legal_assets.analysis.report.source import Source
 from legal_assets.analysis.report.tables import metric_tables, read_tables
@@ -69,7 +69,7 @@ def build_report(source: Source, *, items: bool = True, most_bytes: int = MOST_B
     script = "\n".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     content = {
         "memo": memo,
-        "doubts": read_doubts(source, memo.task_splits, names_files=items),
+        "doubts": read_doubts(source, memo.task_splits, with_examples=items),
         "about_score": {texts[each.benchmark].score for each in datasets if each.leaderboard in memo.leaderboards},
         "is_limited": bool(source.selection.tasks),
         "boards": boards,
@@ -140,6 +140,7 @@ def _environment() -> jinja2.Environment:
         longest_text=LONGEST_TEXT,
         most_answers=item_sample.MOST_ANSWERS,
         most_changes=MOST_CHANGES,
+        most_findings=MOST_FINDINGS,
         most_doubts=MOST_DOUBTS,
         counted=counted,
         listed=listed,

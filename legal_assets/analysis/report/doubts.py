@@ -115,14 +115,14 @@ class Doubts(NamedTuple):
     others: Sequence[str]
 
 
-def read_doubts(source: Source, of_memo: Set[tuple[str, str]], *, names_files: bool) -> Doubts:
+def read_doubts(source: Source, of_memo: Set[tuple[str, str]], *, with_examples: bool) -> Doubts:
     """`of_memo` are the tasks and splits on which the memo's verdict rests."""
 
     def is_aside(row: dict[str, Any]) -> bool:
         return is_baseline(row.get("model", "")) or ("task" in row and (row["task"], row["split"]) not in of_memo)
 
     task_splits = {result.key.task_split for result in source.results}
-    edits = [{"warning": each if names_files else _EDITED} for each in unread_edits(source.store, task_splits)]
+    edits = [{"warning": each if with_examples else _EDITED} for each in unread_edits(source.store, task_splits)]
     found = [
         ("{warning}", edits),
         *((sentence, source.rows(f"FROM ({sql}) ORDER BY ALL")) for sql, sentence in _DOUBTS),
@@ -132,5 +132,7 @@ def read_doubts(source: Source, of_memo: Set[tuple[str, str]], *, names_files: b
         if rows:
             worst = min(rows, key=lambda row: (is_aside(row), -(row.get("share") or 0)))
             more = f" This is one of {len(rows):,} such warnings." if len(rows) > 1 else ""
-            (others if is_aside(worst) else about_memo).append(sentence.format_map(worst) + more)
+            # The message on a result's health can name an item or a document.
+            said = sentence.format_map(worst if with_examples else worst | {"health": ""}).rstrip()
+            (others if is_aside(worst) else about_memo).append(said + more)
     return Doubts(about_memo, others)

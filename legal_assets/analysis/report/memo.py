@@ -10,6 +10,8 @@ _MOST_MATTERS = 3
 _MOST_ROWS = 9
 MOST_CHANGES = 4
 MOST_DOUBTS = 3
+# Of those after the sheet, so many are given in full.
+MOST_FINDINGS = 6
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def studies(contests: Sequence[Contest], results: Sequence[Partition]) -> Iterat
                 scores[base][variant] = score
             if varied := {base: its for base, its in scores.items() if len(its) > 1}:
                 variants = sorted({variant for its in varied.values() for variant in its})
-                yield Study(matter.title, variants, varied, matter.table and matter.table.across_variants)
+                yield Study(matter.title, variants, varied, matter.table.across_variants if matter.table else None)
 
 
 def wordings(results: Sequence[Partition]) -> list[Wording]:

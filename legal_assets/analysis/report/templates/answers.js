@@ -64,7 +64,7 @@ function noteOn(answer, heading) {
 }
 
 // In a review table that is the value, without the JSON around it.
-const said = (answer) => (answer.item.cell && text(answer.official.read)) || text(answer.reply) || noteOn(answer, "Error");
+const said = (answer) => (answer.item.cell && text(answer.official.read)) || text(answer.reply) || noteOn(answer, "Error") || text(answer.official.read);
 
 function offer(id, values) {
   byId(id).append(...values.map((value) => new Option(value, value)));
