@@ -1,6 +1,7 @@
 """One file to its text, by the reader for its kind."""
 
 import io
+import re
 import tempfile
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -9,6 +10,7 @@ from legal_assets.core.errors import InputError
 from legal_assets.core.records import Document
 from legal_assets.documents.ocr import PICTURE_SUFFIXES, Ocr, read_picture
 from legal_assets.documents.outline import Outline, UnreadableError
+from legal_assets.documents.spreadsheet import read_spreadsheet
 from legal_assets.files import limits
 from legal_assets.files.text import read_bytes, read_chunks, read_text
 
@@ -61,7 +63,8 @@ def _read_part(name: str, content: bytes, ocr: Ocr, depth: int) -> Document:
     """A file within another. If its text cannot be read, the whole is refused, and not given in part."""
     suffix = PurePosixPath(name).suffix.lower()
     if suffix in (".ics", ".vcf"):
-        suffix = ".txt"
+        # Their long lines are folded, also within a word or a letter's bytes.
+        suffix, content = ".txt", re.sub(rb"\r?\n[ \t]", b"", content)
     elif suffix not in UNREAD_SUFFIXES and content.startswith(b"%PDF-"):
         suffix = ".pdf"
     if suffix not in (*DOCUMENT_SUFFIXES, *UNREAD_SUFFIXES) or (suffix in PICTURE_SUFFIXES and _is_small(content)):
@@ -71,7 +74,7 @@ def _read_part(name: str, content: bytes, ocr: Ocr, depth: int) -> Document:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, f"part{suffix}")).write_bytes(content)
         try:
-            return read_file(path, ocr, depth)
+            return read_spreadsheet(path) if suffix in (".xlsx", ".xlsm") else read_file(path, ocr, depth)
         except InputError as error:
             raise UnreadableError(f"holds {name}, which {error.problem.cause}") from error
         except UnreadableError as error:
@@ -84,4 +87,5 @@ def _is_small(picture: bytes) -> bool:
     try:
         return min(Image.open(io.BytesIO(picture)).size) < _LEAST_PAGE_PIXELS
     except (OSError, Image.DecompressionBombError):
-        return False
+        # Mail servers and archives leave an empty file where they took a logo out.
+        return not picture

@@ -30,6 +30,8 @@ _LEAST_TEXT_WIDTH = 1500
 _RULE_SHADE, _RULES_TO_A_SIDE, _RULE_WIDTHS_TO_A_SIDE = 190, 16, 200
 # A stroke through text is at least as long as the word "not", and has letters on this share of both its sides.
 _STROKES_TO_A_SIDE, _CROSSED_SHARE = 42, 0.1
+# Its least length, in heights of its letters. With more ink than this share beside it, it is letters that ran together.
+_SHORTEST_STROKE, _BLOTTED_SHARE = 1.6, 0.7
 _MISREAD_I = re.compile(
     r"""(?P<word>\b(?i:counts?|articles?|title|part|schedule|exhibit|annex|chapter|section|phase|class)\ )?
     (?(word)|(?<!\S)(?!Ill\b|Il\ [a-z]|\|\|)
@@ -159,18 +161,28 @@ def _without_struck_text(image: Any) -> Any:
     from scipy.ndimage import find_objects, label
 
     pixels, side = np.array(image), min(image.size)
-    dark, reach = pixels < _RULE_SHADE, side // 100
+    dark, reach, beside = pixels < _RULE_SHADE, side // 100, max(side // 500, 2)
     for rows, columns in find_objects(label(_in_runs(dark, side // _STROKES_TO_A_SIDE, 1))[0]):
         if rows.stop - rows.start > side // 300 or not reach < rows.start < len(dark) - 2 * reach:
             continue
-        above = dark[rows.start - reach // 3 : rows.start - 1, columns].mean(axis=1)
-        below = dark[rows.stop + 1 : rows.stop + reach // 3, columns].mean(axis=1)
+        above = dark[rows.start - beside : rows.start - 1, columns].mean(axis=1)
+        below = dark[rows.stop + 1 : rows.stop + beside, columns].mean(axis=1)
         beyond = dark[[rows.start - reach, rows.stop + reach], columns].mean(axis=1)
         # Shading goes on beyond the letters. An underline has less below it, where only their tails reach.
         is_in_line = above.size and min(*above, *below) > _CROSSED_SHARE > beyond.min()
-        if is_in_line and 0.6 < below.mean() / above.mean() < 2:
+        is_even = is_in_line and 0.6 < below.mean() / above.mean() < 2
+        if is_even and max(above.mean(), below.mean()) < _BLOTTED_SHARE and _halves_a_word(dark, rows, columns):
             pixels[rows.start - reach : rows.stop + reach, max(columns.start - 2, 0) : columns.stop + 2] = 255
     return Image.fromarray(pixels)
+
+
+def _halves_a_word(dark: Any, rows: slice, columns: slice) -> bool:
+    """In a screenshot the letters are large, and the bar of `tt` or the top of `m` is as long as a stroke on a page."""
+    length, middle = columns.stop - columns.start, (rows.start + rows.stop) // 2
+    sides = (dark[max(middle - length, 0) : middle, columns][::-1], dark[middle : middle + length, columns])
+    # How far the letters reach. A line's few tall ones may touch the next line, and do not count.
+    up, down = ([*(side.mean(axis=1) > _CROSSED_SHARE / 2), False].index(False) for side in sides)
+    return bool(length > _SHORTEST_STROKE * (up + down) and min(up, down) > (up + down) / 4)
 
 
 def _without_rules(image: Any) -> Any:

@@ -9,14 +9,15 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from legal_assets.documents.page_layout import Box
+from legal_assets.documents.page_layout import Bands, Box
 from legal_assets.documents.symbols import TICKED, UNTICKED
 
 THICKEST_RULE = 2.5
 # So many shapes on a page without visible text are letters that were turned into outlines.
 OUTLINED_LETTERS = 40
 # Shades run from 0, black, to 255. Two that are nearer than this look the same.
-_WHITE, _DARK, _SAME_SHADE = 255, 160, 16
+_WHITE, _DARK, _BLACK, _SAME_SHADE = 255, 160, 24, 16
+_PALE, _FLAT = 200, 0.05
 _TICK_BOX_SIDES, _SQUARE_SEGMENTS = (6, 18), (4, 5, 6)
 
 
@@ -87,9 +88,34 @@ class Drawing:
     def is_dark(self, box: Box) -> bool:
         return self._dark_share(box) > 0.9
 
-    def _dark_share(self, box: Box) -> float:
+    def is_mostly_black(self, box: Box) -> bool:
+        return self._dark_share(box, _BLACK) > 0.5
+
+    def _dark_share(self, box: Box, darker_than: int = _DARK) -> float:
         shades = self._shades[self._pixels(box)]
-        return float((shades < _DARK).sum() / max(shades.size, 1))
+        return float((shades < darker_than).sum() / max(shades.size, 1))
+
+    def is_pale(self, shape: Box) -> bool:
+        path = self._paths_by_box[id(shape)]
+        return _shade(path, is_outline=_draw_mode(path)[1]) >= _PALE
+
+    def is_beneath_text(self, stroke: Box) -> bool:
+        """Whether it is a shape that was drawn before the text that lies on it."""
+        if (path := self._paths_by_box.get(id(stroke))) is None:
+            return False
+        return not any(
+            box.top < stroke.middle < box.bottom and box.overlaps(stroke)
+            for text, box in zip(self._texts, self._text_boxes, strict=True)
+            if text.order < path.order
+        )
+
+    @cached_property
+    def _paths_by_box(self) -> dict[int, _Object]:
+        return {id(box): path for path, box in zip(self._paths, self.shapes, strict=True)}
+
+    @cached_property
+    def _text_boxes(self) -> list[Box]:
+        return list(map(self._bounds, self._texts))
 
     @cached_property
     def _shades(self) -> Any:
@@ -119,7 +145,9 @@ class Drawing:
             for index in range(letters.count_chars())
             if _address(raw.FPDFText_GetTextObject(letters, index)) in addresses
             and not chr(raw.FPDFText_GetUnicode(letters, index)).isspace()
-            and not differs[self._pixels(self.box(*letters.get_charbox(index)))].any()
+            and not differs[self._pixels(box := self.box(*letters.get_charbox(index)))].any()
+            # A letter for which this computer has no font is flat, and is drawn in neither picture.
+            and (box.height > _FLAT or self.is_dark(box))
         }
 
     def _maybe_unseen(self, covers: Sequence[Box]) -> Iterator[_Object]:
@@ -130,6 +158,7 @@ class Drawing:
             if min(box.height, box.width) > THICKEST_RULE and _draw_mode(path)[0]
             if (shade := _shade(path)) != _WHITE or path.order > first
         ] + [(box, len(self._texts) + len(self._paths), _WHITE) for box in covers]
+        bands = Bands([area for area, _, _ in areas])
         for text in self._texts:
             shade, is_invisible = _shade(text), _is_invisible(text) and len(self.shapes) < OUTLINED_LETTERS
             if not (areas or is_invisible or _WHITE - shade < _SAME_SHADE):
@@ -138,7 +167,7 @@ class Drawing:
             # Text that lies on a picture may be a scanner's reading of it.
             if any(map(box.overlaps, self.pictures)):
                 continue
-            near = [(order, its_shade) for area, order, its_shade in areas if box.overlaps(area)]
+            near = [areas[at][1:] for at in bands.indexes_near(box) if box.overlaps(areas[at][0])]
             behind = [its_shade for _, its_shade in near] or [_WHITE]
             is_covered = any(order > text.order for order, _ in near)
             if is_invisible or is_covered or any(abs(shade - each) < _SAME_SHADE for each in behind):
@@ -167,10 +196,11 @@ def _is_invisible(text: _Object) -> bool:
     return bool(raw.FPDFTextObj_GetTextRenderMode(text.handle) == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
-def _shade(drawn: _Object) -> int:
-    """Of its fill, on white paper."""
+def _shade(drawn: _Object, *, is_outline: bool = False) -> int:
+    """Of its fill or its outline, on white paper."""
     red, green, blue, opacity = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(_WHITE)
-    raw.FPDFPageObj_GetFillColor(drawn.handle, red, green, blue, opacity)
+    colour_of = raw.FPDFPageObj_GetStrokeColor if is_outline else raw.FPDFPageObj_GetFillColor
+    colour_of(drawn.handle, red, green, blue, opacity)
     return _WHITE - (_WHITE - (red.value + green.value + blue.value) // 3) * opacity.value // _WHITE
 
 

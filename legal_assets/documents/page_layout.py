@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -11,6 +11,7 @@ from statistics import median
 # Where a column other than the first can start, and the least width of its lines, as shares of the page's width.
 _COLUMN_STARTS, _NARROWEST_COLUMN = (0.3, 0.72), 0.12
 _FEWEST_LINES, _MARGIN_PHRASES = 3, 3
+_BAND_HEIGHT, _MOST_BANDS = 8, 400
 _PROSE = re.compile(r"(?:\S+ ){3}\S|[\u3400-\u9fff]{8}")
 # What a form has where a value is to be filled in.
 BLANK = re.compile(r"[:：]\s*[$€£]?\s*$|___", re.MULTILINE)
@@ -43,6 +44,29 @@ class Box:
         return (
             self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
         )
+
+
+class Bands:
+    """Boxes by their height on the page, so that in a table of many cells each is compared only with its row."""
+
+    def __init__(self, boxes: Sequence[Box]) -> None:
+        self._boxes = boxes
+        self._indexes: defaultdict[int, list[int]] = defaultdict(list)
+        for index, box in enumerate(boxes):
+            for band in _bands_of(box):
+                self._indexes[band].append(index)
+
+    def indexes_near(self, box: Box) -> set[int]:
+        return set[int]().union(*(self._indexes[band] for band in _bands_of(box)))
+
+    def near(self, box: Box) -> list[Box]:
+        """All that reach into its height, and some more."""
+        return [self._boxes[index] for index in self.indexes_near(box)]
+
+
+def _bands_of(box: Box) -> range:
+    first, last = (int(min(max(edge / _BAND_HEIGHT, 0), _MOST_BANDS)) for edge in (box.top, box.bottom))
+    return range(first, last + 1)
 
 
 # Words that follow each other in one row, with no gap wider than a letter is high.

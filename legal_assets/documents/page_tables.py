@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from legal_assets.documents.outline import Cell, table_lines
-from legal_assets.documents.page_layout import Box, Phrase, as_text, span
+from legal_assets.documents.page_layout import Bands, Box, Phrase, as_text, span
 
 _FEWEST_COLUMNS, _MOST_HEADING_LINES = 3, 4
 # Not the number of a clause, a sentence, or the label of a form.
@@ -42,9 +42,9 @@ def _lines(rows: Sequence[_Row]) -> Iterator[str]:
 
 
 def _tables(drawn: Sequence[Box], shapes: Sequence[Box]) -> Iterator[tuple[int, int, list[_Row]]]:
-    start = 0
+    start, borders = 0, Bands(shapes)
     while start < len(drawn):
-        rows = _rows(drawn, start, shapes) if _has_neighbour(drawn, start) else []
+        rows = _rows(drawn, start, borders) if _has_neighbour(drawn, start) else []
         count = len({at for row in rows for at in row})
         is_table = count >= _FEWEST_COLUMNS and len(rows) > 1 and _are_headings(rows[0])
         end = start + (sum(len(cell) for row in rows for cell in row.values()) if is_table else 1)
@@ -63,13 +63,13 @@ def _are_headings(row: _Row) -> bool:
     return not any(texts) or all(map(_HEADING.match, texts))
 
 
-def _rows(drawn: Sequence[Box], start: int, shapes: Sequence[Box]) -> list[_Row]:
+def _rows(drawn: Sequence[Box], start: int, borders: Bands) -> list[_Row]:
     """The first row sets the columns. The table ends where a phrase is not under exactly one of them."""
     columns: list[Box] = []
     rows: list[_Row] = [{}]
     for index in range(start, len(drawn)):
         phrase = drawn[index]
-        cell = _to_borders(phrase, drawn[max(index - 1, 0) : index + 2], shapes)
+        cell = _to_borders(phrase, drawn[max(index - 1, 0) : index + 2], borders.near(phrase))
         under = [at for at, column in enumerate(columns) if cell.left < column.right and column.left < cell.right]
         if not columns or (len(rows) == 1 and cell.left >= columns[-1].right and phrase.top < columns[-1].bottom):
             under = [len(columns)]
@@ -82,6 +82,9 @@ def _rows(drawn: Sequence[Box], start: int, shapes: Sequence[Box]) -> list[_Row]
         column = columns[at := under[0]]
         if at < max(rows[-1], default=0):
             if len(columns) < _FEWEST_COLUMNS or phrase.middle < drawn[start].bottom:
+                break
+            # Each row of a long table without headings would otherwise be followed to the table's end.
+            if len(rows) == 1 and not _are_headings(rows[0]):
                 break
             rows.append({})
         column.left, column.right = min(column.left, cell.left), max(column.right, cell.right)

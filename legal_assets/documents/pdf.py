@@ -125,13 +125,16 @@ class _Page:
     def text(self) -> str:
         """As the PDF draws it, unless that is not what a reader sees."""
         drawing, (values, strokes, covers) = self._drawing, self._annotations()
-        strokes += [rule for rule in drawing.rules if any(_runs_through(rule, run) for run in self._runs)]
+        runs = layout.Bands(self._runs if drawing.rules else ())
+        crossing = (rule for rule in drawing.rules if any(_runs_through(rule, run) for run in runs.near(rule)))
+        # Shading is often drawn in thin strips.
+        strokes += [rule for rule in crossing if not (drawing.is_pale(rule) and drawing.is_beneath_text(rule))]
         unseen = drawing.unseen(self._letters, covers)
         boxes = [each for each in drawing.tick_boxes() if not any(map(each.overlaps, values))]
         if not (values or strokes or unseen or boxes or self._ticks or self._may_be_misread()):
             return self._drawn
         letters = list(self._boxed_letters(unseen))
-        gone = {id(each) for stroke in strokes for each in _struck_by(stroke, letters)}
+        gone = {id(each) for stroke in strokes for each in _struck_by(stroke, letters, drawing)}
         for box in boxes:
             inside = [each for each in letters if each.text.strip() and _is_within(each, box)]
             if all(each.text in _TICK_LETTERS for each in inside) and any(map(box.shares_row, self._runs)):
@@ -190,7 +193,7 @@ class _Page:
 
     def _annotations(self) -> tuple[list[Box], list[Box], list[Box]]:
         """What is filled in or typed onto the page, the strokes that strike out text, and what may cover text."""
-        values, strokes, covers = [], [], []
+        values, strokes, covers = list[Box](), list[Box](), list[Box]()
         for index in range(raw.FPDFPage_GetAnnotCount(self._page)):
             note = raw.FPDFPage_GetAnnot(self._page, index)
             kind = None if raw.FPDFAnnot_GetFlags(note) & _UNSEEN else raw.FPDFAnnot_GetSubtype(note)
@@ -201,15 +204,21 @@ class _Page:
                 typed = _string(raw.FPDFAnnot_GetStringValue, note, b"Contents")
                 box.text = " ".join((self._value(note) if kind == raw.FPDF_ANNOT_WIDGET else typed).split())
                 values += [box] if box.text else []
-            elif kind in (raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_HIGHLIGHT):
+            elif kind == raw.FPDF_ANNOT_SQUARE:
                 covers.append(box)
+            elif kind == raw.FPDF_ANNOT_HIGHLIGHT:
+                # PDFium paints some programs' highlights opaque, but only a black one is meant to hide its text.
+                covers += filter(self._drawing.is_mostly_black, list(self._marked_lines(note)) or [box])
             elif kind == raw.FPDF_ANNOT_STRIKEOUT:
-                for line in range(raw.FPDFAnnot_CountAttachmentPoints(note)):
-                    raw.FPDFAnnot_GetAttachmentPoints(note, line, quad := raw.FS_QUADPOINTSF())
-                    across, up = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
-                    strokes.append(self._box(min(across), min(up), max(across), max(up)))
+                strokes += self._marked_lines(note)
             raw.FPDFPage_CloseAnnot(note)
         return values, strokes, covers
+
+    def _marked_lines(self, note: Any) -> Iterator[Box]:
+        for line in range(raw.FPDFAnnot_CountAttachmentPoints(note)):
+            raw.FPDFAnnot_GetAttachmentPoints(note, line, quad := raw.FS_QUADPOINTSF())
+            across, up = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
+            yield self._box(min(across), min(up), max(across), max(up))
 
     def _value(self, widget: Any) -> str:
         if self._form is None:
@@ -276,14 +285,15 @@ def _runs_through(stroke: Box, text: Box) -> bool:
     return is_halfway and text.height > THICKEST_RULE and stroke.left < text.right and text.left < stroke.right
 
 
-def _struck_by(stroke: Box, letters: list[Box]) -> list[Box]:
-    """None where the stroke goes on far past the text, as the rule of a table does."""
+def _struck_by(stroke: Box, letters: list[Box], drawing: Drawing) -> list[Box]:
+    """None where the stroke goes on past the text, as the rule of a table does, or a blank that was typed onto."""
     crossed = (each for each in letters if _runs_through(stroke, each))
     struck = [each for each in crossed if stroke.left < (each.left + each.right) / 2 < stroke.right]
     if not any(each.text.isalnum() for each in struck):
         return []
     spare = (stroke.right - stroke.left) - (max(each.right for each in struck) - min(each.left for each in struck))
-    return struck if spare < 2 * struck[0].height else []
+    fits = spare < struck[0].height / 2 or (spare < 2 * struck[0].height and not drawing.is_beneath_text(stroke))
+    return struck if fits else []
 
 
 def _words(letters: list[Box]) -> list[Box]:

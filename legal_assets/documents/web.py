@@ -48,9 +48,19 @@ def read_html(markup: str) -> Document:
     if any(error.level_name == "FATAL" for error in parser.error_log):
         raise UnreadableError(f"is HTML that cannot be read to its end ({parser.error_log.last_error.message})")
     outline = Outline()
+    if root is not None:
+        _drop_plain_fonts(root)
     for line in _Page(root).text(root).split("\n") if root is not None else ():
         outline.add_paragraph(line)
     return outline.document()
+
+
+def _drop_plain_fonts(root: Any) -> None:
+    """Old filings never close these tags, which then nest too deep to follow."""
+    for font in _all(root, "font"):
+        if set(font.attrib) <= {"size", "color", "face"} and shown_in(font.get("face"), "a") == "a":
+            font.tag = "plain-font"
+    etree.strip_tags(root, "plain-font")
 
 
 class _Page:
@@ -80,7 +90,7 @@ class _Page:
         if not isinstance(element.tag, str) or element.tag in _NOT_SHOWN or "hidden" in element.attrib:
             return False
         # Of several values for one property, the last holds.
-        found = dict(re.findall(r"([a-z-]+?)(?:-line)?\s*:\s*([^;]*)", self._style(element).lower()))
+        found = dict(re.findall(r"(?<![a-z-])([a-z-]+?)(?:-line)?\s*:\s*([^;]*)", self._style(element).lower()))
         return not any(hiding in found.get(name, "") for name, hiding in _HIDING.items())
 
     def _content(self, element: Any, keeps_lines: bool) -> str:

@@ -249,7 +249,9 @@ class _Reader:
             if text and all(each.in_result for each in self._fields):
                 for each in self._fields:
                     each.has_result = True
-                paragraph.pieces.append(text if is_shown else "")
+                # White text still takes up room, and so parts the words around it.
+                is_gap = colour == _WHITE and paragraph.pieces and paragraph.pieces[-1][-1:].strip()
+                paragraph.pieces += [text] if is_shown else [" "] if is_gap else []
                 paragraph.lost_text |= not is_shown
 
     def _text(self, text: str, properties: Any) -> str:

@@ -26,6 +26,8 @@ FORMULA_ERRORS = frozenset(
 
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell [^>]*?ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
 _NO_VALUE = re.compile(rb'<c r="([A-Z]{1,3}\d+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_HIDDEN = re.compile(rb'<(?:\w+:)?(row|col)((?: [^>]*?)? hidden="(?:1|true)"[^>]*)>')
+_STRUCK = re.compile(rb'<(?:\w+:)?strike(?: val="(?:1|true)")? ?/?>')
 _ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F])_")
 
 
@@ -47,6 +49,22 @@ class Workbook:
 
     def is_hidden(self, name: str) -> bool:
         return bool(self._sheets[name].sheet_state != "visible")
+
+    def hidden_rows_and_columns(self, name: str) -> tuple[set[int], set[int]]:
+        rows, columns = set[int](), set[int]()
+        with self._reading():
+            for kind, settings in _HIDDEN.findall(self._archive.read(self._sheets[name]._worksheet_path)):
+                numbers = [int(each) for each in re.findall(rb' (?:r|min|max)="(\d+)"', settings)]
+                if kind == b"row":
+                    rows.update(numbers)
+                else:
+                    columns.update(range(min(numbers), min(max(numbers), limits.MAX_COLUMNS) + 1))
+        return rows, columns
+
+    def has_struck_text(self) -> bool:
+        with self._reading():
+            parts = (name for name in self._archive.namelist() if name.endswith(".xml"))
+            return any(_STRUCK.search(self._archive.read(name)) for name in parts)
 
     def first_rows(self, name: str, count: int) -> list[RawRow]:
         from openpyxl.cell.read_only import ReadOnlyCell

@@ -3,6 +3,8 @@ from email.message import EmailMessage
 
 import pytest
 from compressed_rtf import compress
+from openpyxl import Workbook
+from openpyxl.styles import Font
 
 from legal_assets.documents.outline import UnreadableError
 from tests.documents.outlook import compound_file, storage
@@ -44,6 +46,11 @@ def test_html_gives_what_a_browser_shows(tmp_path, read, markup, text):
     assert read(tmp_path / "a.html").text == text
 
 
+def test_font_tags_that_are_never_closed_do_not_stop_a_page(tmp_path, read):
+    (tmp_path / "a.html").write_text("<font size=2>Rent<br>" * 600)
+    assert read(tmp_path / "a.html").text.split() == ["Rent"] * 600
+
+
 def test_html_is_decoded_as_it_says(tmp_path, read):
     (tmp_path / "a.html").write_bytes('<meta charset="windows-1251"><p>Да'.encode("cp1251"))
     assert read(tmp_path / "a.html").text == "Да"
@@ -83,7 +90,8 @@ def test_an_email_is_decoded_with_its_attachments(tmp_path, read):
     ("name", "kept", "cause"),
     [
         ("order.pdf", None, "holds order.pdf, which is a damaged PDF"),
-        ("fees.xlsx", None, "holds fees.xlsx, which is not a PDF"),
+        ("fees.xls", None, "holds fees.xls, which is not a PDF"),
+        ("fees.xlsx", None, "holds fees.xlsx, which is not an Excel workbook"),
         ("note.txt", -50, "cut off"),
     ],
 )
@@ -92,6 +100,38 @@ def test_an_email_is_not_given_without_the_text_of_an_attachment(tmp_path, read,
     (tmp_path / "a.eml").write_bytes(mail.as_bytes()[:kept])
     with pytest.raises(UnreadableError, match=cause):
         read(tmp_path / "a.eml")
+
+
+def test_an_emptied_logo_and_a_folded_invitation_do_not_stop_an_email(tmp_path, read):
+    attach(mail := message("Offer", "See you."), "logo.png", b"")
+    attach(mail, "invite.ics", b"SUMMARY:K\xc3\r\n \xbcndigung\r\n")
+    (tmp_path / "a.eml").write_bytes(mail.as_bytes())
+    assert read(tmp_path / "a.eml").text.split("\n\n")[2:] == [
+        "Attachment: logo.png\n[not read]\nEnd of logo.png",
+        "Attachment: invite.ics\nSUMMARY:Kündigung\nEnd of invite.ics",
+    ]
+
+
+def test_an_attached_workbook_gives_the_cells_that_are_seen(tmp_path, read):
+    def read_attached():
+        book.save(tmp_path / "a.xlsx")
+        attach(mail := message("Offer", "See the file."), "fees.xlsx", (tmp_path / "a.xlsx").read_bytes())
+        (tmp_path / "a.eml").write_bytes(mail.as_bytes())
+        return read(tmp_path / "a.eml")
+
+    sheet = (book := Workbook()).active
+    for row in (["Cost", "Margin", "Landlord", "Tenant"], ["Roof", 7, None, 0.05], ["Old", 1, 2, 3], ["Tax", 7, 40]):
+        sheet.append(row)
+    sheet["D2"].number_format = "0%"
+    sheet.row_dimensions[3].hidden = sheet.column_dimensions["B"].hidden = True
+    book.create_sheet("Notes").sheet_state = "hidden"
+    document = read_attached()
+    lines = ["Sheet: Sheet", "Cost | Landlord | Tenant", "Roof |  | 5%", "Tax | 40 |", "End of fees.xlsx"]
+    assert document.text.splitlines()[-5:] == lines
+    assert document.place_of(document.text.index("Tax")) == "attachment fees.xlsx, sheet Sheet, row 4"
+    sheet["C4"].font = Font(strike=True)
+    with pytest.raises(UnreadableError, match="a workbook with struck text"):
+        read_attached()
 
 
 def test_an_outlook_message_is_decoded_with_its_attachments(tmp_path, read):
@@ -147,6 +187,12 @@ def test_outlooks_plain_copy_is_not_used_where_it_shows_struck_text(tmp_path, re
         rb"{\*\htmltag84 <s>}30 {\*\htmltag92 </s>}60 \u8364?\htmlrtf \par}\htmlrtf0 {\*\mhtmltag84 <br>x}}"
     )
     assert read_with(wrapped) == "Für 60 €"
+    in_other_fonts = (
+        rb"{\rtf1\ansicpg1252\fromhtml1 {\fonttbl{\f0\fswiss Arial;}{\f4\fswiss\fcharset204 Arial;}"
+        rb"{\f5\fnil\fcharset134 SimSun;}}\htmlrtf {\f4 \htmlrtf0 \'c4\'e0 \htmlrtf }{\f5 \htmlrtf0 \'ba\'cf"
+        rb"\uc2\u21516\'cd\'ac\htmlrtf }\htmlrtf0  f\'fcr}"
+    )
+    assert read_with(in_other_fonts) == "Да 合同 für"
     assert read_with(rb"{\rtf1\viewkind4 F\'fcr 30 60 days}") == "Für 30 60 days"
     with pytest.raises(UnreadableError, match="struck text"):
         read_with(rb"{\rtf1 F\'fcr {\strike 30} 60 days}")

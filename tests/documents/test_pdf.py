@@ -6,10 +6,13 @@ import pypdfium2 as pdfium
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFStream
+from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfgen.canvas import Canvas
 
 from legal_assets.documents import read_documents
-from legal_assets.documents.ocr import ScanError, mended
+from legal_assets.documents.ocr import ScanError, _without_struck_text, mended
 from legal_assets.documents.outline import UnreadableError
 from tests.documents.contracts import as_pictures, gold_clauses, share_of_clauses, share_of_words
 
@@ -109,6 +112,27 @@ def test_struck_words_are_left_out_and_underlined_ones_stay(canvas, saved):
     assert saved().text == "The Tenant may sublet.\nA rule crosses this"
 
 
+def test_lines_that_were_there_before_the_text_strike_nothing(canvas, saved):
+    canvas.line(58, 703.5, 130, 703.5)
+    canvas.drawString(60, 700, "12/03/2024")
+    canvas.setFillGray(0.8)
+    for strip in range(20):
+        canvas.rect(60, 654 + strip, canvas.stringWidth("Rent and fees"), 1.2, stroke=0, fill=1)
+    canvas.setFillGray(0)
+    canvas.drawString(60, 660, "Rent and fees")
+    assert saved().text == "12/03/2024\nRent and fees"
+
+
+@pytest.mark.parametrize(("colour", "text"), [("1 1 0", "Ann Lee"), ("1 0 0", "Ann Lee"), ("0 0 0", "███ ███")])
+def test_only_a_black_highlight_hides_its_text(canvas, saved, colour, text):
+    canvas.drawString(60, 700, "Ann Lee")
+    sides, corners = PDFArray([55, 695, 110, 713]), PDFArray([55, 713, 110, 713, 55, 695, 110, 695])
+    look = PDFStream(PDFDictionary({"Subtype": "/Form", "BBox": sides}), f"{colour} rg 55 695 55 18 re f")
+    note = {"Subtype": "/Highlight", "Rect": sides, "QuadPoints": corners}
+    canvas._addAnnotation(PDFDictionary(note | {"AP": PDFDictionary({"N": canvas._doc.Reference(look)})}))
+    assert saved().text == text
+
+
 @pytest.mark.parametrize("has_lines", [False, True])
 def test_a_value_beside_an_empty_cell_stays_in_its_column(canvas, saved, has_lines):
     canvas.drawString(60, 730, "The costs are shared as follows, unless the parties agree otherwise in writing.")
@@ -146,6 +170,16 @@ def test_text_that_cannot_be_seen_is_left_out(canvas, saved):
     paint(580, 0.7, 0.4)
     write(550, "Invisible", mode=3)
     assert saved().text.splitlines() == ["Notice is 60 days.", "███ ███", "White on grey", "Marked"]
+
+
+def test_letters_that_no_installed_font_draws_are_not_taken_for_covered(canvas, saved):
+    registerFont(UnicodeCIDFont("STSong-Light"))
+    canvas.setFont("STSong-Light", 12)
+    # Few fonts have these rare letters, and none is embedded.
+    canvas.drawString(60, 700, "㑇㑳㖞")
+    canvas.setFillGray(0.7, 0.4)
+    canvas.rect(55, 695, 200, 18, stroke=0, fill=1)
+    assert saved().text == "㑇㑳㖞"
 
 
 def test_a_raised_digit_does_not_join_the_number_before_it(canvas, saved):
@@ -244,6 +278,15 @@ def test_ocr_leaves_out_struck_words_and_keeps_underlined_ones(tmp_path, canvas,
         canvas.line(start, height, start + canvas.stringWidth(word), height)
     canvas.save()
     assert read(as_pictures(tmp_path / "a.pdf", tmp_path / "b.pdf"), 1).text == text.replace("not ", "")
+
+
+def test_no_large_letter_of_a_screenshot_is_taken_for_struck_text(canvas):
+    canvas.setPageSize((500, 260))
+    for row, font in enumerate(("Times-Roman", "Helvetica", "Courier-Bold")):
+        canvas.setFont(font, 12)
+        canvas.drawString(20, 200 - 14 * row, "The attorney HEREBY writes to the Committee in 30 days.")
+    screenshot = pdfium.PdfDocument(canvas.getpdfdata())[0].render(scale=3, grayscale=True).to_pil()
+    assert _without_struck_text(screenshot).tobytes() == screenshot.tobytes()
 
 
 def test_a_scan_that_cannot_be_read_is_refused(tmp_path, read):

@@ -149,8 +149,9 @@ CASES = {
     "text in the colour behind it": (
         paragraph("Pay ", run("not ", WHITE), run("Ann", '<w:highlight w:val="black"/>'))
         + paragraph(run("Fees", WHITE), style='<w:shd w:val="clear" w:fill="1F3864"/>')
-        + table([paragraph(run("Cost", WHITE))]),
-        "Pay ███\nFees\nCost",
+        + table([paragraph(run("Cost", WHITE))])
+        + paragraph("Rent", run(" ", WHITE), "30", run("__", WHITE), "60"),
+        "Pay ███\nFees\nCost\nRent 30 60",
     ),
     "an emoji": (
         paragraph(
