@@ -100,6 +100,17 @@ def test_a_rule_may_be_quoted_without_its_negation_only_if_the_answer_gives_one(
     assert look_up(quotation.text, [CONTRACT], is_affirmed=quotation.is_affirmed).status == status
 
 
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("供应商应支付费用，包括但不限于运费和税款。", "供应商应支付费用……运费和税款"),
+        ("Send it to 12 Oak Street NE, Atlanta, by registered mail.", "Send it ... by registered mail"),
+    ],
+)
+def test_an_ellipsis_may_pass_over_what_only_looks_like_a_negation(text, quote):
+    assert look_up(quote, [Document("a", text)]).status == "found"
+
+
 def test_the_document_that_holds_the_words_wins_over_one_that_nearly_does():
     draft = Document("draft", "The Company may pay all costs.")
     lookup = look_up("the Company shall pay all costs", [draft, CONTRACT])
@@ -136,6 +147,15 @@ def test_the_document_that_holds_the_words_wins_over_one_that_nearly_does():
         ('Replace "the fee is due now" with "the fee is never due".', ["the fee is due now"]),
         ('I suggest deleting "the fee is due now".', ["the fee is due now"]),
         ('The amendment replaces clause 4 with "the fee is due now".', ["the fee is due now"]),
+        ('After a change of control you have the right to "end it at once".', ["end it at once"]),
+        ('If you change supplier, clause 5 tells you to "give ten days of notice".', ["give ten days of notice"]),
+        ('Under clause 4 you may add "up to ten more users".', ["up to ten more users"]),
+        ('The seller\'s proposed wording is "the fee is due now".', ["the fee is due now"]),
+        ('Change of control entitles the buyer to "end it at once".', ["end it at once"]),
+        ('I suggest changing the notice period to "sixty days in writing".', []),
+        ('You could change clause 4.2 to read: "The fee is never due."', []),
+        ('Consider revising the payment clause as follows: "The fee is never due."', []),
+        ('Here\'s suggested wording: "The fee is never due."', []),
         ("**Proposed wording:**\n\n> The fee is due in ten days.", []),
         ('It does not say "time is of the essence", and does not cover "loss of any data".', ["loss of any data"]),
         ('{"answer": "It is due in ten days", "quote": "the fee is due now"}', ["the fee is due now"]),

@@ -17,7 +17,7 @@ _REMARK = re.compile(
     r"(?i)\W*(?:note|nb|disclaimer|important|warning|caution|tip|summary|answer|bottom line)\b[*_]*[:\]]"
 )
 _LABEL = re.compile(r"[>\s]*(?:\*\*[^*\n]{1,60}(?::\*\*|\*\*:)\s*)?")
-_REFERENCE = re.compile(r"(?<=[.;])\s*(?:[(\[][^()\[\]\n]*\d(?:[^()\[\]\n]|\(\w+\))*[)\]]\.?|[—–] ?[^\n]{1,80})\s*$")
+_REFERENCE = re.compile(r"(?<=[.;])\s*(?:[(\[][^()\[\]\n\d]*\d(?:[^()\[\]\n]|\(\w+\))*[)\]]\.?|[—–] ?[^\n]{1,80})\s*$")
 _NAMES_A_TERM = re.compile(
     r"(?i)\S?[*_]*\s+(?:means|shall mean|is (?:not )?defined|clauses?|provisions?|doctrine|test|standard)\b"
 )
@@ -63,9 +63,10 @@ def _in_double_marks(answer: str) -> Iterator[tuple[int, int]]:
         opens = _opens(answer, mark, opened[-1].group() if opened else "")
         if opens:
             # A quotation of several paragraphs opens each of them, and closes only the last.
-            if opened and (gap := re.search(r"\n\s*\n\s*\Z", answer[opened[-1].end() : mark.start()])):
+            before = answer[opened[-1].end() : mark.start()] if opened else ""
+            if before.count("\n", length := len(before.rstrip())) > 1:
                 start = opened.pop().end()
-                yield start, start + gap.start()
+                yield start, start + length
             opened.append(mark)
         elif opens is not None and opened:
             last_start = opened.pop().end()

@@ -14,12 +14,18 @@ _PROPOSES = re.compile(
     rf"|\b(?:i|we)(?:['’]d| would)? (?:suggest|recommend|propose){_AS_FOLLOWS}$"
     r"|\b(?:could|should|might) (?:instead )?(?:read|say)$"
 )
-# A contract may itself add or replace words, so these verbs count only in advice.
-_ADVISES = re.compile(r"^(?:add|insert|replace|change|amend|revise|reword|rewrite|consider)\b|\b(?:i|we|you)\b")
-_EDITS = re.compile(
-    rf"\b(?:add|adding|insert|inserting|write){_AS_FOLLOWS}$"
-    r"|\b(?:replac|chang|amend|revis|reword|rewrit)(?:e|ing)?\b.* (?:with|to|to read|as follows)$"
+# A contract may itself add or replace words, or let "you" do so. These verbs count only as advice on wording.
+_ADVICE = (
+    r"(?:^(?!\w+ing |change (?:of|in|order|control))|\b(?:consider|(?:i|we)(?:['’]d| would)?(?: \w+ly)?"
+    r"(?: (?:suggest|recommend|propose|advise)(?: that)?(?: you)?)?"
+    r"|you (?:could|should|might|may (?:want|wish) to)(?: \w+ly| also)?) )"
 )
+_EDITS = re.compile(
+    rf"{_ADVICE}(?:(?:add|adding|insert|inserting|write){_AS_FOLLOWS}"
+    rf"|(?:replac|chang|amend|revis|reword|rewrit)(?:e|ing)?\b.* (?:with|to|to read|as follows))$"
+)
+# Wording that a party proposed stands in its documents.
+_OF_A_PARTY = re.compile(rf"(?:(?<!here)['’]s|s['’]|\btheir|\bits|\bhis|\bher) (?:\w+ ){{1,2}}{_WORDING}(?: is)?$")
 _LACKS = re.compile(
     r"(?:\bnot|n['’]t|\bnever|\bnowhere) (?:\w+ly )?(?:says?|states?|mentions?|\w+ the (?:phrase|term|words?|wording))$"
     r"|\bno (?:mention of|reference to)$"
@@ -38,8 +44,8 @@ class Introduction:
     @property
     def disowns(self) -> bool:
         """Whether the words are put forward as the answer's own draft, or as words that a document lacks."""
-        is_advice = _ADVISES.search(self._text) and _EDITS.search(self._text)
-        return bool(is_advice or _PROPOSES.search(self._text) or _LACKS.search(self._text))
+        is_proposal = _PROPOSES.search(self._text) and not _OF_A_PARTY.search(self._text)
+        return bool(is_proposal or _EDITS.search(self._text) or _LACKS.search(self._text))
 
     @property
     def names_a_term(self) -> bool:

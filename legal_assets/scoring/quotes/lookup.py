@@ -23,7 +23,10 @@ _ELLIPSIS = r"(?:\.\s?){2,}\.|…+|\*(?:\s\*){2,}"
 _WORD_START = re.compile(r"\[([^\W\d_]{1,3})\](?=[^\W\d_])")
 _GAP = re.compile(rf"(?P<ellipsis>\[\s*(?:{_ELLIPSIS})\s*\]|{_ELLIPSIS})|\[(?P<inserted>[^\[\]]*)\]")
 # These negate nothing in the words around them.
-_NO_DENIAL = re.compile(r"(?i)\bnot,? limited to|\b(?:whether|or) or not\b|\bor not\b|\bno\. ?\d+|\([^()]* [^()]*\)")
+_NO_DENIAL = re.compile(
+    r"(?i)\bnot,? limited to|\b(?:whether|or) or not\b|\bor not\b|\bno\. ?\d+|\([^()]* [^()]*\)"
+    r"|\bnicht (?:beschränkt|begrenzt) auf|(?-i:(?<=[a-z.,] )NE\b)|不限于|不可抗力|不动产|未成年|[无不]论"
+)
 _SENTENCE_END = re.compile(r"[.;]\s+(?=[A-Z(\d])|[。；]")
 # Each reverses the words that follow it.
 _EXCEPTIONS = frozenset({"except", "unless", "without"})

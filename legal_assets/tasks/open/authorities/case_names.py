@@ -41,6 +41,7 @@ _BEFORE_CITATION = re.compile(
     r"(?:Nos?\.\s[\w:-]+,?\s)?(?:\((?P<court>[^()]{0,30}?)\s?(?P<year>\d{4})\),?\s)?[(\[]?"
 )
 _YEAR_AFTER = re.compile(r",?\s\((?:[^()]{0,30}\s)?(\d{4})\)")
+_ANOTHER_CASE = re.compile(r"\b(?:overrul|overturn|reaffirm|distinguish|followed|relied|cit(?:ed|ing)|quot|earlier)")
 _MOST_CHARACTERS = 300
 
 
@@ -110,6 +111,8 @@ def _leads_to_citation(text: str, start: int, end: int) -> bool:
     """As in "In Roe v. Wade, the Court held so. 410 U.S. 113". The name opens the sentence that the citation closes."""
     *words, last = text[end:].replace("(", "( ").split() or [""]
     is_closed = _ends_sentence(last) or (last == "(" and bool(words) and words[-1][0].islower())
+    # As in "the Court overruled an earlier case (410 U.S. 113)".
+    is_closed &= not (last.endswith(("(", ":")) and _ANOTHER_CASE.search(text, end))
     is_one_sentence = bool(words) and not any(map(_ends_sentence, words))
     return is_closed and is_one_sentence and bool(re.search(r"(?:^|[.:]\s|\n)In\s$", text[:start][-6:]))
 

@@ -35,12 +35,16 @@ _PIN_CITES = re.compile(
     rf"(?P<pages>(?:(?:,? at (?:pp?\.? ?)?|, ?){_PAGE})*)"
     rf"(?:,? (?:& )?(?:at )?(?:nn?\. ?|¶+ ?|\*|paras?\.? ?|_+|\[(?=\d{{1,3}}\]))[\d–-]*\]?)*"
 )
+# The year in "(overruled in 2022)" is another case's.
 _COURT_AND_YEAR = re.compile(
-    r",? ?[(\[](?P<court>[^()\[\]]{0,60}?),? ?(?:\b[A-Z][a-z]{2,8}\.? \d{1,2}, )?\b(?P<year>1[5-9]\d\d|20\d\d)[)\]]"
+    r",? ?[(\[](?![^()\[\]]{0,30}(?i:overrul|overturn|abrogat|supersed|reaffirm))"
+    r"(?P<court>[^()\[\]]{0,60}?),? ?(?:\b[A-Z][a-z]{2,8}\.? \d{1,2}, )?\b(?P<year>1[5-9]\d\d|20\d\d)[)\]]"
 )
 _COURT_BEFORE_YEAR = re.compile(r"(?<= )\((?:\d\d?[a-z]{1,2} )?[A-Za-z.' ]{2,30} \d{4}\)")
 _COURT_ALONE = re.compile(r" \((?P<court>[^()]{1,12} Cir\.|[NSEWMC]?\.? ?D\. ?[A-Z][\w. ]{1,8})\)")
-_NAME_IN_BRACKETS = re.compile(r" \(([A-Z][^();:]{0,80} v\.? [A-Z][^();:]{0,80})\)")
+_NAME_IN_BRACKETS = re.compile(
+    r" \((?!See |Cf|But |Citing |Quoting |Over[rt])([A-Z][^();:]{0,80} v\.? [A-Z][^();:]{0,80})\)"
+)
 # How far "Id. at 12" may point beyond a case's first page, and still be taken to mean that case.
 _ID_REACHES = 300
 
@@ -152,7 +156,8 @@ def _with_names(
             return placed, names
         if citation.kind == "case":
             done = _read_case(marked, text, case, citation, remaining)
-            done += text[done : done + 1] == ")" and text.count("(", start, done) > text.count(")", start, done)
+            for left, right in (("(", ")"), ("[", "]")):
+                done += text.startswith(right, done) and text.count(left, start, done) > text.count(right, start, done)
             case.text = text[start:done]
             placed.append((start, case))
         else:
@@ -177,10 +182,18 @@ def _read_case(marked: str, text: str, case: Authority, citation: Citation, rema
         case.court, case.year = after["court"], int(after.groupdict().get("year") or case.year or 0) or None
         end = after.end()
         if text.startswith((" at ", ", at "), end):
-            end = _read_pin_cites(text, end, following, case, citation.key)
+            end = _read_pin_cites(text, end, following, case, _key_of_page(case, text[end : end + 20]) or citation.key)
     if not case.name and (named := _NAME_IN_BRACKETS.match(text, end, following)):
         case.name, end = named[1], named.end()
     return end
+
+
+def _key_of_page(case: Authority, pin_cite: str) -> str | None:
+    """A page that follows all the parallel citations belongs to the one that starts nearest before it."""
+    page = int(found[0]) if (found := re.search(r"\d+", pin_cite)) else 0
+    firsts = ((volume_and_page(key)[1], key) for key in case.keys)
+    before = [(first, key) for first, key in firsts if isinstance(first, int) and first <= page]
+    return max(before)[1] if before else None
 
 
 def _read_pin_cites(text: str, start: int, limit: int, case: Authority, key: str) -> int:
@@ -205,7 +218,9 @@ def _is_parallel(case: Authority, between: str, following: Citation) -> bool:
     is_foreign = following.key.startswith("[") or following.year is not None
     is_foreign &= not any("." in key for key in case.keys)
     may_join = following.key.startswith("ECLI") or (is_foreign and max(years) - min(years) <= 2)
-    joints = (",", "", ";", "(") if may_join else (",", "")
+    joints: tuple[str, ...] = (",", "", ";", "(") if may_join else (",", "")
+    # California's courts put parallel citations in square brackets.
+    joints += ("[",) if any(" Cal." in key for key in case.keys) else ()
     is_other_reporter = reporter_of(following.key) not in map(reporter_of, case.keys)
     return between.strip() in joints and is_other_reporter and may_be_parallel((*case.keys, following.key))
 

@@ -18,6 +18,8 @@ _NEUTRAL = re.compile(
     r"\d{4} (?!WL|CanLII)[A-Z]{2,7} \d|\[\d{4}\] (?:UK|EW|NI[A-Z]{2}|CS[IO]H|HCA|FCA|IE|NZ(?:SC|CA|HC))"
 )
 _LOWER_COURT = re.compile(r"\b(?:Cir\b|Circuit\b(?! J)|App\.|Appeals\b|Dist\b|District\b)")
+# As in "(reversing the Ninth Circuit, 1966)".
+_REMARK = re.compile(r"(?<!\S)(?!(?:of|for|the|en|banc)\b)[a-z]")
 _ORDINALS = "First Second Third Fourth Fifth Sixth Seventh Eighth Ninth Tenth Eleventh"
 _CIRCUITS = dict(zip(_ORDINALS.split(), ["1st", "2d", "3d", *(f"{n}th" for n in range(4, 12))], strict=True))
 _SUPREME_COURT_NAMES = {"us", "sct", "supct", "ussupct", "ussc", "supremecourt", "ussupremecourt"}
@@ -86,7 +88,7 @@ def is_wrong_court(court: str, keys: tuple[str, ...], listed_court: str = "") ->
     named = _courts_named(court) if court else frozenset()
     if any(map(_SUPREME_COURT_ONLY.fullmatch, keys)):
         is_lower = _LOWER_COURT.search(court) or court.partition(" ")[0] in STATE_ABBREVIATIONS
-        return _SUPREME_COURT not in named if named else bool(is_lower)
+        return _SUPREME_COURT not in named if named else bool(is_lower) and not _REMARK.search(court)
     if not named:
         return False
     if any(map(_CIRCUITS_ONLY.fullmatch, keys)) and named <= _courts_outside_circuits():
