@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import yaml
 
 from legal_assets.tasks.registry import benchmarks
 from tests.manual import DOCS, README, blocks, commands_in, read
@@ -54,13 +55,17 @@ def grade_as_a_lawyer(sheet):
         writer.writerows(rows)
 
 
-def follow(page_blocks, user):
-    """Save the blocks that are files, then run the others in order. Returns what each command printed."""
-    printed = []
+def save_files(page_blocks):
     for block in page_blocks:
         if block.file:
             Path(block.file).parent.mkdir(exist_ok=True)
             Path(block.file).write_text(block.text, encoding="utf-8")
+
+
+def follow(page_blocks, user):
+    """Save the blocks that are files, then run the others in order. Returns what each command printed."""
+    printed = []
+    save_files(page_blocks)
     for block in (each for each in page_blocks if not each.file):
         if block.language == "python":
             printed.append(user.python(block.text))
@@ -117,6 +122,19 @@ def query_the_results(user):
     _, leaderboard, modes, count, changes = follow(blocks(DOCS / "sql.md"), user)
     assert "baseline:longest" in leaderboard and "baseline:overlap" in modes and "cause" in changes
     assert str(user.value("SELECT count(*) FROM answers")) in count
+
+
+def use_the_ui(user, launch):
+    """`launch(job, config, tags)` runs a job of the home to its end, and raises if it fails."""
+    save_files(blocks(DOCS / "firm.md"))
+    command, *forms = blocks(DOCS / "ui.md")
+    assert list(commands_in(command.text)) == [["legal-assets", "ui"]]
+    for job, form in zip(("add_model", "run", "generate"), forms, strict=True):
+        launch(job, yaml.safe_load(form.text), {})
+    launch("write_hf_datasets", {}, {"dagster/partition": "review/test"})
+    assert user.value("SELECT count(*) FROM spend WHERE model = 'my-model'") == 6
+    assert user.rows("FROM items WHERE task = 'review' AND split = 'generated'")
+    assert list(user.home.glob("datasets/review/test/**/*.parquet"))
 
 
 GUIDES = (run_a_benchmark, choose_between_vendors, gate_a_product, query_the_results)

@@ -7,14 +7,15 @@ import shutil
 import subprocess
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-import yaml
 
 from legal_assets.core.bundled import SAMPLE
-from tests.defs.shown import Shown, write_table
-from tests.guides import GUIDES, fetch, files_in, new_user, the_first_screen
-from tests.manual import DOCS, README, blocks, commands_in, read
+from legal_assets.core.home import Home
+from tests.defs.shown import Shown
+from tests.guides import GUIDES, fetch, files_in, new_user, the_first_screen, use_the_ui
+from tests.manual import README, blocks, commands_in, read
 from tests.support import ROOT, SAMPLE_ARGUMENT, Cli
 from tests.tasks.laiw.hub_server import HubServer
 
@@ -55,15 +56,15 @@ def test_a_guide(user, guide):
     guide(user)
 
 
-def test_the_ui_guide(user, study):
-    """Its command is started by the browser tests in tests/defs, which take the same steps."""
-    command, form = blocks(DOCS / "ui.md")
-    assert list(commands_in(command.text)) == [["legal-assets", "ui"]]
-    model, shown = yaml.safe_load(form.text), Shown(study)
-    call = {"data": [str(write_table(study, "leases", 4))], "models": [model["name"]], "baselines": False}
+def test_the_ui_guide(user):
+    """Its jobs run in this process. The browser tests in tests/defs start its command."""
+    shown = Shown(SimpleNamespace(home=Home(user.home)))
+
+    def launch(*call):
+        assert shown.launch(*call) == []
+
     with shown.instance:
-        assert shown.launch("add_model", model) == shown.launch("run", call) == []
-    assert study.rows("SELECT model, count(*) FROM spend GROUP BY model") == [(model["name"], 4)]
+        use_the_ui(user, launch)
 
 
 def bring_files(data):

@@ -161,7 +161,11 @@ def _counts(outcomes: Outcomes) -> Row:
         "false citations": outcomes.false_citations,
         "citations not in your list": outcomes.counts["unlisted citation"],
     }
-    return {name: f"{count:,}" for name, count in counts.items() if count is not None}
+    cells = {name: f"{count:,}" for name, count in counts.items() if count is not None}
+    # The score gives no credit for these, so a system that finds nothing can have many right and score 0.
+    if absent := outcomes.counts["rightly absent"]:
+        cells["right"] += f" ({absent:,} absent)"
+    return cells
 
 
 def _trial_rows(done: Run) -> Iterator[Row]:

@@ -47,7 +47,7 @@ def test_a_run_ends_with_its_findings_one_table_and_the_next_command(cli):
     assert '"Licensee shall not develop' in findings and "'24' for '12'" in findings
     columns = ["model", "score (95%)", "right", "wrong", "declined", "invented", "false quotations"]
     assert re.split(r"  +", findings.splitlines()[-1].strip()) == columns
-    assert re.search(r"invented-hasty +76.0 \(.*\) +50 +10 +3 +1 +2", table)
+    assert re.search(r"invented-hasty +76.0 \(.*\) +50 \(12 absent\) +10 +3 +1 +2", table)
     assert "Next, write the memo: legal-assets report -o report.html" in table
 
 

@@ -13,8 +13,13 @@ import httpx
 import pytest
 
 from tests.dagster_server import Server
-from tests.guides import GUIDES, new_user, the_first_screen
+from tests.guides import GUIDES, new_user, the_first_screen, use_the_ui
 from tests.support import ROOT, Cli, free_port, wait_for
+
+LAUNCH = """mutation($run: ExecutionParams!) {
+    launchRun(executionParams: $run) { ... on LaunchRunSuccess { run { id } } }
+}"""
+STATUS = "query($id: ID!) { runOrError(runId: $id) { ... on Run { status } } }"
 
 
 def outside_the_checkout():
@@ -106,18 +111,37 @@ def test_a_guide(user, guide):
     guide(user)
 
 
-def test_the_ui_guide(user):
+@pytest.fixture
+def ui(user):
     port, log = free_port(), Path("ui.log")
     with log.open("w") as output:
-        process = subprocess.Popen(
-            user.command("ui", "--port", port), env=user.environment, stdout=output, stderr=output
-        )
+        command = user.command("ui", "--port", port)
+        process = subprocess.Popen(command, env=user.environment, stdout=output, stderr=output)
     try:
         server = Server(f"http://127.0.0.1:{port}", process)
         wait_for(lambda: process.poll() is not None or server.partitions_by_asset(), "the UI")
         assert process.poll() is None, log.read_text()
-        assert {"items", "outputs", "scores", "metrics"} <= server.partitions_by_asset().keys()
-        assert "Dagster" in httpx.get(server.url, timeout=60).text
+        yield server
     finally:
         process.terminate()
         process.wait(120)
+
+
+def test_the_ui_serves_its_page_and_the_graph(ui):
+    assert {"items", "outputs", "scores", "metrics"} <= ui.partitions_by_asset().keys()
+    assert "Dagster" in httpx.get(ui.url, timeout=60).text
+
+
+def test_a_guide_to_the_ui(user, ui):
+    def launch(job, config, tags):
+        metadata = {"tags": [{"key": key, "value": value} for key, value in tags.items()]}
+        run = {"selector": ui.selector(jobName=job), "runConfigData": config, "executionMetadata": metadata}
+        run_id = ui.ask(LAUNCH, run=run)["launchRun"]["run"]["id"]
+
+        def status():
+            return ui.ask(STATUS, id=run_id)["runOrError"]["status"]
+
+        wait_for(lambda: status() in ("SUCCESS", "FAILURE"), job)
+        assert status() == "SUCCESS"
+
+    use_the_ui(user, launch)

@@ -83,7 +83,7 @@ def test_a_reviewed_sample_corrects_the_judge_and_stays_with_its_answers(firm):
 def test_the_commands_export_and_import_a_workbook(firm, cli):
     firm.questions(6)
     forecast = cli("run", "--data", "leases.csv", "--model", "a", "--judge", "judge", "--dry-run")
-    assert "--no-baselines" in forecast.stdout
+    assert "judge judge" in forecast.stdout and "baseline:" not in forecast.stdout
     assert "judged by judge" in cli("run", "--data", "leases.csv", "--model", "a", "--judge", "judge").stdout
     cli("review", "export", "--task", "leases", "--model", "a", "-n", 4, "-o", "r.xlsx")
     book = openpyxl.load_workbook(firm.folder / "r.xlsx")
