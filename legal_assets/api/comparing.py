@@ -41,7 +41,7 @@ def compare(
     """
     if modes and mode is not None:
         raise ConfigError("Give --mode or --modes, not both.")
-    store = checked_store(home)
+    store = checked_store(home, names_a_leader=True)
     models = matching_models(store, [*texts("models", a), *texts("models", b), *texts("models", more)])
     if len(models) < 2 and not (models and modes):
         raise ConfigError("Name a second model, or two context modes with --modes.")
@@ -85,7 +85,7 @@ def rank(
     paths = [Path(path).expanduser() for path in texts("output", output)]
     for path in paths:
         ranking_files.check_path(path)
-    store = checked_store(home)
+    store = checked_store(home, names_a_leader=True)
     named = list(dict.fromkeys(matching_models(store, [name for each in models for name in texts("models", each)])))
     if len(named) < 2:
         raise ConfigError("Name a second model.")

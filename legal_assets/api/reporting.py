@@ -29,7 +29,7 @@ def report(
     Example:
         report("report.html").path
     """
-    store = checked_store(home)
+    store = checked_store(home, names_a_leader=True)
     written = write_report(
         store,
         path_or_none(output),

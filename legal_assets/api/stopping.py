@@ -130,6 +130,9 @@ def _settle(
         given = [locations.normalized(each) for each in texts("data", data)]
         scope, store = Scope(given, texts("tasks", tasks), split), session.store
         earlier = _results_in(store, scope, question.models)
+        if reviewed := next((each for each in earlier if each.rows.get("review_summaries") and panel != []), None):
+            cause = f"{reviewed.key.name} has reviews, and --stop-early knows only the judge's score"
+            raise ConfigError(f"{cause}. Leave --stop-early out, or choose other tasks with --task.")
         prepared = session.prepare(scope)
         if not prepared.datasets:
             raise ConfigError("\n".join(["There are no items to ask.", *map(str, prepared.problems)]))

@@ -6,6 +6,14 @@ which fails when the code gives other results and the number is still the same. 
 """
 
 from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+
+
+@cache
+def release() -> str:
+    """The version of the installed package."""
+    return version("legal-assets")
 
 
 @dataclass(frozen=True, slots=True)

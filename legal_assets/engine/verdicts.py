@@ -15,6 +15,7 @@ from legal_assets.engine.result_work import make_metrics, make_scores
 from legal_assets.engine.targets import Target
 from legal_assets.engine.unattended import standing_work
 from legal_assets.models.model_file import FILE_NAME
+from legal_assets.store import locations
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.problems import stored_problems
 from legal_assets.store.rehearsal import Rehearsal
@@ -43,6 +44,7 @@ def assess(store: Store, *, remote: bool = False) -> Assessment:
         work = {each.key: each for each in standing_work(now, models) if not _scores_the_same(now, models, each)}
     work |= _beyond_repair(now, results, work)
     with suppress(OSError, LegalAssetsError):  # Whoever reads the catalog next names the cause.
+        watch_files(store.home, models.files(), add=True)
         record_verdicts(store.home, _verdicts(store, results, work))
         store.publish()
     return Assessment(now, list(work.values()))
@@ -61,7 +63,7 @@ def refresh_verdicts(store: Store, models: ModelPool) -> None:
         if earlier.is_about_models and not verdicts[key].reason:
             verdicts[key] = earlier
     record_verdicts(store.home, verdicts)
-    watch_files(store.home, _files_to_watch(store), add=True)
+    watch_files(store.home, [*_files_to_watch(store), *models.files()], add=True)
 
 
 def _task_keys(store: Store, results: Collection[Partition]) -> list[Key]:
@@ -85,13 +87,12 @@ def _files_to_watch(store: Store) -> Iterator[Path]:
     root = store.home.root
     for source in stored_sources(store):
         if not source.path.is_relative_to(root):
-            yield source.path
+            # A folder changes when a file is added to it or deleted.
+            yield from (source.path, source.path.parent)
+    yield from (Path(each) for each in locations.remembered(store.home) if not locations.is_remote(each))
     for spec in store.home.recall("models").values():
         if spec.get("defined_in"):
             yield root / spec["defined_in"]
-        file = {"predictions": spec["target"], "python": spec["target"].rpartition(":")[0]}.get(spec["backend"])
-        if file and (path := Path(spec["settings"].get("folder", ""), Path(file).expanduser())).is_file():
-            yield path
     yield root / FILE_NAME
 
 

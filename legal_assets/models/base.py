@@ -1,8 +1,9 @@
 """The interface of a back end."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -136,6 +137,10 @@ class Backend(ABC):
 
     @abstractmethod
     def identity(self) -> Identity: ...
+
+    def files(self) -> Iterable[Path]:
+        """The user's files that `identity` has read. After an edit to one, the results are checked again."""
+        return ()
 
     def destination(self) -> str | None:
         """Where the prompts go, in a few words for the report. None where that is not known."""

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from legal_assets.core.hashing import fingerprint
 from legal_assets.core.home import Home
+from legal_assets.core.versions import release
 from legal_assets.store.partitions import Key, Partition
 
 _VERDICTS, _WATCHED = "verdicts", "watched_files"
+_RELEASE = "release"
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,11 @@ def record_verdicts(home: Home, verdicts: Mapping[Key, Verdict]) -> None:
     with home.editing(_VERDICTS) as note:
         note.clear()
         note |= {fingerprint(key): asdict(verdict) for key, verdict in sorted(verdicts.items())}
+        note[_RELEASE] = release()
+
+
+def verdicts_predate_this_release(home: Home) -> bool:
+    return home.recall(_VERDICTS).get(_RELEASE) != release()
 
 
 def stale_reasons(home: Home, current: Sequence[Partition]) -> dict[Key, str]:
@@ -50,7 +57,7 @@ def stale_reasons(home: Home, current: Sequence[Partition]) -> dict[Key, str]:
 
 
 def watch_files(home: Home, paths: Iterable[Path], *, add: bool) -> None:
-    """Note the files that the verdicts rest on. With `add`, those that are noted already keep their noted state."""
+    """Note the files and folders that the verdicts rest on. With `add`, those noted already keep their state."""
     with home.editing(_WATCHED) as note:
         earlier = dict(note) if add else {}
         note.clear()

@@ -1,5 +1,7 @@
 """What the report, `compare` and the UI's states say when a file was edited after its results were made."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -28,6 +30,26 @@ def test_an_edit_that_no_run_has_read_is_a_reason_for_doubt(home):
     assert warning in la.compare("right100", "right30", home=home).warnings
     assert warning in la.rank("right100", "right30", home=home).warnings
     assert warning in la.report(home=home).report.html
+
+
+def test_a_query_sees_a_deleted_file_and_an_edited_dependency_without_status(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (data := tmp_path / "data").mkdir()
+    write_task(data / "leases.csv", 2), write_task(data / "wills.csv", 2)
+    (tmp_path / "prompt.txt").write_text("A")
+    (tmp_path / "product.py").write_text("def answer(prompt):\n    return 'A'\n")
+    entry = {"model": "python:product.py:answer", "settings": {"revision": 1, "depends_on": ["prompt.txt"]}}
+    (tmp_path / "models.yaml").write_text(json.dumps({"models": {"product": entry}}))
+    run(tmp_path / "home", data, "product")
+
+    def complete():
+        return set(la.sql("SELECT task FROM results WHERE complete", home=tmp_path / "home")["task"])
+
+    assert complete() == {"leases", "wills"}
+    (data / "wills.csv").unlink()
+    assert complete() == {"leases"}
+    (tmp_path / "prompt.txt").write_text("B.")
+    assert complete() == set()
 
 
 def test_the_filter_leaves_out_changed_items_and_the_winners_lead_is_positive(home, watched):

@@ -122,6 +122,8 @@ def test_a_released_home_has_the_same_rows_with_its_grades_and_reviews(released)
     assert (len(before["grades"][1]), len(before["reviews"][1])) == (30, 16)
     Cli(study.home.root)("sql", "FROM results", cwd=study.folder)
     assert_same_rows(study, before)
+    Cli(study.home.root)("report", "-o", "report.html", cwd=study.folder)
+    assert study.rows("SELECT task FROM results WHERE stale_reason IS NOT NULL") == [("leases",)]
     shown = Cli(study.home.root).json("status", cwd=study.folder)
     # Open answers now have further metrics, and the reviewed score has another interval.
     assert [each["task"] for each in shown["stale"]] == ["leases"]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import NoReturn
 
 from legal_assets.core.errors import LegalAssetsError
@@ -71,6 +72,9 @@ class ModelPool:
 
     def has_opened(self, model: str) -> bool:
         return any(backend.spec.name == model for backend in self._backends.values())
+
+    def files(self) -> list[Path]:
+        return [file for backend in self._backends.values() for file in backend.files()]
 
     def answer(
         self,

@@ -5,8 +5,7 @@ import sys
 from collections import defaultdict
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
-from functools import cache, partial
-from importlib.metadata import version
+from functools import partial
 from typing import Any, NamedTuple
 
 from legal_assets.core import versions
@@ -134,7 +133,7 @@ def _lineage_row(scores: Partition) -> dict[str, Any]:
                 "run": {**asking.options, **_from_entry(scores), **_judges(scores)},
             }
         ),
-        "code_version": f"{_release()}+{declared[:12]}",
+        "code_version": f"{versions.release()}+{declared[:12]}",
         "dagster_run_id": scoring.outputs_run_id,
         "created_at": datetime.now(UTC),
     }
@@ -147,8 +146,3 @@ def _judges(scores: Partition) -> dict[str, Any]:
 def _from_entry(scores: Partition) -> dict[str, Any]:
     defaults = scores.asking.entry_options
     return scores.options.over(defaults).model_dump(mode="json", include=set(defaults))
-
-
-@cache
-def _release() -> str:
-    return version("legal-assets")

@@ -5,7 +5,7 @@ import importlib
 import inspect
 import sys
 import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout
 from copy import deepcopy
@@ -69,6 +69,7 @@ class OwnFunction(Backend):
             self._module = self._file.stem
         self._held = ExitStack()
         self._highest_cost = 0.0
+        self._files: set[Path] = set()
 
     @property
     def is_versioned(self) -> bool:  # type: ignore[override]
@@ -77,6 +78,9 @@ class OwnFunction(Backend):
     @cached_property
     def _revision(self) -> str | int | float | None:
         return passed_function(self.spec).revision if self.settings.passed else self.settings.revision
+
+    def files(self) -> Iterable[Path]:
+        return self._files
 
     def destination(self) -> str:
         return "your function, which may send them on"
@@ -101,6 +105,7 @@ class OwnFunction(Backend):
         key = fingerprint(self.spec.target, self.settings.model_dump())
         known = _imports.get(key)
         if known and known.version == files_hash(known.files | declared):
+            self._files = known.files | declared
             return known
         folders = [self._file.parent, self._folder] if self._file else [self._folder]
         with self._loading(), ExitStack() as stack:
@@ -110,6 +115,7 @@ class OwnFunction(Backend):
         files = files_of([module, *user_modules().values()])
         imported = _Import(module, files, files_hash(files | declared))
         if self.is_versioned:
+            self._files = files | declared
             _imports[key] = imported
         return imported
 

@@ -1,7 +1,7 @@
 """`predictions:FILE`: answers that were made elsewhere."""
 
 import pkgutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -58,6 +58,9 @@ class Predictions(Backend):
 
     def identity(self) -> Identity:
         return self._identity
+
+    def files(self) -> Iterable[Path]:
+        return [self.path]
 
     def cache_key(self, request: Request) -> object:
         return self.layout.cache_key(request)
