@@ -107,7 +107,8 @@ def leaderboard_coverage(board, trials=TRIALS):
     with duckdb.connect() as connection:
         for name in tables():
             connection.from_arrow(build_table(name, rows.get(name, []))).create(name)
-        connection.execute("CREATE SCHEMA archive; CREATE TABLE archive.outdated_scorers AS FROM results LIMIT 0")
+        connection.execute("ALTER TABLE results ADD COLUMN IF NOT EXISTS stale_reason VARCHAR")
+        connection.execute("CREATE VIEW task_scores AS SELECT *, NULL::INT AS reviews, '' AS review_doubt FROM metrics")
         connection.execute((SQL / "derived" / "20_leaderboard.sql").read_text(encoding="utf-8"))
         covered = "SELECT avg(($1 BETWEEN ci_low AND ci_high)::INTEGER) FROM leaderboard WHERE level = $2"
         return {
