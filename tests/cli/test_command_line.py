@@ -3,7 +3,7 @@ import re
 
 import typer.main
 
-from legal_assets.cli import build_app
+from legal_assets.cli import _printing, build_app
 from tests.support import SMALL_MODEL
 
 
@@ -64,3 +64,12 @@ def test_help_lists_each_command_once_under_its_job(cli):
     printed = cli("--help").stdout
     assert printed.index("Evaluate:") < printed.index("\n  run ") < printed.index("Look after the home:")
     assert sorted(re.findall(r"(?m)^  (\w+)  ", printed)) == sorted(typer.main.get_command(build_app()).commands)
+
+
+def test_a_narrow_terminal_keeps_each_name_whole(monkeypatch, capsys):
+    monkeypatch.setattr(_printing, "_PIPED_WIDTH", 40)
+    rows = [["invented-careful", "99.0 (93.0 to 99.9)", "", "none at all"]]
+    _printing.print_table(["model", "score (95%)", "empty", "false quotations"], rows)
+    printed = capsys.readouterr().out
+    assert "invented-careful" in printed and "quotations" in printed and "empty" not in printed
+    assert max(map(len, printed.splitlines())) <= 40 and "…" not in printed
