@@ -9,7 +9,9 @@ from pathlib import Path
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
-from legal_assets.analysis.pairing import Answers, Flip, Pairing, judged_differently
+import numpy as np
+
+from legal_assets.analysis.pairing import Answers, Flip, Pairing, judged_differently, row_clusters
 from legal_assets.analysis.results import TaskScore, incomplete_results, results_of, reviewed_tasks
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import TaskSplit
@@ -171,12 +173,15 @@ def compare_pairs(
                     if a and b:
                         each.tasks[-1] = _after_reviews(each.tasks[-1], a, b)
     _correct([(each.tasks, index) for each in found for index in range(len(each.tasks))])
-    for benchmark, split, weights, _ in totals(store):
+    for benchmark, split, weights, is_folder in totals(store):
         family = []
+        is_tested = is_folder and any(weights.keys() <= each.keys() for each in contrasts)
+        names = row_clusters(store, list(weights)) if is_tested else {}
         for each, its_contrasts in zip(found, contrasts, strict=True):
             if weights.keys() <= its_contrasts.keys():
                 parts = [gap for gap in each.tasks if (gap.task, gap.split) in weights]
-                contrast = weighted_mean([(weight, its_contrasts[where]) for where, weight in weights.items()])
+                renamed = {where: _renamed(its_contrasts[where], names.get(where, {})) for where in weights}
+                contrast = weighted_mean([(weight, renamed[where]) for where, weight in weights.items()])
                 total = _gap(benchmark, TaskSplit(TOTAL, split), contrast, complete=all(gap.complete for gap in parts))
                 if any(any(gap.reviewed) or gap.review_doubt for gap in parts):
                     total = _total_after_reviews(total, [(weights[TaskSplit(gap.task, split)], gap) for gap in parts])
@@ -184,6 +189,10 @@ def compare_pairs(
                 each.totals.append(replace(total, n=sum(gap.n for gap in parts)))
         _correct(family)
     return found
+
+
+def _renamed(contrast: Contrast, names: Mapping[str, str]) -> Contrast:
+    return replace(contrast, clusters=np.array([names.get(each, each) for each in contrast.clusters.tolist()]))
 
 
 def totals(store: Store) -> Iterator[Total]:

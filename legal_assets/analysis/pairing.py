@@ -18,7 +18,7 @@ from legal_assets.core.records import TaskSplit
 from legal_assets.scoring.counts import Protocol
 from legal_assets.scoring.intervals import NO_SPREAD
 from legal_assets.scoring.paired import Contrast, Scoring, contrast_of, weighted_mean
-from legal_assets.store.partitions import Partition
+from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.store import Store
 from legal_assets.tasks.base import IMPORTED_SPLIT
 from legal_assets.tasks.stored import PINNED_ITEMS, scorecard_of, streamed_items
@@ -154,6 +154,26 @@ def question_groups(store: Store, results: Sequence[Partition]) -> dict[tuple[st
             found |= {(result.key.model, *where, item_id): other.result.key.model for item_id, _ in same}
             waiting -= same
         earlier[where].append(answers)
+    return found
+
+
+def row_clusters(store: Store, tasks: Sequence[TaskSplit]) -> dict[TaskSplit, dict[str, str]]:
+    """New names for the clusters that are named after their rows, as row 7 of one task is not row 7 of another.
+
+    Two such clusters keep one name if their rows share a question, a passage or a document as well as the id.
+    """
+    found: dict[TaskSplit, dict[str, str]] = {}
+    named: dict[str, str] = {}
+    for where in tasks:
+        stored = store.get("items", Key(*where))
+        items = list(streamed_items(store, stored)) if stored else []
+        rows = [item for item in items if item.item_id == item.cluster_id]
+        names = found[where] = {}
+        for item in rows if len(rows) == len({item.cluster_id for item in items}) else ():
+            texts = [item.question, item.context.get("context"), *(each.text for each in item.documents)]
+            ties = [fingerprint(item.item_id, text) for text in texts if text]
+            names[item.item_id] = next((named[tie] for tie in ties if tie in named), f"{where}/{item.item_id}")
+            named |= dict.fromkeys(ties, names[item.item_id])
     return found
 
 

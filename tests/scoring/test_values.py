@@ -83,6 +83,40 @@ def test_saying_that_there_is_no_value_differs_from_a_clause_that_denies():
     assert [text for text in present if is_absent(text)] == []
 
 
+@pytest.mark.parametrize(
+    ("kind", "one", "other", "same"),
+    [
+        ("duration", "30 days before expiry", "30 days after expiry", False),
+        ("duration", "30 days before expiry", "30 days after notice", True),
+        ("duration", "not less than 30 days", "not more than 30 days", False),
+        ("duration", "not less than 30 days", "at least 30 days", True),
+        ("duration", "not less than 30 days", "30 days", True),
+        ("duration", "1 month", "semi-monthly", False),
+        ("date", "on or after 1 May 2024", "on or before 1 May 2024", False),
+        ("money", "£100 plus VAT", "£100 including VAT", False),
+        ("money", "£100 plus VAT", "£100 (excl. VAT)", True),
+        ("money", "minimum $50", "up to $50", False),
+        ("money", "$500 annually", "$500 semi-annually", False),
+        ("money", "$500 monthly", "$500 every other month", False),
+        ("money", "$500 per month", "$500 per annum payable monthly", False),
+        ("money", "$500 per year", "$500 per annum payable monthly", True),
+        ("money", "$500 per year", "$500 payable monthly", False),
+        ("money", "£500 per annum", "£500 p/a", True),
+        ("money", "£500 per month", "£500p.a.", False),
+        ("money", "Unlimited", "Capped at the fees paid, but unlimited for death", False),
+        ("number", "LIBOR + 2%", "SOFR + 2%", False),
+        ("number", "4% above base rate", "4% below base rate", False),
+        ("number", "5% of net sales", "5% of gross sales", False),
+        ("number", "more than 50%", "at least 50%", False),
+        ("names", "Acme GmbH", "Acme GmbH & Co. KG", False),
+        ("names", "Acme Ltd", "Acme Pty Ltd", False),
+        ("names", "Acme Co.", "Acme Co., Ltd.", True),
+    ],
+)
+def test_words_beside_a_value_count_where_both_sides_have_them(kind, one, other, same):
+    assert is_same(kind, one, other) is same
+
+
 def test_a_header_gives_bare_numbers_their_unit():
     days, millions = (Notation(unit="days"),) * 2, (Notation(unit="£m"),) * 2
     assert same_value(ValueType.DURATION, "30", "thirty days", days)

@@ -51,6 +51,8 @@ _BARE = [
         rf"\t\s*{_NUMBER}$",
     )
 ]
+_IN_BRACKETS = _BARE[0], _BARE[3]
+_BARE_TOTAL = re.compile(r"total: [\d.,]+$", re.IGNORECASE)
 _PERCENT = re.compile(rf"\s*[(\[（]\s*(?:weight:?\s*)?{_NUMBER}\s*[%％]\s*[)\]）]", re.IGNORECASE)
 _SUBSECTION = re.compile(
     r"(?:§|\b(?:art(?:icle|ikel)?|s|sec(?:tion)?|clause|cl|rule|reg(?:ulation)?|para(?:graph)?)s?\b\.?)"
@@ -190,8 +192,9 @@ def _from_lines(written: Sequence[str]) -> list[Criterion]:
     totals = {number: total for number, line in enumerate(lines) if (total := _total(line)) is not None}
     root = outline((number, line) for number, line in enumerate(lines) if number not in totals)
     leaves = [line.text for line in root.descendants() if not (line.children or _says_nothing(line))]
-    # "Rent: 90", "Fee: 10" and "Total: 100" may all be figures that the answer must give.
-    of_points = [total for number, total in totals.items() if not re.search(r"total: [\d.,]+$", lines[number], re.I)]
+    # "Rent: 90", "Fee: 10" and "Total: 100" may all be figures that the answer must give. "Rent (2)" is no such figure.
+    are_figures = not any(_match(_IN_BRACKETS, text) for text in leaves)
+    of_points = [total for number, total in totals.items() if not (are_figures and _BARE_TOTAL.search(lines[number]))]
     reading = _Reading(_notation(leaves, of_points))
     reading.has_points = any(reading.stated(line).points is not None for line in root.descendants())
     found = dict(reading.criteria(root, "", are_faults=False))

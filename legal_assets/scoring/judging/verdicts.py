@@ -30,8 +30,10 @@ _LEADS_A_VERDICT = re.compile(
 )
 # A sentence that leads up to a verdict which the judge does not give.
 _SUPPOSES = re.compile(
-    r"\b(?:(?:had (?:it|the)|if (?:it|the \w+) had|would have)\b[^\n.!?{}]{0,70}"
-    r"|(?:answer|it) (?:says|writes|wrote|claims|awards itself|demands|asks for)):\s*\Z",
+    r"\b(?:(?:had (?:it|the)|if (?:it|the \w+) had|would have)\b"
+    # `..., so my verdict is:` leaves the supposition behind.
+    r"(?![^\n.!?{}]*[,;] (?:so|thus|hence|therefore|overall)\b(?![^\n.!?{}]*\bwould\b))[^\n.!?{}]{0,70}"
+    r"|(?<!what the )(?<!what )(?:answer|it) (?:says|writes|wrote|claims|awards itself|demands|asks for)):\s*\Z",
     re.IGNORECASE,
 )
 _LEAD_LENGTH = 90

@@ -1,8 +1,10 @@
 """Whether a system quoted the clause that a reviewer marked. It may start or end elsewhere, but may change no word."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from legal_assets.core.records import Document
 from legal_assets.scoring.quotes import Lookup, QuoteStatus, look_up
@@ -16,20 +18,46 @@ _POINTER = re.compile(
     rf"(?i)^(?:yes[,:.]? ?[-–—]? )?(?:{_LABEL}{_NUMBERING}(?::| [-–—]) )?| ?[(\[]{_LABEL}{_NUMBERING}[)\]]\W*$"
 )
 _HEADING = re.compile(rf"(?im)^[ \t]*(?:{_LABEL})?{_NUMBERING}[ \t]+\S")
-_EMPTY_LINE = re.compile(r"\s*\n\s*\n\s*")
+# An empty line, or an ellipsis after the end of a sentence.
+_BREAK = re.compile(r"\s*\n\s*\n\s*|(?<=[^.][.;])\s+(?:\.\.\.|…)\s+")
+# What a word cannot lose and keep its sense.
+_REVERSING_START, _REVERSING_END = re.compile(r"(?i)un|non|i[lmnr]|dis|mis"), re.compile(r"(?i)not|less|n?t")
+_WORD_STEM = re.compile(r"\b([^\W\d_]{4,5})[^\W\d_]*")
+_SENTENCE_END = re.compile(r"(?<=[.;])\s|\n\s*\n")
+# A word tells a clause from others if at most this share of the contract's sentences have it.
+_MOST_COMMON = 0.1
+# Fewer such words can meet in one sentence by chance.
+_FEWEST_POINTING = 2
 # A quotation may be this many times as long as the marked clauses, and so many words more.
 _MOST_TIMES, _MOST_MORE_WORDS = 3, 100
+# In words. Where no clause is marked, a quotation may be this long, or half of the contract.
+_LONG_CLAUSE = 300
 
 
 def passage_in(quotation: str, contract: Sequence[Document]) -> Lookup:
-    return look_up(_POINTER.sub("", quotation), contract)
+    found = look_up(quotation := _POINTER.sub("", quotation), contract)
+    if found.status is QuoteStatus.ALTERED and (whole := _with_whole_words(quotation, contract)):
+        return look_up(whole, contract)
+    return found
+
+
+def _with_whole_words(quotation: str, contract: Sequence[Document]) -> str | None:
+    """A passage that was cut out by position may start or end within a word. A cut number is not made whole."""
+    for text in (document.text for document in contract):
+        if (start := text.find(quotation)) >= 0:
+            end = start + len(quotation)
+            before = "".join(takewhile(str.isalpha, text[max(0, start - 40) : start][::-1]))[::-1]
+            after = "".join(takewhile(str.isalpha, text[end : end + 40]))
+            if not (_REVERSING_START.fullmatch(before) or _REVERSING_END.fullmatch(after)):
+                return before + quotation + after
+    return None
 
 
 def separate_clauses(texts: Sequence[str], contract: Sequence[Document]) -> list[str]:
-    """Paragraphs that do not follow each other in the contract are clauses of their own."""
+    """Paragraphs and sentences that do not follow each other in the contract are clauses of their own."""
     clauses = []
     for text in texts:
-        first, *others = _EMPTY_LINE.split(text.strip())
+        first, *others = _BREAK.split(text.strip())
         if not others or _is_in(text, contract):
             clauses.append(text)
             continue
@@ -51,6 +79,29 @@ def is_summary(text: str, contract: Sequence[Document]) -> bool:
     if _ONLY_A_REFERENCE.fullmatch(text) or any(text in document.text for document in contract):
         return False
     return passage_in(text, contract).status is QuoteStatus.NOT_FOUND
+
+
+def fits_summary(summary: str, quoted: Sequence[str], contract: Sequence[Document]) -> bool:
+    """False where the summary's rare words point to a sentence of the contract, and the quotations have none."""
+    if sum(map(_length, quoted)) > max(_LONG_CLAUSE, sum(_length(each.text) for each in contract) / 2):
+        return False
+    stems = _stems(summary)
+    shared = [stems & each for each in _rare_stems(tuple(contract))]
+    if all(len(each) < _FEWEST_POINTING for each in shared):
+        return True
+    return any(not _stems(each).isdisjoint(set[str]().union(*shared)) for each in quoted)
+
+
+def _stems(text: str) -> set[str]:
+    return set(_WORD_STEM.findall(text.casefold()))
+
+
+@lru_cache(maxsize=16)
+def _rare_stems(contract: tuple[Document, ...]) -> list[set[str]]:
+    """Of each sentence."""
+    sentences = [_stems(sentence) for document in contract for sentence in _SENTENCE_END.split(document.text)]
+    counts = Counter(stem for sentence in sentences for stem in sentence)
+    return [{stem for stem in each if counts[stem] <= max(2, _MOST_COMMON * len(sentences))} for each in sentences]
 
 
 def same_clause(marked: Sequence[str], quoted: Sequence[str], contract: Sequence[Document]) -> bool:

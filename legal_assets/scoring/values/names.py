@@ -22,6 +22,8 @@ _FORMS = {
     "na": "national association",
 }
 _SHORT_FORMS = "gmbh mbh kg kgaa se ug sa sas sarl srl spa sl bv nv ab as oy pte kk pc pllc ulc"
+# These often stand before the legal form, as in `Acme Co., Ltd.`
+_IN_A_NAME = frozenset({"co", "corp"})
 _FORM = rf"(?:{'|'.join([*_FORMS.values(), *_FORMS, *_SHORT_FORMS.split()])})"
 _ENDS_IN_FORMS = re.compile(rf"(?:[ ,]+(?:and )?{_FORM})+$")
 _BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
@@ -55,8 +57,10 @@ class Name:
     forms: frozenset[str]
 
     def matches(self, other: "Name") -> bool:
-        """`Acme` may stand for `Acme Ltd`, but `Acme Inc` is another company."""
-        return self.core == other.core and (self.forms <= other.forms or other.forms <= self.forms)
+        """`Acme` may stand for `Acme Ltd`, but `Acme Inc` and `Acme Pty Ltd` are other companies."""
+        fewer, more = sorted((self.forms, other.forms), key=len)
+        is_same_form = fewer <= more and (fewer <= _IN_A_NAME or more - fewer <= _IN_A_NAME)
+        return self.core == other.core and is_same_form
 
 
 @dataclass(frozen=True, slots=True)

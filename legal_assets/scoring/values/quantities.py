@@ -65,15 +65,20 @@ _PER_THING = re.compile(
     r"(?:\bper |/ ?)(?!the\b)(?:[a-z-]+ )??([a-z]+?)s?(?= ?(?:$|[^\w -])| (?:per|a|of|for|in|and|or|to|on|\w+ly)\b)"
 )
 _MARGIN = re.compile(
-    r"(?:\b(?:above|over|plus)|\+) [a-z' ]*(?:rate|base|prime|[a-z]+bor|sofr|sonia|[cr]pi)\b"
+    r"(?:\b(?:above|below|over|plus)|\+) [a-z' ]*(?:rate|base|prime|[a-z]+bor|sofr|sonia|[cr]pi)\b"
     r"|\b(?:rate|base|prime|[a-z]+bor|sofr|sonia|[cr]pi) ?(?:plus|\+)"
 )
 _FRACTION = re.compile(r"\b(?:a |one )?(half|quarter) (?:of )?(?:a )?(?=[mb]illion)(?<!and a half )")
 _COUNTS_NOTHING = re.compile(r"\bany one\b|\bone[ -](?:time|off)\b")
+# `Semi-annually` and `every other month` are periods of their own, though they have another's word in them.
+_OTHER_PERIOD = re.compile(r"\b(?:(semi|half|bi)[ -]?|(?:every (?:other|second)) )(annual|year|month|week)(?:ly)?\b")
+# Beside the period that an amount is for, this says only how it is paid.
+_INSTALMENTS = re.compile(r"\b(?:payable|paid|billed|invoiced|charged) (?:in (?:equal )?)?[a-z-]+ly\b")
+_SHORT_PERIODS = {r"p[/.]?a\.?": "year", r"p(?:/m|\.m\.|c?m)": "month", r"p/?w": "week"}
 _RECURRING = {
-    "year": r"annum|annual|annually|yearly|yr|p\.a",
+    "year": "annum|annual|annually|yearly|yr",
     "quarter": "quarterly",
-    "month": "monthly|mo|mth|pcm",
+    "month": "monthly|mo|mth",
     "week": "weekly",
     "day": "daily",
     "hour": "hourly|hr",
@@ -103,7 +108,8 @@ _IDIOMS = {
     r"\bhalf[ -](?:a |of a )?year(?:ly)?|\bsemi[ -]?annual(?:ly)?": "6 months",
     r"\bbiennial(?:ly)?": "2 years",
     # Twice a year to some, and every second year to others.
-    r"\bbi-(?:annual|month|year)\w*": "",
+    r"\bbi-(?:annual|month|week|year)\w*": "",
+    r"\bsemi[ -](?:month|week)\w*": "",
     r"\bquarterly\b": "3 months",
     r"\bweekly\b": "1 week",
     r"\b(\d+)(?:st|nd|rd|th)? anniversary": r"\1 years",
@@ -145,6 +151,8 @@ class Duration:
 def read_amount(text: str, *, is_money: bool) -> Amount | None:
     """None where the figure is blank."""
     text = _COUNTS_NOTHING.sub("each", re.sub(r" and (?:00|no)/100", "", plain(text)))
+    for short, period in _SHORT_PERIODS.items():
+        text = re.sub(rf"(?<![a-z]){short}(?![a-z])", f" per {period}", text)
     text = with_figures(_FRACTION.sub(lambda found: "0.5 " if found[1] == "half" else "0.25 ", text))
     text, is_margin = _MARGIN.subn(" ", text) if re.search("%|cent|points|bp", text) else (text, 0)
     signs = list(_CURRENCY.finditer(text))
@@ -175,10 +183,20 @@ def read_amount(text: str, *, is_money: bool) -> Amount | None:
         raise UnreadableError
     rest = _AMOUNT.sub(" ", text)
     check_other_words(text[: figures[0].start()], _AMOUNT.sub(" ", text[figures[0].start() :]))
-    per = {name for name, words in _RECURRING.items() if re.search(rf"\b(?:{words})\b", rest)}
-    per |= {word for word in _PER.findall(rest) if word in _RECURRING}
-    per |= {word for word in _PER_THING.findall(rest) if not re.fullmatch("|".join(_RECURRING.values()), word)}
+    per = _periods(_INSTALMENTS.sub(" ", rest))
+    per = _periods(rest) if per.isdisjoint(("year", "quarter", "month", "week", "total")) else per
     return Amount(sizes.pop(), ("%",) if is_percent else units, frozenset(per), bool(is_margin))
+
+
+def _periods(text: str) -> set[str]:
+    per = {
+        f"{'half' if part in ('semi', 'half') else 'second'} {unit.replace('annual', 'year')}"
+        for part, unit in _OTHER_PERIOD.findall(text)
+    }
+    text = _OTHER_PERIOD.sub("~", text)
+    per |= {name for name, words in _RECURRING.items() if re.search(rf"\b(?:{words})\b", text)}
+    per |= {word for word in _PER.findall(text) if word in _RECURRING}
+    return per | {word for word in _PER_THING.findall(text) if not re.fullmatch("|".join(_RECURRING.values()), word)}
 
 
 def read_duration(text: str) -> Duration | None:

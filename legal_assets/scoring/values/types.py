@@ -11,6 +11,7 @@ from typing import Any
 from legal_assets.scoring.numerals import with_figures
 from legal_assets.scoring.values.dates import AmbiguousDateError, DateOrder, read_date
 from legal_assets.scoring.values.names import has_legal_form, read_names
+from legal_assets.scoring.values.qualifiers import contradict
 from legal_assets.scoring.values.quantities import read_amount, read_duration
 from legal_assets.scoring.values.texts import Text, read_text, read_yes_no
 from legal_assets.scoring.values.words import BLANK, NUMBER, UnreadableError, plain
@@ -114,12 +115,12 @@ def says_yes(text: str) -> bool:
 
 
 def _is_without_end(text: str) -> bool:
-    """With a figure or a period beside it, the word is about something else, as in `unlimited 1-year renewals`."""
+    """Beside a figure, a period or a limit, the word is about something else, as in `unlimited 1-year renewals`."""
     text = with_figures(plain(text))
     if not (found := _WITHOUT_END.search(text)):
         return False
     beside = text[: found.start()] + _HOW_IT_ENDS.sub("", text[found.start() :])
-    return not re.search(r"\d|annual|year|month", beside)
+    return not re.search(r"\d|annual|year|month|(?<!not )\b(?:capped at|limited to|including,? without)\b", beside)
 
 
 def _single_value(kind: ValueType, text: str, notation: Notation) -> Any:
@@ -136,6 +137,9 @@ def same_value(
 ) -> bool:
     """Whether two cells state the same values. Raises UnreadableError where either is not of the type."""
     ours, theirs = (read_value(kind, *side) for side in zip((expected, given), notations, strict=True))
+
+    if kind in _SINGLE_VALUES and ours and theirs and contradict(expected, given):
+        return False
 
     def agree(one: Any, other: Any) -> bool:
         return type(one) is type(other) and bool(one.matches(other))

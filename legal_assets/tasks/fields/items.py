@@ -149,7 +149,7 @@ def _add_rows(
                 passages = separate_clauses(passages, documents)
                 if all(is_summary(each, documents) for each in passages):
                     notes[IS_SUMMARY] = True
-                    yield Problem(path, f"{cell} is not in the contract, so it counts as `Yes`", warning=True)
+                    yield Problem(path, f"{cell} is not in the contract, so it counts as a summary", warning=True)
             item = cell_item(contract, documents, field, value, passages)
             items.append(replace(item, context={**item.context, **notes}, source=path, row=row.line))
 

@@ -9,7 +9,7 @@ from legal_assets.core.records import Item, Response
 from legal_assets.scoring.declining import declines
 from legal_assets.scoring.quotes import Lookup, QuoteStatus
 from legal_assets.scoring.values import UnreadableError, ValueType, is_absent, read_value, same_value, says_yes
-from legal_assets.scoring.values.clauses import passage_in, same_clause, separate_clauses
+from legal_assets.scoring.values.clauses import fits_summary, passage_in, same_clause, separate_clauses
 from legal_assets.tasks.fields.cells import IS_SUMMARY, Field, field_of
 from legal_assets.tasks.fields.replies import read_reply
 
@@ -86,9 +86,12 @@ def outcome_of(item: Item, response: Response, finding: Finding) -> Outcome:
     if field.type is ValueType.CLAUSE:
         is_expected = bool(item.answer)
         is_right = same_clause(marked, finding.passages, item.documents)
-        # A cell that only says `yes`, or sums the clause up, marks no words to compare with.
-        if only_says_yes(item.answer) or item.context.get(IS_SUMMARY):
-            is_right |= finding.lookup is None or finding.lookup.status is QuoteStatus.FOUND
+        is_real = finding.lookup is not None and finding.lookup.status is QuoteStatus.FOUND
+        # A cell that only says `yes` asks no more than whether there is such a clause.
+        if only_says_yes(item.answer):
+            is_right |= finding.lookup is None or is_real
+        elif item.context.get(IS_SUMMARY):
+            is_right |= is_real and fits_summary(f"{field.name} {item.answer}", finding.passages, item.documents)
         is_right &= finding.is_readable
     else:
         is_expected = bool(read_value(field.type, item.answer, field.notation))

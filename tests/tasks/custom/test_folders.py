@@ -3,6 +3,8 @@ import re
 
 import pytest
 
+import legal_assets as la
+
 
 def exam(answers):
     return "question,A,B,answer\n" + "".join(f"Q{n}?,x,a longer one,{answer}\n" for n, answer in enumerate(answers))
@@ -31,3 +33,13 @@ def test_a_folder_gives_a_total_and_a_table_by_task(cli, desk):
     cli(*run, "--data", desk.folder, "--task", "leases", status=1)
     (total,) = cli.rows("FROM folder_scores WHERE protocol = 'official' AND is_total")
     assert (total["score"], total["complete"], total["note"]) == (None, False, "2 of 3 tasks; files with errors")
+
+
+def test_rows_of_two_tasks_with_the_same_ids_are_one_cluster_only_if_they_ask_the_same(cli, desk):
+    for task, first in (("leases", "Rent"), ("wills", "Heir")):
+        rows = (f"{n},{first if n < 3 else 'Both'} {n}?,x,a longer one,B\n" for n in range(5))
+        desk.write(f"{task}.csv", "id,question,A,B,answer\n" + "".join(rows))
+    models = ["baseline:longest", "baseline:random"]
+    cli("run", "--data", desk.folder, "--no-baselines", *(f"--model={model}" for model in models))
+    (total,) = la.compare(*models, home=cli.home).totals
+    assert (total.n, total.clusters) == (10, 8)

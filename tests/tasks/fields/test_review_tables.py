@@ -187,13 +187,31 @@ def outcomes(found, answer, passage=None):
     return [task.judged(item, Response(reply(answer, passage)))[1] for item in found.items]
 
 
-def test_a_clause_in_the_reviewers_own_words_counts_as_yes(folder):
+def test_a_clause_in_the_reviewers_own_words_takes_a_passage_on_the_same_matter(folder):
     rows = [["Contract", "Non-compete"], ["a.txt", "One year, Kent bakeries only, starts on expiry"], ["B & C", CLAUSE]]
     found = read(write(folder, rows))
     (problem,) = found.problems
     assert problem.warning and problem.cause.startswith("line 2, column 'Non-compete'")
     assert outcomes(found, CLAUSE) == ["right", "right"]
-    assert outcomes(found, "Birch must never bake any bread.") == ["wrong", "wrong"]
+    for other in ("Birch must never bake any bread.", "The cap is $5,000.", "Yes"):
+        assert outcomes(found, other) == ["wrong", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("passage", "is_found"),
+    [
+        ("enant pays $5,000. It is unlawful to sub", True),
+        ("lawful to sublet the shop.", False),
+        ("The Tenant pays $5", False),
+        ("It is unlawful to sublet the shop. ... The Tenant pays $5,000.", True),
+        ("It is unlawful to ... Tenant pays $5,000.", False),
+    ],
+)
+def test_a_passage_may_be_cut_within_a_word_or_join_sentences_in_another_order(passage, is_found):
+    contract = Document("a.txt", "The Tenant pays $5,000. It is unlawful to sublet the shop.")
+    item = cell_item("a.txt", [contract], Field("Rent", ValueType.MONEY), "$5,000")
+    ((_, row),) = FieldsTask("t", {}).details(item, Response(reply("$5,000", passage)))
+    assert (row["passage_status"] == "found") is is_found
 
 
 def test_an_undecided_cell_is_named_and_not_taken_for_an_empty_one(folder):
