@@ -41,11 +41,12 @@ def files_in(path: Path) -> list[Path]:
 
 def user_modules() -> dict[str, ModuleType]:
     """The imported modules that are no part of Python, of an installed library or of this package."""
-    found = {name: module for name, module in list(sys.modules.items()) if _is_user_file(_file_of(module))}
+    modules = sys.modules.copy()  # Another thread or a finalizer can import while it is read.
+    found = {name: module for name, module in modules.items() if _is_user_file(_file_of(module))}
     packages = {name.partition(".")[0] for name in found} - {"__main__", "__mp_main__", "legal_assets"}
     # A library may keep generated modules outside its own folder.
-    packages -= {name for name in packages if name not in found and _file_of(sys.modules.get(name))}
-    return {name: module for name, module in list(sys.modules.items()) if name.partition(".")[0] in packages}
+    packages -= {name for name in packages if name not in found and _file_of(modules.get(name))}
+    return {name: module for name, module in modules.items() if name.partition(".")[0] in packages}
 
 
 def files_of(modules: Iterable[ModuleType]) -> set[Path]:
