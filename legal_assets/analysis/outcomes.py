@@ -72,7 +72,7 @@ _COUNTS = f"""
 """
 _EFFORT = f"""
     FROM (
-        SELECT model, count(DISTINCT (task, item_id, mode)) AS questions,
+        SELECT model, count(DISTINCT (task, item_id, mode)) AS questions, coalesce(max(sample), 0) + 1 AS samples,
                quantile_disc(seconds, [0.5, 0.95]) FILTER (seconds > 0 AND status <> 'failed') AS seconds
         FROM outputs WHERE {_CHOSEN} GROUP BY ALL
     ) JOIN (
@@ -94,6 +94,8 @@ class Outcomes:
 
     # By kind of answer, quotation and citation, as `_COUNTS` names them.
     counts: Counter[str]
+    # The most replies to one question. Each is counted and paid for.
+    samples: int
     cost_per_question: float | None
     median_seconds: float | None
     # One reply in twenty took at least so long.
@@ -174,4 +176,4 @@ def _outcomes(counts: Counter[str], effort: dict[str, Any], results: Sequence[Pa
     gradings = [result.grading for result in results if result.grading]
     judges = {judge: each.sent_to.get(judge) or _NOT_KNOWN for each in gradings for judge in each.judges}
     cost = effort["cost"] / effort["questions"] if is_priced else None
-    return Outcomes(counts, cost, median, slow, "; ".join(places), judges)
+    return Outcomes(counts, effort["samples"], cost, median, slow, "; ".join(places), judges)

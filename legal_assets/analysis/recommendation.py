@@ -105,7 +105,7 @@ class Recommendation:
             *self._more_evidence(),
             *self._other_priorities(),
             *self._unchecked_judges(),
-            "Work that is unlike these questions, or a new version of a system.",
+            "Mistakes in the expected answers, work that is unlike these questions, or a new version of a system.",
         ]
 
     @cached_property
@@ -193,8 +193,8 @@ class Recommendation:
             closest = min(pairs, key=lambda pair: pair.ci_low or 0.0)
             if (closest.ci_low or 0.0) > 0:
                 yield (
-                    f"Cost or speed, if it outweighs {closest.ci_low:.1f} points: "
-                    f"the lead over {closest.b} may be that small."
+                    f"Cost or speed: the lead over {closest.b} may be as small as {closest.ci_low:.1f} points, "
+                    "which a cheaper or faster system could outweigh."
                 )
         elif open_pairs := [pair for pair in pairs if not pair.significant]:
             first = open_pairs[0]

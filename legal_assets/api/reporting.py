@@ -21,7 +21,7 @@ def report(
 
     Args:
         output: The file. Default: `report.html` in the home.
-        models: Only these models, each a name or a glob. The file then holds nothing of the others.
+        models: Only these models, each a name or a glob, and the baselines. The file then holds nothing of the others.
         tasks: Only these tasks, each a name or a glob. The file then holds nothing of the others.
         charts: A folder that also gets each chart as PNG and SVG.
         items: False leaves out all questions, prompts, replies, columns and names of input files.

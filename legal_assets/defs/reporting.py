@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import dagster as dg
 
+from legal_assets.analysis.report.saved import holds_limited_report
 from legal_assets.defs import checks, events
 from legal_assets.defs.metadata import Metadata, leaderboard_result
 from legal_assets.defs.resources import ResultsDatabase
@@ -47,14 +48,16 @@ def report_events(instance: dg.DagsterInstance, store: Store, written: "WrittenR
 
 def outdated_report(instance: dg.DagsterInstance, store: Store) -> str | None:
     """The version that the report should have, if one was written and shows other results."""
-    if (last := _last_report(instance)) is None or not has_scores(store):
+    if (last := _last_report(instance)) is None or not may_write_report(store):
         return None
     version = leaderboard_of(store)[0]
     return None if (last.tags or {}).get(events.DATA_VERSION) == version else version
 
 
-def has_scores(store: Store) -> bool:
-    return any(result.rows.get("metrics") for result in store.all("metrics"))
+def may_write_report(store: Store) -> bool:
+    """Never over a report on one matter, which its owner may then send with all the others in it."""
+    has_scores = any(result.rows.get("metrics") for result in store.all("metrics"))
+    return has_scores and not holds_limited_report(store.home.root)
 
 
 def new_report(instance: dg.DagsterInstance, store: Store) -> Iterator[events.Event]:

@@ -13,7 +13,7 @@ from legal_assets.defs.forms import CallConfig, ModelConfig
 from legal_assets.defs.instance import QUIET_RUN
 from legal_assets.defs.metadata import table_of
 from legal_assets.defs.reconciling import register_partitions
-from legal_assets.defs.reporting import has_scores, new_report
+from legal_assets.defs.reporting import may_write_report, new_report
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.calls import Call, build_calls
 from legal_assets.engine.dry_run import forecast_call
@@ -47,8 +47,10 @@ def run_models(
         _log(context, [each for each in outcome.problems if each not in its.input_problems])
         if not outcome.keys:
             _fail_on(outcome.problems)
-        if has_scores(store):
+        if may_write_report(store):
             yield from new_report(context.instance, store)
+        else:
+            context.log.info("No report was written: nothing has a score, or the home's report is a limited one.")
     fail_on(context, errors.values())
     yield dg.Output(None)
 

@@ -156,6 +156,24 @@ def test_a_report_on_one_matter_holds_nothing_of_the_others(home, tmp_path):
             la.report(tmp_path, home=home, **wrong)
 
 
+def test_named_systems_are_tested_against_the_baseline_and_their_samples_are_stated(tmp_path):
+    """Both are worse than always giving the commonest answer."""
+    rows = [[f"Is invented lease {n} void?", "Yes" if n else "No"] for n in range(30)]
+    data, home = firm.write_csv(tmp_path / "leases.csv", ["question", "answer"], rows), tmp_path / "home"
+
+    def poor(prompt):
+        return "Yes" if "lease 2" in prompt or "lease 1" in prompt else "No"
+
+    def worse(prompt):
+        return "No"
+
+    la.evaluate(data, [poor, worse], samples=2, home=home)
+    html = la.report(tmp_path, models="python:*", items=False, home=home).report.html
+    assert "python:poor leads, but is not clearly better than a rule with no model" in html
+    assert "<small>of 60</small>" in html and html.count("2 replies to each question") >= 2
+    assert "Only the systems that were picked" in html
+
+
 def test_a_report_without_items_holds_no_text_column_or_file_name(home, tmp_path):
     html = la.report(tmp_path, items=False, home=home).report.html
     assert "Choose careful" in html and "Problems with input files: 0 errors and" in html

@@ -99,6 +99,18 @@ def test_a_report_follows_a_command_and_goes_on_leaving_out_the_replies(study, s
         assert "the-later-model" in (text := file.read_text(encoding="utf-8")) and "Invented question" not in text
 
 
+def test_a_report_on_one_matter_is_not_replaced_by_one_on_all(study):
+    study.write("legal_ptp", 3)
+    study.write("legal_ctp", 3)
+    study.run("baseline:random", "baseline:majority")
+    limits = {"tasks": ["legal_ptp"], "models": ["baseline:random"]}
+    launch(study, "write_report", {"ops": {"report": {"config": limits}}})
+    study.write("legal_ptp", 4)
+    assert "report:" not in settle(study)
+    text = (study.home.root / "report.html").read_text(encoding="utf-8")
+    assert "question 2 of legal_ptp" in text and "legal_ctp" not in text and "baseline:majority" not in text
+
+
 def test_a_call_extends_to_new_tasks_with_its_own_globs_and_options(study, server):
     study.write("legal_ptp", 4)
     study.define(server, model=True)

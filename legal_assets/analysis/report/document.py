@@ -24,6 +24,7 @@ from legal_assets.analysis.report.item_sample import ItemSample, sample_items
 from legal_assets.analysis.report.matrices import differences_of, mode_gains
 from legal_assets.analysis.report.memo import MOST_CHANGES, MOST_DOUBTS, MOST_FINDINGS, memo_of
 from legal_assets.analysis.report.pool import LONGEST_TEXT, encoded
+from legal_assets.analysis.report.saved import LIMITED_MARK
 from legal_assets.analysis.report.source import Source
 from legal_assets.analysis.report.tables import metric_tables, read_tables
 from legal_assets.analysis.report.variants import studies, wordings
@@ -72,6 +73,7 @@ def build_report(source: Source, *, items: bool = True, most_bytes: int = MOST_B
         "doubts": read_doubts(source, memo.task_splits, with_examples=items),
         "about_score": {texts[each.benchmark].score for each in datasets if each.leaderboard in memo.leaderboards},
         "is_limited": bool(source.selection.tasks),
+        "names_models": bool(source.selection.models),
         "boards": boards,
         "has_corrections": any(board.task_columns("corrected") for board in boards),
         "folders": [Matter(each, None) for each in contests if each.is_folder and each.totals],
@@ -142,6 +144,7 @@ def _environment() -> jinja2.Environment:
         most_changes=MOST_CHANGES,
         most_findings=MOST_FINDINGS,
         most_doubts=MOST_DOUBTS,
+        limited_mark=LIMITED_MARK,
         counted=counted,
         listed=listed,
         tags={"quotation": FALSE_QUOTATION, "citation": FALSE_CITATION, "disagree": DISAGREE},

@@ -9,6 +9,7 @@ from typing import Any
 
 import duckdb
 
+from legal_assets.analysis.contests import is_baseline
 from legal_assets.analysis.exports.relations import copied
 from legal_assets.analysis.results import matching_models
 from legal_assets.core.errors import ConfigError, unknown_name
@@ -68,4 +69,10 @@ def _selection(store: Store, results: Sequence[Partition], models: Sequence[str]
             raise unknown_name("model", model, {key.model for key in keys})
         if not any(key.model == model for key in chosen):
             raise ConfigError(f"{model} has no result on {', '.join(tasks)}.")
-    return Selection(names, sorted({glob.escape(key.task) for key in chosen}))
+    if names and not any(map(is_baseline, names)):
+        # Without them, the memo would choose a system that is no better than a rule with no model.
+        asked = {key.task_split for key in chosen}
+        names += sorted({key.model for key in keys if is_baseline(key.model) and key.task_split in asked})
+    splits = {key.split for key in chosen}
+    split = min(splits) if names and len(splits) == 1 else None
+    return Selection(names, sorted({glob.escape(key.task) for key in chosen}), split)

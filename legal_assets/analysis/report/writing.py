@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from legal_assets.analysis.report.document import Report, build_report
+from legal_assets.analysis.report.saved import FILE_NAME
 from legal_assets.analysis.report.source import open_source
 from legal_assets.core.atomic import replacing
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.file_names import safe_file_name
 from legal_assets.store.store import Store
-
-_FILE_NAME = "report.html"
 
 
 @dataclass(frozen=True)
@@ -30,9 +29,9 @@ def write_report(
     models: Sequence[str] = (),
     tasks: Sequence[str] = (),
 ) -> WrittenReport:
-    path = output or store.home.root / _FILE_NAME
+    path = output or store.home.root / FILE_NAME
     if path.is_dir():
-        path /= _FILE_NAME
+        path /= FILE_NAME
     for folder in filter(None, (path.parent, charts)):
         if in_the_way := [each for each in (folder, *folder.parents) if each.exists() and not each.is_dir()]:
             raise ConfigError(f"{in_the_way[0]} is a file, and a folder is needed there.")
