@@ -16,6 +16,12 @@ _LONGEST_SUMMARY = 200
 
 
 class CommandsByJob(TyperGroup):
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        # Typer would show Python's type, <list[str]>, although each use of such an option takes one value.
+        for option in (each for command in self.commands.values() for each in command.params if each.multiple):
+            option.metavar = option.metavar or "<value>"
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         placed = {name for names in _JOBS.values() for name in names}
         width = max(map(len, self.commands))

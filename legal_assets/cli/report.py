@@ -22,7 +22,7 @@ def report(
 ) -> None:
     """Write one HTML file that works offline: a memo on which system to choose, then scores and answers.
 
-    With --task or --model, the file holds nothing of the other tasks and models.
+    With --task or --model, the file holds nothing of the other tasks and models. The baselines stay.
 
     Example: legal-assets report --task review -o report.html
     """

@@ -64,6 +64,7 @@ def test_help_lists_each_command_once_under_its_job(cli):
     printed = cli("--help").stdout
     assert printed.index("Evaluate:") < printed.index("\n  run ") < printed.index("Look after the home:")
     assert sorted(re.findall(r"(?m)^  (\w+)  ", printed)) == sorted(typer.main.get_command(build_app()).commands)
+    assert "--model <value>" in cli("run", "--help").stdout
 
 
 def test_a_narrow_terminal_keeps_each_name_whole(monkeypatch, capsys):

@@ -73,7 +73,7 @@ function startGrid() {
     byId("grid").replaceChildren(...batches.map((columns) => table(grid, systems, shown, columns)));
     byId("grid").querySelector("button")?.removeAttribute("tabindex");
     byId("grid-key").replaceChildren(
-      ...[..."rawmi"].flatMap((letter) => [element("span", mark("span", letter), OUTCOMES[letter][0]), " "]),
+      ...[..."rawmi", ...(systems.some(([, letters]) => letters.includes(" ")) ? " " : "")].flatMap((letter) => [element("span", mark("span", letter), OUTCOMES[letter][0]), " "]),
       element("span", styled("span", "cell misquoted"), "false quotation"),
       element("br"),
       `${systems.length > 1 ? "In each cell, from the left" : "Shown"}: ${systems.map(([model]) => model).join(", ")}.`,
