@@ -1,4 +1,4 @@
-"""Words beside a date or a quantity that change what it means. They count only where both cells have them."""
+"""Words beside a date or a quantity that change what it means. Most count only where both cells have them."""
 
 import re
 
@@ -6,13 +6,14 @@ from legal_assets.scoring.values.words import plain
 
 _TAX = r" (?:of )?(?:any |all )?(?:applicable )?(?:vat|gst|(?:sales )?tax(?:es)?)\b"
 _AS_A_RULE = r"(?:not?|in no event)(?: to| be| shall| will)*"
+# `At least 30 days` may be written as `30 days`, but `less than 30 days` may not.
+_EXCLUDE_THE_VALUE = (r"\b(?:more|greater) than\b|\bin excess of\b", r"\b(?:less|fewer) than\b")
 # Within one group, each pattern excludes the others. An earlier one takes its words from a later one.
 _GROUPS = (
     (
         rf"\bat least\b|\bmin(?:imum)?\b|\b{_AS_A_RULE} (?:less|fewer) than\b|\bor (?:more|longer)\b",
         rf"\bat most\b|\bmax(?:imum)?\b|\bup to\b|\b{_AS_A_RULE} (?:exceed\w*|(?:more|greater) than)\b|\bor less\b",
-        r"\b(?:more|greater) than\b|\bin excess of\b",
-        r"\b(?:less|fewer) than\b",
+        *_EXCLUDE_THE_VALUE,
     ),
     (r"\bon or (?:before|prior to)\b", r"\bon or after\b"),
     (rf"(?:\bplus|\+|\bex(?:cl\w*)?\.?|\bnet|\bbefore){_TAX}", rf"\binc(?:l\w*)?\.?{_TAX}"),
@@ -27,6 +28,8 @@ _SIDE = re.compile(r"\b(?:(?P<before>before|prior to)|after|following) (?:the )?
 def contradict(one: str, other: str) -> bool:
     """As `at least` and `at most` do, `plus VAT` and `including VAT`, or `before expiry` and `after expiry`."""
     ours, theirs = _stated(one), _stated(other)
+    if len({frozenset(_EXCLUDE_THE_VALUE) & frozenset(side.get(_GROUPS[0], ())) for side in (ours, theirs)}) > 1:
+        return True
     return any(ours[group].isdisjoint(theirs[group]) for group in ours.keys() & theirs.keys())
 
 

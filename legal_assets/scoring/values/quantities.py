@@ -24,7 +24,12 @@ _CURRENCIES = {
     "NZD": r"nz ?\$|new zealand dollars?",
     "HKD": r"hk ?\$|hong kong dollars?",
     "SGD": r"sg?\$|singapore dollars?",
-    "TWD": r"nt\$",
+    "TWD": r"nt\$|(?:new )?taiwan dollars?",
+    "JMD": r"j\$|jamaican dollars?",
+    "EGP": r"e£|egyptian pounds?",
+    "LBP": r"lebanese pounds?",
+    "PKR": r"pakistani? rupees?",
+    "LKR": r"sri lankan? rupees?",
     "BRL": r"r\$|reais",
     "USD": r"u\.?s\.? ?\$|(?:u\.?s\.?|united states) dollars?",
     "GBP": r"£|(?:british )?pounds?(?: sterling)?|sterling",
@@ -35,7 +40,7 @@ _CURRENCIES = {
     "INR": r"₹|rs\.?|rupees?",
     "KRW": r"₩",
 }
-_OTHER_CODES = "aed ars clp cop czk dkk egp huf idr ils kes mxn myr ngn nok php pln qar ron rub sar sek thb vnd zar"
+_OTHER_CODES = "aed ars clp cop czk dkk huf idr ils kes mxn myr ngn nok php pln qar ron rub sar sek thb vnd zar"
 _SIGNS = {"$": ("USD",), "dollar": ("USD",), "¥": ("CNY", "JPY")}
 _CURRENCY = re.compile(
     "|".join(

@@ -20,7 +20,7 @@ _KEEPS_THE_VALUE = re.compile(
 )
 _CHANGES_THE_VALUE = re.compile(r"\d|[+×]|\b(?:plus|minus|times|x|twice|double|half|whichever)\b")
 _CHANGES_FROM_BEFORE = re.compile(r"\b(?:not|no|never|greater|lesser|higher|lower|earlier|later)\b|\bor\W*$")
-_CHANGES_FROM_AFTER = re.compile(r"\W*or\b")
+_CHANGES_FROM_AFTER = re.compile(r"\W*(?:or|and (?:the|all|any)(?: \w+)? (?:fees|charges|amounts|sums))\b")
 
 
 class UnreadableError(ValueError):
