@@ -55,7 +55,8 @@ def refresh_verdicts(store: Store, models: ModelPool) -> None:
     results = store.all("metrics")
     unread = {each.key.task_split: each for each in stage_work(store, "items", _task_keys(store, results))}
     planned = plan_results(store, models, [Target(each.key) for each in results], only_open_models=True)
-    work = {each.key: each for each in planned.work}
+    trial = Rehearsal(store.home)
+    work = {each.key: each for each in planned.work if not _scores_the_same(trial, models, each)}
     work |= {each.key: unread[each.key.task_split] for each in results if each.key.task_split in unread}
     verdicts = _verdicts(store, results, work | _beyond_repair(store, results, work))
     unseen = [each for each in results if not all(map(models.has_opened, (each.key.model, *each.judges)))]
@@ -128,8 +129,11 @@ def _scores_the_same(store: Rehearsal, models: ModelPool, work: Work) -> bool:
     """An upgrade can raise a scorer's version and still leave this result as it is."""
     if work.action is not Action.RESCORE or (before := store.get("metrics", work.key)) is None:
         return False
-    make_scores(store, models, [work], "")
-    make_metrics(store, models, [work], "")
+    try:
+        make_scores(store, models, [work], "")
+        make_metrics(store, models, [work], "")
+    except Exception:  # A plug-in's scorer can raise anything. The run that scores this result names the cause.
+        return False
     return require(store, "metrics", work.key).version == before.version
 
 

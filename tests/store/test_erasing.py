@@ -75,10 +75,10 @@ def built(tmp_path_factory):
         la.evaluate(data, "a", judge="judge", baselines=False, home=home)
         write_client(data, "two")
         la.evaluate(data, "a", judge="judge", baselines=False, home=home)
-        review(home, folder, "client", f"{MARKER}comment")
-        review(home, folder, "other", "Fine.")
         la.gate_early("b", against="a", home=home)
         la.gate_early("b", against="a", tasks="other", home=home)
+        review(home, folder, "client", f"{MARKER}comment")
+        review(home, folder, "other", "Fine.")
         (home / "report.html").write_text(MARKER)
         shutil.copytree(home, folder / "saved", symlinks=True)
         yield folder, server
@@ -97,7 +97,9 @@ def assert_erased(home, data, server, before):
     assert holding_the_marker(home) == set()
     assert la.sql(KEPT, home=home).rows() == before
     assert la.sql("SELECT task, count(*) FROM reviews GROUP BY ALL", home=home).rows() == [("other", 2)]
-    la.gate_early("b", against="a", data=data, home=home)
+    la.evaluate(data, "a", baselines=False, home=home)
+    with pytest.raises(la.LegalAssetsError, match="has reviews"):
+        la.gate_early("b", against="a", data=data, home=home)
     assert server.calls == []
     assert holding_the_marker(home) == set()
 
