@@ -1,6 +1,6 @@
 """The planner's verdict on every result of a home. `status`, the catalog, the gate and the UI all show it."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +10,7 @@ from legal_assets.core.hashing import fingerprint
 from legal_assets.engine.asking.model_pool import ModelPool
 from legal_assets.engine.goals import plan_results, stage_work
 from legal_assets.engine.planner import Action, Goal, Work
-from legal_assets.engine.preparation import rehearse
+from legal_assets.engine.preparation import rehearse, update
 from legal_assets.engine.result_work import make_metrics, make_scores
 from legal_assets.engine.targets import Target
 from legal_assets.engine.unattended import standing_work
@@ -52,10 +52,11 @@ def assess(store: Store, *, remote: bool = False) -> Assessment:
 
 def refresh_verdicts(store: Store, models: ModelPool) -> None:
     """After a step. Opening a model can take long, so a model or judge that it did not use keeps its last verdict."""
-    results = store.all("metrics")
-    unread = {each.key.task_split: each for each in stage_work(store, "items", _task_keys(store, results))}
-    planned = plan_results(store, models, [Target(each.key) for each in results], only_open_models=True)
-    trial = Rehearsal(store.home)
+    results, trial = store.all("metrics"), Rehearsal(store.home)
+    unread = {each.key.task_split: each for each in _unread_items(store, trial, _task_keys(store, results))}
+    # The rehearsal has read nothing in most steps, and the store has the ledger in memory already.
+    now = trial if trial.has_changes else store
+    planned = plan_results(now, models, [Target(each.key) for each in results], only_open_models=True)
     work = {each.key: each for each in planned.work if not _scores_the_same(trial, models, each)}
     work |= {each.key: unread[each.key.task_split] for each in results if each.key.task_split in unread}
     verdicts = _verdicts(store, results, work | _beyond_repair(store, results, work))
@@ -65,6 +66,18 @@ def refresh_verdicts(store: Store, models: ModelPool) -> None:
             verdicts[key] = earlier
     record_verdicts(store.home, verdicts)
     watch_files(store.home, [*_files_to_watch(store), *models.files()], add=True)
+
+
+def _unread_items(store: Store, trial: Rehearsal, keys: Sequence[Key]) -> list[Work]:
+    """Where an upgrade has changed only the reader, the trial reads the files again, since most give the same items."""
+    hashes, unread = {source.sha256 for source in stored_sources(store)}, []
+    for work in stage_work(store, "items", keys):
+        items = store.get("items", work.key)
+        if items and not items.damaged_files and all(file["sha256"] in hashes for file in items.dataset.input_files):
+            update(trial, "items", keys=[work.key])
+        else:
+            unread.append(work)
+    return unread
 
 
 def _task_keys(store: Store, results: Collection[Partition]) -> list[Key]:

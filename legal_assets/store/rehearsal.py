@@ -40,6 +40,10 @@ class Rehearsal(Store):
         # None stands for a partition that was retired.
         self._partitions: dict[tuple[str, Key], Partition | None] = {}
 
+    @property
+    def has_changes(self) -> bool:
+        return bool(self._partitions)
+
     def get(self, asset: str, key: Key = UNPARTITIONED) -> Partition | None:
         return self._partitions[asset, key] if (asset, key) in self._partitions else super().get(asset, key)
 
