@@ -10,7 +10,6 @@ from statistics import mode as commonest
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.hashing import fingerprint
@@ -47,6 +46,8 @@ class Answers:
     """The counts of each item and mode. An item's samples are averaged, so they weigh as much as one answer."""
 
     def __init__(self, store: Store, result: Partition, protocol: Protocol, mode: int | None) -> None:
+        import pyarrow.compute as pc  # Slow to import, and a run of one model pairs nothing.
+
         self._store, self.result, self._protocol, self._mode = store, result, protocol, mode
         self.metrics = partial(scorecard_of(result).metrics, protocol=protocol)
         table = store.table(result, "scores", ["item_id", "mode", "protocol", "cluster_id", "counts"])

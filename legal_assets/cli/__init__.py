@@ -20,7 +20,8 @@ from legal_assets.core.collector import collect_less_often
 from legal_assets.core.errors import LegalAssetsError
 
 
-def build_app() -> typer.Typer:
+def build_app(command: str | None = None) -> typer.Typer:
+    """Building all commands takes a tenth of a second, so one that has a module of its name is built alone."""
     app = typer.Typer(
         cls=CommandsByJob,
         help="Evaluate language models and legal AI products. To see it on an invented sample, type: legal-assets run",
@@ -30,6 +31,10 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
     )
     common = [f"cli.{module.name}" for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")]
+    if command and f"cli.{command}" in common and command.isalpha():
+        app.callback()(lambda: None)  # Typer would otherwise take its only command for the program itself.
+        importlib.import_module(f"legal_assets.cli.{command}").register(app)
+        return app
     benchmarks = sorted(Path(__file__).parent.parent.glob("tasks/*/commands.py"))
     for name in (*common, *(f"tasks.{path.parent.name}.commands" for path in benchmarks)):
         importlib.import_module(f"legal_assets.{name}").register(app)
@@ -50,7 +55,7 @@ def main() -> None:
     _use_utf8()
     collect_less_often()
     try:
-        build_app()(prog_name="legal-assets")
+        build_app(*sys.argv[1:2])(prog_name="legal-assets")
     except LegalAssetsError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(error.exit_status)
