@@ -44,12 +44,12 @@ def measure() -> Iterator[Figure]:
 
         for code in codes:
             seconds(code, "compiling", one, *_SERVED)  # Python compiles the modules here, and not in a measured run.
-        for name, home, arguments, rounds, target in (
-            ("a first small run", "small", (one, *_SERVED), _ROUNDS, 1.3),
-            ("an unchanged rerun", "small", (one, *_SERVED), _ROUNDS, 1.5),
-            ("40 tasks with the baselines", "many", (forty,), 1, 2),
+        for name, home, arguments, target in (
+            ("a first small run", "small", (one, *_SERVED), 1.3),
+            ("an unchanged rerun", "small", (one, *_SERVED), 1.5),
+            ("40 tasks with the baselines", "many", (forty,), 2),
         ):
-            turns = [[seconds(code, f"{home}-{turn}", *arguments) for code in codes] for turn in range(rounds)]
+            turns = [[seconds(code, f"{home}-{turn}", *arguments) for code in codes] for turn in range(_ROUNDS)]
             before, now = map(fmean, zip(*turns, strict=True))
             yield Figure(f"seconds, {name}", now)
             yield Figure(f"  times as fast as {RELEASE}", before / now, at_least=target)

@@ -19,14 +19,14 @@ def _run(home: Path, server: MockOpenAI, numbers: range) -> Cost:
 
 
 def measure() -> Iterator[Figure]:
-    whole = {}
+    (some, most), costs = _SIZES, []
     with tempfile.TemporaryDirectory() as folder, MockOpenAI() as server:
-        for size in _SIZES:
-            home = Path(folder, str(size))
-            whole[size] = _run(home, server, range(size))
-            yield Figure(f"seconds, {size} in a new home", whole[size].cpu_seconds)
-            yield Figure("  peak memory in MB", whole[size].megabytes)
-    some, most = _SIZES
-    name = f"for {most} models over {some}"
-    yield Figure(f"times the time, {name}", whole[most].cpu_seconds / whole[some].cpu_seconds, at_most=most / some)
-    yield Figure(f"times the memory, {name}", whole[most].megabytes / whole[some].megabytes, at_most=most / some)
+        # The small run comes before and after the large one, since the machine's rate drifts.
+        for turn, size in enumerate((some, most, some)):
+            costs.append(cost := _run(Path(folder, str(turn)), server, range(size)))
+            yield Figure(f"seconds, {size} in a new home", cost.cpu_seconds)
+            yield Figure("  peak memory in MB", cost.megabytes)
+    before, large, after = costs
+    name, small_seconds = f"for {most} models over {some}", (before.cpu_seconds + after.cpu_seconds) / 2
+    yield Figure(f"times the time, {name}", large.cpu_seconds / small_seconds, at_most=most / some)
+    yield Figure(f"times the memory, {name}", large.megabytes / before.megabytes, at_most=most / some)

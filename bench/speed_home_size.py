@@ -18,7 +18,8 @@ def measure() -> Iterator[Figure]:
         study.write("legal_ptp", _QUESTIONS)
         study.define(server, **(models := {f"invented{number}": False for number in range(_MODELS)}))
         for model in models:
-            study.run(model)
+            if (run := study.run(model)).exit_status or run.tallies[model]["computed"] != _QUESTIONS:
+                raise RuntimeError(f"The run did not finish: {run.problems}")
         sizes = {
             part.name: sum(path.lstat().st_blocks for path in (part, *part.rglob("*"))) * 512 / 1e6
             for part in study.home.root.iterdir()

@@ -15,10 +15,10 @@ _INVENTED = ((6, 6, None), (15, 300, None), (30, 40, None), (50, 300, None), (15
 
 
 def measure() -> Iterator[Figure]:
-    for name, sizes in (("graded.csv", (15, 30, 50, 100)), ("graded-legal.csv", (15,))):
+    for name, full_marks, sizes in (("graded.csv", 1, (15, 30, 50, 100)), ("graded-legal.csv", 100, (15,))):
         table = np.genfromtxt(DATA / "judging" / name, delimiter=",", names=True, usecols=("judge", "human"))
         for size in sizes:
-            coverage, narrowing = _simulate(table["human"], table["judge"], size)
+            coverage, narrowing = _simulate(table["human"] / full_marks, table["judge"] / full_marks, size)
             yield Figure(f"{name}, {size} reviews: coverage", coverage, at_least=0.93)
             yield Figure(f"{name}, {size} reviews: narrower by", narrowing, at_least=0.2 if size >= 50 else None)
     for reviews, answers, clusters in _INVENTED:
