@@ -5,7 +5,7 @@ import re
 from legal_assets.scoring.values.words import plain
 
 _TAX = r" (?:of )?(?:any |all )?(?:applicable )?(?:vat|gst|(?:sales )?tax(?:es)?)\b"
-_AS_A_RULE = r"(?:not?|in no event)(?: to| be| shall| will)*"
+_AS_A_RULE = r"(?:(?:no|not|cannot)(?: to| be| shall| will)*|in no event(?: [a-z']+){0,8}?)"
 # `At least 30 days` may be written as `30 days`, but `less than 30 days` may not.
 _EXCLUDE_THE_VALUE = (r"\b(?:more|greater) than\b|\bin excess of\b", r"\b(?:less|fewer) than\b")
 # Within one group, each pattern excludes the others. An earlier one takes its words from a later one.
