@@ -8,6 +8,7 @@ import absl.logging
 import pytest
 
 from legal_assets.core.collector import collect_less_often
+from tests.forking import start_warm_process
 from tests.mock_openai import MockOpenAI
 from tests.prebuilt_instance import prebuild
 from tests.study import Study, reply
@@ -29,7 +30,8 @@ if threading.current_thread() is threading.main_thread():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _prebuilt_instance(tmp_path_factory):
+def _shared_by_all_commands(tmp_path_factory):
+    start_warm_process()
     prebuild(tmp_path_factory.mktemp("prebuilt"))
 
 

@@ -4,11 +4,20 @@ import multiprocessing
 import os
 import signal
 import sys
+from contextlib import chdir
+from multiprocessing import forkserver
+from pathlib import Path
 
 from legal_assets.cli import main
 
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload([__name__, "tests.preloaded"])
+
+
+def start_warm_process():
+    """It imports from its working directory, and would otherwise find a library's stray package `tests`."""
+    with chdir(Path(__file__).parent.parent):
+        forkserver.ensure_running()
 
 
 def become_command(arguments, folder, stdout, stderr):
