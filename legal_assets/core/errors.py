@@ -49,6 +49,10 @@ class NearMissError(InputError):
     """Why a benchmark does not take a file that may well be meant for it. In a folder, such a file is skipped."""
 
 
+def benchmark_name_error(path: Path, task: str, advice: str = "rename it, or set `name:`") -> InputError:
+    return InputError(path, f"would be the task {task!r}, which is a benchmark's name; {advice}")
+
+
 def namesake_error(task: str, first: Path, last: Path) -> InputError:
     advice = f"rename one, give one a `name:` in its task file, or run 'legal-assets forget {first}'"
     return InputError(last, f"would be the task {task}, which {first} already is; {advice}")

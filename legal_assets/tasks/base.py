@@ -252,3 +252,11 @@ class Benchmark(ABC):
     def question_maker(self) -> "QuestionMaker | None":
         """How `legal-assets generate` makes questions from documents."""
         return None
+
+
+class UsersTasks(Benchmark):
+    """A kind of task that users' own files name and describe. Each such task is a leaderboard of its own."""
+
+    levels: Mapping[str, tuple[str, ...]] = MappingProxyType({})
+    reads_neighbours = True
+    tasks_share_files = False

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from legal_assets.core.errors import InputError, NearMissError
+from legal_assets.core.errors import InputError, NearMissError, benchmark_name_error
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.columnar import is_columnar
 from legal_assets.files.tables import TABLE_SUFFIXES
 from legal_assets.files.workbooks import OLD_OFFICE_START, ZIP_START
-from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.base import ItemSet, Recognition, Source, Task, UsersTasks
 from legal_assets.tasks.custom import versions
 from legal_assets.tasks.custom.columns import is_plain_header, mentions_question, missing_header
 from legal_assets.tasks.custom.data_files import data_files, refuse_namesakes
@@ -25,14 +25,9 @@ from legal_assets.tasks.registry import is_benchmark_name
 _TABLE = "question_table"
 
 
-class OwnTasks(Benchmark):
+class OwnTasks(UsersTasks):
     name = "custom"
     precedence = 100
-    reads_neighbours = True
-    tasks_share_files = False
-
-    def __init__(self) -> None:
-        self.levels = {}
 
     @property
     def reader_version(self) -> str:
@@ -52,7 +47,7 @@ class OwnTasks(Benchmark):
             return None
         if is_benchmark_name(found.feeds[0].task):
             advice = (definition or Definition("", path, {})).advice("`name: OTHER`")
-            raise InputError(path, f"would be the task {found.feeds[0].task!r}, which is a benchmark's name; {advice}")
+            raise benchmark_name_error(path, found.feeds[0].task, advice)
         return found
 
     def read(self, wanted: TaskSplit, sources: Sequence[Source]) -> ItemSet:

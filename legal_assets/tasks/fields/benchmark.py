@@ -5,14 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from legal_assets.core.errors import InputError, NearMissError
+from legal_assets.core.errors import InputError, NearMissError, benchmark_name_error
 from legal_assets.core.records import TaskSplit
 from legal_assets.documents import names_files
 from legal_assets.documents.review_tables import contract_key, field_columns, is_review_header
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.keys import find_key, has_keys
 from legal_assets.files.tables import TABLE_SUFFIXES
-from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.base import ItemSet, Recognition, Source, Task, UsersTasks
 from legal_assets.tasks.custom.columns import is_plain_header
 from legal_assets.tasks.custom.data_files import data_files, refuse_namesakes
 from legal_assets.tasks.custom.definition import Definition
@@ -39,15 +39,10 @@ _NOT_FIELDS = ("question", "question_text", "prompt", "query", "frage", "问题"
 _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm")
 
 
-class ReviewTables(Benchmark):
+class ReviewTables(UsersTasks):
     name = "fields"
     # Before users' other tasks, which report what is wrong with a table or task file that cannot be read.
     precedence = 80
-    reads_neighbours = True
-    tasks_share_files = False
-
-    def __init__(self) -> None:
-        self.levels = {}
 
     @property
     def reader_version(self) -> str:
@@ -66,8 +61,7 @@ class ReviewTables(Benchmark):
                 cause = f"looks like a review table, but none of its contracts is in {candidate.path.parent}"
                 raise NearMissError(candidate.path, f"{cause}; {definition.advice('`documents: FOLDER`')}")
         if is_benchmark_name(definition.name):
-            cause = f"would be the task {definition.name!r}, which is a benchmark's name; rename it, or set `name:`"
-            raise InputError(candidate.path, cause)
+            raise benchmark_name_error(candidate.path, definition.name)
         needed = [definition.path, *(place for places in definition.data.values() for place in places)]
         needed += (path for review in reviews for path in review.paths_in(review.document_column).values())
         feeds = tuple(TaskSplit(definition.name, split) for split in definition.data)

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from legal_assets.core.errors import InputError
+from legal_assets.core.errors import InputError, benchmark_name_error
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.keys import find_key
 from legal_assets.files.tables import TABLE_SUFFIXES
-from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.base import ItemSet, Recognition, Source, Task, UsersTasks
 from legal_assets.tasks.custom.columns import is_plain_header
 from legal_assets.tasks.custom.data_files import data_files, refuse_namesakes
 from legal_assets.tasks.custom.definition import Definition
@@ -27,15 +27,10 @@ from legal_assets.tasks.registry import is_benchmark_name
 from legal_assets.tasks.retrieval.corpus import corpus_files
 
 
-class OpenQuestions(Benchmark):
+class OpenQuestions(UsersTasks):
     name = "open"
     # Just before users' other tasks, which report what is wrong with a table or task file that cannot be read.
     precedence = 90
-    reads_neighbours = True
-    tasks_share_files = False
-
-    def __init__(self) -> None:
-        self.levels = {}
 
     @property
     def reader_version(self) -> str:
@@ -48,8 +43,7 @@ class OpenQuestions(Benchmark):
         if (definition := _open_definition(candidate.path)) is None:
             return None
         if is_benchmark_name(definition.name):
-            cause = f"would be the task {definition.name!r}, which is a benchmark's name; rename it, or set `name:`"
-            raise InputError(candidate.path, cause)
+            raise benchmark_name_error(candidate.path, definition.name)
         places = [place for places in definition.data.values() for place in places]
         listed = authorities_file(definition)
         needed = [definition.path, *places, *(list_files(listed) if listed else ())]

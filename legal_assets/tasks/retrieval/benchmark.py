@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from legal_assets.core.errors import InputError, NearMissError
+from legal_assets.core.errors import InputError, NearMissError, benchmark_name_error
 from legal_assets.core.records import TaskSplit
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.keys import find_key, lookup
 from legal_assets.files.tables import TABLE_SUFFIXES
 from legal_assets.scoring.judging.rubrics import RUBRIC_COLUMNS
-from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
+from legal_assets.tasks.base import ItemSet, Recognition, Source, Task, UsersTasks
 from legal_assets.tasks.custom.columns import is_plain_header
 from legal_assets.tasks.custom.data_files import data_files, refuse_namesakes
 from legal_assets.tasks.custom.definition import Definition
@@ -39,15 +39,10 @@ class _Layout:
     read: Callable[[str, Sequence[Source]], ItemSet]
 
 
-class Retrieval(Benchmark):
+class Retrieval(UsersTasks):
     name = "retrieval"
     # Before open questions and users' other tasks.
     precedence = 70
-    reads_neighbours = True
-    tasks_share_files = False
-
-    def __init__(self) -> None:
-        self.levels = {}
 
     @property
     def reader_version(self) -> str:
@@ -57,7 +52,7 @@ class Retrieval(Benchmark):
         if (layout := _layout(candidate)) is None:
             return None
         if is_benchmark_name(layout.name):
-            raise InputError(layout.path, f"would be the task {layout.name!r}, which is a benchmark's name; rename it")
+            raise benchmark_name_error(layout.path, layout.name, "rename it")
         feeds = tuple(TaskSplit(layout.name, split) for split in layout.splits)
         return Recognition("retrieval", feeds, tuple(dict.fromkeys(map(str, layout.files()))))
 
