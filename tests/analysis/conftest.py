@@ -10,3 +10,10 @@ def stored(tmp_path_factory, data):
     folder = tmp_path_factory.mktemp("analysis")
     build_home(folder, data)
     return Cli(folder / "home")
+
+
+@pytest.fixture
+def page(watched, home):
+    watched.page.goto((home / "report.html").as_uri())
+    yield watched.page
+    assert (watched.errors, watched.outside_requests) == ([], [])

@@ -27,13 +27,6 @@ def home(tmp_path_factory):
     return home
 
 
-@pytest.fixture
-def page(watched, home):
-    watched.page.goto((home / "report.html").as_uri())
-    yield watched.page
-    assert (watched.errors, watched.outside_requests) == ([], [])
-
-
 def sheets(page):
     document = pypdfium2.PdfDocument(page.pdf(format="Letter"))
     return [" ".join(sheet.get_textpage().get_text_range().split()) for sheet in document]

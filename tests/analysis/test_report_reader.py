@@ -23,13 +23,6 @@ def home(tmp_path_factory):
     return home
 
 
-@pytest.fixture
-def page(watched, home):
-    watched.page.goto((home / "report.html").as_uri())
-    yield watched.page
-    assert (watched.errors, watched.outside_requests) == ([], [])
-
-
 def width_of(page):
     return page.evaluate("document.documentElement.scrollWidth")
 
