@@ -3,5 +3,5 @@
 from legal_assets.core.versions import Version
 
 READER = Version("cuad_reader", 3)
-PROMPT = Version("cuad_prompt", 1)
+PROMPT = Version("cuad_prompt", 2)
 SCORER = Version("cuad_scorer", 4)

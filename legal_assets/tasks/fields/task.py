@@ -163,7 +163,9 @@ def _question(field: Field) -> str:
         if field.is_never_absent:
             absent = 'with the answer that follows from its silence, and with null as "passage"'
         passage = ' "passage" is the sentence that shows it, copied word for word.'
+    # The field comes last, so that fields of one type share the instruction too.
     return (
-        f"\nEnd of the contract.\n\nField: {field.name}{meaning}\n\nReply with only a JSON object with {keys}. "
+        f"\nEnd of the contract.\n\nFill in the field below. Reply with only a JSON object with {keys}. "
         f'"answer" is {_FORMATS[field.type]}.{passage} If the text above does not have it, reply {absent}.'
+        f"\n\nField: {field.name}{meaning}"
     )
