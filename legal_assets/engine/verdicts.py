@@ -59,7 +59,7 @@ def refresh_verdicts(store: Store, models: ModelPool) -> None:
     planned = plan_results(now, models, [Target(each.key) for each in results], only_open_models=True)
     work = {each.key: each for each in planned.work if not _scores_the_same(trial, models, each)}
     work |= {each.key: unread[each.key.task_split] for each in results if each.key.task_split in unread}
-    verdicts = _verdicts(store, results, work | _beyond_repair(store, results, work))
+    verdicts = _verdicts(store, results, work | _beyond_repair(now, results, work))
     unseen = [each for each in results if not all(map(models.has_opened, (each.key.model, *each.judges)))]
     for key, earlier in recorded_verdicts(store.home, unseen).items():
         if earlier.is_about_models and not verdicts[key].reason:

@@ -6,11 +6,15 @@ import pytest
 from playwright.sync_api import expect
 
 import legal_assets as la
+from legal_assets.core.errors import InputError
 from legal_assets.core.home import Home
 from legal_assets.defs.states import Kind, result_states
+from legal_assets.engine.evaluation import publish
 from legal_assets.engine.verdicts import assess
 from legal_assets.store.partitions import Key
+from legal_assets.store.reading import query
 from legal_assets.store.store import Store
+from legal_assets.tasks.custom.benchmark import OwnTasks
 from tests.analysis.invented import reply, run, serve, write_task
 from tests.mock_openai import MockOpenAI
 
@@ -73,6 +77,17 @@ def test_a_table_that_breaks_below_its_header_is_not_green(home):
     found = assess(Store(Home(home)))
     state = result_states(found.now, [key], found.work, [])[key]
     assert state.kind is Kind.STALE and "can no longer be read" in state.why
+
+
+def test_a_file_that_an_upgraded_reader_refuses_is_stale_after_any_step(home, monkeypatch):
+    def refuse(*_):
+        raise InputError(home.parent / "leases.csv", "is ambiguous")
+
+    monkeypatch.setattr(OwnTasks, "reader_version", "a later one")
+    monkeypatch.setattr(OwnTasks, "read", refuse)
+    publish(Store(Home(home)))
+    rows = query(Home(home), "SELECT complete, stale_reason FROM results")
+    assert rows and all(not row["complete"] and "can no longer be read" in row["stale_reason"] for row in rows)
 
 
 def test_rotated_requests_do_not_lower_the_share_of_unreadable_replies(tmp_path):
