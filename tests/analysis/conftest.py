@@ -1,6 +1,7 @@
 import pytest
 
 from tests.analysis.results import build_home
+from tests.analysis.views import VIEWS, Reader
 from tests.support import Cli
 
 
@@ -17,3 +18,9 @@ def page(watched, home):
     watched.page.goto((home / "report.html").as_uri())
     yield watched.page
     assert (watched.errors, watched.outside_requests) == ([], [])
+
+
+@pytest.fixture(params=VIEWS)
+def reader(request, watched):
+    """Runs its test in each view. Name it before `page`, so that the report opens in that view."""
+    return Reader(watched.page, VIEWS[request.param])

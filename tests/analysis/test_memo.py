@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
@@ -14,7 +13,9 @@ from legal_assets.analysis.recommendation import Recommendation, overall_verdict
 from legal_assets.analysis.report.marking import Mark, in_its_place
 from legal_assets.core.records import Document
 from tests.analysis import firm, invented
+from tests.analysis.views import sheets, squeezed
 from tests.mock_openai import MockOpenAI
+from tests.study import Study
 from tests.support import Cli
 
 SEARCHER = "python:searcher"
@@ -27,9 +28,11 @@ def home(tmp_path_factory):
     return home
 
 
-def sheets(page):
-    document = pypdfium2.PdfDocument(page.pdf(format="Letter"))
-    return [" ".join(sheet.get_textpage().get_text_range().split()) for sheet in document]
+@pytest.fixture(scope="module")
+def one_matter(home, tmp_path_factory):
+    path = tmp_path_factory.mktemp("matter") / "one.html"
+    Cli(home)("report", "--task", "lea*", "--model", "cloud", "--model", SEARCHER, "-o", path)
+    return path
 
 
 def memo_row(page, model):
@@ -43,8 +46,12 @@ def open_answer(page, model, question):
     return page.locator("#item")
 
 
-def test_the_memo_counts_each_systems_answers(page):
-    expect(page.locator(".decision")).to_have_text("Choose careful for review. There is no clear choice for the rest.")
+def test_the_memo_counts_each_systems_answers(reader, page):
+    decision = "Choose careful for review. There is no clear choice for the rest."
+    reader.sees("#memo", decision, "The worst doubt", "What would change it", "25 of 36", "$0.0020", "a local server")
+    assert page.locator("#memo .decision + .notice").text_content().startswith("The worst doubt")
+    for row in page.locator("#memo tbody tr").all():
+        reader.sees_together(row.locator("th"), row.locator(".score"))
     assert list(memo_row(page, "hasty").values()) == [
         *("25 of 36 5 as absent", "10", "0", "1 of 6", "2 of 7"),
         *("–", "–", "–", "not known: answers from a file"),
@@ -69,22 +76,24 @@ def test_the_memo_counts_each_systems_answers(page):
 
 
 def test_the_memo_is_one_sheet_and_answers_are_printed_whole_and_only_when_filtered(page):
-    first, *rest = sheets(page)
+    first, *rest = sheets(page, "Letter")
     assert "Choose careful" in first and "Signed" in first and "All findings" in rest[0]
     assert "Go ahead today" not in " ".join(rest)
     page.fill("#search", "sentence")
     expect(page.locator("#answers td").nth(3)).to_contain_text("…")
-    assert set(map(int, re.findall(r"(\d+)\.", " ".join(sheets(page))))) >= set(range(1500))
+    assert set(map(int, re.findall(r"(\d+)\.", squeezed("".join(sheets(page)))))) >= set(range(1500))
 
 
-def test_a_cell_opens_its_values_and_its_passage_in_its_clause(page):
+def test_a_cell_opens_its_values_and_its_passage_in_its_clause(reader, page):
+    reader.sees("#contracts", "Supply 11 & Co.txt", "Non-compete", "false quotation")
     expect(page.locator("#grid tbody tr")).to_have_count(firm.CONTRACTS)
     expect(page.locator("#grid tbody .cell.bad")).to_have_count(11)
     page.get_by_label("hasty, Non-compete in Supply 1 & Co.txt: wrong, with a false quotation").click()
     expect(page.locator(".sides pre")).to_have_text([firm.NON_COMPETE, firm.NON_COMPETE.replace("12", "24")])
-    expect(page.locator("#item .caption")).to_have_text("altered Supply 1 & Co.txt, clause 2, '24' for '12'")
+    caption = "altered Supply 1 & Co.txt, clause 2, '24' for '12'"
+    expect(page.locator("#item .caption")).to_have_text(caption)
     expect(page.locator("#item mark")).to_have_text(firm.NON_COMPETE.rstrip("."))
-    expect(page.locator("#item pre:has(mark)")).to_contain_text("Each party keeps its own records.")
+    reader.sees("#item", caption, firm.NON_COMPETE.replace("12", "24"), "Each party keeps its own records.")
     page.keyboard.press("Escape")
     for key in ("ArrowDown", "Enter"):
         page.keyboard.press(key)
@@ -98,55 +107,62 @@ def test_a_cell_opens_its_values_and_its_passage_in_its_clause(page):
     expect(page.locator("#item pre:has(mark)")).to_contain_text("$500,000. Fraud is not <b>capped</b>.")
 
 
-def test_back_closes_an_answer_and_stays_at_the_grid(page):
+def test_back_closes_an_answer_and_stays_at_the_grid(reader, page):
     page.locator("#grid button").last.click()
     place = page.evaluate("scrollY")
     page.go_back()
     expect(page.locator("#item")).to_be_hidden()
     assert page.evaluate("scrollY") == place and "open=" not in page.url
     page.go_forward()
-    expect(page.locator("#item")).to_be_visible()
+    reader.sees("#item", "Non-compete in Supply 11 & Co.txt")
 
 
-def test_a_disagreement_opens_with_its_quotation_citation_and_source_marked(page):
+def test_a_disagreement_opens_with_its_quotation_citation_and_source_marked(reader, page):
     row = page.locator("#judges tr", has_text=SEARCHER)
-    expect(row).to_contain_text("94%")
+    reader.sees(row, "94%")
     row.get_by_text("list 1").click()
     expect(page.locator("#answers .verdict")).to_have_text(["wrong"])
     page.locator("#answers tbody tr").click()
     dialog = page.locator("#item")
-    expect(dialog).to_contain_text("The reviewer gave 0 of 100. The judge gave 100.")
     marks = [firm.SUBLETTING.replace("written", "oral"), "Brown v. Board of Education, 347 U.S. 483 (1999)"]
+    reader.sees(dialog, "The reviewer gave 0 of 100. The judge gave 100.", "lease.txt, clause 2", *marks)
     expect(dialog.locator("pre mark.bad")).to_have_text(marks)
     expect(dialog.locator("pre mark.good")).to_have_text("[1]")
     expect(dialog.locator(".caption", has_text="[1]")).to_have_text("found [1] lease.txt, clause 2")
 
 
-def test_a_fault_shows_its_points_and_a_long_answer_is_whole(page):
+def test_a_fault_shows_its_points_and_a_long_answer_is_whole(reader, page):
     dialog = open_answer(page, "cloud", "tenant 3 ")
     expect(dialog.locator(".caption .verdict.bad")).to_have_text(["0 of 3 points", "fault: -4"])
+    reader.sees(dialog, "0 of 3 points", "fault: -4")
     page.keyboard.press("Escape")
     assert firm.LONG_ANSWER in open_answer(page, "cloud", "tenant 0 ").locator("pre").all_text_contents()
+    reader.sees(dialog, *(f"sentence {number}." for number in (0, 750, 1499)))
     assert "corrected" not in page.inner_text("main").lower().replace("corrected for", "").replace(
         "intervals are not", ""
     )
 
 
-def test_a_report_on_one_matter_holds_nothing_of_the_others(home, tmp_path):
+def test_a_report_on_one_matter_holds_nothing_of_the_others(home, one_matter, tmp_path):
     whole = (home / "report.html").read_text(encoding="utf-8")
     of_questions = [firm.IN_QUESTIONS, "leases", "lease.txt", "cloud", "searcher"]
     of_review = [firm.IN_REVIEW, "review/test", "Supply 1", "careful"]
     of_hasty = ["hasty", firm.MADE_UP]
     assert all(word in whole for word in (*of_questions, *of_review, *of_hasty))
-    Cli(home)("report", "--task", "lea*", "--model", "cloud", "--model", SEARCHER, "-o", tmp_path / "one.html")
     for html, kept, left_out in (
-        ((tmp_path / "one.html").read_text(encoding="utf-8"), of_questions, of_review + of_hasty),
+        (one_matter.read_text(encoding="utf-8"), of_questions, of_review + of_hasty),
         (la.report(tmp_path, models="careful", home=home).report.html, of_review, of_questions + of_hasty),
     ):
         assert [word for word in (*kept, *left_out) if word in html] == kept
     for wrong, cause in (({"tasks": "reveiw"}, "review"), ({"tasks": "review", "models": "cloud"}, "no result on")):
         with pytest.raises(la.LegalAssetsError, match=cause):
             la.report(tmp_path, home=home, **wrong)
+
+
+def test_a_report_on_one_matter_has_its_own_memo(reader, one_matter):
+    reader.page.goto(one_matter.as_uri())
+    reader.sees("#memo", "Which system to choose for leases", "How sure that is", "What would change it", SEARCHER)
+    assert "careful" not in reader.page.content()
 
 
 def test_named_systems_are_tested_against_the_baseline_and_their_samples_are_stated(tmp_path):
@@ -173,8 +189,9 @@ def test_a_report_without_items_holds_no_text_column_or_file_name(home, tmp_path
     assert not [word for word in (firm.IN_QUESTIONS, firm.IN_REVIEW, "Supply 1", ".txt", ".csv") if word in html]
 
 
-def test_a_folder_with_long_names_fits_one_sheet_and_an_order_is_checked_on_each_task(watched, tmp_path):
-    home, folder = tmp_path / "home", tmp_path / "firm"
+@pytest.fixture(scope="module")
+def report_with_long_names(tmp_path_factory):
+    home, folder = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("data") / "firm"
     folder.mkdir()
     for task in ("leases", "sales"):
         invented.write_task(folder / f"{task}.csv", 12)
@@ -191,13 +208,40 @@ def test_a_folder_with_long_names_fits_one_sheet_and_an_order_is_checked_on_each
         invented.serve(home, server, *names)
         invented.run(home, folder, *names)
         invented.run(home, folder, *names[:4], variant="terse", system="Be terse.")
-    page = watched.page
-    page.goto(la.report(home=home).path.as_uri())
-    expect(page.locator("#memo h1")).to_contain_text("firm (the mean of 2 tasks)")
+    return la.report(home=home).path
+
+
+def test_long_names_fit_one_sheet_and_an_order_is_checked_on_each_task(reader, report_with_long_names):
+    page = reader.page
+    page.goto(report_with_long_names.as_uri())
+    reader.sees("#memo", "firm (the mean of 2 tasks)", "more items")
     expect(page.locator("#memo tbody tr")).to_have_count(9)
-    assert "Signed" in sheets(page)[0]
-    expect(page.locator("#variants")).to_contain_text("On leases, the order of the models holds")
-    expect(page.locator("#variants")).to_contain_text("On sales, the order of the models does not hold")
+    assert "Signed" in sheets(page, "Letter")[0]
+    holds, flips = "On leases, the order of the models holds", "On sales, the order of the models does not hold"
+    reader.sees("#variants", holds, flips)
+
+
+@pytest.fixture(scope="module")
+def report_on_part_of_laiw(tmp_path_factory):
+    study = Study(tmp_path_factory.mktemp("part"))
+    study.write("legal_lqa", 12)
+
+    def reply(call):
+        """`first` is right without a system prompt, and `second` with one. Always A has a macro F1 of 16.7."""
+        is_right = (call.body["model"] == "second") == (call.body["messages"][0]["role"] == "system")
+        return "ABC"[int(re.search(r"question (\d+)", call.prompt)[1]) % 3] if is_right else "A"
+
+    with MockOpenAI(reply) as server:
+        invented.serve(study.home.root, server, "first", "second")
+        invented.run(study.home.root, study.data, "first", "second")
+        invented.run(study.home.root, study.data, "first", "second", variant="terse", system="Be terse.")
+    return la.report(home=study.home.root).path
+
+
+def test_a_study_on_part_of_a_benchmark_has_its_scores_and_says_that_the_order_flips(reader, report_on_part_of_laiw):
+    reader.page.goto(report_on_part_of_laiw.as_uri())
+    expect(reader.page.locator("#variants .score span")).to_have_text(["100.0", "16.7", "16.7", "100.0"])
+    reader.sees("#variants", "the order of the models does not hold")
 
 
 def recommendation(scores, clear):

@@ -3,7 +3,6 @@
 import json
 import re
 
-import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
@@ -14,6 +13,7 @@ from legal_assets.tasks.citations.page import Page
 from legal_assets.tasks.citations.printing import diagnosis_lines
 from legal_assets.tasks.citations.task import Comparison
 from tests.analysis.results import FAULT, build_study, write_outs
+from tests.analysis.views import sheets
 
 
 @pytest.fixture(scope="module")
@@ -21,10 +21,6 @@ def home(tmp_path_factory):
     home = build_study(tmp_path_factory.mktemp("study"))
     la.report(home=home)
     return home
-
-
-def width_of(page):
-    return page.evaluate("document.documentElement.scrollWidth")
 
 
 def test_the_findings_give_the_verdict_of_compare_and_the_doubts(page, home):
@@ -57,11 +53,11 @@ def test_cost_and_variants_stand_beside_the_scores(page):
     expect(page.locator("#variants tr", has_text="right90")).to_contain_text(re.compile(r"90\.0.*40\.0"))
 
 
-def test_a_variants_wording_and_an_answers_system_prompt_are_shown(page):
-    expect(page.locator("#variants pre")).to_have_text("Be terse.")
+def test_a_variants_wording_and_an_answers_system_prompt_are_shown(reader, page):
+    reader.sees("#variants pre", "Be terse.")
     page.select_option("#model", "right90+terse")
     page.locator("#answers tbody tr").first.click()
-    expect(page.locator("#item h4:text-is('System prompt') + pre")).to_have_text("Be terse.")
+    reader.sees("#item h4:text-is('System prompt') + pre", "Be terse.")
 
 
 def test_a_breakdown_is_the_same_in_the_report_and_in_python(page, home):
@@ -113,16 +109,13 @@ def test_refusals_and_errors_are_named(page):
     expect(page.locator("#warnings")).to_contain_text(FAULT)
 
 
-def test_the_page_fits_a_phone_and_follows_a_dark_theme(page):
-    page.set_viewport_size({"width": 390, "height": 800})
-    page.emulate_media(color_scheme="dark")
-    assert width_of(page) == 390
-    assert page.locator("#answers .verdict").first.bounding_box()["x"] < 300
-    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 20, 20)")
-    for score in page.locator(".board th[scope] + .score, #memo .score").all():
-        assert (box := score.bounding_box())["x"] + box["width"] <= 390
-    heights = "labels => labels.map((label) => label.getBoundingClientRect().height)"
-    assert min(page.eval_on_selector_all("svg text, .bars p > :first-child", heights)) >= 11
+def test_the_whole_page_can_be_read_and_a_name_stands_beside_its_score(reader, page):
+    reader.sees("main", "US dollars for 1,000 items")
+    for row in page.locator(".board tr:has(th[scope] + .score)").all():
+        reader.sees_together(row.locator("th"), row.locator(".score").first)
+    is_dark = reader.view.theme == "dark"
+    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 20, 20)" if is_dark else "rgb(255, 255, 255)")
+    assert page.locator("#answers .verdict").first.bounding_box()["x"] < reader.view.width - 50
 
 
 def test_all_14_imported_tasks_are_shown_and_printed(watched, data, tmp_path):
@@ -133,7 +126,7 @@ def test_all_14_imported_tasks_are_shown_and_printed(watched, data, tmp_path):
     expect(page.locator(".board tr", has_text="first")).to_contain_text("511 of 11,605")
     expect(page.locator(".board thead")).to_contain_text("BIR")
     expect(page.locator("#memo")).to_contain_text("No choice yet: no system has a complete result.")
-    printed = " ".join(sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf(format="A4")))
+    printed = " ".join(sheets(page))
     scores = la.sql(
         "SELECT task, ci_low, ci_high FROM metrics WHERE metric = 'score' AND model = 'first'", home=tmp_path
     )
@@ -142,36 +135,43 @@ def test_all_14_imported_tasks_are_shown_and_printed(watched, data, tmp_path):
     assert all(f"({low:.1f} to {high:.1f})" in printed for _, low, high in scores.drop_nulls().rows())
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 718, "height": 1000})
-    assert width_of(page) == 718
+    assert page.evaluate("document.documentElement.scrollWidth") == 718
 
 
-def test_the_diagnosis_counts_links_and_marks_a_wrong_type(watched):
+def test_the_diagnosis_counts_links_and_marks_a_wrong_type(reader):
     def citations(kind):
         return json.dumps({"citations": [{"type": kind, "span": {"start": 5, "end": 14}}]})
 
     item = Item("invented", "invented", "Nach § 823 BGB haftet er.", citations("law"))
     comparison = Comparison(item, Response(citations("case"), detail={"offsets": True}))
-    written, diagnosis, page = Page(), Diagnosis(), watched.page
+    written, diagnosis, page = Page(), Diagnosis(), reader.page
     written.add(comparison)
     diagnosis.add(comparison)
     findings = {"engine": "e", "data_dir": "d", "split": "s"} | diagnosis.findings()
     page.set_content(written.render(findings))
     assert ["Wrong", "type", "1", "1"] in [line.split() for line in diagnosis_lines(findings)]
     assert page.locator("#totals tr", has_text="Wrong type").locator("td").all_text_contents() == ["1", "1"]
+    reader.sees("body", "Wrong type", "§ 823 BGB")
     page.emulate_media(media="print")
     mark = page.locator(page.get_by_role("link", name="§ 823 BGB").first.get_attribute("href"))
     expect(mark).to_have_text("§ 823 BGB")
     expect(mark).to_have_css("outline-style", "double")
 
 
-def test_imported_outputs_on_other_questions_are_not_paired(watched, tmp_path):
+@pytest.fixture(scope="module")
+def report_on_other_questions(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("imported")
     for model, shift in (("first", 0), ("second", 1)):
-        (file,) = write_outs(tmp_path / model, "legal_lqa", ["AB"[shift]] * 12, ["A"] * 12).iterdir()
+        (file,) = write_outs(folder / model, "legal_lqa", ["AB"[shift]] * 12, ["A"] * 12).iterdir()
         rows = enumerate(json.loads(file.read_text()))
         file.write_text(json.dumps([row | {"prompt_0": f"Question {n + shift} on leases"} for n, row in rows]))
-        la.import_outputs(file, model, home=tmp_path / "home")
-    page = watched.page
-    page.goto(la.report(home=tmp_path / "home").path.as_uri() + "#items?model=second&worse-than=first")
-    expect(page.locator("#memo")).to_contain_text("They have no scored item in common")
+        la.import_outputs(file, model, home=folder / "home")
+    return la.report(home=folder / "home").path
+
+
+def test_imported_outputs_on_other_questions_are_not_paired(reader, report_on_other_questions):
+    page = reader.page
+    page.goto(report_on_other_questions.as_uri() + "#items?model=second&worse-than=first")
+    reader.sees("#memo", "They have no scored item in common")
     expect(page.locator("#differences")).to_have_count(0)
     expect(page.locator("#count")).to_have_text("No answer matches.")

@@ -103,8 +103,10 @@ function startGrid() {
   byId("grid-previous").addEventListener("click", () => (gridPage--, draw()));
   byId("grid-next").addEventListener("click", () => (gridPage++, draw()));
   byId("grid").addEventListener("keydown", move);
-  addEventListener("beforeprint", () => draw({ printing: true }));
-  addEventListener("afterprint", () => draw());
+  // The same nodes come back after printing, so that closing an answer returns the keyboard to its cell.
+  let onScreen = [];
+  addEventListener("beforeprint", () => ((onScreen = [...byId("grid").children]), draw({ printing: true })));
+  addEventListener("afterprint", () => byId("grid").replaceChildren(...onScreen));
   offerSystems();
   draw();
 }
