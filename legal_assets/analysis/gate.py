@@ -1,7 +1,6 @@
 """The conditions that a model's stored results must meet to pass a gate."""
 
 import operator
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from legal_assets.analysis.comparison import Gap, Side, compare_pairs, totals
 from legal_assets.analysis.results import incomplete_results, lacking_only_a_judge, results_of
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.records import TaskSplit
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.models.own.replies import some_of
 from legal_assets.scoring.counts import HEADLINE, Protocol
 from legal_assets.scoring.intervals import NO_SPREAD
@@ -22,7 +22,7 @@ from legal_assets.store.store import Store
 
 _REVIEWED = "score_reviewed"
 _OPERATORS = {"<=": operator.le, ">=": operator.ge, "==": operator.eq, "<": operator.lt, ">": operator.gt}
-_REQUIREMENT = re.compile(r"\s*([^<>=!\s][^<>=!]*?)\s*(<=|>=|==?|<|>)\s*(-?(?:\d+\.?\d*|\.\d+))\s*")
+_REQUIREMENT = lazy_regex(r"\s*([^<>=!\s][^<>=!]*?)\s*(<=|>=|==?|<|>)\s*(-?(?:\d+\.?\d*|\.\d+))\s*")
 _ROUNDING = 1.5 * 10**-DECIMALS
 _TASK_SCORES = """
     SELECT task, split, avg(value) AS score, max(review_doubt) AS review_doubt

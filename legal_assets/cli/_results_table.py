@@ -11,9 +11,13 @@ from legal_assets.analysis.recommendation import Recommendation
 from legal_assets.api.records import Run
 from legal_assets.cli._printing import print_table
 from legal_assets.core.cells import printable
+from legal_assets.core.records import TaskSplit
 from legal_assets.scoring.wording import counted, interval_text
+from legal_assets.store.partitions import Key
 from legal_assets.store.reading import query
-from legal_assets.tasks.registry import benchmarks
+from legal_assets.store.store import Store
+from legal_assets.tasks.registry import benchmark_named
+from legal_assets.tasks.stored import require
 
 _SCORE = "score (95%)"
 # Counting the answers takes queries for each leaderboard, which a run on many is spared.
@@ -32,7 +36,7 @@ _RESULTS = f"""
     FROM results WHERE {_CHOSEN} AND NOT starts_with(model, 'baseline:')
 """
 _METRICS = f"""
-    SELECT benchmark, model, task, split, metric, avg(value) AS value
+    SELECT model, task, split, metric, avg(value) AS value
     FROM metrics JOIN results USING (model, task, split)
     WHERE {_CHOSEN} AND list_contains(?, metric) AND protocol = 'official' AND value IS NOT NULL
       AND (metric <> 'answer_words' OR judge IS NOT NULL)
@@ -80,13 +84,13 @@ class _Table:
         self._totals: dict[tuple[str, str], list[dict[str, Any]]] = defaultdict(list)
         for row in query(done.home, _TOTALS):
             self._totals[row["name"], "imported" if row["published"] else row["split"]].append(row)
-        printed = {name: each.report_text().printed for name, each in benchmarks().items()}
-        # A user's task is a leaderboard of its own, and its reader has none.
-        of_own_tasks = [name for each, names in printed.items() if not benchmarks()[each].levels for name in names]
+        store = Store(done.home)
+        readers = {each: require(store, "items", Key(*each)).dataset.benchmark for each in done.task_splits}
+        printed = {name: benchmark_named(name).report_text().printed for name in set(readers.values())}
         self._rates: dict[tuple[str, str, str], Row] = defaultdict(dict)
         wanted = [*_RATES, *(name for names in printed.values() for name in names)]
         for row in query(done.home, _METRICS, [*where, wanted]):
-            if (metric := row["metric"]) in _RATES or metric in printed.get(row["benchmark"], of_own_tasks):
+            if (metric := row["metric"]) in _RATES or metric in printed[readers[TaskSplit(row["task"], row["split"])]]:
                 heading, form = _RATES.get(metric, (metric.replace("_", " "), ".3f"))
                 self._rates[_key(row)][heading] = format(row["value"], form)
 

@@ -3,14 +3,15 @@
 import csv
 import io
 import json
-import re
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
+from legal_assets.core.regexes import lazy_regex
+
 # Apostrophes that are there already count too, so that removing one always gives the text back.
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
-_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_FORMULA = lazy_regex(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
+_NUMBER = lazy_regex(r"-[0-9]+(\.[0-9]+)?")
+_CONTROL = lazy_regex(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:

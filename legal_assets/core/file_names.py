@@ -3,10 +3,11 @@
 import re
 
 from legal_assets.core.hashing import fingerprint
+from legal_assets.core.regexes import lazy_regex
 
-_UNSAFE = re.compile(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]|^\.|[. ]$')
+_UNSAFE = lazy_regex(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]|^\.|[. ]$')
 # Windows opens a device for these, whatever the folder and the suffix.
-_DEVICE = re.compile(r"^(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$))", re.IGNORECASE)
+_DEVICE = lazy_regex(r"^(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$))", re.IGNORECASE)
 _LONGEST_BYTES = 160
 
 

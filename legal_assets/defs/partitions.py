@@ -1,11 +1,11 @@
 """Dagster's partitions, and their keys."""
 
-import re
 from urllib.parse import quote, unquote
 
 import dagster as dg
 
 from legal_assets.core.records import TaskSplit
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.store.partitions import Key
 
 MODEL_DIMENSION = "model"
@@ -18,7 +18,7 @@ RESULTS = dg.MultiPartitionsDefinition({MODEL_DIMENSION: MODELS, TASK_DIMENSION:
 # Held while keys or colours are changed.
 PARTITIONS_LOCK = "partitions"
 
-_UNSAFE_IN_KEYS = re.compile(r"[%|,\[\]\x00-\x1f]")
+_UNSAFE_IN_KEYS = lazy_regex(r"[%|,\[\]\x00-\x1f]")
 _PARTITION = "dagster/partition"
 _RANGE_START, _RANGE_END = "dagster/asset_partition_range_start", "dagster/asset_partition_range_end"
 

@@ -10,14 +10,15 @@ from typing import Any
 
 from legal_assets.core.errors import InputError
 from legal_assets.core.records import Document
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents.formats import DOCUMENT_SUFFIXES, UNREAD_SUFFIXES
 from legal_assets.documents.reading import read_documents
 from legal_assets.files.cells import cell_text
 
 _SUFFIX = "|".join(suffix[1:] for suffix in (*DOCUMENT_SUFFIXES, *UNREAD_SUFFIXES))
-_FILE_NAME = re.compile(rf"(?!https?:).{{1,250}}\.(?:{_SUFFIX})", re.IGNORECASE)
+_FILE_NAME = lazy_regex(rf"(?!https?:).{{1,250}}\.(?:{_SUFFIX})", re.IGNORECASE)
 # A comma or a space can be part of a name, so it parts two names only after a suffix.
-_COMMA = re.compile(rf"""(\.(?:{_SUFFIX})["']?)(?:\s*,\s*|\s+and\s+)""", re.IGNORECASE)
+_COMMA = lazy_regex(rf"""(\.(?:{_SUFFIX})["']?)(?:\s*,\s*|\s+and\s+)""", re.IGNORECASE)
 _NONE = {"", "n/a", "na", "none", "-", "–"}
 
 

@@ -14,6 +14,7 @@ from typing import Any
 
 from legal_assets.core.progress import progress
 from legal_assets.core.records import Document
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents.outline import Outline, UnreadableError
 from legal_assets.files import limits
 
@@ -32,7 +33,7 @@ _RULE_SHADE, _RULES_TO_A_SIDE, _RULE_WIDTHS_TO_A_SIDE = 190, 16, 200
 _STROKES_TO_A_SIDE, _CROSSED_SHARE = 42, 0.1
 # Its least length, in heights of its letters. With more ink than this share beside it, it is letters that ran together.
 _SHORTEST_STROKE, _BLOTTED_SHARE = 1.6, 0.7
-_MISREAD_I = re.compile(
+_MISREAD_I = lazy_regex(
     r"""(?P<word>\b(?i:counts?|articles?|title|part|schedule|exhibit|annex|chapter|section|phase|class)\ )?
     (?(word)|(?<!\S)(?!Ill\b|Il\ [a-z]|\|\|)
         (?=[IVXl|]{2} | \|\ (?:[a-z]+ed|am|was|have|had|do|did|will|shall|would|can|agree|declare|hereby)\b))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from legal_assets.core.records import Document
+from legal_assets.core.regexes import lazy_regex
 
 # Reads a file that lies within another, from its name and bytes.
 ReadPart = Callable[[str, bytes], Document]
@@ -12,21 +13,21 @@ ReadPart = Callable[[str, bytes], Document]
 # What stands in a cell that is merged with the one to its left, or above it.
 MERGED_LEFT, MERGED_UP = "←", "↑"
 
-_TYPED_NUMBER = re.compile(
+_TYPED_NUMBER = lazy_regex(
     r"\s*(?:(?P<dotted>\d{1,2}(?:\.\d{1,2})+)\.?\s[\s|]*(?=[A-ZÄÖÜ(\"“])|(?P<plain>\d{1,2})\.\s[\s|]*(?=[A-ZÄÖÜ])"
     r"|(?P<named>(?i:article|section|clause|schedule|exhibit|annex|§)\s+(?:\d+(?:\.\d+)*|[IVXL]+|[A-Z]))"
     r"(?=\.?\s*$|[.:]?\s+(?:[-–—]\s+)?[A-ZÄÖÜ])|(?P<chinese>第[零一二三四五六七八九十百\d]+条))"
 )
-_TYPED_LETTER = re.compile(r"\s*\((?P<letter>[a-z])\)\s")
+_TYPED_LETTER = lazy_regex(r"\s*\((?P<letter>[a-z])\)\s")
 # Where a text has lost its line ends, a clause starts after a wide gap or the end of a sentence.
-_MAY_START_CLAUSE = re.compile(
+_MAY_START_CLAUSE = lazy_regex(
     r"""(?<=\S\s\s)(?=\s*\([a-z]\)\s)
     | (?: (?<=\S\s\s) | (?<=[a-z)"”][.:;]\s) | (?<=[\d\]]\s) | (?<=\d\.\s) | (?<=[A-Z]{3}\s) )
       (?= \s* (?: \d{1,2}\.(?:\d{1,2}\.?)*\s+[A-Z"“] | (?:ARTICLE|SECTION|EXHIBIT|SCHEDULE)\s | Section\ \d+\.\d ) )""",
     re.VERBOSE,
 )
-_IN_CAPITALS = re.compile(r"[A-ZÄÖÜ]{4}")
-_ENDS_IN_PAGE_NUMBER = re.compile(r"(?:\t|\.{4}|…|\. \. )\s*\d{1,3}\s*$")
+_IN_CAPITALS = lazy_regex(r"[A-ZÄÖÜ]{4}")
+_ENDS_IN_PAGE_NUMBER = lazy_regex(r"(?:\t|\.{4}|…|\. \. )\s*\d{1,3}\s*$")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 

@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents.outline import UnreadableError
 
-_TOKEN = re.compile(r"\\([a-z]+)(-?\d+)? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n]+)", re.DOTALL)
+_TOKEN = lazy_regex(r"\\([a-z]+)(-?\d+)? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n]+)", re.DOTALL)
 _SIGNS = {"par": "\n", "line": "\n", "tab": "\t", "~": "\xa0", "_": "-", "\\": "\\", "{": "{", "}": "}"}
 _SIGNS |= dict(
     zip(("lquote", "rquote", "ldblquote", "rdblquote", "bullet", "endash", "emdash"), "‘’“”•–—", strict=True)
 )
-_FONT = re.compile(r"\\f(\d+)(?:\\[a-z]+\d* ?){0,4}?\\fcharset(\d+)")
+_FONT = lazy_regex(r"\\f(\d+)(?:\\[a-z]+\d* ?){0,4}?\\fcharset(\d+)")
 # By a font's character set. Outlook writes Polish, Russian or Chinese letters in a font that has them.
 _ENCODINGS = {128: "cp932", 129: "cp949", 134: "gb18030", 136: "cp950", 161: "cp1253", 162: "cp1254", 163: "cp1258"}
 _ENCODINGS |= {177: "cp1255", 178: "cp1256", 186: "cp1257", 204: "cp1251", 222: "cp874", 238: "cp1250"}
 # What the plain copy of a message would show wrongly: struck, deleted or hidden text, and tables.
-_LOST_IN_PLAIN_TEXT = re.compile(r"\\(?:strike|striked1|deleted|v|trowd)(?![a-z0])")
+_LOST_IN_PLAIN_TEXT = lazy_regex(r"\\(?:strike|striked1|deleted|v|trowd)(?![a-z0])")
 
 
 def html_in(compressed: bytes) -> str | None:

@@ -8,13 +8,15 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
 
+from legal_assets.core.regexes import lazy_regex
+
 # Where a column other than the first can start, and the least width of its lines, as shares of the page's width.
 _COLUMN_STARTS, _NARROWEST_COLUMN = (0.3, 0.72), 0.12
 _FEWEST_LINES, _MARGIN_PHRASES = 3, 3
 _BAND_HEIGHT, _MOST_BANDS = 8, 400
-_PROSE = re.compile(r"(?:\S+ ){3}\S|[\u3400-\u9fff]{8}")
+_PROSE = lazy_regex(r"(?:\S+ ){3}\S|[\u3400-\u9fff]{8}")
 # What a form has where a value is to be filled in.
-BLANK = re.compile(r"[:：]\s*[$€£]?\s*$|___", re.MULTILINE)
+BLANK = lazy_regex(r"[:：]\s*[$€£]?\s*$|___", re.MULTILINE)
 
 
 @dataclass(slots=True)

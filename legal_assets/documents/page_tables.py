@@ -1,15 +1,15 @@
 """Tables on a page that have empty cells. Read without bars, their values would seem to be in other columns."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents.outline import Cell, table_lines
 from legal_assets.documents.page_layout import Bands, Box, Phrase, as_text, span
 
 _FEWEST_COLUMNS, _MOST_HEADING_LINES = 3, 4
 # Not the number of a clause, a sentence, or the label of a form.
-_HEADING = re.compile(r"(?!\(|.*[:;,]$|.* \S+ \S+\.$).*(?:[^\W\d_]{2}|\b(?:19|20)\d\d\b)|[A-Z#%]\d?$")
+_HEADING = lazy_regex(r"(?!\(|.*[:;,]$|.* \S+ \S+\.$).*(?:[^\W\d_]{2}|\b(?:19|20)\d\d\b)|[A-Z#%]\d?$")
 
 # By their column, the phrases of a row.
 _Row = dict[int, list[Box]]

@@ -15,6 +15,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from legal_assets.core.records import Document
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents import page_layout as layout
 from legal_assets.documents.ocr import DOTS_PER_INCH, MOST_PIXELS, Ocr
 from legal_assets.documents.outline import Outline, UnreadableError, raised
@@ -29,9 +30,9 @@ _SCAN_SHARE, _SMALL_SCAN_SHARE, _PICTURE_TO_TEXT = 0.5, 0.3, 5
 _STAMP_CHARACTERS, _SPECK_PIXELS = 300, 180
 _END_BYTES = 2**16
 # What a font gives that does not say which letters it draws.
-_NO_LETTER = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
+_NO_LETTER = lazy_regex("[\x00\x01\x03-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
 # What the boxes and ticks of Wingdings come out as.
-_MAY_BE_TICK = re.compile(r"(?<!\w)[oqx¨ûüýþ](?!\w)|[\uf04f-\uf054\uf06f-\uf072\uf078\uf0a3\uf0a8\uf0fb-\uf0fe]")
+_MAY_BE_TICK = lazy_regex(r"(?<!\w)[oqx¨ûüýþ](?!\w)|[\uf04f-\uf054\uf06f-\uf072\uf078\uf0a3\uf0a8\uf0fb-\uf0fe]")
 _TICK_LETTERS = "xX✓✔✗✘×"
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 

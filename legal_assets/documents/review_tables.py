@@ -7,18 +7,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents.attachments import names_files
 from legal_assets.documents.formats import DOCUMENT_SUFFIXES
 from legal_assets.files.keys import find_key, fold_key
 from legal_assets.files.tables import Table
 
-_DOCUMENT = re.compile(
+_DOCUMENT = lazy_regex(
     r"(?:source_?|contract_?)?(?:contract|document|doc|agreement|lease|nda|file|pdf|source|vertrag|dokument|datei)s?"
     r"(?:_?(?:name|file|path|title|id|ref|reference))*"
 )
-_ANSWER = re.compile(r"(?i)\s*-\s*answer$")
-_PASSAGE = re.compile(r"(?i)[\s_:(–-]+(?:passage|quote|quotation|source|citation|evidence|excerpt|extract)s?\)?$")
-_SUFFIX = re.compile(rf"(?i)\.(?:{'|'.join(suffix[1:] for suffix in DOCUMENT_SUFFIXES)})\W*$")
+_ANSWER = lazy_regex(r"(?i)\s*-\s*answer$")
+_PASSAGE = lazy_regex(r"(?i)[\s_:(–-]+(?:passage|quote|quotation|source|citation|evidence|excerpt|extract)s?\)?$")
+_SUFFIX = lazy_regex(rf"(?i)\.(?:{'|'.join(suffix[1:] for suffix in DOCUMENT_SUFFIXES)})\W*$")
 
 
 class FieldColumns(NamedTuple):

@@ -8,11 +8,12 @@ from typing import Any
 from lxml import etree, html
 
 from legal_assets.core.records import Document
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents.outline import MERGED_UP, Cell, Outline, UnreadableError, raised, table_lines
 from legal_assets.documents.symbols import BULLET, TICKED, UNTICKED, numeral, shown_in
 
 _NOT_SHOWN = {"head", "title", "script", "style", "template", "noscript", "del", "s", "strike", "xml"}
-_BLOCK = re.compile(
+_BLOCK = lazy_regex(
     r"p|div|h[1-6]|[oud]l|li|d[td]|blockquote|pre|section|article|header|footer|main|nav|aside|address|form|fieldset"
     r"|legend|figure|figcaption|caption|center|hr|details|summary|t[rdh]"
 )

@@ -12,6 +12,7 @@ from typing import Any
 from lxml import etree
 
 from legal_assets.core.records import Document
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents.outline import MERGED_UP, Cell, Outline, ReadPart, UnreadableError, raised, table_lines
 from legal_assets.documents.symbols import BLACKED_OUT, TICKED, UNTICKED, numeral, shown_in
 from legal_assets.documents.word_drawings import Scan, drawn
@@ -22,7 +23,7 @@ from legal_assets.documents.word_styles import Number, Numbering, Styles, W, fin
 _NOT_SHOWN = {FALLBACK, *(W + name for name in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt"))}
 _SIGNS = {f"{W}br": "\n", f"{W}cr": "\n", f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}noBreakHyphen": "-"}
 _NOTE_FORMATS = {"footnote": "decimal", "endnote": "lowerRoman"}
-_PAGE_NUMBER = re.compile(r"(?i)\W*(?:(?:page|seite|第)?\W*(?:\d*|[ivx]+)\W*(?:(?:of|von|页|共)\W*\d*\W*)*)")
+_PAGE_NUMBER = lazy_regex(r"(?i)\W*(?:(?:page|seite|第)?\W*(?:\d*|[ivx]+)\W*(?:(?:of|von|页|共)\W*\d*\W*)*)")
 _BLACK, _WHITE = "000000", "FFFFFF"
 
 

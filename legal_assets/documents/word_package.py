@@ -9,13 +9,14 @@ from typing import Any
 
 from lxml import etree
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents.outline import UnreadableError
 from legal_assets.files import limits
 
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 # The second copy of a text box, which is for older programs.
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/(\w+)")
+_STRICT_NAMESPACE = lazy_regex(rb"http://purl\.oclc\.org/ooxml/(\w+)/(\w+)")
 
 
 class Package:

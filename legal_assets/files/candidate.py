@@ -1,11 +1,11 @@
 """A file that benchmarks are asked to recognise."""
 
-import re
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.encodings import likely_encodings
 from legal_assets.files.json_files import read_records
 from legal_assets.files.keys import has_keys
@@ -14,7 +14,7 @@ from legal_assets.files.text import read_bytes
 _HEAD_BYTES = 4096
 _BLANKS_AND_MARKS = b"\xef\xbb\xbf\xff\xfe\x84\x95\x00 \t\r\n"
 # What is left of GB18030's byte order mark is `13`.
-_OPENS_OBJECT = re.compile(rb'(13)?\[?\{["}]')
+_OPENS_OBJECT = lazy_regex(rb'(13)?\[?\{["}]')
 
 
 class Candidate:

@@ -4,6 +4,7 @@ import codecs
 import re
 from functools import lru_cache
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.spelling import spelling_faults
 
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
@@ -15,7 +16,7 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
     ("\ufeff".encode("gb18030"), "gb18030"),
 )
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_CONTROL = lazy_regex(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 ASCII = bytes(range(128))
 LATIN = ("cp1252", "cp1250", "cp1254", "cp1257")
 _OTHER_SCRIPTS = ("gb18030", "big5", "shift_jis", "cp932", "cp949", "cp1251")
@@ -25,9 +26,9 @@ _SAMPLE_BYTES, _LEAST_CONFIDENCE, _LEAD = 3000, 0.3, 1.5
 _WORDS_FOR_A_MISPRINT = 50
 # What chardet misses amid English: everyday Chinese characters and their punctuation. The two conditions rule out
 # everyday Korean and Big5, and then Cyrillic.
-_CHINESE = re.compile(rb"(?=(?:..)*[\xc9-\xd7])(?=.*[\xa1-\xbf])(?:[\xa1\xa3\xb0-\xd7][\xa1-\xfe])+", re.DOTALL)
+_CHINESE = lazy_regex(rb"(?=(?:..)*[\xc9-\xd7])(?=.*[\xa1-\xbf])(?:[\xa1\xa3\xb0-\xd7][\xa1-\xfe])+", re.DOTALL)
 # Only GB18030 has characters of this form.
-_FOUR_BYTES = re.compile(rb"\x81\d[\x81-\xfe]\d")
+_FOUR_BYTES = lazy_regex(rb"\x81\d[\x81-\xfe]\d")
 
 
 class UnknownEncodingError(ValueError):

@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files import limits
 from legal_assets.files.text import read_chunks
 
 # Files joined with `cat` keep their byte order marks between the records.
-_VALUE_START = re.compile(r"[^\s\ufeff]")
-_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_VALUE_START = lazy_regex(r"[^\s\ufeff]")
+_ESCAPED_SURROGATE = lazy_regex(r"\\u[dD][89a-fA-F]")
 # A value or an error this near the end of the buffer may come from a number or an escape that was cut in two.
 _MARGIN = 16
 

@@ -1,13 +1,14 @@
 """Keys and column names as people type them."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-_INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\xad]")
-_SEPARATORS = re.compile(r"[\s_-]+")
+from legal_assets.core.regexes import lazy_regex
+
+_INVISIBLE = lazy_regex("[\ufeff\u200b-\u200f\u2060\xad]")
+_SEPARATORS = lazy_regex(r"[\s_-]+")
 
 
 @lru_cache(maxsize=4096)

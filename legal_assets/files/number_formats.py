@@ -6,10 +6,12 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from legal_assets.core.regexes import lazy_regex
+
 # Marks may stand between the digits, as in Swiss francs, rupees and file numbers.
-_DIGITS = re.compile(r"General|(?:[0#]+(?:\\[^0#]|[ '\xa0-])(?=[0#]))*[0#?][0#?,.]*|\.[0#?]+", re.IGNORECASE)
-_TOKEN = re.compile(rf'"[^"]*"|\[[^\]]*\]|[\\_*].|{_DIGITS.pattern}|.', re.IGNORECASE | re.DOTALL)
-_CONDITION = re.compile(r"\[(<=|>=|<>|[<>=])(-?\d+(?:\.\d+)?)\]")
+_DIGITS = lazy_regex(r"General|(?:[0#]+(?:\\[^0#]|[ '\xa0-])(?=[0#]))*[0#?][0#?,.]*|\.[0#?]+", re.IGNORECASE)
+_TOKEN = lazy_regex(rf'"[^"]*"|\[[^\]]*\]|[\\_*].|{_DIGITS.pattern}|.', re.IGNORECASE | re.DOTALL)
+_CONDITION = lazy_regex(r"\[(<=|>=|<>|[<>=])(-?\d+(?:\.\d+)?)\]")
 _RELATIONS = {
     "<=": operator.le,
     ">=": operator.ge,

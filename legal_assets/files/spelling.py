@@ -7,6 +7,8 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from legal_assets.core.regexes import lazy_regex
+
 _ALPHABETS = {
     "German": "äöüßé",
     "French": "àâæçèéêëîïôœùûüÿ",
@@ -29,8 +31,8 @@ _ALPHABETS = {
     "Estonian": "äõöüšž",
 }
 _LETTER = r"[^\W\d_ªºµ¹²³¼½¾ˆˇ]"
-_WORD = re.compile(f"{_LETTER}+")
-_IMPOSSIBLE = re.compile(
+_WORD = lazy_regex(f"{_LETTER}+")
+_IMPOSSIBLE = lazy_regex(
     rf"[\x80-\x9f˘˙˛˝ˇ¯¸¨¦¤]|(?<={_LETTER})[^\w\x00-\x7f’‘´·–—…×«»\xa0\xad](?={_LETTER})"
     rf"|(?<={_LETTER})[¿¡¹¼¾]|(?<![m\W\d])³|[³¹¾]{_LETTER}|£[aeiouyó]|(?<={_LETTER})µ|µ[^\x00-\x7f]"
     # In Slovak, these stand between consonants.

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files import limits
 from legal_assets.files.cells import RawRow
 from legal_assets.files.number_formats import formatted
@@ -24,11 +25,11 @@ FORMULA_ERRORS = frozenset(
     {"#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", UNCALCULATED}
 )
 
-_MERGED = re.compile(rb'<(?:\w+:)?mergeCell [^>]*?ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
-_NO_VALUE = re.compile(rb'<c r="([A-Z]{1,3}\d+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
-_HIDDEN = re.compile(rb'<(?:\w+:)?(row|col)((?: [^>]*?)? hidden="(?:1|true)"[^>]*)>')
-_STRUCK = re.compile(rb'<(?:\w+:)?strike(?: val="(?:1|true)")? ?/?>')
-_ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F])_")
+_MERGED = lazy_regex(rb'<(?:\w+:)?mergeCell [^>]*?ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
+_NO_VALUE = lazy_regex(rb'<c r="([A-Z]{1,3}\d+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_HIDDEN = lazy_regex(rb'<(?:\w+:)?(row|col)((?: [^>]*?)? hidden="(?:1|true)"[^>]*)>')
+_STRUCK = lazy_regex(rb'<(?:\w+:)?strike(?: val="(?:1|true)")? ?/?>')
+_ESCAPED_CONTROL = lazy_regex("_x(00[01][0-9A-F])_")
 
 
 class Workbook:

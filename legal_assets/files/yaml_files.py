@@ -13,12 +13,13 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files import limits
 from legal_assets.files.text import read_text
 
 Model = TypeVar("Model", bound=BaseModel)
 
-_LAYOUT = re.compile(r"^[ \xa0]*(?:-[ \xa0]+)?(?:[\w.-]+:[ \xa0]+)?", re.MULTILINE)
+_LAYOUT = lazy_regex(r"^[ \xa0]*(?:-[ \xa0]+)?(?:[\w.-]+:[ \xa0]+)?", re.MULTILINE)
 _CAUSES = {
     # The library's own message would show both values, and one may be an API key.
     'duplicate key "(.*?)"': r"the key '\1' was already given",
@@ -27,8 +28,8 @@ _CAUSES = {
     r"'\\t'": "is not valid YAML; indent with spaces, not tabs",
     "'`'": "is not valid YAML; remove the code fence",
 }
-_WHOLE = re.compile("[-+]?(0|[1-9][0-9]{0,99})")
-_FRACTION = re.compile(r"[-+]?(([0-9]+\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|[0-9]+[eE][-+]?[0-9]{1,2})")
+_WHOLE = lazy_regex("[-+]?(0|[1-9][0-9]{0,99})")
+_FRACTION = lazy_regex(r"[-+]?(([0-9]+\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|[0-9]+[eE][-+]?[0-9]{1,2})")
 
 
 @dataclass(frozen=True)

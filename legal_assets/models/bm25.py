@@ -1,6 +1,5 @@
 """BM25 over a task's corpus: the ranking that word overlap alone gives."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
@@ -9,6 +8,7 @@ import numpy as np
 
 from legal_assets.core.errors import ConfigError
 from legal_assets.core.records import Corpus, Request
+from legal_assets.core.regexes import lazy_regex
 
 # A task sets this in `Request.extra` where it scores passages, and not whole documents.
 WANTS_PASSAGES = "wants_passages"
@@ -16,7 +16,7 @@ WANTS_PASSAGES = "wants_passages"
 _DOCUMENTS, _PASSAGES, _PASSAGE_LENGTH = 100, 5, 1000
 # Chinese and Japanese have no spaces, so each character is a term.
 _TERM = r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]{2,}"
-_BREAKS = (re.compile(r"\n\s*\n"), re.compile(r"[.;。]\s*\n"), re.compile(r"[.;]\s|。"), re.compile(r"\s"))
+_BREAKS = (lazy_regex(r"\n\s*\n"), lazy_regex(r"[.;。]\s*\n"), lazy_regex(r"[.;]\s|。"), lazy_regex(r"\s"))
 
 
 def inputs(request: Request) -> object:

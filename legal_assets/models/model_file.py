@@ -8,6 +8,7 @@ from pydantic import Field, JsonValue
 
 from legal_assets.core.errors import ConfigError, InputError, unknown_name
 from legal_assets.core.options import typed_options
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.yaml_files import YamlFile, read_yaml
 from legal_assets.models.base import Settings
 from legal_assets.models.prompt_files import prompt_template
@@ -15,7 +16,7 @@ from legal_assets.models.prompt_files import prompt_template
 FILE_NAME = "models.yaml"
 # A model of this kind is nothing but its entry, so the entry is also found by the model's name.
 ENDPOINT = "http:"
-_SECRET = re.compile(r"((\w+_)?api_?key|key|(hf_|access_)?token|secret|password|authorization)", re.IGNORECASE)
+_SECRET = lazy_regex(r"((\w+_)?api_?key|key|(hf_|access_)?token|secret|password|authorization)", re.IGNORECASE)
 
 
 class Entry(Settings):

@@ -1,11 +1,12 @@
 """Token counts where the tokenizer is out of reach."""
 
 import math
-import re
+
+from legal_assets.core.regexes import lazy_regex
 
 _ASCII_CHARACTERS_PER_TOKEN = 4
-_WRITTEN_WITHOUT_SPACES = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]")
-_WORD = re.compile(r"[^\W_]+")
+_WRITTEN_WITHOUT_SPACES = lazy_regex(r"[\u3040-\u30ff\u4e00-\u9fff]")
+_WORD = lazy_regex(r"[^\W_]+")
 
 
 def estimate_tokens(text: str) -> int:

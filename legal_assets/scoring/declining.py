@@ -1,10 +1,10 @@
 """Whether a reply says that it has no answer, in English, German, French or Chinese."""
 
-import re
+from legal_assets.core.regexes import lazy_regex
 
 _SOURCE = r"(?:documents?|contracts?|agreements?|leases?|texts?|materials?|context|passage|excerpts?|files?|facts|it)"
 _TOLD = r"(?:mention|specif|stat|address|discuss|cover|indicat|contain|includ|say|said|identif|answer)\w*"
-_DECLINES = re.compile(
+_DECLINES = lazy_regex(
     "|".join(
         (
             r"^(?:n/?a|unknown|not (?:found|applicable|available|stated|specified|mentioned))\W*$|\bunanswerable\b",
@@ -24,15 +24,15 @@ _DECLINES = re.compile(
         )
     )
 )
-_APOLOGY = re.compile(r"^(?:answer:|(?:i'm |i am )?sorry|i apologi[sz]e|unfortunately|no\b(?=[.,]))[\s,.]*(?:but )?")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
+_APOLOGY = lazy_regex(r"^(?:answer:|(?:i'm |i am )?sorry|i apologi[sz]e|unfortunately|no\b(?=[.,]))[\s,.]*(?:but )?")
+_SENTENCE_END = lazy_regex(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
 # "It is not stated, but it is probably two years" gives an answer.
-_GOES_ON_TO_ANSWER = re.compile(
+_GOES_ON_TO_ANSWER = lazy_regex(
     r"\b(?:probably|likely|presumably|typically|usually|assum\w+|my (?:best )?guess|vermutlich|wohl)\b|可能是|通常"
     r"|(?:\b(?:but|however|although|except|other than|aber|jedoch|mais)\b|但)[^.]*"
     r"(?:\d|\b(?:years?|months?|days?|must|may not|shall|clause)\b)"
 )
-_JOINS_CLAUSES = re.compile(
+_JOINS_CLAUSES = lazy_regex(
     r"[\d;:，；]|\b(?:and|but|so|however|though|although|except|beyond|other|und|aber|et|mais)\b"
 )
 _LONGEST = 2000

@@ -2,6 +2,8 @@
 
 import re
 
+from legal_assets.core.regexes import lazy_regex
+
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
     "eighteen nineteen"
@@ -13,11 +15,11 @@ _BELOW_100 = (
     rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{'|'.join(_SMALL.split()[1:10])}))?|{_SMALL.replace(' ', '|')})\b"
 )
 _BELOW_1000 = rf"(?:(?:{_BELOW_100}|an?)[ -]hundred\b(?:[ -](?:and )?{_BELOW_100})?|{_BELOW_100})"
-_IN_WORDS = re.compile(
+_IN_WORDS = lazy_regex(
     rf"\b(?:(?:{_BELOW_1000}|an?) (?:{'|'.join(_SCALES)})\b(?:,? (?:and )?(?={_BELOW_100}))?)+(?:{_BELOW_1000})?"
     rf"|\b{_BELOW_1000}"
 )
-_REPEATED_IN_BRACKETS = re.compile(r"(?<![\d.,])(\d+(?:\.\d+)?) ?\(\1\)")
+_REPEATED_IN_BRACKETS = lazy_regex(r"(?<![\d.,])(\d+(?:\.\d+)?) ?\(\1\)")
 
 
 def with_figures(text: str) -> str:

@@ -8,10 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from legal_assets.core.records import Item
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.counts import Array, Totals, ratio
 from legal_assets.scoring.letters import option_letters
 
-_BY_PLACE = re.compile(
+_BY_PLACE = lazy_regex(
     r"\b(?:all|none|both|neither|any|either|each|one|two)(?: of)?(?: the)?(?: \w+)?"
     r" (?:above|below|foregoing|preceding)\b(?! (?:the\b|an?\b|\W?\d))"
     r"|\bthe (?:first|last|former|latter|previous)(?: two| three)? (?:options?|answers?|choices?)\b"
@@ -26,7 +27,7 @@ _FILLER = (
     r"|sowohl|weder|nur|sind|richtig|les|réponses|sont|correctes|à la fois|选项|正确|错误|[均都对项仅是 .。,])*"
 )
 # Letters alone, as in "Both A and B". In "A and B are jointly liable" they are parties.
-_BY_LETTER = re.compile(
+_BY_LETTER = lazy_regex(
     rf"^{_FILLER}{_LETTER}(?:{_AND}{_LETTER})+{_FILLER}$|^[A-H]{{2,}}[均都]"
     r"|(?:\b(?i:option|choice|answer|same as)s? |选项)\(?[A-H](?![A-Za-z])"
 )

@@ -2,6 +2,8 @@
 
 import re
 
+from legal_assets.core.regexes import lazy_regex
+
 # gpt-oss writes messages on channels. Its answer is the message on the final one.
 ANALYSIS_CHANNEL = "<|channel|>analysis<|message|>"
 FINAL_CHANNEL = "<|channel|>final<|message|>"
@@ -41,8 +43,8 @@ _OPENS = "|".join(
 )
 _CLOSES = "|".join([*map(re.escape, REASONING_MARKERS.values()), "(?-i:assistantfinal)"])
 _FINAL = rf"{_NEW_MESSAGE}<\|channel\|>final[^<]*(?:<\|constrain\|>[^<]*)?<\|message\|>"
-_MARKER = re.compile(rf"(?P<closes>{_FINAL}|{_CLOSES})|{_OPENS}", re.IGNORECASE)
-_END_OF_MESSAGE = re.compile(r"<\|(?:return|end)\|>\s*\Z")
+_MARKER = lazy_regex(rf"(?P<closes>{_FINAL}|{_CLOSES})|{_OPENS}", re.IGNORECASE)
+_END_OF_MESSAGE = lazy_regex(r"<\|(?:return|end)\|>\s*\Z")
 
 
 def split_reasoning(text: str, *, opened: bool = False) -> tuple[str, str]:

@@ -1,17 +1,17 @@
 """ROUGE-1, -2 and -L as the `rouge-score` package defines them, with tokens that suit any script."""
 
-import re
 import unicodedata
 from functools import cache
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.characters import MINUS, SPACED_LETTER, UNSPACED_LETTER
 from legal_assets.scoring.counts import HEADLINE, Array, Totals, ratio
 from legal_assets.scoring.subsequences import longest_common_length
 
 ROUGE_NAMES = ("rouge1", "rouge2", "rougeL")
-_TOKEN = re.compile(rf"(?=\w){UNSPACED_LETTER}|−?(?:\d+(?:\.\d+)+|{SPACED_LETTER}+)")
+_TOKEN = lazy_regex(rf"(?=\w){UNSPACED_LETTER}|−?(?:\d+(?:\.\d+)+|{SPACED_LETTER}+)")
 
 
 class Overlap(NamedTuple):

@@ -1,15 +1,16 @@
 """Finding one text in another by whole words, ignoring case, punctuation and whitespace."""
 
-import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
-_WORD = re.compile(r"(?:[^\W_]|\ufffd)+")
+from legal_assets.core.regexes import lazy_regex
+
+_WORD = lazy_regex(r"(?:[^\W_]|\ufffd)+")
 # Some PDFs lose these ligatures as U+FFFD, so all of them compare as that one character.
-_LIGATURE = re.compile("ffi|ffl|ff|fi|fl")
+_LIGATURE = lazy_regex("ffi|ffl|ff|fi|fl")
 
 
 def words(text: str) -> list[str]:

@@ -27,7 +27,8 @@ class TableDefinition:
 @cache
 def tables() -> dict[str, TableDefinition]:
     definitions = {}
-    with duckdb.connect() as connection:
+    with duckdb.connect(config={"threads": 1}) as connection:
+        connection.begin()
         for path in sql_files("tables"):
             statement = path.read_text(encoding="utf-8")
             empty = connection.execute(statement).table(path.stem)

@@ -29,6 +29,7 @@ STAGED_ASSETS = ("outputs", "grades", "scores")
 UNPARTITIONED = Key()
 # Opening a file takes longer than reading one of this size, and the next stage reads what the last one wrote.
 _SMALL_TABLE_BYTES = 32_000
+_FOR_SMALL_TABLES = {"compression": "snappy", "use_dictionary": False, "write_statistics": False}
 _MOST_TABLES_IN_MEMORY = 1000
 _ROWS_AT_ONCE = 250
 
@@ -143,9 +144,7 @@ class Store:
             if isinstance(table, Spool):
                 table.save(scratch)
             else:
-                pq.write_table(
-                    table, scratch, compression="zstd", use_dictionary=not is_small, write_statistics=not is_small
-                )
+                pq.write_table(table, scratch, **(_FOR_SMALL_TABLES if is_small else {"compression": "zstd"}))
             file = f"data/{name}/{name_for(scratch, _columns_hash(name, table))}"
             scratch.replace(self.home.root / file)
         finally:

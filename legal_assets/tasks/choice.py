@@ -1,6 +1,5 @@
 """What all multiple-choice tasks share."""
 
-import re
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,6 +8,7 @@ from functools import partial
 from legal_assets.core import versions
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.answers import extract_label
 from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
 from legal_assets.scoring.letters import option_letters
@@ -20,9 +20,9 @@ CHOICE_BASELINES = tuple(
     f"baseline:{name}" for name in ("random", "majority", "longest", "shortest", "central", "overlap")
 )
 
-_BLANK = re.compile(r"_{3,}")
+_BLANK = lazy_regex(r"_{3,}")
 # Such as `Fill in the blank: "`.
-_BEFORE_QUOTATION = re.compile(r"""^[^"“:]{0,60}:\s*["“]""")
+_BEFORE_QUOTATION = lazy_regex(r"""^[^"“:]{0,60}:\s*["“]""")
 
 
 def letters(item: Item) -> tuple[str, ...]:

@@ -63,6 +63,15 @@ def test_importing_the_package_loads_neither_torch_nor_dagster():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "set()\n"
 
 
+def test_an_unchanged_rerun_loads_no_slow_library(desk):
+    (desk / "two.csv").write_text("question,A,B,answer\nWho pays?,Tenant,Landlord,A\nWho repairs?,Tenant,Landlord,B\n")
+    call = "import sys, legal_assets as la; la.evaluate(['two.csv'], ['baseline:longest'], home='two')"
+    slow = {"torch", "dagster", "pandas", "polars", "scipy", "pypdfium2", "tqdm"}
+    command = [sys.executable, "-c", f"{call}; print(*sorted({slow} & set(sys.modules)))"]
+    first, second = (subprocess.check_output(command, cwd=desk, text=True).split() for _ in range(2))
+    assert "dagster" in first and second == []
+
+
 def test_every_command_has_a_function_with_a_docstring_and_an_example():
     other_names = {"run": "evaluate", "eval": "eval_laiw", "import": "import_outputs", "list": "list_tasks"}
     for name, command in typer.main.get_command(build_app()).commands.items():

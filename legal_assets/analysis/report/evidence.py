@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from legal_assets.analysis.report.marking import Mark, Stretch, Tone, in_its_place, marked
 from legal_assets.core.records import Document
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.values.clauses import passage_in
 
 MOST_SOURCES = 20
@@ -30,7 +31,7 @@ _MOST_PASSAGES = 3
 _START_OF_DOCUMENT = 300
 # A shorter value may stand in the contract by chance.
 _SHORTEST_VALUE = 4
-_SOURCE_NUMBER = re.compile(r"\[(\d{1,3})\]")
+_SOURCE_NUMBER = lazy_regex(r"\[(\d{1,3})\]")
 _NOT_A_SOURCE = ("unknown document", "outside the text")
 _TONES: dict[str, Tone] = {
     **dict.fromkeys(("found", "matched"), "good"),

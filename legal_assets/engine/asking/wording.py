@@ -1,19 +1,19 @@
 """Another wording of a task's prompt, from `--prompt`."""
 
 import difflib
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from legal_assets.core.errors import ConfigError, unknown_name
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Item, Method, Prompt, Request
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents import with_documents
 from legal_assets.tasks.choice import listed_options
 from legal_assets.tasks.examples import ExamplePool
 
 # Double braces, as in a task file, or single ones. Single braces around any other word are text, as in \\boxed{A}.
-_PLACEHOLDER = re.compile(r"\{\{\s*([^{}]+?)\s*\}\}|\{([^{}]+)\}")
+_PLACEHOLDER = lazy_regex(r"\{\{\s*([^{}]+?)\s*\}\}|\{([^{}]+)\}")
 
 
 def reworded(

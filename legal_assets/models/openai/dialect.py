@@ -1,11 +1,11 @@
 """The parameters that servers disagree about, and what to send when one is rejected."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from legal_assets.core.records import Request
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.models.conversation import chat_turns
 from legal_assets.models.openai.faults import Fault
 from legal_assets.models.openai.settings import BUDGET_PARAMETERS, ServerSettings
@@ -21,9 +21,9 @@ _INSTEAD = {
     _SYSTEM: "put before the prompt",
 }
 # max_completion_tokens is not among them, because no request is sent without a limit.
-_PARAMETER = re.compile(r"max_tokens|temperature|top_logprobs|logprobs|seed")
-_ABOUT_SCHEMAS = re.compile(r"response_format|schema|structured output|grammar")
-_ABOUT_ROLES = re.compile(r"system|developer instruction|roles must alternate")
+_PARAMETER = lazy_regex(r"max_tokens|temperature|top_logprobs|logprobs|seed")
+_ABOUT_SCHEMAS = lazy_regex(r"response_format|schema|structured output|grammar")
+_ABOUT_ROLES = lazy_regex(r"system|developer instruction|roles must alternate")
 
 
 @dataclass(frozen=True)

@@ -7,29 +7,31 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 
+from legal_assets.core.regexes import lazy_regex
+
 # The wordings of OpenAI, Gemini, vLLM, llama.cpp, transformers serve and others.
-_TOO_LONG = re.compile(
+_TOO_LONG = lazy_regex(
     r"context[ _](length|size|window|limit)|max[_-]model[_-]len|maximum (model|prompt|input) length"
     r"|(prompt|input) is too long|input token count.* exceeds|input tokens exceed|max_total_tokens|`inputs` tokens",
     re.I,
 )
 _BUDGET = r"(max_?(completion_|output_?|new_)?tokens|output limit)"
-_USED_UP = re.compile(rf"{_BUDGET}.{{0,40}} (was )?reached", re.I)
-_BUDGET_TOO_LARGE = re.compile(
+_USED_UP = lazy_regex(rf"{_BUDGET}.{{0,40}} (was )?reached", re.I)
+_BUDGET_TOO_LARGE = lazy_regex(
     rf"{_BUDGET}.*(too large|at most|exceed|less than|greater than|range|maximum|[<>]=? ?\d)", re.I | re.DOTALL
 )
-_WINDOW = re.compile(r"(?:context length is|max_model_len=|max_total_tokens=|takes at most|context size \() ?(\d+)")
+_WINDOW = lazy_regex(r"(?:context length is|max_model_len=|max_total_tokens=|takes at most|context size \() ?(\d+)")
 # OpenAI, Azure, Alibaba, OpenRouter, DeepSeek, GLM and Moonshot.
-_FILTERED = re.compile(
+_FILTERED = lazy_regex(
     r"content[_ ](filter|policy|management policy)|invalid_prompt|data_inspection_failed|moderation"
     r"|content exists risk|(unsafe|sensitive|inappropriate) content|敏感内容|considered high risk",
     re.I,
 )
-_RATE_LIMIT = re.compile(r"rate[_ ]limit|(tokens|requests) per min", re.I)
+_RATE_LIMIT = lazy_regex(r"rate[_ ]limit|(tokens|requests) per min", re.I)
 # The requests in flight do not fit into the server's memory together.
-_CROWDED = re.compile(r"context size has been exceeded|kv[_ ]cache|out of memory|no (slot|available slot)", re.I)
+_CROWDED = lazy_regex(r"context size has been exceeded|kv[_ ]cache|out of memory|no (slot|available slot)", re.I)
 # "Please retry in 59.9s", "try again in 1m2.5s", "retry after 20 seconds", and Gemini's field "retryDelay".
-_WAIT = re.compile(r"(?:(?:retry|try again) (?:in|after) |retryDelay\W+)((?:\d+(?:\.\d+)? ?(?:ms|[hms]) ?)+)", re.I)
+_WAIT = lazy_regex(r"(?:(?:retry|try again) (?:in|after) |retryDelay\W+)((?:\d+(?:\.\d+)? ?(?:ms|[hms]) ?)+)", re.I)
 _SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from legal_assets.core.records import Method, Request, Response, Status
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.models.conversation import plain_text
 from legal_assets.models.meter import Bill
 from legal_assets.models.openai.completion import (
@@ -27,7 +28,7 @@ from legal_assets.scoring.reasoning import split_reasoning
 
 # With less than this on all letters together, the model is about to write something else, such as `**` or `Answer`.
 _LEAST_PROBABILITY_OF_LETTERS = 0.05
-_OPENING = re.compile(r"(?i)[\s*#]*(?:(?:answer|antwort|réponse|(?:正确)?答案)[* ]*[:：][\s*]*)?([^\n.,:;)。，：；]*)")
+_OPENING = lazy_regex(r"(?i)[\s*#]*(?:(?:answer|antwort|réponse|(?:正确)?答案)[* ]*[:：][\s*]*)?([^\n.,:;)。，：；]*)")
 # In a response's detail, how often its prompt was shortened. In a request's `extra`, how often it may be.
 CUTS = "cuts"
 _REFUSED = "refused"

@@ -1,11 +1,11 @@
 """How many output tokens a model gets for reasoning, beyond the budget of its answer."""
 
-import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from legal_assets.core.records import Request, Response
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.models.openai.settings import ServerSettings
 from legal_assets.models.token_estimate import estimate_tokens
 
@@ -17,7 +17,7 @@ MAY_BE_REASONING = "may_be_reasoning"
 _MOST_PROBES = 3
 # A smaller budget asks for a short reply, so a reply that fills it is no sign of reasoning.
 _LEAST_PROBED_BUDGET = 64
-_CLAUSE_END = re.compile(r"[\n.,:;)。，：；]")
+_CLAUSE_END = lazy_regex(r"[\n.,:;)。，：；]")
 
 
 def has_reasoned(response: Response) -> bool:

@@ -1,9 +1,9 @@
 """The query of an endpoint's address, whose values may be keys and so are never stored or shown."""
 
-import re
+from legal_assets.core.regexes import lazy_regex
 
 HIDDEN = "[hidden]"
-VARIABLE = re.compile(r"\$\{(\w+)\}")
+VARIABLE = lazy_regex(r"\$\{(\w+)\}")
 
 
 def without_query_values(url: str) -> str:

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 from pydantic import Field, JsonValue, field_validator
 
 from legal_assets.core.errors import unknown_name
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.models.model_file import is_secret_name
 from legal_assets.models.openai.settings import KeyVariable, TransportSettings, is_web_address
 from legal_assets.models.own.addresses import VARIABLE
@@ -17,7 +18,7 @@ from legal_assets.models.own.replies import ITEM_KEYS
 COLUMN = "columns."
 _NAMES = ("prompt", *ITEM_KEYS)
 _NAME = r"columns\.[^{}]+|[^\W\d][\w.-]*"
-_PLACEHOLDER = re.compile(rf"\{{\{{ ?({_NAME}) ?\}}\}}|\{{({_NAME})\}}")
+_PLACEHOLDER = lazy_regex(rf"\{{\{{ ?({_NAME}) ?\}}\}}|\{{({_NAME})\}}")
 JsonPath = str | int | list[str | int]
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.answers import cues
 from legal_assets.scoring.answers.text import normalize, sentence_before
 
-_INLINE_OPTIONS = re.compile(r"(?<![A-Za-z])\(?A[:.)、].*?(?<![A-Za-z])B[:.)、].*", re.DOTALL)
-_OPTION_HEADING = re.compile(r"(?<![A-Za-z])([A-Z]):")
+_INLINE_OPTIONS = lazy_regex(r"(?<![A-Za-z])\(?A[:.)、].*?(?<![A-Za-z])B[:.)、].*", re.DOTALL)
+_OPTION_HEADING = lazy_regex(r"(?<![A-Za-z])([A-Z]):")
 
 
 @dataclass(frozen=True, slots=True)

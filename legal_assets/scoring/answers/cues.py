@@ -2,6 +2,7 @@
 
 import re
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.answers import stems
 from legal_assets.scoring.answers.text import AFTER_ECHO
 
@@ -368,11 +369,11 @@ _POINTER = (
     r"(?:^|[\n.。,;:()–—|-]) ?(?:(?:this|that|which|it|das|dies|c')(?: \w+)??(?:'s| is| ist|est)(?: also)? |这个?|该)?"
 )
 # A tick or a cross that stands before an option: "✅ D. An easement".
-MARKS = re.compile(r"(?<![^\n])[ -]{0,4}(?:(?P<cross>[✗✘❌])|[✓✔✅])\ufe0f? ?(?:[Oo]ption )?\(?\Z")
+MARKS = lazy_regex(r"(?<![^\n])[ -]{0,4}(?:(?P<cross>[✗✘❌])|[✓✔✅])\ufe0f? ?(?:[Oo]ption )?\(?\Z")
 # The rest of a row in a checklist: "| A | No |", "D - Yes".
-YES_OR_NO = re.compile(r"\)? ?[|:–—-] ?(?:(?P<yes>yes|ja|oui|是)|no|nein|non|否)(?= ?(?:$|[\n|.。,(]))", re.IGNORECASE)
+YES_OR_NO = lazy_regex(r"\)? ?[|:–—-] ?(?:(?P<yes>yes|ja|oui|是)|no|nein|non|否)(?= ?(?:$|[\n|.。,(]))", re.IGNORECASE)
 _VERDICT_ENDS = r"的?(?=$|[\n.。,;:)!|–—]| because| since| as\b| -| \|)"
-JUDGES = re.compile(
+JUDGES = lazy_regex(
     rf"{_POINTER}(?:选项)?{_ZH_SUBJECT}(?:(?P<wrong>{_WRONG}|{_ZH_WRONG})|{_RIGHT}|正确(?:答案)?|the (?:correct "
     rf"|right |best )?answer){_VERDICT_ENDS}"
     r"|(?P<cross>[✗✘❌])|[✓✔✅]",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.answers import cues, stems
 from legal_assets.scoring.answers.asked import Asked
 from legal_assets.scoring.answers.odd_one import is_negated_before, odd_one_out
@@ -18,21 +19,21 @@ _COMMITMENTS = (Stance.LEADS, Stance.CONCLUDED, Stance.DECLARED)
 _VERDICTS = (Stance.FAVOURED, Stance.PREDICATED)
 # How far before a new answer the words that announce a correction may stand.
 _REACH_OF_CORRECTION = 2000
-_BOXED_LETTER = re.compile(f"{BOX_OPENS}([A-Z]){BOX_CLOSES}")
+_BOXED_LETTER = lazy_regex(f"{BOX_OPENS}([A-Z]){BOX_CLOSES}")
 # What precedes a tag of any name, with a label alone after it, was reasoning.
-_ENDS_IN_TAG = re.compile(r"(?:</\w+>|\[[A-Z /]{5,}\])\s*\Z")
-_LISTS_OPTIONS = re.compile(r"\n\(?A[.)][^\n]{1,60}\n+\(?B[.)]")
+_ENDS_IN_TAG = lazy_regex(r"(?:</\w+>|\[[A-Z /]{5,}\])\s*\Z")
+_LISTS_OPTIONS = lazy_regex(r"\n\(?A[.)][^\n]{1,60}\n+\(?B[.)]")
 # The "a" at which a reply was cut off is an article, or the start of a word.
-_BEGUN_WORD = re.compile(r"(?<= )[a-z]\Z")
-_HEADING = re.compile(r"[A-Z][.:)、]")
-_GOES_ON = re.compile(r"[),]{0,2} (?!(?:because|since|as|weil|denn|da|car|parce)\b)[a-zäöüé]")
+_BEGUN_WORD = lazy_regex(r"(?<= )[a-z]\Z")
+_HEADING = lazy_regex(r"[A-Z][.:)、]")
+_GOES_ON = lazy_regex(r"[),]{0,2} (?!(?:because|since|as|weil|denn|da|car|parce)\b)[a-zäöüé]")
 # "D is a long shot" is a verdict, but there is no telling which.
-_UNKNOWN_VERDICT = re.compile(r"\)? (?:is|seems|ist|est)(?: [\w-]+){1,3}")
+_UNKNOWN_VERDICT = lazy_regex(r"\)? (?:is|seems|ist|est)(?: [\w-]+){1,3}")
 # "Option D states this rule."
-_POINTS_BACK = re.compile(r"\b(?:this|these|that$|dies\w*|cela|cet(?:te)?)\b|[这此该]|上述")
-_IS_POSSIBLE = re.compile(r"\b(?:could|might|may|könnte|pourrait) (?:\w+ ){0,2}$")
-_ENDS_ANSWER = re.compile(r"[^\n]{0,80}?\n?[<\[]eoa[>\]]")
-_NEXT_CLOSED_ANSWER = re.compile(r"\s?<eoa>[\s。.,;:]*(?:Answer: |A: )?\[?正确答案[\]:] ?")
+_POINTS_BACK = lazy_regex(r"\b(?:this|these|that$|dies\w*|cela|cet(?:te)?)\b|[这此该]|上述")
+_IS_POSSIBLE = lazy_regex(r"\b(?:could|might|may|könnte|pourrait) (?:\w+ ){0,2}$")
+_ENDS_ANSWER = lazy_regex(r"[^\n]{0,80}?\n?[<\[]eoa[>\]]")
+_NEXT_CLOSED_ANSWER = lazy_regex(r"\s?<eoa>[\s。.,;:]*(?:Answer: |A: )?\[?正确答案[\]:] ?")
 
 
 def decide(text: str, asked: Asked, *, cut_off: bool) -> Labels | None:

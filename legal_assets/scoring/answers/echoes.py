@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.answers.asked import Asked
 from legal_assets.scoring.answers.text import AFTER_ECHO
 
 _SHORTEST_ECHO = 8
 _ECHO = f"\n{AFTER_ECHO}"
-_MENU = re.compile(r"(?:从|在|\b(?:from|among|between) )(?:选项)?[A-Z](?:(?:[,、/和或 ]|and|or)+[A-Z]){2,}")
+_MENU = lazy_regex(r"(?:从|在|\b(?:from|among|between) )(?:选项)?[A-Z](?:(?:[,、/和或 ]|and|or)+[A-Z]){2,}")
 _NEW_QUESTION = r"(?:question|q|problem|exercise|frage|aufgabe|问题|题目|文本)"
 _NEXT_QUESTION = (
     r"(?:(?:next|another|new|follow-up|similar|related|practice|bonus) (?:question|problem(?= ?:)|exercise)"
@@ -18,24 +19,24 @@ _NEXT_QUESTION = (
 )
 _LISTING = r"[\s-]*\(?(?:A[.:)、]|a[.)])[^\n]*\n{0,2}[ -]{0,3}\(?(?:B[.:)、]|(?<!\w)b[.)])"
 # Base models answer, and then go on to invent the next question or the user's next turn.
-_NEW_PART = re.compile(
+_NEW_PART = lazy_regex(
     rf"</answer>|<\|im_end\|>|<\|endoftext\|>|(?=\n[ #【\[]*(?:(?:{_NEW_QUESTION}|human|user|example) ?\d* ?[:】\]]"
     rf"|{_NEW_QUESTION} ?\d+\b))"
     rf"|(?=(?:\n[ #]*|(?<=[.。] )|(?<=。)){_NEXT_QUESTION})|(?=\n[^\n\f]{{8,400}}\?(?-i:{_LISTING}))"
     rf"|(?=\n[ #]*\d+[.)、][^\n\f]{{4,400}}\n(?-i:{_LISTING}))",
     re.IGNORECASE,
 )
-_OPENS_NEXT_QUESTION = re.compile(rf"[\s#]*{_NEXT_QUESTION}", re.IGNORECASE)
-_OPENS_QUESTION = re.compile(rf"[\s#【\[]*(?:{_NEW_QUESTION} ?[\d:】\]]|\d+[.)、])", re.IGNORECASE)
+_OPENS_NEXT_QUESTION = lazy_regex(rf"[\s#]*{_NEXT_QUESTION}", re.IGNORECASE)
+_OPENS_QUESTION = lazy_regex(rf"[\s#【\[]*(?:{_NEW_QUESTION} ?[\d:】\]]|\d+[.)、])", re.IGNORECASE)
 # Reasoning that has no model's markers, only a heading or a tag of the reply's own choosing.
-_THINKING = re.compile(
+_THINKING = lazy_regex(
     r"<(scratchpad|analysis|reflection|thoughts)>.*?</\1>"
     r"|[# ]*(?:thinking|thoughts?|reasoning|思考)(?: process|过程)?(?::|\.{3}|\n).*?"
     r"\n[# ]*(?:\.{3}done thinking\.|(?:final|response|output|回答) ?[:\n])",
     re.IGNORECASE | re.DOTALL,
 )
 # In "A: D", the A stands for "Answer".
-_SHORT_FOR_ANSWER = re.compile(r"^A: (?=\(?[B-Z](?:[.)](?: |$)|$)|\[?正确答案)", re.MULTILINE)
+_SHORT_FOR_ANSWER = lazy_regex(r"^A: (?=\(?[B-Z](?:[.)](?: |$)|$)|\[?正确答案)", re.MULTILINE)
 
 
 def own_parts(text: str, asked: Asked) -> Iterator[tuple[str, bool]]:

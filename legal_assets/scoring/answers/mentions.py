@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from string import ascii_uppercase
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.answers.asked import Asked
 from legal_assets.scoring.answers.spellings import places
 from legal_assets.scoring.answers.text import normalize
@@ -19,31 +20,31 @@ _AFTER_A_LABEL = (
     r"|weil|denn|est|serait|semble|convient|et|ou|car|parce|ne|n'est|(?:correctly|best|also) \w+s|[A-Z]"
     r"|[a-z]+[^\Wisu]s (?:the|an?))\b"
 )
-_OPENS_A_PHRASE = re.compile(rf" +(?!{_AFTER_A_LABEL})[A-Za-z0-9\"]")
-_MODAL = re.compile(r" +(?:would|could|should|might|must|may|can|cannot|best\s+\w+(?:s|ed))\b")
-_SENTENCE_START = re.compile(r"(?:^|[.!?:\n\"。>-])\s*$")
-_NAMES_A_PARTY = re.compile(r"公司|银行|先生|女士|企业|[市省县区国某厂村股]|['’][a-z]|-[A-Za-z]{2}|\.[A-Z]\.|&[A-Z]")
-_AFTER_A_NAME = re.compile(
+_OPENS_A_PHRASE = lazy_regex(rf" +(?!{_AFTER_A_LABEL})[A-Za-z0-9\"]")
+_MODAL = lazy_regex(r" +(?:would|could|should|might|must|may|can|cannot|best\s+\w+(?:s|ed))\b")
+_SENTENCE_START = lazy_regex(r"(?:^|[.!?:\n\"。>-])\s*$")
+_NAMES_A_PARTY = lazy_regex(r"公司|银行|先生|女士|企业|[市省县区国某厂村股]|['’][a-z]|-[A-Za-z]{2}|\.[A-Z]\.|&[A-Z]")
+_AFTER_A_NAME = lazy_regex(
     r"(?:\b[A-Z]\.|[A-Z]&|[a-z]['’]|\d\(|\)\(|\b(?:Exhibit|Company|Part|Party|Plan|Schedule|Annex|Appendix|Class"
     r"|Anlage|Annexe) )\Z"
 )
 # The two sides of the initial in "Samuel A. Alito", which "Option A. The Court" and "Clearly A. Standing" lack.
-_FIRST_NAME = re.compile(
+_FIRST_NAME = lazy_regex(
     r"\b(?!(?:Option|Answer|Antwort|Choice|Letter|Statement|Choose|Select|Pick|So|Thus|Therefore|Hence|Then|Not|Is"
     r"|Only|Maybe|Perhaps|Correct|Final|Aussage|Lösung|Also|Wait|\w+ly) )[A-Z][a-z]+ $"
 )
-_SURNAME = re.compile(r"\. (?!(?:The|This|That|These|There|It|He|She|They|We|To|In|If|As|Because|Whether)\b)[A-Z][a-z]")
-_IS_A_QUANTITY = re.compile(r"[.,]\d|\s*[%元万岁年月日时个次名人克米天余]")
-_INSIDE_A_NUMBER = re.compile(r"(?:\d[.,]|[$¥€£])$")
-_SET_APART = re.compile(r"[)\]}⟧]|\s*(?:[.。!,]?\s*$|[.。]\s|\n|<)")
-_ENDS_A_CUE = re.compile(
+_SURNAME = lazy_regex(r"\. (?!(?:The|This|That|These|There|It|He|She|They|We|To|In|If|As|Because|Whether)\b)[A-Z][a-z]")
+_IS_A_QUANTITY = lazy_regex(r"[.,]\d|\s*[%元万岁年月日时个次名人克米天余]")
+_INSIDE_A_NUMBER = lazy_regex(r"(?:\d[.,]|[$¥€£])$")
+_SET_APART = lazy_regex(r"[)\]}⟧]|\s*(?:[.。!,]?\s*$|[.。]\s|\n|<)")
+_ENDS_A_CUE = lazy_regex(
     r"(?:^|[:(\[\]{>⟦是为选]|\b(?:is|option|choose|ist|lautet|antwort|est|réponse))\s*$", re.IGNORECASE
 )
 
-_ARTICLE = re.compile(r"^(?:(?:the|an?|der|die|das|eine?|le|la|les|une?) |l')")
-_LETTER_BEFORE_WORDS = re.compile(rf"(?<!{SPACED_LETTER})([A-Z])(?:选项|项)?(?:[.:)\]、,]? ?[(\"“–—-]? ?)$")
-_LETTER_AFTER_WORDS = re.compile(r"[\"”]? ?\((?:[Oo]ption |选项)?([A-Z])\)")
-_LETTER_RUN = re.compile(rf"(?<!{SPACED_LETTER})(?<!\d )[A-Z]{{2,}}(?!{SPACED_LETTER}|公司)")
+_ARTICLE = lazy_regex(r"^(?:(?:the|an?|der|die|das|eine?|le|la|les|une?) |l')")
+_LETTER_BEFORE_WORDS = lazy_regex(rf"(?<!{SPACED_LETTER})([A-Z])(?:选项|项)?(?:[.:)\]、,]? ?[(\"“–—-]? ?)$")
+_LETTER_AFTER_WORDS = lazy_regex(r"[\"”]? ?\((?:[Oo]ption |选项)?([A-Z])\)")
+_LETTER_RUN = lazy_regex(rf"(?<!{SPACED_LETTER})(?<!\d )[A-Z]{{2,}}(?!{SPACED_LETTER}|公司)")
 
 _ORDINALS = (
     "first|erste|première|一",
@@ -56,16 +57,16 @@ _LAST = "last|letzte|dernière|最后一"
 _OPTION = "option|choice|answer|one(?! to)|antwort|möglichkeit|réponse|proposition|选项|答案"
 _STATEMENT = "statement|aussage|affirmation|说法|表述"
 
-_JOINER = re.compile(
+_JOINER = lazy_regex(
     r"(?:案件|[\s'\"‘’“”()\[\],、/&项条第]|选项|或者?|还是|以?及|和|与|\b(?:and|nor|options?|und|sowie|et"
     r"|(?:or|oder|ou)(?: (?:perhaps|maybe|possibly|vielleicht|peut-être))?)\b)*",
     re.I,
 )
-_SPOKEN_JOINER = re.compile(r"[^\W项条案件选第]|[、/&]")
-_IS_SUBJECT = re.compile(r"(?:(?:[、和与]|,? (?:and|und|et) |, )[A-Z]){1,4}(?: (?:are|sind|sont) |[一-鿿]{0,6}[不错])")
-_ENDS_A_PREDICATE = re.compile(r"(?:[是为选]|\b(?:is|ist|est) )\Z")
-_ENDS_A_LINE = re.compile(r"['\"’”)\] .。,、]*(?:$|[\n<⟧])")
-_ENDS_A_LIST = re.compile(r"['\"’”)\]]*[ .。]*(?:$|[\n,、/<]|(?:or|and|oder|und|ou|et|are|sind|sont)\b|[或和与⟧])")
+_SPOKEN_JOINER = lazy_regex(r"[^\W项条案件选第]|[、/&]")
+_IS_SUBJECT = lazy_regex(r"(?:(?:[、和与]|,? (?:and|und|et) |, )[A-Z]){1,4}(?: (?:are|sind|sont) |[一-鿿]{0,6}[不错])")
+_ENDS_A_PREDICATE = lazy_regex(r"(?:[是为选]|\b(?:is|ist|est) )\Z")
+_ENDS_A_LINE = lazy_regex(r"['\"’”)\] .。,、]*(?:$|[\n<⟧])")
+_ENDS_A_LIST = lazy_regex(r"['\"’”)\]]*[ .。]*(?:$|[\n,、/<]|(?:or|and|oder|und|ou|et|are|sind|sont)\b|[或和与⟧])")
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.answers import cues
 from legal_assets.scoring.answers.asked import Asked
 from legal_assets.scoring.answers.mentions import without_article
@@ -10,7 +11,7 @@ from legal_assets.scoring.answers.stances import Stance, Statement
 from legal_assets.scoring.characters import SPACED_LETTER, UNSPACED_LETTER
 
 # The starts of longer words, which stand for their stems, and pairs of Chinese characters.
-_TOPIC = re.compile(rf"\b({SPACED_LETTER}{{4}})|(?=({UNSPACED_LETTER}{{2}}))")
+_TOPIC = lazy_regex(rf"\b({SPACED_LETTER}{{4}})|(?=({UNSPACED_LETTER}{{2}}))")
 _NO_TOPIC = {
     "this",
     "that",

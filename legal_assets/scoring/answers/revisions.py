@@ -3,15 +3,16 @@
 import re
 from collections.abc import Sequence
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.answers import cues, stems, tone
 from legal_assets.scoring.answers.asked import Asked
 from legal_assets.scoring.answers.stances import Stance, Statement
 from legal_assets.scoring.answers.text import AFTER_ECHO
 
 _BACKED = (Stance.PRAISED, Stance.PREDICATED, Stance.FAVOURED, Stance.CONCLUDED, Stance.DECLARED)
-_AT_MOST_A_WORD = re.compile(r"\W*(?:[a-zß-ü]+|选?项?\w{0,2})\W*")
-_NO_SUPPOSITION = re.compile(r"^(?:(?:so|that|this) |I )(?:it )?would", re.IGNORECASE)
-_IS_TOPIC = re.compile(r"\b(?:of|about|from|like|über|von)(?: option)?$", re.IGNORECASE)
+_AT_MOST_A_WORD = lazy_regex(r"\W*(?:[a-zß-ü]+|选?项?\w{0,2})\W*")
+_NO_SUPPOSITION = lazy_regex(r"^(?:(?:so|that|this) |I )(?:it )?would", re.IGNORECASE)
+_IS_TOPIC = lazy_regex(r"\b(?:of|about|from|like|über|von)(?: option)?$", re.IGNORECASE)
 # "Runner-up: D".
 _LONGEST_HEADING = 30
 # Of a reply that loops, only the end is weighed.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.answers.text import chinese_number
 
 # A longer option is quoted as it stands, or not at all.
@@ -28,7 +29,7 @@ _VALUES = {word: value for value, words in _NUMBER_WORDS.items() for word in wor
 _NUMERALS = "一二三四五六七八九"
 _ANY_NUMERAL = f"[{_NUMERALS}两十百千万零]"
 # A number counts only before its unit, since "one" and "一" are also ordinary words.
-_VARIABLE = re.compile(
+_VARIABLE = lazy_regex(
     rf"(?P<number>(?<![\d.,])\d{{1,2}}(?= [a-z]|[年月日天个岁周])|\b(?:{'|'.join(_VALUES)})(?= [a-z])"
     rf"|(?<!{_ANY_NUMERAL})(?:[{_NUMERALS}]?十[{_NUMERALS}]?|[{_NUMERALS}两])(?=[年月日天个岁周]))"
     r"|(?P<ending>(?<=[a-zäöüß]{4})e[mnrs]?(?= ))|(?P<gap>(?<=[a-z])[ -](?=[a-z]))"

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.answers import cues, stems, tone
 from legal_assets.scoring.answers.asked import Asked
 from legal_assets.scoring.answers.mentions import Mention, find_mentions
 from legal_assets.scoring.answers.text import BOX_CLOSES, BOX_OPENS, sentence_after, sentence_before
 
 _CONTEXT = 90
-_HEADS_OPTION = re.compile(r"(?:(?:选项|项)?[:.)、]|选?项,| [–—-] | ?[✗✘❌✓✔✅→⇒=]) *\S")
+_HEADS_OPTION = lazy_regex(r"(?:(?:选项|项)?[:.)、]|选?项,| [–—-] | ?[✗✘❌✓✔✅→⇒=]) *\S")
 # In "Answer A ignores the statute", "answer" only stands for "option".
-_NAMES_AN_OPTION = re.compile(r"(?<!\bmy )(?<!final )(?:answers?|antwort(?:en)?|réponses?) $|答案$", re.IGNORECASE)
-_STARTS_PREDICATE = re.compile(r" (?!because|since|as\b|weil|car\b)[a-zäöüé]|[是不错的]")
+_NAMES_AN_OPTION = lazy_regex(r"(?<!\bmy )(?<!final )(?:answers?|antwort(?:en)?|réponses?) $|答案$", re.IGNORECASE)
+_STARTS_PREDICATE = lazy_regex(r" (?!because|since|as\b|weil|car\b)[a-zäöüé]|[是不错的]")
 
 
 class Stance(Enum):

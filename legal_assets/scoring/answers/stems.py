@@ -2,6 +2,8 @@
 
 import re
 
+from legal_assets.core.regexes import lazy_regex
+
 
 def _bag(spaced: str, unspaced: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{spaced})|{unspaced}", re.IGNORECASE)
@@ -72,7 +74,7 @@ SCOPES = _bag(
     "[在对按就依当从]|一旦|只要",
 )
 # All that stands before a label in a clause that only gives it.
-SAYS_NOTHING = re.compile(
+SAYS_NOTHING = lazy_regex(
     r"(?:\W|\b(?:the|my|it|s|is|must|should|be|correct|right|answer|option|actually|really|die|es|ist|richtige?|antwort"
     r"|doch|la|c|est|bonne|réponse|plutôt)\b|其实|还是|应[该当]?|正确|答案|[选是为项])*+",
     re.IGNORECASE,

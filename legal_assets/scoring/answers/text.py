@@ -3,32 +3,34 @@
 import re
 import unicodedata
 
+from legal_assets.core.regexes import lazy_regex
+
 BOX_OPENS, BOX_CLOSES = "⟦", "⟧"
 # Stands where the reply goes on after it has copied the prompt.
 AFTER_ECHO = "\f"
 
-_ARTICLE_NUMBER = re.compile(r"(?<=第)[零〇一二三四五六七八九十百千]+(?=条)")
+_ARTICLE_NUMBER = lazy_regex(r"(?<=第)[零〇一二三四五六七八九十百千]+(?=条)")
 _DIGITS = dict(zip("〇一二三四五六七八九", range(10), strict=True)) | {"零": 0}
 _PLACES = {"十": 10, "百": 100, "千": 1000}
 
-_BOX = re.compile(r"\\(?:boxed|fbox|framebox)\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}?")
+_BOX = lazy_regex(r"\\(?:boxed|fbox|framebox)\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}?")
 # Two boxes with "or" between them name their labels together.
-_JOINED_BOXES = re.compile(
+_JOINED_BOXES = lazy_regex(
     rf"{BOX_CLOSES}[$ ,]*((?:or|oder|ou)(?: (?:perhaps|maybe|possibly))?|and|und|et|或者?|和)[$ ]*{BOX_OPENS}"
 )
-_STYLED = re.compile(
+_STYLED = lazy_regex(
     r"\\(?:(?:text)?color\{\w+\}|(?:text|math|bold|bm|emph|underline|mbox|operatorname)[a-z]*)\s*\{([^{}]*)\}"
 )
-_LATEX_SPACE = re.compile(r"\\[ ,;:!]|\\q?quad\b")
-_MARKUP = re.compile(
+_LATEX_SPACE = lazy_regex(r"\\[ ,;:!]|\\q?quad\b")
+_MARKUP = lazy_regex(
     r"~~[^~\n]{1,80}~~|[*`\r\f\u200b\ufeff]|\$\$|\\[()\[\]]|\\(?:left|right|displaystyle|bf|rm)\b|</?(?:b|i|u|em|strong|p)>"
 )
 # "Answer (A, B, C or D): D".
-_OFFERED_LETTERS = re.compile(r" ?\(A(?:[,/ ]+(?:or |oder |ou )?[B-Z]){2,}\)(?= ?:)")
-_UNDERSCORED = re.compile(r"(?<!\w)_{1,2}([^_\n]{1,80})_{1,2}(?!\w)")
+_OFFERED_LETTERS = lazy_regex(r" ?\(A(?:[,/ ]+(?:or |oder |ou )?[B-Z]){2,}\)(?= ?:)")
+_UNDERSCORED = lazy_regex(r"(?<!\w)_{1,2}([^_\n]{1,80})_{1,2}(?!\w)")
 # Their full stops end no sentence, and "z. B." names no option.
 _ABBREVIATIONS = {r"\be\.g\.": "for example", r"\bi\.e\.": "that is", r"\b[zZ]\. ?B\.": "zum Beispiel"}
-_SENTENCE_END = re.compile(r"[.!?][\"')]?(?= |$)|[!?](?=[^\x00-\x7f])|[。;\n]")
+_SENTENCE_END = lazy_regex(r"[.!?][\"')]?(?= |$)|[!?](?=[^\x00-\x7f])|[。;\n]")
 _LONGEST_SENTENCE = 300
 
 

@@ -2,23 +2,24 @@
 
 import re
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.answers import cues, stems
 from legal_assets.scoring.answers.asked import Asked
 
 # "A, however, is wrong" is one clause.
-_INSERTION = re.compile(r"^(?:[)\]]|选?项)?, (?:\w+ ){0,3}\w+,(?= )")
-_CLAUSE_ENDS = re.compile(
+_INSERTION = lazy_regex(r"^(?:[)\]]|选?项)?, (?:\w+ ){0,3}\w+,(?= )")
+_CLAUSE_ENDS = lazy_regex(
     r"[,;:.。!?\n(—–]| - |\b(?:and|but|so|which|whereas|than|und|aber|sondern|als|et|mais|alors|qui)\b|[但而]|所以",
     re.IGNORECASE,
 )
 # "B covers conflicts. This is the correct one."
-_POINTS_BACK = re.compile(
+_POINTS_BACK = lazy_regex(
     r"(?<!yes)[.,;:。—–-] ?(?:(?:so|and|but) )?(?:(?:this|that|which|it|das|dies|cela|ce qui)\b|c'|这|该[选项说])",
     re.IGNORECASE,
 )
 # "C) A killing upon provocation – matches."
-_CLOSING_WORDS = re.compile(r"(?:[.:→—–]| -) ((?:[a-zA-Zß-ü']+ ){0,2}[a-zA-Zß-ü]+)[.! ]*$")
-_NAMES_THE_ANSWER = re.compile("answer|antwort|lösung|réponse|答案|选$|题意")
+_CLOSING_WORDS = lazy_regex(r"(?:[.:→—–]| -) ((?:[a-zA-Zß-ü']+ ){0,2}[a-zA-Zß-ü]+)[.! ]*$")
+_NAMES_THE_ANSWER = lazy_regex("answer|antwort|lösung|réponse|答案|选$|题意")
 # Further from the letter, a stem is likely to be about the law that the clause goes on to state.
 _REACH = 60
 

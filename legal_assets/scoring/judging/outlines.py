@@ -4,19 +4,21 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-_MARKER = re.compile(
+from legal_assets.core.regexes import lazy_regex
+
+_MARKER = lazy_regex(
     r"(?P<hashes>#{1,6})\s+|(?P<bullet>[-*–◦▪○]\s+|•\s*)|(?P<dotted>\d{1,2}(?:\.\d{1,2})+)\.?\s+(?=[A-ZÄÖÜ][a-zäöü])"
     r"|(?P<opening>\()?(?P<ordinal>\d{1,2}|[ivx]{2,4}|[IVX]{2,4}|[A-Za-z])(?P<closing>[.)]\s+|、)"
 )
 # These divide a rubric, and add nothing to the criteria under them.
-_SECTION = re.compile(
+_SECTION = lazy_regex(
     r"(?:(?P<merits>(?:affirmative|positive) (?:points|criteria)|rubric|criteria)"
     r"|(?P<faults>negative (?:points|criteria)|penalties|deductions|abzüge|punktabzüge|扣分项)"
     r"|structure|style|substance)\s*[:：]?(?:\s*(?:n/?a|none|not applicable)\.?)?",
     re.IGNORECASE,
 )
 # "Question 1 (3 points)" asks for nothing, so it is a heading even with no colon.
-_NUMBERED_PART = re.compile(
+_NUMBERED_PART = lazy_regex(
     r"(?i:question|part|task|issue|aufgabe|frage|teil) (?:\d{1,2}[a-z]?|[A-Z]|[IVX]+)\s*(?:[(\[]\d[^()]*[)\]])?"
 )
 _PLAIN, _HEADING, _PART = "plain", "heading", "part"

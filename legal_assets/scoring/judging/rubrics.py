@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.keys import fold_key, lookup
 from legal_assets.scoring.judging.marking import Criterion
 from legal_assets.scoring.judging.outlines import Line, outline, without_marker
@@ -22,10 +23,10 @@ _WORDS = r"points?|pts?|marks?|punkte?|pkte?|pontos?|puntos?|punti|分"
 # "P." is also a law report, so it counts only in a place that is meant for points.
 _UNIT = rf"\s*(?:{_WORDS}|(?-i:P|BE))\.?"
 _DEDUCT = r"(?P<deduct>(?:deduct|subtract|minus)\s+|扣)"
-_DEDUCTION = re.compile(rf"^{_DEDUCT}{_NUMBER}{_UNIT}(?!\w)\s*[:：,，|\-–]?\s*", re.IGNORECASE)
+_DEDUCTION = lazy_regex(rf"^{_DEDUCT}{_NUMBER}{_UNIT}(?!\w)\s*[:：,，|\-–]?\s*", re.IGNORECASE)
 # These can be nothing but points.
 _CLEAR = [
-    re.compile(pattern, re.IGNORECASE)
+    lazy_regex(pattern, re.IGNORECASE)
     for pattern in (
         rf"\s*[(\[（]\s*(?:weight:?\s*)?{_DEDUCT}?{_NUMBER}{_UNIT}"
         r"(?P<each>\s+(?:each|per [\w ]+|for each[\w ]*))?\s*[)\]）]",
@@ -42,7 +43,7 @@ _CLEAR = [
 ]
 # These can be points, or part of the criterion, as in "Notice period: 30".
 _BARE = [
-    re.compile(pattern)
+    lazy_regex(pattern)
     for pattern in (
         rf"\s+[(\[]{_NUMBER}[)\]]\.?$",
         rf"(?::| [=\-–])\s+{_NUMBER}$",
@@ -52,28 +53,28 @@ _BARE = [
     )
 ]
 _IN_BRACKETS = _BARE[0], _BARE[3]
-_BARE_TOTAL = re.compile(r"total: [\d.,]+$", re.IGNORECASE)
-_PERCENT = re.compile(rf"\s*[(\[（]\s*(?:weight:?\s*)?{_NUMBER}\s*[%％]\s*[)\]）]", re.IGNORECASE)
-_SUBSECTION = re.compile(
+_BARE_TOTAL = lazy_regex(r"total: [\d.,]+$", re.IGNORECASE)
+_PERCENT = lazy_regex(rf"\s*[(\[（]\s*(?:weight:?\s*)?{_NUMBER}\s*[%％]\s*[)\]）]", re.IGNORECASE)
+_SUBSECTION = lazy_regex(
     r"(?:§|\b(?:art(?:icle|ikel)?|s|sec(?:tion)?|clause|cl|rule|reg(?:ulation)?|para(?:graph)?)s?\b\.?)"
     r"\s*\d[\w.]*(?:\s?\(\w{1,4}\))*\s\(\d+\)\.?$",
     re.IGNORECASE,
 )
-_MENTIONS_POINTS = re.compile(
+_MENTIONS_POINTS = lazy_regex(
     rf"(?:[\d½¼¾]|\b(?:one|two|three|four|five|ten|half a|deduct a)\s)\s*(?:{_WORDS})(?!\w)"
     r"|[\d½¼¾]\s*(?:P\.?\)|(?-i:P|BE)\.?$)",
     re.IGNORECASE,
 )
 # On every line, this may be points in a unit that is not known here.
-_QUANTITY = re.compile(
+_QUANTITY = lazy_regex(
     r"(?:[(\[（]\s*(?:[^\W\d]{1,9}\.? )?|[:,\-–] | [/x×] ?)\d{1,2}(?!\d)[\d.,/–-]*\s*[^\W\d]*%?\.?[)\]）]?$"
 )
 # So may this, unless it counts the lines.
-_LEADING_NUMBER = re.compile(r"\s*[(\[]?(\d{1,2})(?:[)\]]|\s*[:\-–])?\s+[A-ZÄÖÜ]")
+_LEADING_NUMBER = lazy_regex(r"\s*[(\[]?(\d{1,2})(?:[)\]]|\s*[:\-–])?\s+[A-ZÄÖÜ]")
 # A larger number with a sign, as in "Balance: -500", does not show that bare numbers are points.
 _MOST_SIGNED_POINTS = 20
-_PER_OCCURRENCE = re.compile(r"^(?:for )?(?:each|every|per)\b|\b(?:for (?:each|every)|per occurrence)\b", re.IGNORECASE)
-_NOT_APPLICABLE = re.compile(r"(?:[^:]{1,60}(?::| [-–])\s*)?(?:n/a|not applicable)\.?", re.IGNORECASE)
+_PER_OCCURRENCE = lazy_regex(r"^(?:for )?(?:each|every|per)\b|\b(?:for (?:each|every)|per occurrence)\b", re.IGNORECASE)
+_NOT_APPLICABLE = lazy_regex(r"(?:[^:]{1,60}(?::| [-–])\s*)?(?:n/a|not applicable)\.?", re.IGNORECASE)
 _SUM = (
     r"(?:(?:grand |overall |sub-?)?total(?:e|es)?|overall|sum|altogether|in all|full|out of|max(?:imum|imal|\.)?"
     r"|(?:possible |available )?(?:points|marks)(?= possible| available|\s*:)|(?:zwischen|gesamt)?summe|(?:ins)?gesamt"
@@ -82,19 +83,19 @@ _SUM = (
     r"(?: (?:for |of )?(?:this |the )?(?:question|part|section|task|issue|rubric|aufgabe)(?: \w{1,3})?)?"
 )
 _TOTALS = [
-    re.compile(pattern, re.IGNORECASE)
+    lazy_regex(pattern, re.IGNORECASE)
     for pattern in (
         rf"[(\[]?{_SUM}\s*[:：=|\-–]?\s*[(\[（]?{_NUMBER}(?:{_UNIT}|\s*%)?[)\]）]?\.?",
         rf"[(\[]?{_NUMBER}{_UNIT} (?:in )?(?:{_SUM}|possible|available)[)\]]?\.?",
     )
 ]
 # A heading under which points with no sign may be meant as deductions.
-_OF_FAULTS = re.compile(
+_OF_FAULTS = lazy_regex(
     r"^\W*(?:\w+ )?(?:errors|mistakes|faults|fehler|penalty|penalties|deductions?)\W*(?:$|\()"
     r"|\b(?:deduct|subtract|lose|minus|negative|points off|abzug)\b|扣分",
     re.IGNORECASE,
 )
-_POINTS_KEY = re.compile("point|weight|score|marks|punkt|value|分值|分数")
+_POINTS_KEY = lazy_regex("point|weight|score|marks|punkt|value|分值|分数")
 _HOW = "write each criterion's points as in (2 points)"
 
 

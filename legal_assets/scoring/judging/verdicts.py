@@ -8,28 +8,29 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from legal_assets.core.records import Response, Status
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.keys import fold_key
 from legal_assets.scoring.judging.marking import Criterion, Scale
 from legal_assets.scoring.reasoning import without_reasoning
 
-_DECORATION = re.compile("[\ufeff\u200b-\u200f\u2060\xad]|\\*\\*")
+_DECORATION = lazy_regex("[\ufeff\u200b-\u200f\u2060\xad]|\\*\\*")
 _FIELDS = ("grade", "met", "criteria_met")
-_OBJECT_START = re.compile(r'\{\s*"')
+_OBJECT_START = lazy_regex(r'\{\s*"')
 # Not every server reports a cut, and a reply that ends in "0." may have meant 0.9.
-_UNCLOSED = re.compile(r'\{\s*"[^{}]*\Z')
+_UNCLOSED = lazy_regex(r'\{\s*"[^{}]*\Z')
 # A verdict outside valid JSON. Its value runs to the end of the field, so "1/10" or "0 or 1" is not read as 1 or 0.
-_LOOSE = re.compile(
+_LOOSE = lazy_regex(
     rf"""(?<![\w-])(?:(?P<quote>["'])|(?=\w+\s*[:=]\s*["']?(?:[-+.\d]|(?:true|false|yes|no)\b)))"""
     rf"""(?P<field>{"|".join(_FIELDS)})(?(quote)["'])\s*[:=]\s*(?P<value>(?:[^,}}\n]|,(?=\d))*)""",
     re.IGNORECASE,
 )
-_LOOSE_TIMES = re.compile(r"""\btimes["']?\s*[:=]\s*(\d+)""", re.IGNORECASE)
+_LOOSE_TIMES = lazy_regex(r"""\btimes["']?\s*[:=]\s*(\d+)""", re.IGNORECASE)
 # What may stand before a verdict that the judge gives, as opposed to one that it only speaks of.
-_LEADS_A_VERDICT = re.compile(
+_LEADS_A_VERDICT = lazy_regex(
     r"""(?:\A|[\n.!?:{。]|["'}],|```\w*)[\s#*-]*(?:(?:the|my|final|overall) )*\Z""", re.IGNORECASE
 )
 # A sentence that leads up to a verdict which the judge does not give.
-_SUPPOSES = re.compile(
+_SUPPOSES = lazy_regex(
     r"\b(?:(?:had (?:it|the)|if (?:it|the \w+) had|would have)\b"
     # `..., so my verdict is:` leaves the supposition behind.
     r"(?![^\n.!?{}]*[,;] (?:so|thus|hence|therefore|overall)\b(?![^\n.!?{}]*\bwould\b))[^\n.!?{}]{0,70}"
@@ -37,7 +38,7 @@ _SUPPOSES = re.compile(
     re.IGNORECASE,
 )
 _LEAD_LENGTH = 90
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)?|\.\d+")
+_NUMBER = lazy_regex(r"\d+(?:[.,]\d+)?|\.\d+")
 _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 

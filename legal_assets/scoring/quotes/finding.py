@@ -4,25 +4,26 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.quotes.introductions import Introduction
 from legal_assets.scoring.quotes.text import MODALS, NEGATIONS, is_number, words_in
 
-_DOUBLE = re.compile(r'["“”„«»「」『』＂]')
-_CURLY_CLOSING = re.compile("[^“”]*”")
+_DOUBLE = lazy_regex(r'["“”„«»「」『』＂]')
+_CURLY_CLOSING = lazy_regex("[^“”]*”")
 _SINGLE_OPENING = r"(?<![^\s(\[*_:—–])['‘](?!\d\ds?\b(?! \w))(?=[\w\[(.…*$\"“])"
-_SINGLE = re.compile(rf"(?P<opening>{_SINGLE_OPENING})|(?<=\S)['’](?![^\W_])")
-_BLOCK = re.compile(r"(?m)(?:^[ \t]*>+[ \t]*(?![—–]|-- )[^\s>].*\n?)+")
+_SINGLE = lazy_regex(rf"(?P<opening>{_SINGLE_OPENING})|(?<=\S)['’](?![^\W_])")
+_BLOCK = lazy_regex(r"(?m)(?:^[ \t]*>+[ \t]*(?![—–]|-- )[^\s>].*\n?)+")
 # Chat models also use block quotes for remarks of their own.
-_REMARK = re.compile(
+_REMARK = lazy_regex(
     r"(?i)\W*(?:note|nb|disclaimer|important|warning|caution|tip|summary|answer|bottom line)\b[*_]*[:\]]"
 )
-_LABEL = re.compile(r"[>\s]*(?:\*\*[^*\n]{1,60}(?::\*\*|\*\*:)\s*)?")
-_REFERENCE = re.compile(r"(?<=[.;])\s*(?:[(\[][^()\[\]\n\d]*\d(?:[^()\[\]\n]|\(\w+\))*[)\]]\.?|[—–] ?[^\n]{1,80})\s*$")
-_NAMES_A_TERM = re.compile(
+_LABEL = lazy_regex(r"[>\s]*(?:\*\*[^*\n]{1,60}(?::\*\*|\*\*:)\s*)?")
+_REFERENCE = lazy_regex(r"(?<=[.;])\s*(?:[(\[][^()\[\]\n\d]*\d(?:[^()\[\]\n]|\(\w+\))*[)\]]\.?|[—–] ?[^\n]{1,80})\s*$")
+_NAMES_A_TERM = lazy_regex(
     r"(?i)\S?[*_]*\s+(?:means|shall mean|is (?:not )?defined|clauses?|provisions?|doctrine|test|standard)\b"
 )
-_JSON_MEMBER = re.compile(r'(?P<key>(?<=[{,\s])"\w+"\s*:\s*)"(?P<value>(?:[^"\\\n]|\\.)*)"(?=\s*[,}])')
-_HOLDS_A_QUOTATION = re.compile(r"(?i)quot|excerpt|verbatim|passage|evidence")
+_JSON_MEMBER = lazy_regex(r'(?P<key>(?<=[{,\s])"\w+"\s*:\s*)"(?P<value>(?:[^"\\\n]|\\.)*)"(?=\s*[,}])')
+_HOLDS_A_QUOTATION = lazy_regex(r"(?i)quot|excerpt|verbatim|passage|evidence")
 _SMALL_WORDS = frozenset(
     {"a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "per", "s", "the", "to", "v", "with"}
 )

@@ -2,13 +2,14 @@
 
 import re
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.quotes.text import NEGATIONS, words_in
 
 _LONGEST = 240
-_SENTENCE_END = re.compile(r"""[.!?]["”’]?\s+(?=[A-Z])|\n""")
+_SENTENCE_END = lazy_regex(r"""[.!?]["”’]?\s+(?=[A-Z])|\n""")
 _WORDING = r"(?:wording|language|clause|sentence|text|revision|redline)"
 _AS_FOLLOWS = r"(?: (?:the following|this|an?|something)(?: \w+){0,3}?)?(?: (?:such as|like|as follows))?"
-_PROPOSES = re.compile(
+_PROPOSES = lazy_regex(
     rf"\b(?:suggested|proposed|recommended|alternative|replacement|sample|fallback) "
     rf"(?:\w+ )?{_WORDING}(?: is| would be)?$"
     rf"|\b(?:i|we)(?:['’]d| would)? (?:suggest|recommend|propose){_AS_FOLLOWS}$"
@@ -20,18 +21,18 @@ _ADVICE = (
     r"(?: (?:suggest|recommend|propose|advise)(?: that)?(?: you)?)?"
     r"|you (?:could|should|might|may (?:want|wish) to)(?: \w+ly| also)?) )"
 )
-_EDITS = re.compile(
+_EDITS = lazy_regex(
     rf"{_ADVICE}(?:(?:add|adding|insert|inserting|write){_AS_FOLLOWS}"
     rf"|(?:replac|chang|amend|revis|reword|rewrit)(?:e|ing)?\b.* (?:with|to|to read|as follows))$"
 )
 # Wording that a party proposed stands in its documents.
-_OF_A_PARTY = re.compile(rf"(?:(?<!here)['’]s|s['’]|\btheir|\bits|\bhis|\bher) (?:\w+ ){{1,2}}{_WORDING}(?: is)?$")
-_LACKS = re.compile(
+_OF_A_PARTY = lazy_regex(rf"(?:(?<!here)['’]s|s['’]|\btheir|\bits|\bhis|\bher) (?:\w+ ){{1,2}}{_WORDING}(?: is)?$")
+_LACKS = lazy_regex(
     r"(?:\bnot|n['’]t|\bnever|\bnowhere) (?:\w+ly )?(?:says?|states?|mentions?|\w+ the (?:phrase|term|words?|wording))$"
     r"|\bno (?:mention of|reference to)$"
 )
-_NAMES_A_TERM = re.compile(r"\b(?:(?:the|defined) term|so-called|known as|referred to as|concept of|there is no)$")
-_FORBIDS = re.compile(r"\b(?:prohibit|forbid|bar|prevent|exclud|preclud|den[iy])(?:e?s|t?ed|red|ing|e)?\b")
+_NAMES_A_TERM = lazy_regex(r"\b(?:(?:the|defined) term|so-called|known as|referred to as|concept of|there is no)$")
+_FORBIDS = lazy_regex(r"\b(?:prohibit|forbid|bar|prevent|exclud|preclud|den[iy])(?:e?s|t?ed|red|ing|e)?\b")
 
 
 class Introduction:

@@ -11,26 +11,27 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from legal_assets.core.records import Document
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.numerals import with_figures
 from legal_assets.scoring.quotes.text import MODALS, NEGATIONS, Index, Word, index_of, is_number, words_in
 
-_EDITORS_NOTE = re.compile(
+_EDITORS_NOTE = lazy_regex(
     r"(?i)[(\[]\s*(?:sic|cleaned up|(?:my |our )?emphas[ie]s\b[^()\[\]]{0,40}|italics [^()\[\]]{0,20}"
     r"|(?:internal )?(?:citation|footnote|quotation|alteration)[^()\[\]]{0,40}omitted)\.?\s*[)\]]"
 )
 _ELLIPSIS = r"(?:\.\s?){2,}\.|…+|\*(?:\s\*){2,}"
 # A bracket that opens a word, as in "[T]he", is read as part of that word.
-_WORD_START = re.compile(r"\[([^\W\d_]{1,3})\](?=[^\W\d_])")
-_GAP = re.compile(rf"(?P<ellipsis>\[\s*(?:{_ELLIPSIS})\s*\]|{_ELLIPSIS})|\[(?P<inserted>[^\[\]]*)\]")
+_WORD_START = lazy_regex(r"\[([^\W\d_]{1,3})\](?=[^\W\d_])")
+_GAP = lazy_regex(rf"(?P<ellipsis>\[\s*(?:{_ELLIPSIS})\s*\]|{_ELLIPSIS})|\[(?P<inserted>[^\[\]]*)\]")
 # These negate nothing in the words around them.
-_NO_DENIAL = re.compile(
+_NO_DENIAL = lazy_regex(
     r"(?i)\bnot,? limited to|\b(?:whether|or) or not\b|\bor not\b|\bno\. ?\d+|\([^()]* [^()]*\)"
     r"|\bnicht (?:beschränkt|begrenzt) auf|(?-i:(?<=[a-z.,] )NE\b)|不限于|不可抗力|不动产|未成年|[无不]论"
 )
-_SENTENCE_END = re.compile(r"[.;]\s+(?=[A-Z(\d])|[。；]")
+_SENTENCE_END = lazy_regex(r"[.;]\s+(?=[A-Z(\d])|[。；]")
 # Each reverses the words that follow it.
 _EXCEPTIONS = frozenset({"except", "unless", "without"})
-_UNIT = re.compile(r"\b(hour|day|week|month|year)s?\b")
+_UNIT = lazy_regex(r"\b(hour|day|week|month|year)s?\b")
 
 # In words. Parts that are long enough to be unique may lie any distance apart.
 _LONGEST_ELLIPSIS = 300

@@ -11,6 +11,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from legal_assets.core.records import Document
+from legal_assets.core.regexes import lazy_regex
 
 # In English, German, French, Spanish, Portuguese and Chinese. A word's key has no apostrophe.
 _NEGATIONS = (
@@ -25,13 +26,13 @@ NEGATIONS, MODALS = frozenset(_NEGATIONS.split()), frozenset(_MODALS.split())
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _LETTERS = rf"(?:[^\W\d_{_UNSPACED}][\u0300-\u036f]*)+"
 _HYPHEN = r"[-\u2010\u2011\u00ad\ufffe](?:\r?\n)?"
-_WORD = re.compile(
+_WORD = lazy_regex(
     rf"(?:(?i:non){_HYPHEN})?{_LETTERS}(?:{_HYPHEN}(?=[a-z]){_LETTERS})*(?:['’][tT]\b)?"
     r"|(?:(?<![\w.)])\.)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)*"
     rf"|[{_UNSPACED}$€£¥%]"
     r"|(?P<markup>\[\^\w+\]|【[\d:]+†[^】]{0,200}】|</?(?:b|i|u|em|strong|mark|br) ?/?>)"
 )
-_PAGE_NUMBER = re.compile(
+_PAGE_NUMBER = lazy_regex(
     r"(?:page )?[-–—\[ ]*(?:(?:[a-z]-)?\d{1,3}(?: ?(?:of|/) ?\d{1,3})?|[ivx]{1,5})[-–—\] ]*|<page> ?\d*"
 )
 # A line that comes back sooner than this many characters is part of a list or table, not of each page.

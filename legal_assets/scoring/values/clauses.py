@@ -7,23 +7,24 @@ from functools import lru_cache
 from itertools import takewhile
 
 from legal_assets.core.records import Document
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.quotes import Lookup, QuoteStatus, look_up
 from legal_assets.scoring.quotes.text import words_in
 
 _LABEL = r"(?:clause|cl|section|sec|s|article|art|paragraph|para|§)\.? ?"
 _NUMBERING = r"(\d+(?:\.\d+)*)(?: ?\(\w{1,4}\))*\.?"
-_ONLY_A_REFERENCE = re.compile(rf"(?i)(?:yes\W+)?(?:see )?(?:{_LABEL})?{_NUMBERING}\)?")
+_ONLY_A_REFERENCE = lazy_regex(rf"(?i)(?:yes\W+)?(?:see )?(?:{_LABEL})?{_NUMBERING}\)?")
 # A system's own pointer to the clause, before or after its words.
-_POINTER = re.compile(
+_POINTER = lazy_regex(
     rf"(?i)^(?:yes[,:.]? ?[-–—]? )?(?:{_LABEL}{_NUMBERING}(?::| [-–—]) )?| ?[(\[]{_LABEL}{_NUMBERING}[)\]]\W*$"
 )
-_HEADING = re.compile(rf"(?im)^[ \t]*(?:{_LABEL})?{_NUMBERING}[ \t]+\S")
+_HEADING = lazy_regex(rf"(?im)^[ \t]*(?:{_LABEL})?{_NUMBERING}[ \t]+\S")
 # An empty line, or an ellipsis after the end of a sentence.
-_BREAK = re.compile(r"\s*\n\s*\n\s*|(?<=[^.][.;])\s+(?:\.\.\.|…)\s+")
+_BREAK = lazy_regex(r"\s*\n\s*\n\s*|(?<=[^.][.;])\s+(?:\.\.\.|…)\s+")
 # What a word cannot lose and keep its sense.
-_REVERSING_START, _REVERSING_END = re.compile(r"(?i)un|non|i[lmnr]|dis|mis"), re.compile(r"(?i)not|less|n?t")
-_WORD_STEM = re.compile(r"\b([^\W\d_]{4,5})[^\W\d_]*")
-_SENTENCE_END = re.compile(r"(?<=[.;])\s|\n\s*\n")
+_REVERSING_START, _REVERSING_END = lazy_regex(r"(?i)un|non|i[lmnr]|dis|mis"), lazy_regex(r"(?i)not|less|n?t")
+_WORD_STEM = lazy_regex(r"\b([^\W\d_]{4,5})[^\W\d_]*")
+_SENTENCE_END = lazy_regex(r"(?<=[.;])\s|\n\s*\n")
 # A word tells a clause from others if at most this share of the contract's sentences have it.
 _MOST_COMMON = 0.1
 # Fewer such words can meet in one sentence by chance.

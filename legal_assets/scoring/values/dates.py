@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.values.words import BLANK, ORDINALS, UnreadableError, check_other_words, plain
 
 DateOrder = Literal["day_first", "month_first"]
@@ -26,7 +27,7 @@ _MONTH_NAMES = (
     "december dec dezember dez décembre diciembre",
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_DAY_IN_WORDS = re.compile(rf"\b(?:(twenty|thirty)[ -])?({'|'.join(ORDINALS)})\b(?! (?:anniv|amend|part|term|renew))")
+_DAY_IN_WORDS = lazy_regex(rf"\b(?:(twenty|thirty)[ -])?({'|'.join(ORDINALS)})\b(?! (?:anniv|amend|part|term|renew))")
 
 # `?` stands for a blank.
 _MONTH = rf"(?<![^\W\d])(?P<month>{'|'.join(_MONTHS)}|\?)(?![^\W\d])\.?"
@@ -34,12 +35,12 @@ _DAY = r"(?P<day>\d\d?|\?)(?:st|nd|rd|th|er|\.)?(?!\d)"
 _YEAR = r"(?P<year>\d{0,3}\?|\d{4}|\d\d)(?!\d)"
 _FULL_YEAR = r"(?P<year>\d{0,3}\?|\d{4})(?!\d)"
 _GAP = r"(?:[ ,/-]|\b(?:day|of|de|the)\b)*'?"
-_IN_FIGURES = re.compile(rf"(?<![\d./-])(?P<one>\d\d?|\?) ?[./-] ?(?P<two>\d\d?|\?) ?[./-] ?{_YEAR}")
+_IN_FIGURES = lazy_regex(rf"(?<![\d./-])(?P<one>\d\d?|\?) ?[./-] ?(?P<two>\d\d?|\?) ?[./-] ?{_YEAR}")
 _LAYOUTS = (
-    re.compile(rf"{_FULL_YEAR}(?<!\?)[./年-] ?(?P<month>\d\d?|\?)[./月-] ?(?P<day>\d\d?|\?)日?(?!\d)"),
+    lazy_regex(rf"{_FULL_YEAR}(?<!\?)[./年-] ?(?P<month>\d\d?|\?)[./月-] ?(?P<day>\d\d?|\?)日?(?!\d)"),
     _IN_FIGURES,
     *(
-        re.compile(rf"(?<!\d){layout}")
+        lazy_regex(rf"(?<!\d){layout}")
         for layout in (
             rf"{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR}",
             rf"{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}",
@@ -51,9 +52,9 @@ _LAYOUTS = (
         )
     ),
 )
-_TIME = re.compile(r"(?:t|\b)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?|z|[+-]\d\d:?\d\d)?|\b\d\d? ?[ap]\.?m\b")
+_TIME = lazy_regex(r"(?:t|\b)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?|z|[+-]\d\d:?\d\d)?|\b\d\d? ?[ap]\.?m\b")
 _A_LENGTH = r"\d+(?:st|nd|rd|th)?\)?[ -](?:\w+ )?(?:day|week|month|year|anniversary)"
-_RELATIVE = re.compile(
+_RELATIVE = lazy_regex(
     r"\b(?:before|after|following|prior|anniversary)\b|\b(?:days?|weeks?|months?|years?) (?:from|of)\b"
 )
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.values.words import BLANK, UnreadableError, plain
 
 # Each legal form, and its longer spellings.
@@ -25,8 +26,8 @@ _SHORT_FORMS = "gmbh mbh kg kgaa se ug sa sas sarl srl spa sl bv nv ab as oy pte
 # These often stand before the legal form, as in `Acme Co., Ltd.`
 _IN_A_NAME = frozenset({"co", "corp"})
 _FORM = rf"(?:{'|'.join([*_FORMS.values(), *_FORMS, *_SHORT_FORMS.split()])})"
-_ENDS_IN_FORMS = re.compile(rf"(?:[ ,]+(?:and )?{_FORM})+$")
-_BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
+_ENDS_IN_FORMS = lazy_regex(rf"(?:[ ,]+(?:and )?{_FORM})+$")
+_BRACKETS = lazy_regex(r"\((?:[^()]|\([^()]*\))*\)")
 _NEXT_NAME = rf"(?:,|\band\b|/| -|\+)(?![ ,]*(?:and )?{_FORM}\b)"
 _ADDRESS = (
     r"(?:with|having|whose|located|residing|registered|incorporated (?:in|under)|organi[sz]ed"
@@ -34,7 +35,7 @@ _ADDRESS = (
 )
 _AND = rf",? and (?!wales|existing|{_ADDRESS})"
 # What describes a party, up to the next one.
-_DESCRIPTION = re.compile(
+_DESCRIPTION = lazy_regex(
     r"(?:\b(?:d/?b/?a|f/?k/?a|t/a|doing business as|trading as|formerly)\b"
     rf"|, (?:an?|as) (?=\w+)| as (?:the )?(?=[a-z]+(?:$|,| and))|(?=, {_ADDRESS}))"
     # An address has commas of its own, so it runs to the next `and`.
@@ -45,9 +46,9 @@ _ROLE = (
     r"|distributor|reseller|manufacturer|(?:licens|less|franchis|assign|guarant)(?:or|ee)|employe[re]|landlord|tenant"
     r"|agent|lender|borrower|company|party(?: \w)?)"
 )
-_ROLE_AFTER = re.compile(rf"(?: -|:) {_ROLE}(?=$|,| and )")
-_ONLY_DEFINES = re.compile(r"\b(?:individually|collectively|hereinafter|together)\b.*\bpart(?:y|ies)\b")
-_LEAD_IN = re.compile(r"^(?:[-*•] |\(?\d+[.)] |[a-z ]{1,25}: |(?:the parties are|(?:by and )?between|and)(?: |$))+")
+_ROLE_AFTER = lazy_regex(rf"(?: -|:) {_ROLE}(?=$|,| and )")
+_ONLY_DEFINES = lazy_regex(r"\b(?:individually|collectively|hereinafter|together)\b.*\bpart(?:y|ies)\b")
+_LEAD_IN = lazy_regex(r"^(?:[-*•] |\(?\d+[.)] |[a-z ]{1,25}: |(?:the parties are|(?:by and )?between|and)(?: |$))+")
 
 
 @dataclass(frozen=True, slots=True)

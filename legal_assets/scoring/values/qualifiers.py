@@ -2,6 +2,7 @@
 
 import re
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.values.words import plain
 
 _TAX = r" (?:of )?(?:any |all )?(?:applicable )?(?:vat|gst|(?:sales )?tax(?:es)?)\b"
@@ -22,7 +23,7 @@ _GROUPS = (
     (r"\blibor\b", r"\beuribor\b", r"\bsofr\b", r"\bsonia\b", r"\bprime\b", r"\bcpi\b", r"\brpi\b"),
 )
 # `30 days before the end` can be `30 days after notice`, so only the two sides of one event exclude each other.
-_SIDE = re.compile(r"\b(?:(?P<before>before|prior to)|after|following) (?:the )?(?P<event>[a-z]{3})")
+_SIDE = lazy_regex(r"\b(?:(?P<before>before|prior to)|after|following) (?:the )?(?P<event>[a-z]{3})")
 
 
 def contradict(one: str, other: str) -> bool:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.numerals import with_figures
 from legal_assets.scoring.values.dates import without_dates
 from legal_assets.scoring.values.words import (
@@ -42,7 +43,7 @@ _CURRENCIES = {
 }
 _OTHER_CODES = "aed ars clp cop czk dkk huf idr ils kes mxn myr ngn nok php pln qar ron rub sar sek thb vnd zar"
 _SIGNS = {"$": ("USD",), "dollar": ("USD",), "¥": ("CNY", "JPY")}
-_CURRENCY = re.compile(
+_CURRENCY = lazy_regex(
     "|".join(
         rf"(?P<{code}>(?:(?<![a-z])|(?![a-z]))(?:{code.lower()}|{spellings})(?:(?<![a-z])|(?![a-z])))"
         for code, spellings in (_CURRENCIES | {code.upper(): code for code in _OTHER_CODES.split()}).items()
@@ -60,25 +61,25 @@ _SCALES: dict[int | Decimal, str] = {
     10**9: "b bn billion billions mrd milliarden",
 }
 _SCALE = {word: size for size, words in _SCALES.items() for word in words.split()}
-_AMOUNT = re.compile(
+_AMOUNT = lazy_regex(
     rf"(?P<minus>(?<!\S)- ?)?(?P<number>{NUMBER})(?:[.,]-)? ?(?:(?P<scale>{'|'.join(_SCALE)})(?![a-z]|\.[a-z]))?"
     r" ?(?P<percent>%|per ?cent\b|prozent\b|percentage points?|(?P<hundredths>basis points?|bps?\b))?"
 )
-_PER = re.compile(r"(?:\b(?:per|each|every|a)\b|/) ?(?:calendar |contract )?([a-z]+?)s?\b")
+_PER = lazy_regex(r"(?:\b(?:per|each|every|a)\b|/) ?(?:calendar |contract )?([a-z]+?)s?\b")
 # Such as `per named user`, of which the last word counts.
-_PER_THING = re.compile(
+_PER_THING = lazy_regex(
     r"(?:\bper |/ ?)(?!the\b)(?:[a-z-]+ )??([a-z]+?)s?(?= ?(?:$|[^\w -])| (?:per|a|of|for|in|and|or|to|on|\w+ly)\b)"
 )
-_MARGIN = re.compile(
+_MARGIN = lazy_regex(
     r"(?:\b(?:above|below|over|plus)|\+) [a-z' ]*(?:rate|base|prime|[a-z]+bor|sofr|sonia|[cr]pi)\b"
     r"|\b(?:rate|base|prime|[a-z]+bor|sofr|sonia|[cr]pi) ?(?:plus|\+)"
 )
-_FRACTION = re.compile(r"\b(?:a |one )?(half|quarter) (?:of )?(?:a )?(?=[mb]illion)(?<!and a half )")
-_COUNTS_NOTHING = re.compile(r"\bany one\b|\bone[ -](?:time|off)\b")
+_FRACTION = lazy_regex(r"\b(?:a |one )?(half|quarter) (?:of )?(?:a )?(?=[mb]illion)(?<!and a half )")
+_COUNTS_NOTHING = lazy_regex(r"\bany one\b|\bone[ -](?:time|off)\b")
 # `Semi-annually` and `every other month` are periods of their own, though they have another's word in them.
-_OTHER_PERIOD = re.compile(r"\b(?:(semi|half|bi)[ -]?|(?:every (?:other|second)) )(annual|year|month|week)(?:ly)?\b")
+_OTHER_PERIOD = lazy_regex(r"\b(?:(semi|half|bi)[ -]?|(?:every (?:other|second)) )(annual|year|month|week)(?:ly)?\b")
 # Beside the period that an amount is for, this says only how it is paid.
-_INSTALMENTS = re.compile(r"\b(?:payable|paid|billed|invoiced|charged) (?:in (?:equal )?)?[a-z-]+ly\b")
+_INSTALMENTS = lazy_regex(r"\b(?:payable|paid|billed|invoiced|charged) (?:in (?:equal )?)?[a-z-]+ly\b")
 _SHORT_PERIODS = {r"p[/.]?a\.?": "year", r"p(?:/m|\.m\.|c?m)": "month", r"p/?w": "week"}
 _RECURRING = {
     "year": "annum|annual|annually|yearly|yr",
@@ -103,12 +104,12 @@ _TIME_UNITS = {
     r"quarters?": ("months", 3),
     r"years?|yrs?|y|jahre?n?|ans?|años?|年": ("months", 12),
 }
-_LENGTH = re.compile(
+_LENGTH = lazy_regex(
     rf"(?P<number>{NUMBER}|\?)\)?[ -]?(?:(?:calendar|full|consecutive|successive|additional|further|contract|clear) )*"
     rf"(?P<unit>{'|'.join(_TIME_UNITS)})(?![a-z])"
 )
-_LENGTH_BESIDE = re.compile(r"(?<![¤\d.,])(?<!¤ )\d+[ -](?:[a-z]+ )?(?:day|week|month|year|instal)")
-_ONE_UNIT = re.compile(r"\ban? (?=(?:further |calendar )?(?:year|month|week|day|fortnight|quarter)\b)")
+_LENGTH_BESIDE = lazy_regex(r"(?<![¤\d.,])(?<!¤ )\d+[ -](?:[a-z]+ )?(?:day|week|month|year|instal)")
+_ONE_UNIT = lazy_regex(r"\ban? (?=(?:further |calendar )?(?:year|month|week|day|fortnight|quarter)\b)")
 _IDIOMS = {
     r"\bhalf[ -](?:a |of a )?year(?:ly)?|\bsemi[ -]?annual(?:ly)?": "6 months",
     r"\bbiennial(?:ly)?": "2 years",
@@ -122,7 +123,7 @@ _IDIOMS = {
     r"\b(?:year[ -]to[ -]year|annual(?:ly)?|yearly)\b": "1 year",
     r"\b(?:month[ -]to[ -]month|monthly)\b": "1 month",
 }
-_TIMES = re.compile(r"(\d+) ?(?:x\b|×|times\b)?")
+_TIMES = lazy_regex(r"(\d+) ?(?:x\b|×|times\b)?")
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.numerals import with_figures
 from legal_assets.scoring.values.words import UnreadableError, plain
 
@@ -51,13 +52,13 @@ PLACES |= {
     if named == country
 }
 _COUNTRY_OF = {PLACES[name]: country for country, listed in _REGIONS.items() for name in re.split(", |/", listed)}
-_A_PLACE = re.compile(rf"\b(?:{'|'.join(sorted(PLACES, key=len, reverse=True))})\b")
-_AROUND_A_PLACE = re.compile(
+_A_PLACE = lazy_regex(rf"\b(?:{'|'.join(sorted(PLACES, key=len, reverse=True))})\b")
+_AROUND_A_PLACE = lazy_regex(
     r"\b(?:this|agreement|contract|is|shall|will|be|govern(?:ed|ing|s)?|by|under|construed|interpreted|and|in|"
     r"accordance|with|internal|substantive|domestic|federal|applicable|appl(?:y|ies)|therein|force|laws?|recht|of|"
     r"state|commonwealth|province|kingdom|republic|grand duchy)\b"
 )
-_CONFLICT_OF_LAWS = re.compile(
+_CONFLICT_OF_LAWS = lazy_regex(
     r" (?:without|excluding|exclusive of|regardless|notwithstanding|irrespective|other than|except)\b"
     r".*\b(?:conflicts?|choice|cisg|convention)\b.*"
 )
@@ -70,7 +71,7 @@ _SPELLINGS = {
 }
 _YES = r"yes|y|true|ja|oui|sí|si|是|✓|✔|☑|x|1"
 _NO = r"no|n|false|nein|non|否|✗|✘|0"
-_YES_OR_NO = re.compile(rf"\W*?(?:(?P<yes>{_YES})|{_NO})(?:\W*$| ?[,.:;!(*]| -|(?<=yes) (?!and\b|or\b))")
+_YES_OR_NO = lazy_regex(rf"\W*?(?:(?P<yes>{_YES})|{_NO})(?:\W*$| ?[,.:;!(*]| -|(?<=yes) (?!and\b|or\b))")
 
 
 @dataclass(frozen=True, slots=True)

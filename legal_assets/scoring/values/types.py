@@ -8,6 +8,7 @@ from enum import StrEnum
 from statistics import median
 from typing import Any
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.numerals import with_figures
 from legal_assets.scoring.values.dates import AmbiguousDateError, DateOrder, read_date
 from legal_assets.scoring.values.names import has_legal_form, read_names
@@ -45,7 +46,7 @@ _LACKING = (
     r"identified|listed|disclosed|known|indicated|set out|located|detected)"
 )
 _THE_TEXT = r"(?:the |this )?(?:provided |given )?(?:contract|agreement|document|text|excerpt|part)"
-_ABSENT = re.compile(
+_ABSENT = lazy_regex(
     rf"(?:n/?a|n\.a|none|null|nil|absent|silent|unknown|unspecified|missing|redacted|keine?|entfällt|k\.a|无|not in it"
     rf"|(?:not|none) (?:explicitly |expressly )?{_LACKING}|not(?= in )|no (?:answer|information|data|value|results?))"
     rf"(?: in {_THE_TEXT})?(?:[.;:,] .*| [-(].*)?"
@@ -54,19 +55,19 @@ _ABSENT = re.compile(
     rf"|{_THE_TEXT} (?:is silent|(?:has|contains) no|does(?: not|n't) (?:\w+ly )?"
     r"(?:say|state|specify|mention|contain|include|have|address|provide))\b.{0,80}"
 )
-_WITHOUT_END = re.compile(
+_WITHOUT_END = lazy_regex(
     r"(?<!not )(?<!non-)(?<!non )\b(?:perpetu(?:al|ally|ity)|indefinite(?:ly)?|unlimited|un-?capped|evergreen|forever"
     r"|unbefristet|open[ -]ended|(?:no|without(?: an?y?)?) (?:[a-z]+ )?(?:cap|limit|limitation|expiry|expiration|end)"
     r"|no (?:fixed|set) term|not (?:capped|limited|expire)|never expires"
     r"|(?:until|unless) (?:[a-z]+ ){0,3}terminate[ds])\b"
 )
 # What follows says how it may be ended all the same.
-_HOW_IT_ENDS = re.compile(r"\b(?:until|unless|terminable|subject to)\b.*")
+_HOW_IT_ENDS = lazy_regex(r"\b(?:until|unless|terminable|subject to)\b.*")
 # Where the value stands in the contract, as in `30 days (clause 9.2)`.
 _PLACE = r"(?:see |per )?(?:clause|cl|section|sec|s|article|art|page|p|§)\.? ?\d[\d.]*(?:\(\w{1,4}\))*"
-_POINTER = re.compile(rf"(?i) ?[(\[]{_PLACE}[)\]]|(?:[,;]| [-–—]) (?=see |per ){_PLACE}$")
+_POINTER = lazy_regex(rf"(?i) ?[(\[]{_PLACE}[)\]]|(?:[,;]| [-–—]) (?=see |per ){_PLACE}$")
 # Beside a date or a quantity it may stand anywhere. In a text, `Schedule 2` may be the value.
-_POINTER_ANYWHERE = re.compile(
+_POINTER_ANYWHERE = lazy_regex(
     r"(?i)(?:\b(?:per|see|under|in) )?(?:\b(?:clause|cl|section|sec|article|art|paragraph|para|schedule|exhibit)s?"
     r"|\bannex|§+)\.? ?\d+(?:\.\d+)*(?:\(\w{1,4}\))*"
 )
@@ -76,9 +77,9 @@ _SINGLE_VALUES: dict[ValueType, Callable[[str, Notation], Any]] = {
     ValueType.NUMBER: lambda text, notation: read_amount(text, is_money=False),
     ValueType.DURATION: lambda text, notation: read_duration(text),
 }
-_MONEY_HEADER = re.compile(r"\b(?:cap|fees?|price|amount|value|rent|salary|cost)\b")
-_DATE_HEADER = re.compile(r"\b(?:date|start|end|expiry|commencement)\b")
-_PARTIES_HEADER = re.compile(r"(?<!third[ -])\b(?:counter)?part(?:y|ies)(?: names?)?$")
+_MONEY_HEADER = lazy_regex(r"\b(?:cap|fees?|price|amount|value|rent|salary|cost)\b")
+_DATE_HEADER = lazy_regex(r"\b(?:date|start|end|expiry|commencement)\b")
+_PARTIES_HEADER = lazy_regex(r"(?<!third[ -])\b(?:counter)?part(?:y|ies)(?: names?)?$")
 # In words. A longer cell is a sentence that has a value in it.
 _LONGEST_VALUE = 7
 # In characters.

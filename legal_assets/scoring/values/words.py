@@ -4,6 +4,8 @@ import re
 import unicodedata
 from decimal import Decimal
 
+from legal_assets.core.regexes import lazy_regex
+
 NUMBER = r"(?:\d{1,3}(?:[ '](?:\d{3})(?![\d/]))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)"
 # What a contract has in place of a value that is redacted or still to be filled in.
 BLANK = r"(?:\[[\s*•●·_.]*\]|\[(?:redacted|date|amount)\]|\*{3,}|_{2,})"
@@ -13,14 +15,14 @@ _ORDINAL_WORDS = (
     "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 )
 ORDINALS = {word: n for n, word in enumerate(_ORDINAL_WORDS.split(), 1)} | {"thirtieth": 30}
-_KEEPS_THE_VALUE = re.compile(
+_KEEPS_THE_VALUE = lazy_regex(
     r"\b(?:not|no) (?:to |be )?(?:exceed\w*|(?:less|more|fewer|later|earlier|greater) than)"
     r"|\bor (?:more|less|longer)\b|\b(?:on|at) or (?:about|before|prior to|after)\b|\bin no event\b"
     r"|(?:\bplus|\+) ?(?:applicable |reasonable )?(?:vat|gst|(?:sales )?tax(?:es)?|expenses|costs|disbursements)\b"
 )
-_CHANGES_THE_VALUE = re.compile(r"\d|[+×]|\b(?:plus|minus|times|x|twice|double|half|whichever)\b")
-_CHANGES_FROM_BEFORE = re.compile(r"\b(?:not|no|never|greater|lesser|higher|lower|earlier|later)\b|\bor\W*$")
-_CHANGES_FROM_AFTER = re.compile(r"\W*(?:or|and (?:the|all|any)(?: \w+)? (?:fees|charges|amounts|sums))\b")
+_CHANGES_THE_VALUE = lazy_regex(r"\d|[+×]|\b(?:plus|minus|times|x|twice|double|half|whichever)\b")
+_CHANGES_FROM_BEFORE = lazy_regex(r"\b(?:not|no|never|greater|lesser|higher|lower|earlier|later)\b|\bor\W*$")
+_CHANGES_FROM_AFTER = lazy_regex(r"\W*(?:or|and (?:the|all|any)(?: \w+)? (?:fees|charges|amounts|sums))\b")
 
 
 class UnreadableError(ValueError):

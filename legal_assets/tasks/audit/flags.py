@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from legal_assets.core.records import Item
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.letters import option_letters
 from legal_assets.scoring.words import as_read, holds, squeezed
 
@@ -11,7 +12,7 @@ ANSWER_IN_STEM = "answer_in_stem"
 REPEATED_OPTION = "repeated_option"
 JUNK_TEXT = "junk_text"
 
-_JUNK = re.compile(
+_JUNK = lazy_regex(
     r"""[\x00-\x08\x0e-\x1f\ufffd\ufffe]       # characters that a reader lost
     | \(cid:\d+\) | â€ | Ã[\x80-\xbf]          # unmapped glyphs, and UTF-8 read as Latin-1
     | \bapps\.oyez\.org | \|\s*Oyez\b          # a browser's page header or footer
@@ -20,13 +21,13 @@ _JUNK = re.compile(
     re.VERBOSE,
 )
 # Scripts without spaces have no whole words to compare.
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+_UNSPACED = lazy_regex(r"[\u3040-\u30ff\u3400-\u9fff]")
 # These stand in many a question by chance, and flagging them would tilt the set towards the other answer.
 _VERDICTS = frozenset(
     {"yes", "no", "true", "false", "none", "both", "all", "correct", "incorrect", "richtig", "falsch", "wahr", "nein"}
 )
 # An option such as "iii" points to a statement of the stem.
-_ENUMERATOR = re.compile(r"\(?(?:[ivx]+|\d{1,2}|[a-h])[.)]?", re.IGNORECASE)
+_ENUMERATOR = lazy_regex(r"\(?(?:[ivx]+|\d{1,2}|[a-h])[.)]?", re.IGNORECASE)
 
 
 def has_junk(text: str) -> bool:

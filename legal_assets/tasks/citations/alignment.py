@@ -6,16 +6,17 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from unicodedata import normalize
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.answers import without_reasoning
 from legal_assets.tasks.citations.spans.records import Citation
 
 _TYPE_WORDS = {"law": "law", "gesetz": "law", "norm": "law", "case": "case", "urteil": "case", "entscheidung": "case"}
-_LINE = re.compile(
+_LINE = lazy_regex(
     rf"[\s*#•-]*(?:\d+[.)]\s+)?[*\[]*(?:(?P<type>{'|'.join(_TYPE_WORDS)})s?[*\]]*\s*[:|]\**)?(?P<quote>.*)",
     re.IGNORECASE,
 )
-_LAW_SIGN = re.compile(r"§|\bArt(?:ikel)?\b")
-_JSON_START = re.compile(r'\{\s*"|\[\s*"')
+_LAW_SIGN = lazy_regex(r"§|\bArt(?:ikel)?\b")
+_JSON_START = lazy_regex(r'\{\s*"|\[\s*"')
 _QUOTE_KEYS = ("text", "citation", "quote", "span")
 _WRAPPING = " \t\"'`*„“”"
 

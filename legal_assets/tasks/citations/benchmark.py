@@ -9,7 +9,6 @@ from legal_assets.files.candidate import Candidate
 from legal_assets.tasks.base import Benchmark, ItemSet, Recognition, Source, Task
 from legal_assets.tasks.citations import versions
 from legal_assets.tasks.citations.causes import TOTALS_QUERY
-from legal_assets.tasks.citations.items import read_items
 from legal_assets.tasks.citations.layout import group_files, kind_of, split_of
 from legal_assets.tasks.citations.task import TASK, CitationTask
 from legal_assets.tasks.presentation import ReportText
@@ -50,6 +49,8 @@ class Citations(Benchmark):
         return Recognition(kind, (TaskSplit(TASK, split_of(candidate.path) or _UNNAMED_SPLIT),)) if kind else None
 
     def read(self, wanted: TaskSplit, sources: Sequence[Source]) -> ItemSet:
+        from legal_assets.tasks.citations.items import read_items
+
         return read_items(group_files((source.path, source.kind) for source in sources if wanted in source.feeds))
 
     def task(self, name: str, settings: Mapping[str, Any]) -> Task:

@@ -1,17 +1,17 @@
 """CoNLL files: a token and its tag on each line, and a blank line after each sentence."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.text import read_lines
 from legal_assets.tasks.citations.spans.tags import TYPE_OF_ENTITY, tagged_spans
 
-_TAG = re.compile(r"O|[BIESLU][-_]\S+|" + "|".join(TYPE_OF_ENTITY))
-_COLUMNS = re.compile(r"[ \t]+")
+_TAG = lazy_regex(r"O|[BIESLU][-_]\S+|" + "|".join(TYPE_OF_ENTITY))
+_COLUMNS = lazy_regex(r"[ \t]+")
 _CLOSING = frozenset(",.;:!?)]“‘")
 _OPENING = frozenset("([„‚")
 

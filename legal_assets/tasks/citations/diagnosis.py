@@ -1,9 +1,9 @@
 """What an extractor's errors have in common."""
 
-import re
 from collections import Counter, defaultdict
 from typing import Any
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.tasks.citations.scoring.matching import overlap
 from legal_assets.tasks.citations.scoring.mistakes import Mistake
 from legal_assets.tasks.citations.task import Comparison
@@ -23,7 +23,7 @@ EXAMPLES = {
 _TOP_BOOKS = 20
 _PLURAL = {"miss": "misses", "false_alarm": "false_alarms"}
 _FILE_NUMBER_SHAPES = ("total", "with_slash", "with_dot_only", "with_dash_only", "starting_with_letters")
-_LETTERS = re.compile("[A-Z]{2}")
+_LETTERS = lazy_regex("[A-Z]{2}")
 
 
 class Diagnosis:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from legal_assets.core.errors import ConfigError, InputError
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.columnar import read_columnar
 from legal_assets.files.json_files import read_json
@@ -21,7 +22,7 @@ DOCUMENTS, ANNOTATIONS = "citation_documents", "citation_annotations"
 ANNOTATED, COLUMNAR, CONLL = "citation_records", "citation_table", "citation_conll"
 SHARD_LIST = "citation_shard_list"
 
-_PAIRED = re.compile(r"(.*?)(documents|annotations)(.*)\.(?:jsonl?|ndjson)", re.IGNORECASE)
+_PAIRED = lazy_regex(r"(.*?)(documents|annotations)(.*)\.(?:jsonl?|ndjson)", re.IGNORECASE)
 _STATE = "state.json"
 
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.tasks.citations.spans.offsets import misplaced
 from legal_assets.tasks.citations.spans.records import Citation
 
 _SIGNS = {
-    "html": re.compile(r"</?[a-zA-Z][^<>]*>|&#?\w+;"),
-    "markdown": re.compile(r"^#{1,6}\s|\*\S|__|`|\]\(", re.MULTILINE),
+    "html": lazy_regex(r"</?[a-zA-Z][^<>]*>|&#?\w+;"),
+    "markdown": lazy_regex(r"^#{1,6}\s|\*\S|__|`|\]\(", re.MULTILINE),
 }
 
 

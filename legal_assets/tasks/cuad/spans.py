@@ -1,6 +1,5 @@
 """CUAD's scores: which predicted texts match the marked spans, and the curve of precision over recall."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -8,13 +7,14 @@ from functools import partial
 import numpy as np
 
 from legal_assets.core.records import Item
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.counts import Array, Protocol, Totals, ratio
 from legal_assets.tasks.cuad.nbest import ANSWERED_ABOVE
 
 # The rounding errors of `arange` are part of the official thresholds.
 _THRESHOLDS = np.array([*np.arange(0.99, 0, -0.01), 0.001, 0])
 _DELETED = str.maketrans("/", " ", ".,;:")
-_NEGATION = re.compile(r"(?i)\b(?:not|no|never|neither|nor|cannot)\b|n['’]t\b")
+_NEGATION = lazy_regex(r"(?i)\b(?:not|no|never|neither|nor|cannot)\b|n['’]t\b")
 
 
 def marked_spans(item: Item) -> Sequence[str]:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from legal_assets.core.errors import InputError
 from legal_assets.core.records import Document, Item
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.candidate import Candidate
 from legal_assets.files.json_files import read_json
 from legal_assets.files.text import read_bytes
@@ -18,7 +19,7 @@ from legal_assets.tasks.fields.cells import Field, cell_item
 
 # The first question may come after its contract's text.
 _SEARCHED_BYTES = 2**21
-_CUAD_ID = re.compile(rb'"id"\s*:\s*"[^"]*__(?:Document Name|Parties|Agreement Date|Governing Law)(?:_\d+)?"')
+_CUAD_ID = lazy_regex(rb'"id"\s*:\s*"[^"]*__(?:Document Name|Parties|Agreement Date|Governing Law)(?:_\d+)?"')
 
 
 class _Answer(BaseModel):

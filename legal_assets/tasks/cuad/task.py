@@ -1,12 +1,12 @@
 """A review table whose replies also get CUAD's own scores."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from legal_assets.core.records import Item, Response
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
 from legal_assets.scoring.values import ValueType
 from legal_assets.tasks.cuad import versions
@@ -16,7 +16,7 @@ from legal_assets.tasks.fields.outcomes import Finding
 from legal_assets.tasks.fields.task import FieldsTask
 
 # An empty line within a sentence is a page break.
-_BETWEEN_CLAUSES = re.compile(r"(?<=[.\"”)])\s*\n\s*\n\s*(?![a-z])")
+_BETWEEN_CLAUSES = lazy_regex(r"(?<=[.\"”)])\s*\n\s*\n\s*(?![a-z])")
 
 
 class CuadTask(FieldsTask):

@@ -7,15 +7,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from legal_assets.core.records import Item
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.letters import option_letters
 from legal_assets.scoring.words import as_read
 from legal_assets.tasks.custom.definition import AnswerFormat
 from legal_assets.tasks.custom.options import RowError, parsed_list
 
-_LETTER = re.compile(r"(?:(?:option|choice|answer):? |(?:选项|答案):? ?)?[(\[]?([a-z]{1,2})(?:[.):\]、]+ ?(.*))?")
-_INDEX = re.compile(r"(\d{1,4})(?:[.,]0+)?")
-_LEAD = re.compile(r"^(?:(?:options?|choices?|answers?)\b|选项|(?:正确)?答案)[:是为]?", re.IGNORECASE)
-_BETWEEN = re.compile(r"(?:[\s,;|、&+()\[\]{}。]|\.(?!\d)|\b(?:and|und|et)\b|和|与|选项)+")
+_LETTER = lazy_regex(r"(?:(?:option|choice|answer):? |(?:选项|答案):? ?)?[(\[]?([a-z]{1,2})(?:[.):\]、]+ ?(.*))?")
+_INDEX = lazy_regex(r"(\d{1,4})(?:[.,]0+)?")
+_LEAD = lazy_regex(r"^(?:(?:options?|choices?|answers?)\b|选项|(?:正确)?答案)[:是为]?", re.IGNORECASE)
+_BETWEEN = lazy_regex(r"(?:[\s,;|、&+()\[\]{}。]|\.(?!\d)|\b(?:and|und|et)\b|和|与|选项)+")
 
 
 @dataclass(frozen=True, slots=True)

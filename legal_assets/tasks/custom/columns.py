@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.keys import find_key, fold_key, has_keys
 from legal_assets.files.tables import Table
 from legal_assets.scoring.letters import option_letters
@@ -42,7 +43,7 @@ _ID = ("id", "item_id", "question_id")
 _CLUSTER = ("cluster", "cluster_id", "case_id")
 # The layouts of public benchmarks, whose files hold a few rows that have no key.
 _PUBLISHED_LAYOUTS = (("passage", "question", "options", "label", "answer"), ("instruction", "input", "answer"))
-_OPTION_COLUMN = re.compile(r"(?:(option|opt|choice|answer|antwort|选项)_?)?\(?([a-z]|\d{1,2})[.):]?")
+_OPTION_COLUMN = lazy_regex(r"(?:(option|opt|choice|answer|antwort|选项)_?)?\(?([a-z]|\d{1,2})[.):]?")
 
 
 @dataclass(frozen=True)

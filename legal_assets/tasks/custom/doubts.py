@@ -1,10 +1,10 @@
 """Warnings about columns that no prompt shows, though the questions may need them."""
 
-import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from legal_assets.core.errors import InputError, Problem
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents import Attachments, file_names, names_files
 from legal_assets.files.keys import find_key, fold_key
 from legal_assets.files.tables import Table
@@ -18,7 +18,7 @@ from legal_assets.tasks.custom.prose import holds_prose
 from legal_assets.tasks.custom.rows import Entries, Entry
 
 # Words in the names of columns that comment on a question, and are not needed to answer it.
-_COMMENTARY = re.compile(
+_COMMENTARY = lazy_regex(
     r"explan|rationale|reason|solution|feedback|analysis|justif|hint|comment|remark|(?:^|_)notes?$|source|citation"
     r"|reference|title|topic|subject|course|categor|answer|output|ideal|canary|^other$|^meta"
     r"|erklärung|erläuterung|begründung|lösung|anmerkung|quelle|解析|解释|备注|来源|出处"

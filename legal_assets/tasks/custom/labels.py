@@ -1,10 +1,10 @@
 """Answers that are not options: a few labels, or free text."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.cells import cell_text
 from legal_assets.scoring.words import as_read, holds
 from legal_assets.tasks.custom.definition import METRICS, Definition, Kind
@@ -13,7 +13,7 @@ from legal_assets.tasks.custom.rows import Entries
 _MOST_LABELS = 100
 _LONGEST_LABEL = 80
 _VERDICTS = frozenset({"yes", "no", "true", "false", "ja", "nein", "是", "否"})
-_SECOND_OPTION = re.compile(r"(?<![A-Za-z])B\s?[.):：、．）]")
+_SECOND_OPTION = lazy_regex(r"(?<![A-Za-z])B\s?[.):：、．）]")
 
 
 def kind_without_options(definition: Definition, entries: Entries) -> Kind:

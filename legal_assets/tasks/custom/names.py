@@ -6,11 +6,12 @@ from pathlib import Path
 
 from legal_assets.core.hub import HUB_PREFIX
 from legal_assets.core.records import TaskSplit
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.tasks.split_names import SPLIT_OF_WORD
 
 DEFAULT_SPLIT = "test"
 
-_SHARD = re.compile(r"(?:^|-)\d{5}-of-\d{5}(?:-[0-9a-f]+)?$|^\d{4,5}$")
+_SHARD = lazy_regex(r"(?:^|-)\d{5}-of-\d{5}(?:-[0-9a-f]+)?$|^\d{4,5}$")
 _LONGEST_NAME = 100
 
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files import limits
 from legal_assets.files.cells import cell_text, clean_cell
 from legal_assets.files.json_files import is_too_deep
@@ -16,7 +17,7 @@ from legal_assets.scoring.letters import option_letters
 
 _SEPARATORS = ("\n", "|", ";")
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_LISTED = re.compile(rf"\s*({_QUOTED}|-?\d+(?:\.\d+)?)\s*,?", re.DOTALL)
+_LISTED = lazy_regex(rf"\s*({_QUOTED}|-?\d+(?:\.\d+)?)\s*,?", re.DOTALL)
 _MARK = r"[(（]?{}\s?[.):：、．）]\s*"
 _TEXT_KEYS = ("text", "answer_text", "option_text", "answer", "option", "choice", "content", "value", "title", "label")
 _MARK_KEYS = ("correct", "is_correct", "right", "is_right", "is_answer", "richtig")

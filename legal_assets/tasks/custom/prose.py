@@ -1,13 +1,13 @@
 """Whether a column holds running text, as opposed to names, numbers or categories."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.tables import Table
 
 # A word of a script with spaces, or about as much of one without.
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\s\u3040-\u30ff\u3400-\u9fff]+")
+_WORD = lazy_regex(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\s\u3040-\u30ff\u3400-\u9fff]+")
 _LONG_WORDS, _SENTENCE_WORDS = 12, 4
 
 

@@ -3,12 +3,13 @@
 import re
 from string import ascii_uppercase
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.tasks.custom.options import with_blank_shown
 
 # What may stand before an option's letter, strictest first.
 _BOUNDARIES = (r"(?:^|(?<=\n))[ \t\u3000]*", r"(?<![^\s,;，；。？?：:])", r"(?<![A-Za-z0-9])")
-_CLOSING = re.compile(r"\s(?:answer|antwort|答案)\s*[:：]?\s*$", re.IGNORECASE)
-_PROMPT_OPTION = re.compile(r"^(?:Option )?\(?([A-Z])[:.)] *(\S.*?)\s*$", re.MULTILINE)
+_CLOSING = lazy_regex(r"\s(?:answer|antwort|答案)\s*[:：]?\s*$", re.IGNORECASE)
+_PROMPT_OPTION = lazy_regex(r"^(?:Option )?\(?([A-Z])[:.)] *(\S.*?)\s*$", re.MULTILINE)
 
 
 def split_question(text: str) -> tuple[str, list[str]]:

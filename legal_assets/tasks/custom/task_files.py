@@ -8,6 +8,7 @@ from pathlib import Path
 
 from legal_assets.core.errors import InputError, NearMissError
 from legal_assets.core.hub import HUB_PREFIX
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files import limits
 from legal_assets.files.keys import respell
 from legal_assets.files.tables import TABLE_SUFFIXES
@@ -20,7 +21,7 @@ YAML_SUFFIXES = (".yaml", ".yml")
 # A file with one of these is a table only if it has a question table's header, or a task file.
 PLAIN_SUFFIXES = (".txt", ".tab", ".dat", "")
 
-_TOP_KEY = re.compile(r"""^["']?([\w -]+?)["']?\s*:""", re.MULTILINE)
+_TOP_KEY = lazy_regex(r"""^["']?([\w -]+?)["']?\s*:""", re.MULTILINE)
 
 
 def read_settings(path: Path) -> tuple[YamlFile, Settings]:

@@ -1,9 +1,10 @@
 """Prompt templates. `{{name}}` stands for a value, and there is no other syntax, so a template cannot run code."""
 
-import re
 from collections.abc import Callable, Mapping
 
-_PLACEHOLDER = re.compile(r"\{\{\s*([^{}\s](?:[^{}]*[^{}\s])?)\s*\}\}")
+from legal_assets.core.regexes import lazy_regex
+
+_PLACEHOLDER = lazy_regex(r"\{\{\s*([^{}\s](?:[^{}]*[^{}\s])?)\s*\}\}")
 
 
 def placeholders(template: str) -> list[str]:

@@ -1,6 +1,5 @@
 """The fields of a review table: from its task file, and else from what its columns hold."""
 
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from legal_assets.core.errors import InputError, unknown_name
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents.review_tables import FieldColumns, field_columns, texts_in
 from legal_assets.files.keys import find_key, fold_key
 from legal_assets.files.tables import Row, Table
@@ -26,12 +26,12 @@ from legal_assets.tasks.custom.definition import Definition, listed
 from legal_assets.tasks.fields.cells import Field
 
 # Columns about the review itself, which no contract can answer.
-_ABOUT_THE_REVIEW = re.compile(
+_ABOUT_THE_REVIEW = lazy_regex(
     r"(?:reviewer_|review_|internal_)?(?:notes?|comments?|remarks?|status)|reviewer|(?:reviewed|checked)(?:_by|_on)?"
     r"|review_date|date_reviewed|id|no\.?|nr\.?|#|row|ref\.?|column_\d+|unnamed:_\d+|anmerkung(?:en)?|kommentar"
     r"|rag(?:_status|_rating)?|risk(?:_rating|_level|_score)?|priority|actions?|next_steps?|matter(?:_no\.?|_number|_id)?"
 )
-_UNIT = re.compile(r"(?i)(?:[(\[](?:in )?|[ _]in[ _])([^()\[\]]{1,20})[)\]]?$|[ _](days|months|years|usd|gbp|eur|%)$")
+_UNIT = lazy_regex(r"(?i)(?:[(\[](?:in )?|[ _]in[ _])([^()\[\]]{1,20})[)\]]?$|[ _](days|months|years|usd|gbp|eur|%)$")
 
 
 class _Described(BaseModel):

@@ -1,6 +1,5 @@
 """Review tables to items, one for each cell, with a named problem for each cell that cannot be one."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from legal_assets.core.errors import InputError, Problem
 from legal_assets.core.records import Document, Item
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents import names_files, read_documents
 from legal_assets.documents.review_tables import FieldColumns, document_columns, is_review_header, texts_in
 from legal_assets.files.keys import find_key, has_keys
@@ -25,8 +25,8 @@ from legal_assets.tasks.fields.outcomes import clauses_in, only_says_yes
 
 _OTHER_KINDS_KEYS = ("answer_format", "option_separator", "labels", "prompt", "examples", "fewshot", "metric")
 _MOST_PROBLEMS_SHOWN = 20
-_SUMS_UP = re.compile(r"(?i)(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|average)\W*")
-_UNDECIDED = re.compile(r"(?i)\?+|\[?(?:tb[acd]|to be (?:confirmed|checked))\W*")
+_SUMS_UP = lazy_regex(r"(?i)(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|average)\W*")
+_UNDECIDED = lazy_regex(r"(?i)\?+|\[?(?:tb[acd]|to be (?:confirmed|checked))\W*")
 
 
 @dataclass

@@ -1,11 +1,11 @@
 """The outcome of one cell."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from legal_assets.core.records import Item, Response
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.declining import declines
 from legal_assets.scoring.quotes import Lookup, QuoteStatus
 from legal_assets.scoring.values import UnreadableError, ValueType, is_absent, read_value, same_value, says_yes
@@ -13,12 +13,12 @@ from legal_assets.scoring.values.clauses import fits_summary, passage_in, same_c
 from legal_assets.tasks.fields.cells import IS_SUMMARY, Field, field_of
 from legal_assets.tasks.fields.replies import read_reply
 
-_YES = re.compile(r"(?i)\W*(?:yes|y|true|ja|x|✓|✔)\W*")
-_NO = re.compile(r"(?i)\W*(?:no|n|false|nein)\W*")
-_STARTS_WITH_NO = re.compile(r"(?i)\W*no(?:[,.:;]| [-–—(])")
-_DENIES_A_LIMIT = re.compile(r"(?i)no (?:[a-z]+ )?(?:cap|limit|expiry|expiration|end)\b\D*")
+_YES = lazy_regex(r"(?i)\W*(?:yes|y|true|ja|x|✓|✔)\W*")
+_NO = lazy_regex(r"(?i)\W*(?:no|n|false|nein)\W*")
+_STARTS_WITH_NO = lazy_regex(r"(?i)\W*no(?:[,.:;]| [-–—(])")
+_DENIES_A_LIMIT = lazy_regex(r"(?i)no (?:[a-z]+ )?(?:cap|limit|expiry|expiration|end)\b\D*")
 # A clause can have the words of a reply that declines, as in `no such sale shall be made`.
-_STATES_A_TERM = re.compile(r"(?i)\d|\b(?:shall|may|must|will|agrees?)\b")
+_STATES_A_TERM = lazy_regex(r"(?i)\d|\b(?:shall|may|must|will|agrees?)\b")
 
 
 class Outcome(StrEnum):

@@ -1,7 +1,6 @@
 """What a system gave for a cell: its value, and the passages that it relies on."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -9,13 +8,14 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json
 
 from legal_assets.core.records import Document, Response
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents.review_tables import contract_key, texts_in
 from legal_assets.files.keys import lookup
 from legal_assets.scoring.reasoning import without_reasoning
 
-_OBJECT = re.compile(r'(?i)\{\s*"(?:answer|passage|value)"\s*:|\{(?=[^{}]*"answer"\s*:)')
+_OBJECT = lazy_regex(r'(?i)\{\s*"(?:answer|passage|value)"\s*:|\{(?=[^{}]*"answer"\s*:)')
 # For labelled lines, and for an object that is not valid JSON, such as one with bare quotation marks in a passage.
-_LABEL = re.compile(r"""(?im)(?:^|[{,])[ \t*"'-]*(answer|passage)[*"']*[ \t]*:[*]*""")
+_LABEL = lazy_regex(r"""(?im)(?:^|[{,])[ \t*"'-]*(answer|passage)[*"']*[ \t]*:[*]*""")
 
 
 class Given(NamedTuple):

@@ -9,6 +9,7 @@ from typing import Self
 
 from legal_assets.core.errors import ConfigError, Problem
 from legal_assets.core.records import Form, Request, Response
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents.review_tables import (
     FieldColumns,
     contract_key,
@@ -23,7 +24,7 @@ from legal_assets.models.own.layouts import ItemIds, Layout
 from legal_assets.models.own.replies import CELL, own_reply, some_of
 from legal_assets.scoring.values import DateOrder, ValueType, first_ambiguous_date, order_shown_by
 
-_DAY_NUMBER = re.compile(r"[2-6]\d{4}(?:\.\d+)?")
+_DAY_NUMBER = lazy_regex(r"[2-6]\d{4}(?:\.\d+)?")
 
 
 class ReviewSheet(Layout):

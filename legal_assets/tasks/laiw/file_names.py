@@ -3,12 +3,13 @@
 import re
 from pathlib import Path
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.tasks.laiw.catalog import DEFINITIONS, TEST_SPLIT
 from legal_assets.tasks.split_names import SPLIT_OF_WORD
 
 # Longest first, so that legal_lc_tag is not taken for legal_lc.
 _SHORT_NAMES = sorted((task.removeprefix("legal_") for task in DEFINITIONS), key=len, reverse=True)
-_TASK = re.compile(rf"(?:^|_)(?:legal|laiw)_?({'|'.join(_SHORT_NAMES)})(?:_|$)")
+_TASK = lazy_regex(rf"(?:^|_)(?:legal|laiw)_?({'|'.join(_SHORT_NAMES)})(?:_|$)")
 # Enough for the Hub's cache: datasets--OWNER--legal-ar/snapshots/COMMIT/data/FILE.
 _FOLDERS_UP = 4
 

@@ -13,7 +13,6 @@ from legal_assets.tasks.lawbench.catalog import DEFINITIONS
 from legal_assets.tasks.lawbench.datasets import read_dataset, recognise_dataset
 from legal_assets.tasks.lawbench.imports import HEADER_KEY, PredictionImporter, read_copy
 from legal_assets.tasks.lawbench.predictions import holds_predictions
-from legal_assets.tasks.lawbench.task import LawBenchTask
 
 if TYPE_CHECKING:
     from legal_assets.core.downloads import Downloadable
@@ -64,6 +63,8 @@ class LawBench(Benchmark):
         return found
 
     def task(self, name: str, settings: Mapping[str, Any]) -> Task:
+        from legal_assets.tasks.lawbench.task import LawBenchTask
+
         return LawBenchTask(DEFINITIONS[name])
 
     def downloads(self) -> "Mapping[str, Downloadable]":

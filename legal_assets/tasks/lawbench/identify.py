@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.tasks.lawbench.catalog import DEFINITIONS, NAME, ONE_SHOT, ZERO_SHOT, Definition
 
-EXAMPLE_INTRODUCTION = re.compile(r"(?:下面|以下)是一个(?:例子|示例)")
-_NUMBER = re.compile(rf"(?:^|{NAME}[-_])([123])[-_](\d\d?)(?!\d)", re.IGNORECASE)
+EXAMPLE_INTRODUCTION = lazy_regex(r"(?:下面|以下)是一个(?:例子|示例)")
+_NUMBER = lazy_regex(rf"(?:^|{NAME}[-_])([123])[-_](\d\d?)(?!\d)", re.IGNORECASE)
 _SPLIT_FOLDERS = {"zeroshot": ZERO_SHOT, "oneshot": ONE_SHOT}
 _WITH_ARTICLE_TEXT = DEFINITIONS[f"{NAME}_3_5"]
 

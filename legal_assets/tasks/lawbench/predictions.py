@@ -1,6 +1,5 @@
 """Prediction files: an object that holds `origin_prompt`, `prediction` and `refr` under each row's number."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -9,6 +8,7 @@ from typing import Any
 
 from legal_assets.core.errors import InputError
 from legal_assets.core.records import Item
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.json_files import read_json
 from legal_assets.files.keys import find_key, has_keys, lookup
 from legal_assets.tasks.lawbench.catalog import Definition, Kind
@@ -20,9 +20,9 @@ from legal_assets.tasks.lawbench.scoring.proofreading import source_line
 _REFERENCE_KEYS = ("refr", "gold")
 _END_OF_EXAMPLE = "请你回答"
 # The rest of an instruction's line, and a further line that only names what follows.
-_REST_OF_INSTRUCTION = re.compile(r"[^\n]*(?:\n(?:[\u4e00-\u9fff]{2}[:：])?(?=\n))?(?=\n)")
+_REST_OF_INSTRUCTION = lazy_regex(r"[^\n]*(?:\n(?:[\u4e00-\u9fff]{2}[:：])?(?=\n))?(?=\n)")
 # What all of a file's prompts end with is a chat template, but for the words or line break that end each question.
-_END_OF_QUESTION = re.compile(r"(?:[\u4e00-\u9fff]++(?![:：]))?[。？]?(?:\r\n|\n\Z|\n(?=\n\n))?")
+_END_OF_QUESTION = lazy_regex(r"(?:[\u4e00-\u9fff]++(?![:：]))?[。？]?(?:\r\n|\n\Z|\n(?=\n\n))?")
 
 
 @dataclass(frozen=True, slots=True)

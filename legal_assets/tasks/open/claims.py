@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from legal_assets.core.records import Document, Item, Response, Solver
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents import with_documents
 from legal_assets.scoring.counts import Array, Totals, ratio
 from legal_assets.scoring.judging.marking import Criterion, Marking
@@ -23,10 +24,10 @@ _IS_SUPPORTED = Criterion(
     "need not settle the question. What is true, but is not in the material, is not supported."
 )
 _NUMBERS = r"\d{1,3}(?:\s*[-–,;]\s*\d{1,3})*"
-_MARKER = re.compile(rf"(?i)[\[【]\^?(?:(?:source|doc(?:ument)?)s? ?)?({_NUMBERS})[\]】]|\(sources? ({_NUMBERS})\)")
-_SENTENCE_END = re.compile(rf"""(?:[.!?]["”’)*]*(?: ?(?:{_MARKER.pattern[4:]}))*\s+(?=["“*]*[^\Wa-z\d])|。|\n)""")
-_ABBREVIATION = re.compile(r"(?:\b[A-Za-z]|\b(?:Inc|Corp|Co|Ltd|No|Art|Sec|Mr|Ms|Mrs|Dr|vs|cf|para|cl)|^\W*\d+)\Z")
-_LIST_OF_SOURCES = re.compile(r"(?i)\W*(?:sources?|references)\W*(?::|$)|\s*(?:[-*] )?\[\^?\d+\]|\s*#")
+_MARKER = lazy_regex(rf"(?i)[\[【]\^?(?:(?:source|doc(?:ument)?)s? ?)?({_NUMBERS})[\]】]|\(sources? ({_NUMBERS})\)")
+_SENTENCE_END = lazy_regex(rf"""(?:[.!?]["”’)*]*(?: ?(?:{_MARKER.pattern[4:]}))*\s+(?=["“*]*[^\Wa-z\d])|。|\n)""")
+_ABBREVIATION = lazy_regex(r"(?:\b[A-Za-z]|\b(?:Inc|Corp|Co|Ltd|No|Art|Sec|Mr|Ms|Mrs|Dr|vs|cf|para|cl)|^\W*\d+)\Z")
+_LIST_OF_SOURCES = lazy_regex(r"(?i)\W*(?:sources?|references)\W*(?::|$)|\s*(?:[-*] )?\[\^?\d+\]|\s*#")
 _SHORTEST_CLAIM = 4
 _SUPPORTED, _UNSUPPORTED, _UNCITED, _UNCHECKED = "supported", "not supported", "cites nothing", "not checked"
 

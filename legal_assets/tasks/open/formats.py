@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents import file_names
 from legal_assets.files.json_files import read_records
 from legal_assets.files.keys import find_key, fold_key, lookup
@@ -18,7 +19,7 @@ from legal_assets.tasks.custom.turns import Turn, conversation_of
 from legal_assets.tasks.open.columns import UNANSWERABLE, Roles, is_plawbench
 
 _PRBENCH_TURNS = 10
-_NO_ANSWER = re.compile(r"[\[(<]?(?:no[ _]answer|unanswerable|keine antwort|无答案)[\])>]?\.?", re.IGNORECASE)
+_NO_ANSWER = lazy_regex(r"[\[(<]?(?:no[ _]answer|unanswerable|keine antwort|无答案)[\])>]?\.?", re.IGNORECASE)
 _TRUTH = dict.fromkeys(("yes", "y", "true", "1", "x", "ja", "wahr", "是"), True)
 _TRUTH |= dict.fromkeys(("no", "n", "false", "0", "nein", "falsch", "否"), False)
 

@@ -10,13 +10,14 @@ from pathlib import Path
 from legal_assets.core.atomic import replacing
 from legal_assets.core.cells import printable, write_csv
 from legal_assets.core.errors import ConfigError, InputError, Problem
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.keys import find_key, has_keys, lookup
 from legal_assets.files.tables import find_columns, read_table
 
 SUFFIXES = (".csv", ".xlsx")
 # A spreadsheet's cell holds 32,767 units of UTF-16.
 _CELL_CHARACTERS = 16_000
-_GRADE = re.compile(r"(?P<number>[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d{1,2})?)\s*(?P<percent>%?)")
+_GRADE = lazy_regex(r"(?P<number>[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d{1,2})?)\s*(?P<percent>%?)")
 _NARROW = ("review_id", "item_id", "grade")
 
 

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-_ENDING = re.compile(r"(?:\s*[_|]\s*Oyez)?(?:\.(?:pdf|md|json|txt))?$", re.IGNORECASE)
+from legal_assets.core.regexes import lazy_regex
+
+_ENDING = lazy_regex(r"(?:\s*[_|]\s*Oyez)?(?:\.(?:pdf|md|json|txt))?$", re.IGNORECASE)
 
 
 def case_name(file_name: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.words import holds
 from legal_assets.tasks.scotus.dialogue import Speech, cut_before, parse_dialogue, render_dialogue
 from legal_assets.tasks.scotus.kinds import ADVOCATE, INTENTION, PREDICTION, Kind
@@ -12,7 +13,7 @@ from legal_assets.tasks.scotus.speakers import spoken_by_justice
 
 EARLIER_CONVERSATIONS = 3
 
-_QUOTED = re.compile(r"""(?:^|[\s:])['"‘“](.+)""", re.DOTALL)
+_QUOTED = lazy_regex(r"""(?:^|[\s:])['"‘“](.+)""", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)

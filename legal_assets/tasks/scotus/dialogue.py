@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.words import occurrences, squeezed, words
 
-_LABEL = re.compile(r"^[ \t]*###[ \t]*(.*?):?[ \t]*$", re.MULTILINE)
+_LABEL = lazy_regex(r"^[ \t]*###[ \t]*(.*?):?[ \t]*$", re.MULTILINE)
 # A quotation in a stem is often loose towards its end, so its start alone may have to find it.
 _QUOTE_START_CHARACTERS = 60
 

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.words import holds
 from legal_assets.tasks.scotus.dialogue import Speech
 
-_JUSTICE = re.compile(r"\bjustice\b|^(?:the court|question)$", re.IGNORECASE)
+_JUSTICE = lazy_regex(r"\bjustice\b|^(?:the court|question)$", re.IGNORECASE)
 # The published dialogues take a justice's name inside a speech for a label, which leaves the rest of that speech
 # under the justice's name, starting in mid-sentence.
-_TORN_OFF = re.compile(r"""[,.;:]|['’]s\b""")
-_UNFINISHED = re.compile(r"[\w,]$")
+_TORN_OFF = lazy_regex(r"""[,.;:]|['’]s\b""")
+_UNFINISHED = lazy_regex(r"[\w,]$")
 
 
 def is_justice(label: str) -> bool:

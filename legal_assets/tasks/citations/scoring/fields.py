@@ -1,9 +1,9 @@
 """Whether paired citations agree on book, number, court, file number and structure."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.tasks.citations.scoring.matching import Pairs
 from legal_assets.tasks.citations.spans.records import Citation
 
@@ -11,7 +11,7 @@ FIELDS_OF_TYPE = {"law": ("book", "number"), "case": ("court", "file_number")}
 STRUCTURE = "structure"
 OUTCOMES = ("correct", "incorrect", "gold_only", "pred_only")
 
-_BENCH = re.compile(r"\s+\d+\.\s*(?:(?:zivil|straf|familien|revisions|kartell)?senat|kammer)$")
+_BENCH = lazy_regex(r"\s+\d+\.\s*(?:(?:zivil|straf|familien|revisions|kartell)?senat|kammer)$")
 
 
 def field_outcomes(pairs: Pairs, field: str) -> list[int]:

@@ -1,14 +1,15 @@
 """Tagged tokens to spans, for CoNLL files and token classifiers alike."""
 
-import re
 from collections.abc import Iterable
+
+from legal_assets.core.regexes import lazy_regex
 
 # Besides the plain names: the classes of the German Legal Entity Recognition corpus, and those of refex's own models.
 TYPE_OF_ENTITY = {
     **dict.fromkeys(("LAW", "LAW_REF", "GS", "VO", "EUN", "NRM"), "law"),
     **dict.fromkeys(("CASE", "CASE_REF", "RS"), "case"),
 }
-_PREFIXED = re.compile(r"([BIESLU])[-_](.+)")
+_PREFIXED = lazy_regex(r"([BIESLU])[-_](.+)")
 
 
 def split_tag(tag: str) -> tuple[str, str]:

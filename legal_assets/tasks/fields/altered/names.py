@@ -5,6 +5,7 @@ from functools import cache
 from random import Random
 
 from legal_assets.core.records import Item
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.values import ValueType, read_value
 from legal_assets.scoring.values.names import read_names
 from legal_assets.scoring.values.texts import PLACES
@@ -34,7 +35,7 @@ _STATES = ("Oregon", "Vermont", "Nebraska", "Kentucky", "Wisconsin", "Arizona", 
 _PROVINCES = {"canada": ("Manitoba", "Saskatchewan", "Alberta"), "australia": ("Queensland", "Tasmania")}
 # Each with its adjective.
 _COUNTRIES = {"Sweden": "Swedish", "Portugal": "Portuguese", "Norway": "Norwegian", "Denmark": "Danish"}
-_ADJECTIVE = re.compile(
+_ADJECTIVE = lazy_regex(
     r"(?i)(?:ish|ese|ian|ican|rean|german|french|swiss|dutch|scots|israeli|welsh|greek|czech|thai|cypriot|chilean)$"
 )
 _TITLE = r"(?:the\s+)?(?:(?:federal\s+)?republic\s+of\s+|kingdom\s+of\s+)?(?:the\s+)?"

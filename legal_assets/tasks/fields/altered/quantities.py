@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from num2words import num2words
 
 from legal_assets.core.records import Item
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.numerals import with_figures
 from legal_assets.scoring.values import Notation, UnreadableError, ValueType, read_value
 from legal_assets.scoring.values.dates import Date, DateOrder, read_date
@@ -38,7 +39,7 @@ _DAY = rf"(?P<day>(?<!\d)\d\d?(?:\s?(?:st|nd|rd|th)\b)?(?!\d)|\b(?:{_ORDINALS})\
 _YEAR = r"(?P<year>\d{4})(?!\d)"
 _GAP = r"(?:[\s,_-]|\b(?:day|of|the)\b){0,40}"
 _DATES = [
-    re.compile(layout, re.IGNORECASE)
+    lazy_regex(layout, re.IGNORECASE)
     for layout in (
         f"{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}",
         f"{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR}",
@@ -51,8 +52,8 @@ _NUMBER_WORD = (
 )
 _IN_WORDS = rf"\b(?!(?:hundred|thousand|[mb]illion)){_NUMBER_WORD}(?:[\s,-]+(?:and\s+)?{_NUMBER_WORD})*"
 _FIGURE = rf"(?<![\w.,])(?:{NUMBER})|{_IN_WORDS}"
-_ONE_NUMBER = re.compile(rf"{NUMBER}|{_IN_WORDS}", re.IGNORECASE)
-_DURATION = re.compile(
+_ONE_NUMBER = lazy_regex(rf"{NUMBER}|{_IN_WORDS}", re.IGNORECASE)
+_DURATION = lazy_regex(
     rf"(?:{_FIGURE})(?:\s*\(\s*(?:{_FIGURE})\s*\))?[\s-]*(?:(?:calendar|business|working|full|consecutive|additional)\s+)*"
     r"(?P<unit>(?:day|week|month|year)(?P<plural>s|\(s\))?)(?![a-z])",
     re.IGNORECASE,
@@ -61,22 +62,22 @@ _SIGN, _SCALE = (
     r"(?:\b[A-Z]{1,2})?[$£€¥]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|RMB|CNY|JPY|INR)",
     r"(?:\s?(?:[mb]illion|bn|[mk])\b)?",
 )
-_MONEY = re.compile(
+_MONEY = lazy_regex(
     rf"(?:{_SIGN})\s?(?:{NUMBER}){_SCALE}|(?:{_FIGURE}){_SCALE}\s?(?:{_SIGN}|(?:U\.?S\.?\s)?dollars|pounds|euros?)"
     rf"|\b(?:dollars|pounds|euros?)\s(?:{_IN_WORDS})",
     re.IGNORECASE,
 )
-_IN_A_DATE = re.compile(r"\d{4}|\d[/.-]\d\d?[/.-]\d")
+_IN_A_DATE = lazy_regex(r"\d{4}|\d[/.-]\d\d?[/.-]\d")
 _MENTIONS = {
-    ValueType.DURATION: (re.compile("(?i)day|week|month|year"), _DURATION),
-    ValueType.MONEY: (re.compile(rf"(?i){_SIGN}|dollar|pound|euro"), _MONEY),
+    ValueType.DURATION: (lazy_regex("(?i)day|week|month|year"), _DURATION),
+    ValueType.MONEY: (lazy_regex(rf"(?i){_SIGN}|dollar|pound|euro"), _MONEY),
 }
 # Ways to say a length of time with no number.
 _IDIOMS = {
     12: r"annual|yearly|anniversary|\b(?:a|an|another|additional|each|to|every|per)[\s-](?:\w+\s)?year\b",
     1: r"monthly|\b(?:a|an|another|additional|to)[\s-]month\b",
 }
-_PAID_IN_PARTS = re.compile(r"(?i)instal|balance|remainder|equal (?:\w+ )?(?:payments|parts)|monthly|per month")
+_PAID_IN_PARTS = lazy_regex(r"(?i)instal|balance|remainder|equal (?:\w+ )?(?:payments|parts)|monthly|per month")
 _DAYS_IN_MONTH = 365.25 / 12
 
 

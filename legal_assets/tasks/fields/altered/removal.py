@@ -8,17 +8,18 @@ from itertools import pairwise
 from random import Random
 
 from legal_assets.core.records import Document, Item
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.quotes import QuoteStatus, look_up
 from legal_assets.tasks.fields.altered.edits import NOT_STATED, STILL_READABLE, Alteration, Edit, LeftOutError, cues
 
 _Span = tuple[int, int]
 
 # Not after an abbreviation or a clause's number, so a heading keeps its number. A page break ends no sentence.
-_SENTENCE_END = re.compile(
+_SENTENCE_END = lazy_regex(
     r"\.(?<=[a-z)\"”]{3}\.)(?<!Corp\.)\s+(?=[A-Z(\d\"“])|\.(?<=[A-Z]{3}\.)(?<!INC\.)\s+"
     r"|\n(?<![a-z,]\n)(?<![a-z,] \n)\s*\n\s*(?![a-z\s])"
 )
-_NUMBERED = re.compile(r"(?i:section |article )?(?:\d+\.|\(\w{1,4}\)|[A-Za-z]\.\s)")
+_NUMBERED = lazy_regex(r"(?i:section |article )?(?:\d+\.|\(\w{1,4}\)|[A-Za-z]\.\s)")
 # In characters: how much may go besides the marked passages.
 _MOST_BESIDES = 4000
 # A sentence with this share of a marked passage's pairs of words says much the same.

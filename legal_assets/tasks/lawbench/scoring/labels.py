@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from legal_assets.core.records import Item, Response
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.answers import extract_label
 from legal_assets.scoring.counts import Score
 from legal_assets.tasks.lawbench.scoring.replies import marked_answers, own_words, without_instruction
@@ -11,7 +12,7 @@ from legal_assets.tasks.lawbench.scoring.scorer import Scorer, right_or_wrong, s
 
 # The right spelling of a label that the prompt misspells.
 _RESPELT = ("婚后分居", "婚后分局")
-_CLAUSE_END = re.compile("[，,。；;\n]")
+_CLAUSE_END = lazy_regex("[，,。；;\n]")
 
 
 class OneLabel(Scorer):

@@ -4,13 +4,15 @@ import re
 import unicodedata
 import warnings
 
+from legal_assets.core.regexes import lazy_regex
+
 _DIGITS, _UNITS = "零〇一二两三四五六七八九", "十百千万亿"
 # A unit alone, as in 百货, is no number, except for ten.
-_NUMERAL = re.compile(rf"(?:\d[\d.]*[{_UNITS}]|[{_DIGITS}十])[\d.{_DIGITS}{_UNITS}]*(?<!\.)")
-_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
-_SPACED_THOUSANDS = re.compile(r"(?<![\d.])\d{1,3}(?:[ \u00a0\u2009\u202f]\d{3})+(?!\d)")
-_SPACE_BEFORE_UNIT = re.compile(r"(?<=\d) +(?=[\u4e00-\u9fff])|(?<=第) +")
-_SCALED = re.compile(rf"(\d+(?:\.\d+)?)([{_UNITS}])")
+_NUMERAL = lazy_regex(rf"(?:\d[\d.]*[{_UNITS}]|[{_DIGITS}十])[\d.{_DIGITS}{_UNITS}]*(?<!\.)")
+_THOUSANDS_SEPARATOR = lazy_regex(r"(?<=\d),(?=\d{3}(?!\d))")
+_SPACED_THOUSANDS = lazy_regex(r"(?<![\d.])\d{1,3}(?:[ \u00a0\u2009\u202f]\d{3})+(?!\d)")
+_SPACE_BEFORE_UNIT = lazy_regex(r"(?<=\d) +(?=[\u4e00-\u9fff])|(?<=第) +")
+_SCALED = lazy_regex(rf"(\d+(?:\.\d+)?)([{_UNITS}])")
 _LONGEST_NUMERAL = 24
 
 

@@ -6,18 +6,19 @@ from collections import Counter
 from collections.abc import Mapping
 
 from legal_assets.core.records import Item, Response
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.counts import Score
 from legal_assets.tasks.lawbench.scoring.replies import own_words, without_heading, without_instruction
 from legal_assets.tasks.lawbench.scoring.scorer import Scorer, credit
 
 _OFFICIALLY_ABSENT = ("无", "未提及")
-_ABSENT = re.compile(
+_ABSENT = lazy_regex(
     r"[无空/—-]?|n/?a|none|null|暂无|没有.*|不[适详明].{0,3}|未(?:知|提|给出|明确|指|说明|涉及|出现).*"
     r"|无(?:明确|相关|具体|法确定).*|无.*信息|无\(.*",
     re.IGNORECASE,
 )
-_BETWEEN_TRIGGERS = re.compile(r"[;；,，、。\s]+")
-_TRIGGER_HEADING = re.compile(r"\A[^;；\n]*[:：]")
+_BETWEEN_TRIGGERS = lazy_regex(r"[;；,，、。\s]+")
+_TRIGGER_HEADING = lazy_regex(r"\A[^;；\n]*[:：]")
 
 
 def character_f1(reply: str, gold: str) -> float:

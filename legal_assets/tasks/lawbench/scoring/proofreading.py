@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from legal_assets.core.records import Item, Response
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.counts import Array, Score, Totals, ratio
 from legal_assets.tasks.lawbench.scoring.edits import Edit, edits
 from legal_assets.tasks.lawbench.scoring.replies import without_instruction
 from legal_assets.tasks.lawbench.scoring.scorer import Scorer
 
-_SOURCE_LINE = re.compile("句子：\n(.*)")
+_SOURCE_LINE = lazy_regex("句子：\n(.*)")
 _NO_ERROR = "没有错误"
-_LEAD_IN = re.compile(r"(?:修改|修正|纠正|更正|改正|正确|句子|答案|回答)[^:,。]{0,8}:")
+_LEAD_IN = lazy_regex(r"(?:修改|修正|纠正|更正|改正|正确|句子|答案|回答)[^:,。]{0,8}:")
 _LEAST_LIKENESS = 0.6
 
 

@@ -3,14 +3,15 @@
 import re
 
 from legal_assets.core.records import Item, Response
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.reasoning import split_reasoning
 from legal_assets.tasks.lawbench.identify import EXAMPLE_INTRODUCTION
 
 # A shorter piece of the prompt may well be an answer.
 _SHORTEST_INSTRUCTION_ECHO = 8
 _SHORTEST_QUESTION_ECHO = 30
-_MARKED = re.compile(r"[\[【](?:正确答案|争议焦点|类别|法条|罪名|刑期|金额)[\]】][:：\s]*([^\[【<\n]*)(\s*<eoa>)?")
-_ANSWER_HEADING = re.compile(r"\A[\s*]*(?:答案|回答|答|摘要)[\s*]*[:：]")
+_MARKED = lazy_regex(r"[\[【](?:正确答案|争议焦点|类别|法条|罪名|刑期|金额)[\]】][:：\s]*([^\[【<\n]*)(\s*<eoa>)?")
+_ANSWER_HEADING = lazy_regex(r"\A[\s*]*(?:答案|回答|答|摘要)[\s*]*[:：]")
 
 
 def without_instruction(response: Response, item: Item) -> str:

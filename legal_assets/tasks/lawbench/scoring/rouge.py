@@ -1,18 +1,18 @@
 """Tasks whose answer is free text, scored by ROUGE-L over jieba's words."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from legal_assets.core.records import Item, Response
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.counts import Score
 from legal_assets.scoring.subsequences import Subsequences
 from legal_assets.tasks.lawbench.scoring.replies import without_heading, without_instruction
 from legal_assets.tasks.lawbench.scoring.scorer import Scorer, credit
 
-_SENTENCE_END = re.compile(r"[。！？?]|\.{6}")
+_SENTENCE_END = lazy_regex(r"[。！？?]|\.{6}")
 # The one token of a sentence with no words. Real tokens are never whitespace.
 _BLANK = " "
 

@@ -4,33 +4,34 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.tasks.lawbench.scoring.numerals import in_digits
 from legal_assets.tasks.lawbench.scoring.replies import marked_answers, without_heading
 
 _NUMBER = r"(?<![\d.])\d+(?:\.\d+)?"
-_ONLY_A_NUMBER = re.compile(rf"[\[¥]?({_NUMBER})\]?[。.]?")
+_ONLY_A_NUMBER = lazy_regex(rf"[\[¥]?({_NUMBER})\]?[。.]?")
 
-_SUBDIVISION = re.compile(r"第?\(?\d+(?:[、,]\d+)*\)?[款项]|之\d+")
-_OTHER_LAW = re.compile(r"(?:《(?![^》]*刑法》)[^》]*》|诉讼法|民法典|解释)(?:(?!刑法)[^。;\n《])*")
-_ARTICLES = re.compile(r"(?<!\d)(\d{1,3}(?:\s*[、,和及]\s*第?\d{1,3})*)\s*条")
-_ONLY_NUMBERS = re.compile(r"(?:刑法|法条|[\d\s、,;:。.第和\[\]])+")
+_SUBDIVISION = lazy_regex(r"第?\(?\d+(?:[、,]\d+)*\)?[款项]|之\d+")
+_OTHER_LAW = lazy_regex(r"(?:《(?![^》]*刑法》)[^》]*》|诉讼法|民法典|解释)(?:(?!刑法)[^。;\n《])*")
+_ARTICLES = lazy_regex(r"(?<!\d)(\d{1,3}(?:\s*[、,和及]\s*第?\d{1,3})*)\s*条")
+_ONLY_NUMBERS = lazy_regex(r"(?:刑法|法条|[\d\s、,;:。.第和\[\]])+")
 
-_DATE = re.compile(r"(?:\d{4}|[同当次去今])年(?:\d{1,2}月)?|\d{1,2}月(?:\d{1,2}[日号]|份|[初底])")
-_TERM = re.compile(
+_DATE = lazy_regex(r"(?:\d{4}|[同当次去今])年(?:\d{1,2}月)?|\d{1,2}月(?:\d{1,2}[日号]|份|[初底])")
+_TERM = lazy_regex(
     rf"(?:(?P<years>{_NUMBER})年(?P<half>半)?|(?P<half_year>半年))(?:[又0零]?\s*(?P<more>\d+)个?月)?"
     rf"|(?P<months>{_NUMBER})(?:个?月|个(?P<half_month>半)月)"
 )
 _SERVED_OR_LEFT = r"(?:[羁关]押|拘留|折抵|已经?(?:服刑|执行)|剩余|余刑)(?:的|刑期|时间|期[限间]|[了满达约近])*"
-_BEFORE_OTHER_TERM = re.compile(
+_BEFORE_OTHER_TERM = lazy_regex(
     rf"(?:缓刑|考验期限?|缓期执行|政治权利|最[高低]刑期?|[至到~-]|{_SERVED_OR_LEFT})[为是:\s]*$"
 )
-_AFTER_A_BOUND = re.compile(r"\s*(?:以[上下内]|[至到~-]\s*\d)")
-_BEFORE_TERM = re.compile(r"刑期|判|徒刑|拘役|管制|执行|答案")
+_AFTER_A_BOUND = lazy_regex(r"\s*(?:以[上下内]|[至到~-]\s*\d)")
+_BEFORE_TERM = lazy_regex(r"刑期|判|徒刑|拘役|管制|执行|答案")
 
-_MONEY = re.compile(rf"({_NUMBER})[余多]?(?:元|块)|(?:人民币|¥)\s*({_NUMBER})(?![\d.]|[余多]?[元块])")
-_BEFORE_OTHER_MONEY = re.compile(r"罚[金款][^\d,。]{0,6}$")
-_BEFORE_TOTAL = re.compile(r"(?:总|合计|共计|累计|最终|犯罪[金数]额|答案|=)[^\d。\n]*$")
-_BARE_TOTAL = re.compile(rf"[金数总]额[为是:\s]+({_NUMBER})\s*(?:$|[。\n<])")
+_MONEY = lazy_regex(rf"({_NUMBER})[余多]?(?:元|块)|(?:人民币|¥)\s*({_NUMBER})(?![\d.]|[余多]?[元块])")
+_BEFORE_OTHER_MONEY = lazy_regex(r"罚[金款][^\d,。]{0,6}$")
+_BEFORE_TOTAL = lazy_regex(r"(?:总|合计|共计|累计|最终|犯罪[金数]额|答案|=)[^\d。\n]*$")
+_BARE_TOTAL = lazy_regex(rf"[金数总]额[为是:\s]+({_NUMBER})\s*(?:$|[。\n<])")
 
 
 def _passages(reply: str, *, thousands: bool = False) -> Iterator[str]:

@@ -6,18 +6,20 @@ from typing import NamedTuple
 
 from reporters_db import CASE_NAME_ABBREVIATIONS, STATE_ABBREVIATIONS
 
+from legal_assets.core.regexes import lazy_regex
+
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-VERSUS = re.compile(r"\s(?:vs?\.?|versus)\s")
-_MARKER = re.compile(r"\s(?:vs?\.?|versus)\s|\b(?:[Ii]n\s[Rr]e|[Ee]x\s[Pp]arte|Matter\sof|Re)\s(?=[A-Z])")
+VERSUS = lazy_regex(r"\s(?:vs?\.?|versus)\s")
+_MARKER = lazy_regex(r"\s(?:vs?\.?|versus)\s|\b(?:[Ii]n\s[Rr]e|[Ee]x\s[Pp]arte|Matter\sof|Re)\s(?=[A-Z])")
 # "vs." also joins things that are no cases, so it counts only before a citation.
 _MARKS_A_CASE = ("v", "v.", "in re", "ex parte")
 # A word, or a few in brackets, with the blank before it.
-_WORD = re.compile(r"\s?(?:\([A-Za-z][^()]{0,60}\),?|\S+)")
-_NAME_WORD = re.compile(r"[(\"“‘'$]?(?:[a-z]{0,3}['’-]?[A-ZÀ-ÖØ-ÞČŠŽŁ]|\d)")
+_WORD = lazy_regex(r"\s?(?:\([A-Za-z][^()]{0,60}\),?|\S+)")
+_NAME_WORD = lazy_regex(r"[(\"“‘'$]?(?:[a-z]{0,3}['’-]?[A-ZÀ-ÖØ-ÞČŠŽŁ]|\d)")
 _JOINING_WORDS = word_set(
     "of the and for & et al al. ex rel. parte p ux. vir de del du la le van von der den d/b/a dba plc others another "
     "ors anor etc. on behalf"
@@ -32,16 +34,16 @@ _PROSE_WORDS = word_set(
     "And So Or Applying Given Read Court's Court’s Case Cases Held Article Section"
 )
 _ROLES = word_set("plaintiff defendant claimant buyer seller landlord tenant licensor licensee employer employee")
-_COMPANY_FORM = re.compile(r"\s?(?:Inc|Ltd|L\.?L\.?[CP]|L\.?P|N\.? ?A|P\.?C|Co|Corp|Limited|Incorporated|Jr|et)\b")
+_COMPANY_FORM = lazy_regex(r"\s?(?:Inc|Ltd|L\.?L\.?[CP]|L\.?P|N\.? ?A|P\.?C|Co|Corp|Limited|Incorporated|Jr|et)\b")
 _ABBREVIATIONS = {*CASE_NAME_ABBREVIATIONS, *STATE_ABBREVIATIONS}
 _ABBREVIATIONS |= word_set("St. Mt. Ft. Dr. Mr. Mrs. Jr. Dept. Assn. Assns. Natl. Intl. Pty.")
 # What may stand between a name and its citation: signs, a label, a docket number, or a court and year.
-_BEFORE_CITATION = re.compile(
+_BEFORE_CITATION = lazy_regex(
     r"[\s,:|—–\"”•-]*(?:\((?P<first_year>\d{4})\)[\s,:|—–•-]*)??(?:(?:[Cc]itation|Cite|supra|reported\sat)[\s,:]+)?"
     r"(?:Nos?\.\s[\w:-]+,?\s)?(?:\((?P<court>[^()]{0,30}?)\s?(?P<year>\d{4})\),?\s)?[(\[]?"
 )
-_YEAR_AFTER = re.compile(r",?\s\((?:[^()]{0,30}\s)?(\d{4})\)")
-_ANOTHER_CASE = re.compile(r"\b(?:overrul|overturn|reaffirm|distinguish|followed|relied|cit(?:ed|ing)|quot|earlier)")
+_YEAR_AFTER = lazy_regex(r",?\s\((?:[^()]{0,30}\s)?(\d{4})\)")
+_ANOTHER_CASE = lazy_regex(r"\b(?:overrul|overturn|reaffirm|distinguish|followed|relied|cit(?:ed|ing)|quot|earlier)")
 _MOST_CHARACTERS = 300
 
 

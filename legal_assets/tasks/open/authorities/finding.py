@@ -9,6 +9,7 @@ from typing import Any
 import eyecite
 from eyecite import models
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.tasks.open.authorities.case_names import case_names, name_after
 from legal_assets.tasks.open.authorities.formats import SECTION, Citation, other_citations, sections, unknown_codes
 from legal_assets.tasks.open.authorities.parties import same_case
@@ -18,31 +19,31 @@ from legal_assets.tasks.open.authorities.reporters import case_key, may_be_paral
 logging.getLogger("eyecite").setLevel(logging.ERROR)
 
 # Markdown's emphasis and links.
-_MARKUP = re.compile(
+_MARKUP = lazy_regex(
     r"\*+|(?<![\w_])_{1,2}(?=[^\W_])|(?<=[^\s_])_{1,2}(?![\w_])|\[(?=[^\[\]]{1,200}\]\(http)|\]\(http[^)\s]*\)"
 )
 # eyecite would read "§ 823 Abs. 1" as a case in the Ohio Law Abstract.
 _GERMAN_WORDS = ("Abs.", "Abs", "S.", "Alt.", "Var.")
-_MAY_BE_GERMAN = re.compile(r"§|Art|\d/\d|\d\.\d\d\b")
-_NUMBERED_PART = re.compile(rf"(?:§|\bch\.|\btit\.) ?{SECTION}")
+_MAY_BE_GERMAN = lazy_regex(r"§|Art|\d/\d|\d\.\d\d\b")
+_NUMBERED_PART = lazy_regex(rf"(?:§|\bch\.|\btit\.) ?{SECTION}")
 # Has the shape of a citation, though eyecite does not know the reporter.
-_UNKNOWN_REPORTER = re.compile(
+_UNKNOWN_REPORTER = lazy_regex(
     r"\b(\d{1,4}) ((?:[A-Za-z][A-Za-z']{0,7}\. ?){1,4}(?:\d{1,2}(?:d|th|st|nd|rd))?) (\d{1,6})\b(?!\.\d)"
 )
 _PAGE = r"\d{1,6}(?:[-–]\d{1,6})?(?![\w/]| (?:[A-Z]|[a-z]\.[a-z]))"
 # Pages, and then notes and paragraphs, which are not checked.
-_PIN_CITES = re.compile(
+_PIN_CITES = lazy_regex(
     rf"(?P<pages>(?:(?:,? at (?:pp?\.? ?)?|, ?){_PAGE})*)"
     rf"(?:,? (?:& )?(?:at )?(?:nn?\. ?|¶+ ?|\*|paras?\.? ?|_+|\[(?=\d{{1,3}}\]))[\d–-]*\]?)*"
 )
 # The year in "(overruled in 2022)" is another case's.
-_COURT_AND_YEAR = re.compile(
+_COURT_AND_YEAR = lazy_regex(
     r",? ?[(\[](?![^()\[\]]{0,30}(?i:overrul|overturn|abrogat|supersed|reaffirm))"
     r"(?P<court>[^()\[\]]{0,60}?),? ?(?:\b[A-Z][a-z]{2,8}\.? \d{1,2}, )?\b(?P<year>1[5-9]\d\d|20\d\d)[)\]]"
 )
-_COURT_BEFORE_YEAR = re.compile(r"(?<= )\((?:\d\d?[a-z]{1,2} )?[A-Za-z.' ]{2,30} \d{4}\)")
-_COURT_ALONE = re.compile(r" \((?P<court>[^()]{1,12} Cir\.|[NSEWMC]?\.? ?D\. ?[A-Z][\w. ]{1,8})\)")
-_NAME_IN_BRACKETS = re.compile(
+_COURT_BEFORE_YEAR = lazy_regex(r"(?<= )\((?:\d\d?[a-z]{1,2} )?[A-Za-z.' ]{2,30} \d{4}\)")
+_COURT_ALONE = lazy_regex(r" \((?P<court>[^()]{1,12} Cir\.|[NSEWMC]?\.? ?D\. ?[A-Z][\w. ]{1,8})\)")
+_NAME_IN_BRACKETS = lazy_regex(
     r" \((?!See |Cf|But |Citing |Quoting |Over[rt])([A-Z][^();:]{0,80} v\.? [A-Z][^();:]{0,80})\)"
 )
 # How far "Id. at 12" may point beyond a case's first page, and still be taken to mean that case.

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from legal_assets.core.regexes import lazy_regex
+
 
 class Citation(NamedTuple):
     start: int
@@ -17,12 +19,12 @@ class Citation(NamedTuple):
 SECTION = r"\d+[A-Za-z]{0,4}\b(?:[-–.:]\d+[A-Za-z]{0,4}\d?\b|-[a-z]\b)*"
 _SUBSECTIONS = r"(?:\s?\((?:[A-Za-z]{1,4}|\d{1,3})\))*"
 # The number in "§§ 1331, 42 U.S.C. § 1983" starts another citation.
-_FURTHER_SECTION = re.compile(
+_FURTHER_SECTION = lazy_regex(
     rf"(?:, ?\(\w+\))*(?P<joint>,? (?:and|or|&|through|to) |, ?)(?P<sign>§§? ?)?"
     rf"(?P<section>(?>{SECTION})){_SUBSECTIONS}(?! (?:[A-Z][a-z]*\.|USC|CFR|U\.S|days|months|years))"
 )
-_FIRST_SECTION = re.compile(rf"(?P<section>{SECTION}){_SUBSECTIONS}")
-_US_CODE = re.compile(
+_FIRST_SECTION = lazy_regex(rf"(?P<section>{SECTION}){_SUBSECTIONS}")
+_US_CODE = lazy_regex(
     r"\b(?P<title>\d{1,2}),? ?(?:(?P<usc>U\.? ?S\.? ?C(?:ode|\.? ?[AS]\b)?\.?|United States Code)|C\.? ?F\.? ?R\.?),? ?"
     r"(?:(?P<part>[Pp]art|[Pp]t\.)|§§?|[Ss]ections?|[Ss]ecs?\.|[Ss]s?\.?)? ?(?=\d)"
 )
@@ -42,7 +44,7 @@ _ACT_SECTIONS = (
     rf"(?:[Ss]ections|\bss\.?) ?{_ACT_NUMBER}(?:(?:, ?|,? (?:and|or|to) |[-–]){_ACT_NUMBER})*"
     rf"|{_ACT_SECTION}{_ACT_NUMBER}"
 )
-_ACT = re.compile(
+_ACT = lazy_regex(
     rf"(?:(?P<before>{_ACT_SECTIONS}) of the )?\b(?P<title>{_NOT_IN_A_TITLE}[A-Z][a-z]+"
     rf"(?: (?:[A-Z][a-z]+|of|and|at|\([A-Z][\w ]+\))){{0,8}}? Act {_YEAR})\b"
     rf"(?: (?P<place>\((?:Cth|NSW|Vic|Qld|WA|SA|Tas|ACT|NT)\)))?(?:,? (?P<after>{_ACT_SECTIONS}))?"
@@ -50,7 +52,7 @@ _ACT = re.compile(
 _FEDERAL_RULES = r"(?P<rules>(?:Civ|Crim|App|Bankr)(?:\. ?P\.|\w+ Procedure)|Evid(?:\.|ence))"
 _RULE = rf"(?P<rule>\d{{1,4}}(?:\.\d)?)\b{_SUBSECTIONS}"
 # Such as "California Civil Code section 1542", whose spelling cannot be compared with a list's.
-_UNKNOWN_CODE = re.compile(
+_UNKNOWN_CODE = lazy_regex(
     rf"(?:\b[A-Z][\w.]* (?:& |of )?){{1,5}}(?:Code|Laws?|Stat\.|Statutes|Ann\.|Const\.),? "
     rf"(?:§§? ?|[Ss]ections? ){SECTION}"
     rf"|\b\d+ ILCS \d+/{SECTION}|\b(?:N\.Y\. )?C\.?P\.?L\.?R\.? (?:§ ?)?{SECTION}"
@@ -137,7 +139,7 @@ _FORMATS: tuple[tuple[str, str, Callable[[re.Match[str]], str]], ...] = (
         ),
     ),
 )
-_PATTERNS = [(kind, re.compile(pattern), key) for kind, pattern, key in _FORMATS]
+_PATTERNS = [(kind, lazy_regex(pattern), key) for kind, pattern, key in _FORMATS]
 
 
 def other_citations(text: str) -> Iterator[Citation]:

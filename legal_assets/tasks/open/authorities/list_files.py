@@ -1,13 +1,13 @@
 """The files of a list of authorities, and the name of their index. Finding them must not import eyecite."""
 
-import re
 from pathlib import Path
 
 from legal_assets.core.hashing import fingerprint
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.text import source_sha256
 from legal_assets.tasks.open import versions
 
-_BULK_FILE = re.compile(r"(?:citations|opinion-clusters)(-\d{4}-\d\d-\d\d\.csv(?:\.bz2)?)")
+_BULK_FILE = lazy_regex(r"(?:citations|opinion-clusters)(-\d{4}-\d\d-\d\d\.csv(?:\.bz2)?)")
 
 
 def list_files(path: Path) -> list[Path]:

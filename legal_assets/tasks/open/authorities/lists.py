@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from legal_assets.core.errors import InputError, Problem
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents import read_document
 from legal_assets.files.keys import find_key, fold_key
 from legal_assets.files.tables import TABLE_SUFFIXES, Row, find_columns, stream_rows
@@ -25,10 +26,10 @@ MOST_ROWS = 20_000_000
 _NAMES = ("case_name", "name_abbreviation", "case_title", "style_of_cause", "name", "parties", "case", "title")
 _DATES = ("year", "date_decision", "decision_date", "date_decided", "date_filed", "judgment_date", "decided", "date")
 _COURTS = ("court_id", "court", "court_name_abbreviation", "court_name", "court_full_name")
-_CITATION_COLUMN = re.compile(r"(?!.*(?:count|by$|cites_to|^cited))(?:.*(?:cite|citation|ecli)|reference$|authority$)")
+_CITATION_COLUMN = lazy_regex(r"(?!.*(?:count|by$|cites_to|^cited))(?:.*(?:cite|citation|ecli)|reference$|authority$)")
 # Not the Commonwealth's reports, whose letters some US reporters have too.
-_PLAIN_CITATION = re.compile(r"(\d{1,4}) (?!C\.?L\.?R|[AF]LR|VR|[OE]R\b)(\D.{0,24}?) (\d{1,8})")
-_PLAIN_LINE = re.compile(r"([^\d;]+ v\. [^\d;]+?), (\d[^()]*\d)(?: \(([^()]*?) ?(\d{4})\))?\.?")
+_PLAIN_CITATION = lazy_regex(r"(\d{1,4}) (?!C\.?L\.?R|[AF]LR|VR|[OE]R\b)(\D.{0,24}?) (\d{1,8})")
+_PLAIN_LINE = lazy_regex(r"([^\d;]+ v\. [^\d;]+?), (\d[^()]*\d)(?: \(([^()]*?) ?(\d{4})\))?\.?")
 
 
 class _Columns(NamedTuple):

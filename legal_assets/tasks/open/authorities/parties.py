@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.tasks.open.authorities.case_names import VERSUS, word_set
 
 _IGNORED = word_set(
@@ -26,7 +27,7 @@ _SYNONYMS = {"regina": "r", "rex": "r", "reg": "r", "usa": "us", "railway": "rai
 # The length from which a word may differ by one letter, as "Aluminium" does from "Aluminum".
 _LONG_WORD = 8
 # Where a party may end, or prose before it: "Reno, Attorney General", "in California, Smith", "Wade and Casey".
-_JOINT = re.compile(r",\s|\s(?:and|for)\s|\s\(", re.IGNORECASE)
+_JOINT = lazy_regex(r",\s|\s(?:and|for)\s|\s\(", re.IGNORECASE)
 
 
 class _Word(NamedTuple):

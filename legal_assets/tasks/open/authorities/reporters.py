@@ -6,20 +6,22 @@ from functools import cache, lru_cache
 from courts_db import courts
 from reporters_db import EDITIONS, STATE_ABBREVIATIONS, VARIATIONS_ONLY
 
+from legal_assets.core.regexes import lazy_regex
+
 # The volumes of U.S. Reports that come before the first volume of each early reporter.
 _EARLY_REPORTERS = {"Dall.": 0, "Cranch": 4, "Wheat.": 13, "Pet.": 25, "How.": 41, "Black": 65, "Wall.": 67}
 # The first four volumes of U.S. Reports hold cases of other courts too.
-_SUPREME_COURT_ONLY = re.compile(r"(?![1-4] U\.S\. )\d+ (?:U\.S\.|S\. Ct\.|L\. Ed\.(?: 2d)?|U\.S\. LEXIS) \d+")
-_CIRCUITS_ONLY = re.compile(r"\d+ (?:F\.3d|F\.4th|F\. App'x) \d+")
-_NO_PAGES = re.compile(r"^\d{4} |^\[\d{4}\] (?:UK|EW|NI|CS|HCA|FCA|NSW[A-Z]{2}|[VQ](?:SC|CA)|WAS|SAS)|^Case |^ECLI")
-_LOWER_COURTS_ONLY = re.compile(r"\d+ F\.(?:\d\w\w?| Supp\.(?: \dd)?| App'x|R\.D\.) \d+")
+_SUPREME_COURT_ONLY = lazy_regex(r"(?![1-4] U\.S\. )\d+ (?:U\.S\.|S\. Ct\.|L\. Ed\.(?: 2d)?|U\.S\. LEXIS) \d+")
+_CIRCUITS_ONLY = lazy_regex(r"\d+ (?:F\.3d|F\.4th|F\. App'x) \d+")
+_NO_PAGES = lazy_regex(r"^\d{4} |^\[\d{4}\] (?:UK|EW|NI|CS|HCA|FCA|NSW[A-Z]{2}|[VQ](?:SC|CA)|WAS|SAS)|^Case |^ECLI")
+_LOWER_COURTS_ONLY = lazy_regex(r"\d+ F\.(?:\d\w\w?| Supp\.(?: \dd)?| App'x|R\.D\.) \d+")
 # A court gives a decision only one of these.
-_NEUTRAL = re.compile(
+_NEUTRAL = lazy_regex(
     r"\d{4} (?!WL|CanLII)[A-Z]{2,7} \d|\[\d{4}\] (?:UK|EW|NI[A-Z]{2}|CS[IO]H|HCA|FCA|IE|NZ(?:SC|CA|HC))"
 )
-_LOWER_COURT = re.compile(r"\b(?:Cir\b|Circuit\b(?! J)|App\.|Appeals\b|Dist\b|District\b)")
+_LOWER_COURT = lazy_regex(r"\b(?:Cir\b|Circuit\b(?! J)|App\.|Appeals\b|Dist\b|District\b)")
 # As in "(reversing the Ninth Circuit, 1966)".
-_REMARK = re.compile(r"(?<!\S)(?!(?:of|for|the|en|banc)\b)[a-z]")
+_REMARK = lazy_regex(r"(?<!\S)(?!(?:of|for|the|en|banc)\b)[a-z]")
 _ORDINALS = "First Second Third Fourth Fifth Sixth Seventh Eighth Ninth Tenth Eleventh"
 _CIRCUITS = dict(zip(_ORDINALS.split(), ["1st", "2d", "3d", *(f"{n}th" for n in range(4, 12))], strict=True))
 _SUPREME_COURT_NAMES = {"us", "sct", "supct", "ussupct", "ussc", "supremecourt", "ussupremecourt"}

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from legal_assets.core.records import Response
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.tasks.scotus.generation.argument import Argument
 from legal_assets.tasks.scotus.generation.balance import can_be_asked
 from legal_assets.tasks.scotus.generation.drafts import Option, QuestionDraft
@@ -19,7 +20,7 @@ from legal_assets.tasks.scotus.generation.wording import GenerationWording
 _PHRASE_TOKENS = 64
 _QUESTION_TOKENS = 400
 _MOST_CANDIDATES = 8
-_PHRASE = re.compile(r"(?!(?:the|an?) )[a-z]+(?:[ -][a-z]+)*", re.IGNORECASE)
+_PHRASE = lazy_regex(r"(?!(?:the|an?) )[a-z]+(?:[ -][a-z]+)*", re.IGNORECASE)
 
 
 def with_written_distractors(

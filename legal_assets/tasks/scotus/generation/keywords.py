@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.words import squeezed, words
 from legal_assets.tasks.scotus.generation.argument import Argument, Passage, Quotable
 from legal_assets.tasks.scotus.generation.drafts import Option, QuestionDraft, draw
@@ -24,8 +25,8 @@ _FEWEST_CLUES = 4
 _LONGEST_STATEMENT = 80
 # How often one phrase is asked about, and how many questions one statement gives.
 _MOST_USES = 2
-_COMPLEMENT = re.compile(r" (?:to|whether|between|against|over)\b")
-_COURTESY = re.compile(r"may it please|hear argument|case is submitted|welcome the Court's", re.IGNORECASE)
+_COMPLEMENT = lazy_regex(r" (?:to|whether|between|against|over)\b")
+_COURTESY = lazy_regex(r"may it please|hear argument|case is submitted|welcome the Court's", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

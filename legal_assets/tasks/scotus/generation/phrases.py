@@ -5,22 +5,23 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import Literal
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.words import words
 from legal_assets.tasks.scotus.generation.vocabulary import Noun, load_vocabulary
 
 Article = Literal["indefinite", "definite", "none"]
 WordClass = Literal["singular", "plural", "name", "adjective", "infinitive", "participle"]
 
-_TOKEN = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*|\S")
-_ADJECTIVE = re.compile(r"[a-z]{3,}(?:al|ary|ory)|[a-z]+(?:-[a-z]+)+")
-_VERB_OR_ADVERB = re.compile(r"[a-z]{3,}(?:ed|ing|ly)")
-_CONTRACTED = re.compile(r"(?:n['’]t|['’](?:m|re|ve|ll|d))$|^(?:it|that|there|what|here|he|she|who|let)['’]s$")
-_VOWEL_SOUND = re.compile(r"(?!un[ia][fvlnoqt][aeiouy]|u[st][aeiu]|eu|one)[aeiou]|hon[eo]|hour|heir")
-_BEFORE_ADJECTIVE = re.compile(r"(?:is|are|was|were)(?:n't)?|be|been|being|become|becomes|not|(?:it|that)'s|\w+'re")
-_BEFORE_INFINITIVE = re.compile(r"to|can|cannot|may|might|must|shall|will|should|would|could|(?:ca|wo|d\w+|\w+ld)n't")
-_BEFORE_PASSIVE = re.compile(r"(?:is|are|was|were)(?:n't)?|be|been|being|not")
-_BEFORE_PAST = re.compile(r"(?:has|have|had)(?:n't)?|not|never|we|you|they|he|she|it|congress|court|that")
-_ALSO_A_VERB = re.compile(
+_TOKEN = lazy_regex(r"[^\W_]+(?:[-'’][^\W_]+)*|\S")
+_ADJECTIVE = lazy_regex(r"[a-z]{3,}(?:al|ary|ory)|[a-z]+(?:-[a-z]+)+")
+_VERB_OR_ADVERB = lazy_regex(r"[a-z]{3,}(?:ed|ing|ly)")
+_CONTRACTED = lazy_regex(r"(?:n['’]t|['’](?:m|re|ve|ll|d))$|^(?:it|that|there|what|here|he|she|who|let)['’]s$")
+_VOWEL_SOUND = lazy_regex(r"(?!un[ia][fvlnoqt][aeiouy]|u[st][aeiu]|eu|one)[aeiou]|hon[eo]|hour|heir")
+_BEFORE_ADJECTIVE = lazy_regex(r"(?:is|are|was|were)(?:n't)?|be|been|being|become|becomes|not|(?:it|that)'s|\w+'re")
+_BEFORE_INFINITIVE = lazy_regex(r"to|can|cannot|may|might|must|shall|will|should|would|could|(?:ca|wo|d\w+|\w+ld)n't")
+_BEFORE_PASSIVE = lazy_regex(r"(?:is|are|was|were)(?:n't)?|be|been|being|not")
+_BEFORE_PAST = lazy_regex(r"(?:has|have|had)(?:n't)?|not|never|we|you|they|he|she|it|congress|court|that")
+_ALSO_A_VERB = lazy_regex(
     "act|appeal|approach|award|bar|benefit|breach|challenge|claim|concern|conduct|contract|control|dissent|force|"
     "function|harm|issue|mandate|matter|order|petition|process|question|record|redress|remand|remedy|review|rule|"
     r"sanction|sentence|stay|test|warrant|\w+ing"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.words import words
 from legal_assets.tasks.scotus.generation.argument import Argument, Passage
 from legal_assets.tasks.scotus.generation.drafts import Option, QuestionDraft, draw
@@ -18,13 +19,13 @@ _LARGEST_LENGTH_RATIO = 3.0
 _AUXILIARY = r"(?:am|is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|may|might|must)(?:n't)?"
 _SUBJECT = r"(?:I|you|we|he|she|it|they|there|that|this|these|those|the|an?|any\w*|your|our|his|her|their)"
 # The words that make a sentence a full question. With only a question mark, it is a fragment.
-_INTERROGATIVE = re.compile(
+_INTERROGATIVE = lazy_regex(
     rf"""\b(?:what|why|how|whether)\b | \b(?:when|where|who|which)\s{_AUXILIARY}\s{_SUBJECT}\b
     | (?:^|^\w+,?\s|--\s?)(?:when|where|who|which)\b | \b(?:{_AUXILIARY}|can't|won't)\s{_SUBJECT}\b
     | (?:^|,\s){_AUXILIARY}\s | \b(?:right|correct|no|agree)\?$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_COURTESY = re.compile(
+_COURTESY = lazy_regex(
     r"""\b(?:anything\s(?:further|else)|rebuttal|thank\syou|are\syou\sdone|(?:finish|repeat)\s(?:your|that|the)
     | (?:what|where)\sI'm\s(?:saying|going) | make\ssense\?
     | say\sthat\sagain|your\stime|all\sright\?|okay\?|(?:can|could|may)\sI\s(?:just\s)?(?:ask|follow|go\sback|take))""",
@@ -32,8 +33,8 @@ _COURTESY = re.compile(
 )
 # Counsel's name shows when a question was asked, which would give the answer away.
 _NAME = r"(?:Mr\.|Ms\.|Mrs\.|General)(?: [A-Z][\w'-]+)?"
-_ADDRESS = re.compile(rf"(?:^|, |\. ){_NAME}[,?]")
-_OPENING_ADDRESS = re.compile(rf"(?:\w+,? ){{0,3}}{_NAME}, (?=[A-Za-z])")
+_ADDRESS = lazy_regex(rf"(?:^|, |\. ){_NAME}[,?]")
+_OPENING_ADDRESS = lazy_regex(rf"(?:\w+,? ){{0,3}}{_NAME}, (?=[A-Za-z])")
 
 
 def justices_questions(argument: Argument) -> list[Passage]:

@@ -18,9 +18,7 @@ from legal_assets.store.schema import build_table
 from legal_assets.store.store import Store
 from legal_assets.tasks.hooks import GENERATED_QUESTIONS, Ask, Recipe
 from legal_assets.tasks.scotus.dialogues import stored_transcripts
-from legal_assets.tasks.scotus.generation.argument import Argument
 from legal_assets.tasks.scotus.generation.generator import Generator, GeneratorFailure
-from legal_assets.tasks.scotus.generation.questions import generate_questions, generation_version
 from legal_assets.tasks.scotus.kinds import INTENTION, KINDS, PREDICTION, Kind
 from legal_assets.tasks.scotus.transcripts.transcript import Transcript
 from legal_assets.tasks.stored import shows_sample
@@ -108,6 +106,8 @@ def _named(cases: Sequence[str]) -> str:
 def _generate_task(
     folder: Path, kind: Kind, transcripts: Sequence[Transcript], recipe: Recipe, ask: Ask, outcome: _Outcome
 ) -> None:
+    from legal_assets.tasks.scotus.generation.questions import generation_version
+
     generator, without = _generator(recipe, kind, ask), []
     model = (generator.name, recipe.backend.identity(), recipe.max_tokens) if generator and recipe.backend else None
     settings = fingerprint(generation_version(), kind, recipe.seed, recipe.limit, model)
@@ -135,6 +135,9 @@ def _generate_task(
 def _write_case(
     path: Path, kind: Kind, transcript: Transcript, recipe: Recipe, generator: Generator | None, stamp: str
 ) -> dict[str, Any]:
+    from legal_assets.tasks.scotus.generation.argument import Argument
+    from legal_assets.tasks.scotus.generation.questions import generate_questions
+
     made = generate_questions(kind, Argument(transcript), recipe.seed, recipe.limit, generator)
     row = {
         "task": kind.task,

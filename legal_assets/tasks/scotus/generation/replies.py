@@ -1,18 +1,18 @@
 """Validating what a generator writes. Each check names its reason, so that rejections can be counted."""
 
-import re
 from collections.abc import Iterator
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.reasoning import without_reasoning
 from legal_assets.scoring.words import words
 from legal_assets.tasks.audit.flags import has_junk
 from legal_assets.tasks.scotus.generation.sentences import content_words, sentences
 
-_DECORATION = re.compile(r"""^(?:[-*•]\s+|\(?(?:\d+|[A-H])[.)]\s+)?[*"“'`]*|[*"”'`]*$""")
+_DECORATION = lazy_regex(r"""^(?:[-*•]\s+|\(?(?:\d+|[A-H])[.)]\s+)?[*"“'`]*|[*"”'`]*$""")
 # "The justice is trying to ..." says the same as "To ...", and only one of the two styles may reach the options.
-_PREAMBLE = re.compile(r"^[^,:]{0,70}?\b(?:is|was|wants|wanted|aims|seeks|trying|asks|asked|asking|intends) to\b")
+_PREAMBLE = lazy_regex(r"^[^,:]{0,70}?\b(?:is|was|wants|wanted|aims|seeks|trying|asks|asked|asking|intends) to\b")
 # A verb must follow "To", and a colon or a question shows that the model is telling the exchange again.
-_PURPOSE = re.compile(r"To (?!(?:the|an?|this|that) )[a-z][^:?]*\.")
+_PURPOSE = lazy_regex(r"To (?!(?:the|an?|this|that) )[a-z][^:?]*\.")
 _PURPOSE_WORDS = range(7, 36)
 _LONGEST_COPY = 7
 _LARGEST_LENGTH_RATIO = 1.7

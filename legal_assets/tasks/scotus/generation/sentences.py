@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.words import words
 from legal_assets.tasks.audit.flags import has_junk
 from legal_assets.tasks.scotus.generation.vocabulary import load_vocabulary
 
-_END = re.compile(r"""[.?!]["”']?(?=\s+(?:["“]?[A-Z]|--))""")
-_ABBREVIATED = re.compile(
+_END = lazy_regex(r"""[.?!]["”']?(?=\s+(?:["“]?[A-Z]|--))""")
+_ABBREVIATED = lazy_regex(
     r"(?:\b(?:Mr|Mrs|Ms|Dr|St|Jr|Sr|No|Nos|Inc|Co|Corp|Gen|Sec|Art|App|Pet|Stat|Cir|Fed|Reg|Ft|vs?)|(?<![\w'])[A-Z])\.$"
 )
-_COMPLETE = re.compile(r"""["“]?[A-Z].*[.?]["”']?""")
-_BREAK = re.compile(r"--|—|\.\.\.|…")
+_COMPLETE = lazy_regex(r"""["“]?[A-Z].*[.?]["”']?""")
+_BREAK = lazy_regex(r"--|—|\.\.\.|…")
 _MOST_BREAKS = 4
 # Stage directions, blanks of the source's own, and words that a transcript has split ("woul d", "nitty- gritty").
-_GARBLED = re.compile(
+_GARBLED = lazy_regex(
     r"[\[\]_]|###|\((?:Laugh|Inaud|Cross|Voice)|[a-z] [b-hj-uw-z](?=[ ,.?])|[a-z](?:- | -)[a-z]|-- ?\d+ ", re.ASCII
 )
 

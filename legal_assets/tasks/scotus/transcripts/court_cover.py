@@ -3,15 +3,17 @@
 import re
 from collections.abc import Sequence
 
+from legal_assets.core.regexes import lazy_regex
+
 _FRONT_ROWS = 200
 _LONGEST_PARTY = 120
-_COURT = re.compile(r"SUPREME\s*COURT\s*OF\s*THE\s*UNITED\s*STATES", re.IGNORECASE)
-_AFTER_CAPTION = re.compile(r"\bWashington,? D\.? ?C\b|\bThe above[- ]+(?:en)?titled", re.IGNORECASE)
-_RULE = re.compile(r"[xX]?(?:[-_–—=] ?){3,}[xX]?(?![A-Za-z])")
-_MARGIN = re.compile(r"[:)]|\b(?:Case )?N[oO][sS]?\. ?\d[\w-]*(?:,? Orig(?:inal|\.)?)?")
+_COURT = lazy_regex(r"SUPREME\s*COURT\s*OF\s*THE\s*UNITED\s*STATES", re.IGNORECASE)
+_AFTER_CAPTION = lazy_regex(r"\bWashington,? D\.? ?C\b|\bThe above[- ]+(?:en)?titled", re.IGNORECASE)
+_RULE = lazy_regex(r"[xX]?(?:[-_–—=] ?){3,}[xX]?(?![A-Za-z])")
+_MARGIN = lazy_regex(r"[:)]|\b(?:Case )?N[oO][sS]?\. ?\d[\w-]*(?:,? Orig(?:inal|\.)?)?")
 # A capital V may be somebody's initial, so it is tried last.
-_VERSUS = (re.compile(r"(?:^|[\s,])-? ?(?:vs?\.?|versus) ?-?\s"), re.compile(r"\sV[Ss]?\.?\s"))
-_PARTY_END = re.compile(
+_VERSUS = (lazy_regex(r"(?:^|[\s,])-? ?(?:vs?\.?|versus) ?-?\s"), lazy_regex(r"\sV[Ss]?\.?\s"))
+_PARTY_END = lazy_regex(
     r",?\s*\b(?:(?:Cross-)?(?:Petitioner|Respondent|Appell(?:ant|ee)|Plaintiff|Defendant|Applicant)|(?i:et\.? al\b)"
     r"|(?:PETITIONER|RESPONDENT|APPELLANT|APPELLEE)S?\b).*"
 )

@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.tasks.scotus.case_names import case_name
 from legal_assets.tasks.scotus.transcripts.court_cover import capitalised, caption, caption_end, proceedings_start
 from legal_assets.tasks.scotus.transcripts.misspellings import meant_speakers
@@ -25,12 +26,12 @@ from legal_assets.tasks.scotus.transcripts.transcript import (
 
 _ROWS = 25
 _FRONT_PAGES = 8
-_NUMBERED = re.compile(r"([1-9]|1\d|2[0-5])(?:\s+|$)")
-_LABEL = re.compile(
+_NUMBERED = lazy_regex(r"([1-9]|1\d|2[0-5])(?:\s+|$)")
+_LABEL = lazy_regex(
     r"((?:(?:Mc|Mac|De|Di|La|Le|Du|Van|O')?[A-ZÀ-Þ][A-ZÀ-Þ'’.\-]*[ ,]*|[a-z]{2,3} ){1,6}?)\s*[:;]\s*(.*)"
 )
 # Labels with a slip: half in small letters, or with no colon.
-_SLIPPED_LABEL = re.compile(
+_SLIPPED_LABEL = lazy_regex(
     r"((?:M[Rr]|M[Ss]|M[Rr][Ss])[.,:]? ?[A-Z][A-Z'’-]{2,}"
     r"|(?:M[RS]\.|JUSTICE) [A-Z][a-z]+) ?: *(.*)"
     r"|(QUESTION|(?:M[RS]\.|(?:CHIEF )?JUSTICE) [A-Z'’]{3,})[.,]? +((?:[A-Z][a-z']|I |--).*)"
@@ -38,11 +39,11 @@ _SLIPPED_LABEL = re.compile(
 _COUNSEL_TITLES = {"MR", "MS", "MRS", "MISS", "MX", "DR", "GENERAL", "GEN", "SOLICITOR", "ATTORNEY", "PROFESSOR"}
 _ANONYMOUS_LABELS = {"QUESTION", "THE COURT", "JUSTICE", "UNIDENTIFIED JUSTICE", "UNKNOWN JUSTICE"}
 _OTHER_LABELS = {"THE CLERK", "THE MARSHAL", "VOICE", "SPEAKER", "UNIDENTIFIED SPEAKER", "UNKNOWN SPEAKER"}
-_HEADING = re.compile(r"(?:[A-Z]+ ){0,3}(?:RE)?ARGUMENT\b|REBUTTAL\b|ON BEHALF OF|AFTERNOON SESSION")
+_HEADING = lazy_regex(r"(?:[A-Z]+ ){0,3}(?:RE)?ARGUMENT\b|REBUTTAL\b|ON BEHALF OF|AFTERNOON SESSION")
 # A reporter sometimes starts a turn in the middle of a line.
-_INNER_LABEL = re.compile(r"(?<=[.?!-]) (?=(?:QUESTION|(?:M[RS]\.|GENERAL|(?:CHIEF )?JUSTICE) [A-Z][\w']*[A-Z]):)")
-_END = re.compile(r"[(\[]\s*Whereupon", re.IGNORECASE)
-_DOCKET = re.compile(r"\bNos?\.?\s*(\d+(?:-\d+|A\d+|,?\s*Orig)?)", re.IGNORECASE)
+_INNER_LABEL = lazy_regex(r"(?<=[.?!-]) (?=(?:QUESTION|(?:M[RS]\.|GENERAL|(?:CHIEF )?JUSTICE) [A-Z][\w']*[A-Z]):)")
+_END = lazy_regex(r"[(\[]\s*Whereupon", re.IGNORECASE)
+_DOCKET = lazy_regex(r"\bNos?\.?\s*(\d+(?:-\d+|A\d+|,?\s*Orig)?)", re.IGNORECASE)
 
 
 def is_court_transcript(pdf: PdfText) -> bool:

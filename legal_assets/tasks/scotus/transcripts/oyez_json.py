@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.json_files import read_json
 from legal_assets.tasks.scotus.case_names import case_name
 from legal_assets.tasks.scotus.transcripts.transcript import (
@@ -24,10 +25,10 @@ from legal_assets.tasks.scotus.transcripts.transcript import (
     spoken_dockets,
 )
 
-HEARING_FILE_NAME = re.compile(r"(?P<case>\d{4}\.(?P<docket>.+?))-t\d+\.json", re.IGNORECASE)
+HEARING_FILE_NAME = lazy_regex(r"(?P<case>\d{4}\.(?P<docket>.+?))-t\d+\.json", re.IGNORECASE)
 
-_BLOCK_TAG = re.compile(r"</?(?:p|br|div|li|ul|ol|blockquote)\b[^>]*>", re.IGNORECASE)
-_TAG = re.compile(r"</?[A-Za-z][^>]*>")
+_BLOCK_TAG = lazy_regex(r"</?(?:p|br|div|li|ul|ol|blockquote)\b[^>]*>", re.IGNORECASE)
+_TAG = lazy_regex(r"</?[A-Za-z][^>]*>")
 
 
 class _Office(BaseModel):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.tasks.scotus.case_names import case_name
 from legal_assets.tasks.scotus.transcripts.pdf_lines import Line, PdfText, join_lines
 from legal_assets.tasks.scotus.transcripts.roles import assign_roles
@@ -20,7 +21,7 @@ from legal_assets.tasks.scotus.transcripts.transcript import (
 # Against speech, a label is 14/12, the date line 2 and the caption 3.
 _LABEL_SIZES = (1.08, 1.5)
 _MARGIN_SHARE = 0.06
-_HEARING = re.compile(r"Oral (?:Re)?argument|Opinion Announcement", re.IGNORECASE)
+_HEARING = lazy_regex(r"Oral (?:Re)?argument|Opinion Announcement", re.IGNORECASE)
 
 
 def mentions_a_hearing(pdf: PdfText) -> bool:

@@ -12,16 +12,17 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_raw
 
 from legal_assets.core.errors import InputError
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.files.limits import MAX_PAGES
 from legal_assets.files.text import read_bytes
 
 # pdfium joins a line that ends in a hyphen to the next, and marks the place with U+FFFE.
-_LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
+_LINE = lazy_regex(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
 # Kerning narrows the space after some glyphs until pdfium misses it ("FTCAclaims"). Only joins that are rare inside a
 # word are measured, because measuring all of them would cost several times the whole parse.
-_NEEDS_A_LOOK = re.compile(r"\ufffd|[^a-z\s\ufffd](?=[A-Za-z0-9(\"\ufffd])|[a-z](?=[A-Z0-9(])")
+_NEEDS_A_LOOK = lazy_regex(r"\ufffd|[^a-z\s\ufffd](?=[A-Za-z0-9(\"\ufffd])|[a-z](?=[A-Z0-9(])")
 _NARROWEST_SPACE_EM = 0.1
-_BROKEN_WORD = re.compile(r"(?<=\w-)\n|(?<= -)\n(?=-(?!-))")
+_BROKEN_WORD = lazy_regex(r"(?<=\w-)\n|(?<= -)\n(?=-(?!-))")
 # Firefox prints lose ligatures as U+FFFD; the glyph's inked width in ems tells which. That of ffl is inferred.
 _LIGATURE_WIDTHS_EM = {"fi": 7.02 / 12, "ff": 9.12 / 12, "fl": 6.82 / 12, "ffi": 11.82 / 12, "ffl": 11.62 / 12}
 _LIGATURE_TOLERANCE_EM = 0.02

@@ -2,12 +2,8 @@
 
 from pathlib import Path
 
-from legal_assets.core.errors import InputError
 from legal_assets.files.candidate import Candidate
-from legal_assets.tasks.scotus.transcripts.court_pdf import is_court_transcript, parse_court_pdf
 from legal_assets.tasks.scotus.transcripts.oyez_json import HEARING_FILE_NAME, is_case, is_hearing, read_hearing
-from legal_assets.tasks.scotus.transcripts.oyez_print import mentions_a_hearing, parse_oyez_print
-from legal_assets.tasks.scotus.transcripts.pdf_lines import PdfText, read_with_pdfium, read_with_pdfplumber
 from legal_assets.tasks.scotus.transcripts.transcript import Transcript
 
 TRANSCRIPT_KINDS = ("pdf", "oyez_hearing")
@@ -27,17 +23,9 @@ def transcript_kind(candidate: Candidate) -> str | None:
 def read_transcript(path: Path) -> Transcript:
     if not Candidate(path).is_pdf:
         return read_hearing(path)
-    pdf = read_with_pdfium(path)
-    try:
-        return _parse_pdf(path, pdf)
-    except InputError:
-        if not mentions_a_hearing(pdf):
-            raise
-    return _parse_pdf(path, read_with_pdfplumber(path))
+    from legal_assets.tasks.scotus.transcripts.pdf_transcripts import read_pdf_transcript  # It loads pdfium.
 
-
-def _parse_pdf(path: Path, pdf: PdfText) -> Transcript:
-    return parse_court_pdf(path, pdf) if is_court_transcript(pdf) else parse_oyez_print(path, pdf)
+    return read_pdf_transcript(path)
 
 
 def case_file_beside(path: Path) -> Path | None:

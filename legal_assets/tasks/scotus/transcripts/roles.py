@@ -8,9 +8,10 @@ from functools import cache
 import yaml
 
 from legal_assets.core.bundled import RESOURCES
+from legal_assets.core.regexes import lazy_regex
 from legal_assets.tasks.scotus.transcripts.transcript import ANONYMOUS_JUSTICE, Role
 
-_ANONYMOUS = re.compile(r"^(?:speaker)?$|\b(?:unknown|unidentified)\b", re.IGNORECASE)
+_ANONYMOUS = lazy_regex(r"^(?:speaker)?$|\b(?:unknown|unidentified)\b", re.IGNORECASE)
 _SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
 
 

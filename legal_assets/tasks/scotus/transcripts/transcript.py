@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal
 
+from legal_assets.core.regexes import lazy_regex
+
 Role = Literal["justice", "advocate", "unknown"]
 Origin = Literal["oyez_json", "oyez_print", "court_pdf"]
 ConversationRule = Literal["change_of_justice", "long_question"]
@@ -14,8 +16,8 @@ Speeches = Sequence[tuple[str, Role, str]]
 UNKNOWN_SPEAKER = "Unknown"
 ANONYMOUS_JUSTICE = "Unidentified Justice"
 
-_DOCKET = re.compile(r"\b(?:\d{2}-\d{1,5}|\d{2}A\d{1,4})\b")
-_DATE = re.compile(r"([A-Z][a-z]+)\s+(\d{1,2}),\s*(\d{4})")
+_DOCKET = lazy_regex(r"\b(?:\d{2}-\d{1,5}|\d{2}A\d{1,4})\b")
+_DATE = lazy_regex(r"([A-Z][a-z]+)\s+(\d{1,2}),\s*(\d{4})")
 _LONG_QUESTION_WORDS = 25
 _SHORTEST_CONVERSATION = 4
 
