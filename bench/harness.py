@@ -57,7 +57,11 @@ class Cost:
 
 def command_cost(*arguments: object, folder: Path | None = None, environment: Mapping[str, str] | None = None) -> Cost:
     """Of one `legal-assets` command, which must succeed."""
-    command = [sys.executable, "-m", "legal_assets", *map(str, arguments)]
+    return python_cost("-m", "legal_assets", *arguments, folder=folder, environment=environment)
+
+
+def python_cost(*arguments: object, folder: Path | None = None, environment: Mapping[str, str] | None = None) -> Cost:
+    command = [sys.executable, *map(str, arguments)]
     started = time.perf_counter()
     with subprocess.Popen(
         command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True

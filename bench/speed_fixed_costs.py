@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
-from bench.harness import Figure, command_cost
+from bench.harness import Figure, command_cost, python_cost
 from tests.mock_openai import MockOpenAI
 from tests.support import unpack_release
 
@@ -15,6 +15,19 @@ ROOT = Path(__file__).resolve().parents[1]
 _ITEMS = 10
 _ROUNDS = 3
 _SERVED = ("--model", "openai:invented", "--no-baselines")
+# What a command takes with none of our code: the libraries that it needs, and for work an empty Dagster job.
+_LIBRARIES = """
+import gc, os; gc.disable()
+import duckdb, pyarrow.parquet, pydantic.main, pydantic.types, rich.table, rich.console, typer
+duckdb.connect()
+"""
+_EMPTY_JOB = """
+import tempfile, dagster, pyarrow, scipy.special
+pyarrow.array([1])
+step = dagster.op(name="step")(lambda: None)
+job = dagster.GraphDefinition(name="empty", node_defs=[step]).to_job()
+job.execute_in_process(instance=dagster.DagsterInstance.from_config(tempfile.mkdtemp(dir=".")))
+"""
 
 
 def _write_tasks(folder: Path, count: int) -> Path:
@@ -53,3 +66,8 @@ def measure() -> Iterator[Figure]:
             before, now = map(fmean, zip(*turns, strict=True))
             yield Figure(f"seconds, {name}", now)
             yield Figure(f"  times as fast as {RELEASE}", before / now, at_least=target)
+        for name, code in (("the libraries", _LIBRARIES), ("those and an empty Dagster job", _LIBRARIES + _EMPTY_JOB)):
+            costs = (
+                python_cost("-c", f"{code}os._exit(0)", folder=folder, environment=environment) for _ in range(_ROUNDS)
+            )
+            yield Figure(f"seconds for {name}", fmean(cost.cpu_seconds for cost in costs))

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from typing import Any, NamedTuple
 
 import psutil
@@ -32,6 +33,14 @@ def _work(side: Side, pipe: Connection) -> None:
         pipe.send(Done(result, time.process_time() - started))
 
 
+def _received(process: BaseProcess, pipe: Connection) -> Any:
+    try:
+        return pipe.recv()
+    except EOFError:
+        process.join()
+        raise RuntimeError(f"One side ended early, with the exit code {process.exitcode}.") from None
+
+
 def in_turns(sides: Sequence[Side]) -> list[Done]:
     """Each side has one thread in a process of its own, which is suspended outside its turns."""
     os.environ |= {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "TQDM_DISABLE": "1"}
@@ -43,7 +52,7 @@ def in_turns(sides: Sequence[Side]) -> list[Done]:
             process.start()
             started.callback(process.kill)
             its_end.close()
-            pipe.recv()
+            _received(process, pipe)
             running[index] = process, pipe
             psutil.Process(process.pid).suspend()
             pipe.send("go")
@@ -51,7 +60,7 @@ def in_turns(sides: Sequence[Side]) -> list[Done]:
             for index, (process, pipe) in list(running.items()):
                 psutil.Process(process.pid).resume()
                 if pipe.poll(sides[index].seconds_a_turn):
-                    done[index] = pipe.recv()
+                    done[index] = _received(process, pipe)
                     process.join()
                     del running[index]
                 else:

@@ -9,6 +9,8 @@ class _LazyRegex:
         self._arguments = pattern, flags
 
     def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):  # `copy` and `pickle` look for such names before the arguments are set.
+            raise AttributeError(name)
         # Kept, so that later calls go straight to the compiled pattern's method.
         value = vars(self)[name] = getattr(re.compile(*self._arguments), name)
         return value

@@ -89,10 +89,9 @@ class Outline:
         return Document("", whole.strip(), places, self.ocr)
 
     def _typed_clause(self, text: str, *, is_within_line: bool) -> str | None:
-        if not (found := _TYPED_NUMBER.match(text) or _TYPED_LETTER.match(text)):
-            return None
-        if found.re is _TYPED_LETTER:
-            return self._lettered(found["letter"])
+        if not (found := _TYPED_NUMBER.match(text)):
+            lettered = _TYPED_LETTER.match(text)
+            return self._lettered(lettered["letter"]) if lettered else None
         # In a text with fixed line ends, a number at the start of a line may be the end of a cross-reference.
         if self._parts and re.search(
             r"(?i)\b(?:sections?|clauses?|in|of|to)\s*$|(?<!;) (?:and|or)\s*$", self._parts[-1][-20:]
