@@ -7,14 +7,15 @@ _TOLD = r"(?:mention|specif|stat|address|discuss|cover|indicat|contain|includ|sa
 _DECLINES = lazy_regex(
     "|".join(
         (
-            r"^(?:n/?a|unknown|not (?:found|applicable|available|stated|specified|mentioned))\W*$|\bunanswerable\b",
+            r"^(?:n/?a|unknown|unclear|no match|not (?:found|applicable|available|stated|specified|mentioned"
+            r"|determinable))\W*$|\bunanswerable\b",
             r"\b(?:i|we)(?: do not| don't) (?:know|have (?:enough|sufficient|any|the|that|access))\b",
             r"\b(?:(?:i|we) (?:cannot|can't|can not|could not|couldn't|did not|won't|will not)|(?:unable|not able"
             r"|not possible|impossible) to) (?:answer|determine|find|locate|say|tell|help|assist|identify)\b",
             r"\bi (?:must |have to )?decline\b|\b(?:cannot|can't|can not) be (?:answered|determined|found)\b",
             r"\b(?:not enough|insufficient|no(?: relevant)?) information\b|\bno (?:answer|mention|such)\b",
-            rf"\b{_SOURCE}(?: provided| given)? (?:(?:does|do)(?: not|n't) {_TOLD}|(?:is|are) silent|says? nothing"
-            r"|contains? no)\b",
+            rf"\b{_SOURCE}(?: provided| given)? (?:(?:does|do)(?: not|n't) (?:\w+ly )?{_TOLD}|(?:is|are) silent"
+            r"|says? nothing|contains? no)\b",
             rf"\bnot (?:{_TOLD}|found|given|provided) (?:in|by) (?:the|this|these) (?:\w+ )?{_SOURCE}\b",
             r"\b(?:there (?:is|are)|has|found) no (?:[\w-]+ ){0,3}(?:clause|provision)s?\b",
             r"\bweiß (?:es |ich )?nicht\b|\bnicht (?:beantwort|erwähnt|angegeben|geregelt)"

@@ -58,6 +58,12 @@ def test_a_value_equals_its_other_spellings_and_no_other_value(row):
         ("duration", "not 30 days"),
         ("yes_no", "No idea"),
         ("yes_no", "Maybe"),
+        ("yes_no", "1. No"),
+        ("yes_no", "No\nidea"),
+        ("money", "None, except $50,000 for data loss"),
+        ("money", "None, but the Customer must insure"),
+        ("names", "None other than Acme Ltd"),
+        ("duration", "Not specified; the term is 2 years"),
         ("text", "x" * 5001),
     ],
     ids=lambda text: text[:40],
@@ -79,6 +85,15 @@ def test_saying_that_there_is_no_value_differs_from_a_clause_that_denies():
     absent = ["", "-", "N/A", "None.", "Not found", "Not specified in the contract.", "[* * *]", "No such clause"]
     absent += ["No non-compete clause found.", "The contract does not contain a cap.", "null", "Not stated (see 4)"]
     present = ["No party may assign.", "None of the parties may compete.", "Nonexclusive", "Not exceeding $5", "0"]
+    absent += ["The governing law is not specified.", "Law: Not specified", "Not addressed in this section", "{}"]
+    absent += ["Nothing found", "Not specified [1]", "N/A - one-off purchase", "Not stated, but see Schedule 2"]
+    absent += ["None (Section 7 only covers confidentiality)", "Not stated; it cannot be calculated", "N/A (Form 10-K)"]
+    absent += ["Not specified.\n\nThe term is 2 years.", "N/A - no cap is specified", "Not stated—the text is cut"]
+    present += ["None (uncapped)", "None, except for fraud", "N/A (probably Delaware)", "Not stated (New York law)"]
+    present += ["The contract does not say, but presumably Ohio", "Support is not included", "None; 30 days"]
+    present += ["The price is not specified in the Order", "Ohio but the venue is not specified", "Null-modem cables"]
+    present += ["Ohio\nVenue: not specified", "Supplier: not specified; Customer: Acme", "Nothing herein is a licence"]
+    present += ["No warranty is given, express or implied", "Not specified; inferred to be Acme Ltd"]
     assert [text for text in absent if not is_absent(text)] == []
     assert [text for text in present if is_absent(text)] == []
 
@@ -120,6 +135,68 @@ def test_saying_that_there_is_no_value_differs_from_a_clause_that_denies():
         ("names", "Acme GmbH", "Acme GmbH & Co. KG", False),
         ("names", "Acme Ltd", "Acme Pty Ltd", False),
         ("names", "Acme Co.", "Acme Co., Ltd.", True),
+        ("names", "Acme (UK)", "Acme (Ireland)", False),
+        ("names", "Acme Ltd (Shenzhen)", "Acme Limited (Beijing)", False),
+        ("names", "Acme (UK); Acme (Ireland)", "Acme (UK)", False),
+        ("names", "Acme (UK)", "Acme (United Kingdom)", True),
+        ("names", "Acme (UK)", "Acme (Supplier)", True),
+        ("names", "Acme (Supplier)", "Acme (Vendor)", True),
+        ("yes_no", "Yes - 30 days", "Yes - 180 days", False),
+        ("yes_no", "Yes - 30 days", "Yes, on thirty (30) days' notice after 2 years", True),
+        ("yes_no", "Yes - 1 year", "Yes (12 months)", True),
+        ("yes_no", "Yes - 30 days", "Yes, for a fee of $500 (clause 4)", True),
+        ("yes_no", "Yes, up to $1m", "Yes, up to $2m", False),
+        ("yes_no", "Yes, up to $1m", "Yes: USD 1,000,000", True),
+        ("yes_no", "Yes (5%)", "Yes (3%)", False),
+        ("yes_no", "Yes", "Yes, if more than 50% is sold", True),
+        ("yes_no", "Yes (Customer only)", "Yes (Supplier only)", False),
+        ("yes_no", "Yes (Customer only)", "Yes, but only by the Supplier", False),
+        ("yes_no", "Yes (Customer only)", "Yes, for the Customer only", True),
+        ("duration", "30 days from delivery", "30 days from invoice", False),
+        ("duration", "30 days from receipt of goods", "within thirty (30) days of receipt of the invoice", False),
+        ("duration", "45 days end of month", "45 days from invoice", False),
+        ("duration", "2 years from signing", "2 years after termination", False),
+        ("duration", "30 days from invoice", "within 30 days of the date of the invoice", True),
+        ("duration", "2 years from signing", "2 years from the Effective Date", True),
+        ("duration", "2 years from signing", "2 years from 1 March 2021", True),
+        ("duration", "90 days before renewal", "90 days' notice prior to the end of the term", True),
+        ("duration", "6 months' fees", "Claims must be brought within 6 months", False),
+        ("duration", "24 months' fees", "24 months' profits", False),
+        ("duration", "12 months' fees", "the fees paid within the 12 months before the claim", True),
+        ("duration", "within 30 days", "Fees are due 30 days after invoice", True),
+        ("money", "Unlimited", "Fees paid under the Agreement, but unlimited for fraud", False),
+        ("money", "Unlimited", "Replacement cost (uncapped for IP indemnity)", False),
+        ("money", "Unlimited", "Replacement cost, unlimited for fraud", False),
+        ("money", "Unlimited", "Unlimited for fraud, otherwise the fees paid", False),
+        ("money", "Unlimited", "Under the contract, liability is unlimited", True),
+        ("date", "Perpetual", "On completion of the Services, unless terminated earlier", False),
+        ("date", "Perpetual", "On completion of the Services unless terminated", False),
+        ("date", "Perpetual", "Until completed or terminated", False),
+        ("date", "Perpetual", "Continues in force unless terminated by either party", True),
+        ("date", "Perpetual", "Ongoing (no end date)", True),
+        ("duration", "30 days", "30 days [1]", True),
+        ("duration", "30 days", "30 days (Section 8.2, p. 5)", True),
+        ("duration", "30 days", "60 days [30]", False),
+        ("duration", "30 days", "30 days (Section 8.2, or 60 days)", False),
+        ("money", "$500,000", "$500,000 [2][3].", True),
+        ("duration", "30 days", "30 days\n\nSection 8 requires thirty days' notice.", True),
+        ("duration", "30 days", "30 days\n\nSection 8 changes this to 60 days.", False),
+        ("text", "New York", "New York [1]\n\nThe contract says so in Section 12.", True),
+        ("text", "New York", "New York\n\nSection 12 also names Ohio.", False),
+        ("list", "France", "France\n\nSection 12 adds Spain.", False),
+        ("yes_no", "No", "No: not specified", True),
+        ("money", "$50", "$[50]", True),
+        ("date", "March 2024", "March [1], 2024", False),
+        ("text", "New York", "New York [1]", True),
+        ("text", "Tier [1]", "Tier [2]", False),
+        ("names", "Acme Ltd; Birch", "Acme Ltd [1] and Birch [2]", True),
+        ("money", "None (uncapped)", "Unlimited", True),
+        ("date", "2027-03-31", "Not explicitly stated; calculated as 31 March 2027", True),
+        ("date", "2027-03-31", "No end date is stated; calculated as March 31, 2027", True),
+        ("date", "2027-03-31", "Not stated. The contract was signed on 31 March 2027", False),
+        ("text", "New York", "Not specified, but presumably New York", True),
+        ("text", "New York", "Not specified, but probably not New York", False),
+        ("list", "France", "None, except France", False),
     ],
 )
 def test_words_beside_a_value_count_where_both_sides_have_them(kind, one, other, same):
@@ -134,6 +211,22 @@ def test_a_header_gives_bare_numbers_their_unit():
     assert not same_value(ValueType.MONEY, "2.5", "$2,500,000", millions)
 
 
+@pytest.mark.parametrize(
+    ("unit", "expected", "given", "same"),
+    [
+        ("CAD", "$500,000", "CAD 500,000", True),
+        ("CAD", "250000", "$250,000", True),
+        ("A$m", "2", "2 million dollars", True),
+        ("CAD", "$500,000", "US$500,000", False),
+        ("CAD", "$500,000", "AUD 500,000", False),
+        ("GBP", "$500,000", "£500,000", False),
+        ("JPY", "¥500", "CNY 500", False),
+    ],
+)
+def test_a_header_says_which_currency_a_sign_stands_for(unit, expected, given, same):
+    assert same_value(ValueType.MONEY, expected, given, (Notation(unit=unit),) * 2) is same
+
+
 CLAUSE = "The Supplier shall not sell flour to any other bakery in Kent for 12 months after the term."
 
 
@@ -142,6 +235,7 @@ CLAUSE = "The Supplier shall not sell flour to any other bakery in Kent for 12 m
     [
         ("A", ["01/02/2024", "", "3 May 2021", "TBD", "perpetual"], "date"),
         ("A", ["$5,000", "N/A", "1200", "Unlimited"], "money"),
+        ("A", ["$5,000", "None (uncapped)", "None, except for fraud"], "money"),
         ("A", ["14.03.2024", "1.7.2023"], "date"),
         ("Start", ["45365", "45108"], "date"),
         ("End date", ["", "N/A"], "date"),

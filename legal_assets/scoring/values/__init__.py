@@ -4,6 +4,7 @@ from legal_assets.scoring.values.dates import DateOrder, first_ambiguous_date, o
 from legal_assets.scoring.values.types import (
     Notation,
     ValueType,
+    gives_a_value,
     is_absent,
     likely_type,
     read_value,
@@ -18,6 +19,7 @@ __all__ = [
     "UnreadableError",
     "ValueType",
     "first_ambiguous_date",
+    "gives_a_value",
     "is_absent",
     "likely_type",
     "order_shown_by",

@@ -10,13 +10,15 @@ from legal_assets.core.records import Document
 from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.quotes import Lookup, QuoteStatus, look_up
 from legal_assets.scoring.quotes.text import words_in
+from legal_assets.scoring.values.pointers import FOOTNOTES, IN_BRACKETS
 
 _LABEL = r"(?:clause|cl|section|sec|s|article|art|paragraph|para|§)\.? ?"
 _NUMBERING = r"(\d+(?:\.\d+)*)(?: ?\(\w{1,4}\))*\.?"
 _ONLY_A_REFERENCE = lazy_regex(rf"(?i)(?:yes\W+)?(?:see )?(?:{_LABEL})?{_NUMBERING}\)?")
 # A system's own pointer to the clause, before or after its words.
 _POINTER = lazy_regex(
-    rf"(?i)^(?:yes[,:.]? ?[-–—]? )?(?:{_LABEL}{_NUMBERING}(?::| [-–—]) )?| ?[(\[]{_LABEL}{_NUMBERING}[)\]]\W*$"
+    rf"(?i)^(?:yes[,:.]? ?[-–—]? )?(?:{_LABEL}{_NUMBERING}(?::| [-–—]) )?"
+    rf"|(?: ?[(\[]{_LABEL}{_NUMBERING}[)\]]| ?{IN_BRACKETS})\W*$|(?<=[.;\"”]){FOOTNOTES}$"
 )
 _HEADING = lazy_regex(rf"(?im)^[ \t]*(?:{_LABEL})?{_NUMBERING}[ \t]+\S")
 # An empty line, or an ellipsis after the end of a sentence.

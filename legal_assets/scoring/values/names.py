@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from legal_assets.core.regexes import lazy_regex
+from legal_assets.scoring.values.texts import PLACES
 from legal_assets.scoring.values.words import BLANK, UnreadableError, plain
 
 # Each legal form, and its longer spellings.
@@ -41,12 +42,16 @@ _DESCRIPTION = lazy_regex(
     # An address has commas of its own, so it runs to the next `and`.
     rf"(?:(?:(?!,|{_AND}).)*,? {_ADDRESS}.*?(?={_AND}|$)|.*?(?={_AND}|,|$))"
 )
-_ROLE = (
+ROLE = (
     r"(?:the )?(?:[a-z]+ )?(?:buyer|seller|purchaser|vendor|supplier|customer|client|provider|contractor|consultant"
     r"|distributor|reseller|manufacturer|(?:licens|less|franchis|assign|guarant)(?:or|ee)|employe[re]|landlord|tenant"
     r"|agent|lender|borrower|company|party(?: \w)?)"
 )
-_ROLE_AFTER = lazy_regex(rf"(?: -|:) {_ROLE}(?=$|,| and )")
+_ROLE_AFTER = lazy_regex(rf"(?: -|:) {ROLE}(?=$|,| and )")
+# A bracket after a name that holds no role and no defined term, as in `Acme (UK)`.
+_TAG = lazy_regex(
+    rf"\b(\w+)(?:,? {_FORM})* ?\((?!(?:the|as|an?|each|together|{ROLE}s?)\b)([^\W\d]+(?: [^\W\d]+){{0,2}})\)"
+)
 _ONLY_DEFINES = lazy_regex(r"\b(?:individually|collectively|hereinafter|together)\b.*\bpart(?:y|ies)\b")
 _LEAD_IN = lazy_regex(r"^(?:[-*•] |\(?\d+[.)] |[a-z ]{1,25}: |(?:the parties are|(?:by and )?between|and)(?: |$))+")
 
@@ -69,9 +74,13 @@ class Names:
     """A comma or an `and` may part two names or belong to one, so both readings are kept."""
 
     readings: tuple[tuple[Name, ...], ...]
+    # The last word of a name, and the bracket after it.
+    tags: frozenset[tuple[str, str]] = frozenset()
 
     def matches(self, other: "Names") -> bool:
-        return any(
+        """`Acme (UK)` may be written as `Acme`, but `Acme (Ireland)` is another company."""
+        tagged = dict(self.tags).keys() & dict(other.tags).keys()
+        return not any(word in tagged for word, _ in self.tags ^ other.tags) and any(
             all(any(map(name.matches, theirs)) for name in ours)
             and all(any(map(name.matches, ours)) for name in theirs)
             for ours in self.readings
@@ -94,7 +103,8 @@ def read_names(text: str) -> Names | None:
         if re.search(BLANK, plain(text)):
             return None
         raise UnreadableError
-    return Names(readings)
+    tags = _TAG.findall(plain(text).replace(".", ""))
+    return Names(readings, frozenset((word, PLACES.get(tag, tag)) for word, tag in tags))
 
 
 def _entries(text: str) -> list[str]:

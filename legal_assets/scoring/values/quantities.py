@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -43,6 +44,8 @@ _CURRENCIES = {
 }
 _OTHER_CODES = "aed ars clp cop czk dkk huf idr ils kes mxn myr ngn nok php pln qar ron rub sar sek thb vnd zar"
 _SIGNS = {"$": ("USD",), "dollar": ("USD",), "¥": ("CNY", "JPY")}
+# A header with one of these currencies says what a bare sign stands for.
+_SHARE_A_SIGN = {"USD": "CAD AUD NZD HKD SGD TWD JMD MXN ARS CLP COP", "CNY": "CNY JPY"}
 _CURRENCY = lazy_regex(
     "|".join(
         rf"(?P<{code}>(?:(?<![a-z])|(?![a-z]))(?:{code.lower()}|{spellings})(?:(?<![a-z])|(?![a-z])))"
@@ -154,8 +157,8 @@ class Duration:
         return self.lengths == other.lengths and (self.times == other.times or None in (self.times, other.times))
 
 
-def read_amount(text: str, *, is_money: bool) -> Amount | None:
-    """None where the figure is blank."""
+def read_amount(text: str, *, is_money: bool, unit: str = "") -> Amount | None:
+    """None where the figure is blank. `unit` is from the column's header."""
     text = _COUNTS_NOTHING.sub("each", re.sub(r" and (?:00|no)/100", "", plain(text)))
     for short, period in _SHORT_PERIODS.items():
         text = re.sub(rf"(?<![a-z]){short}(?![a-z])", f" per {period}", text)
@@ -163,7 +166,7 @@ def read_amount(text: str, *, is_money: bool) -> Amount | None:
     text, is_margin = _MARGIN.subn(" ", text) if re.search("%|cent|points|bp", text) else (text, 0)
     signs = list(_CURRENCY.finditer(text))
     codes = {each.lastgroup for each in signs if each.lastgroup and not each["sign"]}
-    units = tuple(codes) or next((_SIGNS[each["sign"]] for each in signs), ())
+    units = tuple(codes) or next((_currencies_of(each["sign"], unit) for each in signs), ())
     text = " ".join(_CURRENCY.sub("¤", text).split())
     if units or "%" in text:
         # Beside a marked amount, a date or a length of time only says when it is due.
@@ -192,6 +195,29 @@ def read_amount(text: str, *, is_money: bool) -> Amount | None:
     per = _periods(_INSTALMENTS.sub(" ", rest))
     per = _periods(rest) if per.isdisjoint(("year", "quarter", "month", "week", "total")) else per
     return Amount(sizes.pop(), ("%",) if is_percent else units, frozenset(per), bool(is_margin))
+
+
+def _currencies_of(sign: str, unit: str) -> tuple[str, ...]:
+    named = (each.lastgroup or "" for each in _CURRENCY.finditer(plain(unit)))
+    return tuple(code for code in named if code in _SHARE_A_SIGN[_SIGNS[sign][0]].split())[:1] or _SIGNS[sign]
+
+
+def figures_in(text: str) -> dict[str, set[object]]:
+    """The lengths of time, amounts of money and percentages in a sentence, by the name of their type."""
+    text = with_figures(plain(text))
+    found: dict[str, set[object]] = defaultdict(set)
+    if not re.search(r"\d", text):
+        return found
+    for length in _LENGTH.finditer(text):
+        with suppress(UnreadableError):
+            found["duration"].add(read_duration(length[0]))
+    text = _CURRENCY.sub("¤", text)
+    for amount in _AMOUNT.finditer(text):
+        is_money = "¤" in text[max(0, amount.start() - 2) : amount.end() + 1]
+        if amount["percent"] or is_money:
+            with suppress(UnreadableError):
+                found["number" if amount["percent"] else "money"].add(read_amount(amount[0], is_money=False))
+    return found
 
 
 def _periods(text: str) -> set[str]:

@@ -85,8 +85,9 @@ class Text:
 
 
 def read_yes_no(text: str) -> Text:
-    """An explanation may follow, as in `Yes, with consent`."""
-    if not (found := _YES_OR_NO.match(plain(text))) or re.match(r"\W*\d[.,]\d", text):
+    """An explanation may follow, as in `Yes, with consent`, or on the next line."""
+    found = _YES_OR_NO.match(plain(re.sub(r"\n(?=\W*[A-Z])", ". ", text.strip(), count=1)))
+    if not found or re.match(r"\W*\d[.,] ?\w", text):
         raise UnreadableError
     return Text(frozenset({"yes" if found["yes"] else "no"}))
 
@@ -108,6 +109,11 @@ def read_text(text: str, *, is_list: bool) -> Text:
     if not members:
         raise UnreadableError
     return Text(frozenset(members))
+
+
+def is_place(text: str) -> bool:
+    """Whether the text only names known places, or their law."""
+    return any(each in PLACES for each in _places(_words(text)))
 
 
 def _words(text: str) -> str:

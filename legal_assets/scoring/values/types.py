@@ -10,12 +10,25 @@ from typing import Any
 
 from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.numerals import with_figures
+from legal_assets.scoring.values.absence import (
+    after_absence,
+    announces_a_value,
+    is_exception,
+    is_without_end,
+    without_links,
+)
 from legal_assets.scoring.values.dates import AmbiguousDateError, DateOrder, read_date
 from legal_assets.scoring.values.names import has_legal_form, read_names
-from legal_assets.scoring.values.qualifiers import contradict
-from legal_assets.scoring.values.quantities import read_amount, read_duration
-from legal_assets.scoring.values.texts import Text, read_text, read_yes_no
-from legal_assets.scoring.values.words import BLANK, NUMBER, UnreadableError, plain
+from legal_assets.scoring.values.pointers import (
+    footnotes_differ,
+    without_explanation,
+    without_pointers,
+    without_references,
+)
+from legal_assets.scoring.values.qualifiers import conditions_differ, contradict, lengths_differ_in_use
+from legal_assets.scoring.values.quantities import figures_in, read_amount, read_duration
+from legal_assets.scoring.values.texts import Text, is_place, read_text, read_yes_no
+from legal_assets.scoring.values.words import NUMBER, UnreadableError, plain
 
 
 class ValueType(StrEnum):
@@ -41,42 +54,13 @@ class Notation:
 
 
 _UNSTATED = Notation()
-_LACKING = (
-    r"(?:found|stated|specified|mentioned|provided|present|applicable|available|included|addressed|given|defined|"
-    r"identified|listed|disclosed|known|indicated|set out|located|detected)"
-)
-_THE_TEXT = r"(?:the |this )?(?:provided |given )?(?:contract|agreement|document|text|excerpt|part)"
-_ABSENT = lazy_regex(
-    rf"(?:n/?a|n\.a|none|null|nil|absent|silent|unknown|unspecified|missing|redacted|keine?|entfällt|k\.a|无|not in it"
-    rf"|(?:not|none) (?:explicitly |expressly )?{_LACKING}|not(?= in )|no (?:answer|information|data|value|results?))"
-    rf"(?: in {_THE_TEXT})?(?:[.;:,] .*| [-(].*)?"
-    rf"|(?:there (?:is|are) )?no (?:[\w/-]+ ){{0,5}}(?:clauses?|provisions?|(?:(?:is|was|are) )?{_LACKING})"
-    rf"(?: (?:(?:is|was) )?(?:{_LACKING}|exists))?(?: in {_THE_TEXT})?"
-    rf"|{_THE_TEXT} (?:is silent|(?:has|contains) no|does(?: not|n't) (?:\w+ly )?"
-    r"(?:say|state|specify|mention|contain|include|have|address|provide))\b.{0,80}"
-)
-_WITHOUT_END = lazy_regex(
-    r"(?<!not )(?<!non-)(?<!non )\b(?:perpetu(?:al|ally|ity)|indefinite(?:ly)?|unlimited|un-?capped|evergreen|forever"
-    r"|unbefristet|open[ -]ended|(?:no|without(?: an?y?)?) (?:[a-z]+ )?(?:cap|limit|limitation|expiry|expiration|end)"
-    r"|no (?:fixed|set) term|not (?:capped|limited|expire)|never expires"
-    r"|(?:until|unless) (?:[a-z]+ ){0,3}terminate[ds])\b"
-)
-# What follows says how it may be ended all the same.
-_HOW_IT_ENDS = lazy_regex(r"\b(?:until|unless|terminable|subject to)\b.*")
-# Where the value stands in the contract, as in `30 days (clause 9.2)`.
-_PLACE = r"(?:see |per )?(?:clause|cl|section|sec|s|article|art|page|p|§)\.? ?\d[\d.]*(?:\(\w{1,4}\))*"
-_POINTER = lazy_regex(rf"(?i) ?[(\[]{_PLACE}[)\]]|(?:[,;]| [-–—]) (?=see |per ){_PLACE}$")
-# Beside a date or a quantity it may stand anywhere. In a text, `Schedule 2` may be the value.
-_POINTER_ANYWHERE = lazy_regex(
-    r"(?i)(?:\b(?:per|see|under|in) )?(?:\b(?:clause|cl|section|sec|article|art|paragraph|para|schedule|exhibit)s?"
-    r"|\bannex|§+)\.? ?\d+(?:\.\d+)*(?:\(\w{1,4}\))*"
-)
 _SINGLE_VALUES: dict[ValueType, Callable[[str, Notation], Any]] = {
     ValueType.DATE: lambda text, notation: read_date(text, notation.date_order),
-    ValueType.MONEY: lambda text, notation: read_amount(text, is_money=True),
-    ValueType.NUMBER: lambda text, notation: read_amount(text, is_money=False),
+    ValueType.MONEY: lambda text, notation: read_amount(text, is_money=True, unit=notation.unit),
+    ValueType.NUMBER: lambda text, notation: read_amount(text, is_money=False, unit=notation.unit),
     ValueType.DURATION: lambda text, notation: read_duration(text),
 }
+_STARTS_WITH_FIGURE = lazy_regex(r"(?:\S+ )?\S*\d")
 _MONEY_HEADER = lazy_regex(r"\b(?:cap|fees?|price|amount|value|rent|salary|cost)\b")
 _DATE_HEADER = lazy_regex(r"\b(?:date|start|end|expiry|commencement)\b")
 _PARTIES_HEADER = lazy_regex(r"(?<!third[ -])\b(?:counter)?part(?:y|ies)(?: names?)?$")
@@ -86,23 +70,57 @@ _LONGEST_VALUE = 7
 _LONGEST_READ = 5000
 
 
-def is_absent(text: str) -> bool:
-    """Whether the text says that the contract has no such value."""
-    bare = re.sub(BLANK, "", plain(text[:_LONGEST_READ])).strip(" #.-*_\"'[]()/?")
-    return not bare or bool(_ABSENT.fullmatch(bare))
+def is_absent(text: str, kind: ValueType = ValueType.TEXT) -> bool:
+    """Whether the text says that the contract has no such value, and then gives none."""
+    rest = after_absence(without_pointers(text[:_LONGEST_READ]))
+    return rest is not None and not gives_a_value(kind, rest)
+
+
+def gives_a_value(kind: ValueType, rest: str) -> bool:
+    """Whether what follows `None` or `Not specified` is more than an explanation."""
+    rest = plain(without_references(rest[:_LONGEST_READ]))
+    if not (value := without_links(rest)):
+        return False
+    if announces_a_value(rest) or is_place(value) or re.fullmatch(NUMBER, value):
+        return True
+    if is_without_end(value) and len(value.split()) <= _LONGEST_VALUE and after_absence(value) is None:
+        return True
+    stated = {*figures_in(value), *["date"] * bool(re.search(r"\b(?:19|20)\d\d\b|\d[./]\d+[./]\d", value))}
+    if kind in _SINGLE_VALUES:
+        return kind in stated or (kind is ValueType.NUMBER and value[0].isdecimal())
+    return bool(stated and _STARTS_WITH_FIGURE.match(with_figures(value)))
+
+
+def _value_after_absence(kind: ValueType, text: str) -> str:
+    """Of `Not stated; calculated as 1 May 2027`, the date. Any other text stays as it is."""
+    if not (rest := after_absence(text)):
+        return text
+    value = without_links(without_references(rest) if kind in _SINGLE_VALUES else rest)
+    if kind in (ValueType.TEXT, ValueType.LIST):
+        return text if is_exception(value) else value
+    # A figure further on may be about something else.
+    is_first = kind not in _SINGLE_VALUES or is_without_end(value) or _STARTS_WITH_FIGURE.match(with_figures(value))
+    if is_exception(value) or not is_first:
+        raise UnreadableError("it says that there is none, and then states more")
+    return value
 
 
 def read_value(kind: ValueType, text: str, notation: Notation = _UNSTATED) -> tuple[Any, ...]:
     """The values in a cell: most often one, and none where it states none. Raises UnreadableError."""
-    if is_absent(text) or (kind not in (ValueType.YES_NO, ValueType.TEXT) and plain(text).strip(".") == "no"):
+    if is_absent(text, kind):
         return ()
     if len(text) > _LONGEST_READ:
         raise UnreadableError(f"it is longer than {_LONGEST_READ:,} characters")
-    text = _POINTER.sub("", text) or text
+    text = _value_after_absence(kind, without_pointers(text))
+    # A further paragraph may add an entry to these.
+    if kind not in (ValueType.NAMES, ValueType.LIST):
+        text = without_explanation(text)
+    if kind not in (ValueType.YES_NO, ValueType.TEXT) and plain(text).strip(".") == "no":
+        return ()
     if kind in _SINGLE_VALUES:
-        if is_absent(_POINTER_ANYWHERE.sub(" ", text)):
+        if is_absent(text := without_references(text), kind):
             raise UnreadableError("it only says where the value stands")
-        pieces = (piece.strip() for piece in _POINTER_ANYWHERE.sub(" ", text).split(";") if not is_absent(piece))
+        pieces = (_value_after_absence(kind, piece).strip() for piece in text.split(";") if not is_absent(piece, kind))
         return tuple(filter(None, (_single_value(kind, piece, notation) for piece in pieces)))
     if kind is ValueType.NAMES:
         return tuple(filter(None, [read_names(text)]))
@@ -115,17 +133,8 @@ def says_yes(text: str) -> bool:
     return False
 
 
-def _is_without_end(text: str) -> bool:
-    """Beside a figure, a period or a limit, the word is about something else, as in `unlimited 1-year renewals`."""
-    text = with_figures(plain(text))
-    if not (found := _WITHOUT_END.search(text)):
-        return False
-    beside = text[: found.start()] + _HOW_IT_ENDS.sub("", text[found.start() :])
-    return not re.search(r"\d|annual|year|month|(?<!not )\b(?:capped at|limited to|including,? without)\b", beside)
-
-
 def _single_value(kind: ValueType, text: str, notation: Notation) -> Any:
-    if _is_without_end(text):
+    if is_without_end(text):
         return Text(frozenset({"without end"}))
     if notation.unit and re.fullmatch(NUMBER, text):
         with suppress(UnreadableError):
@@ -138,8 +147,7 @@ def same_value(
 ) -> bool:
     """Whether two cells state the same values. Raises UnreadableError where either is not of the type."""
     ours, theirs = (read_value(kind, *side) for side in zip((expected, given), notations, strict=True))
-
-    if kind in _SINGLE_VALUES and ours and theirs and contradict(expected, given):
+    if ours and theirs and _differ_beside_the_value(kind, expected, given):
         return False
 
     def agree(one: Any, other: Any) -> bool:
@@ -152,6 +160,14 @@ def same_value(
     # A column of text may hold a date or an amount here and there.
     own = _bare_type(expected, notations[0]) if kind is ValueType.TEXT else None
     return own is not None and own is _bare_type(given, notations[1]) and same_value(own, expected, given, notations)
+
+
+def _differ_beside_the_value(kind: ValueType, one: str, other: str) -> bool:
+    if kind is ValueType.YES_NO:
+        return conditions_differ(one, other)
+    if kind not in _SINGLE_VALUES:
+        return footnotes_differ(one, other)
+    return contradict(one, other) or (kind is ValueType.DURATION and lengths_differ_in_use(one, other))
 
 
 def _bare_type(text: str, notation: Notation) -> ValueType | None:
@@ -171,11 +187,14 @@ def _bare_type(text: str, notation: Notation) -> ValueType | None:
 
 def likely_type(header: str, cells: Sequence[str], unit: str = "") -> ValueType:
     """The type of most of the cells that state something. The header decides only what they leave open."""
-    name, stated = plain(header), [cell for cell in cells if not is_absent(cell)]
+    name, stated = (
+        plain(header),
+        [cell for cell in cells if after_absence(without_pointers(cell[:_LONGEST_READ])) is None],
+    )
     if set(stated) <= {"0", "1"} and len(stated) > 2 and not unit:
         return ValueType.YES_NO
     # `perpetual` fits several types.
-    stated = [cell for cell in stated if len(cell.split()) > _LONGEST_VALUE or not _is_without_end(cell)]
+    stated = [cell for cell in stated if len(cell.split()) > _LONGEST_VALUE or not is_without_end(cell)]
     types = [_evident_type(cell, Notation(unit=unit)) for cell in stated]
     if ValueType.MONEY in types or (_MONEY_HEADER.search(name) and "%" not in "".join([unit, *stated])):
         types = [ValueType.MONEY if kind is ValueType.NUMBER else kind for kind in types]

@@ -31,7 +31,10 @@ _ABOUT_THE_REVIEW = lazy_regex(
     r"|review_date|date_reviewed|id|no\.?|nr\.?|#|row|ref\.?|column_\d+|unnamed:_\d+|anmerkung(?:en)?|kommentar"
     r"|rag(?:_status|_rating)?|risk(?:_rating|_level|_score)?|priority|actions?|next_steps?|matter(?:_no\.?|_number|_id)?"
 )
-_UNIT = lazy_regex(r"(?i)(?:[(\[](?:in )?|[ _]in[ _])([^()\[\]]{1,20})[)\]]?$|[ _](days|months|years|usd|gbp|eur|%)$")
+_UNIT = lazy_regex(
+    r"(?i)(?:[(\[](?:in )?|[ _]in[ _])([^()\[\]]{1,20})[)\]]?$"
+    r"|[ _](days|months|years|usd|gbp|eur|cad|aud|nzd|hkd|sgd|%)$"
+)
 
 
 class _Described(BaseModel):

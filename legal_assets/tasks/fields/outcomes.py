@@ -1,24 +1,46 @@
 """The outcome of one cell."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from legal_assets.core.records import Item, Response
+from legal_assets.core.records import Document, Item, Response
 from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.declining import declines
 from legal_assets.scoring.quotes import Lookup, QuoteStatus
-from legal_assets.scoring.values import UnreadableError, ValueType, is_absent, read_value, same_value, says_yes
+from legal_assets.scoring.values import (
+    UnreadableError,
+    ValueType,
+    gives_a_value,
+    is_absent,
+    read_value,
+    same_value,
+    says_yes,
+)
+from legal_assets.scoring.values.absence import after_absence
 from legal_assets.scoring.values.clauses import fits_summary, passage_in, same_clause, separate_clauses
+from legal_assets.scoring.values.pointers import without_references
 from legal_assets.tasks.fields.cells import IS_SUMMARY, Field, field_of
 from legal_assets.tasks.fields.replies import read_reply
 
 _YES = lazy_regex(r"(?i)\W*(?:yes|y|true|ja|x|✓|✔)\W*")
 _NO = lazy_regex(r"(?i)\W*(?:no|n|false|nein)\W*")
-_STARTS_WITH_NO = lazy_regex(r"(?i)\W*no(?:[,.:;]| [-–—(])")
-_DENIES_A_LIMIT = lazy_regex(r"(?i)no (?:[a-z]+ )?(?:cap|limit|expiry|expiration|end)\b\D*")
+_STARTS_WITH_YES_OR_NO = lazy_regex(r"(?i)\W*(?:yes|no)\**(?:[,.:;]| *\n| [-–—(])")
+_DENIES_A_LIMIT = lazy_regex(
+    r"(?i)(?:(?:none|n/a|not \w+)\W+)?no (?:[a-z]+ )?(?:cap|limit|expiry|expiration|end)\b\D*"
+    r"|(?:none|n/a)\W+(?:uncapped|unlimited|perpetual)\W*"
+)
+_SENTENCE_END = lazy_regex(r"(?<=[.!?])\s+(?=[^\d\s])|\n\s*(?=[^a-z\s])")
 # A clause can have the words of a reply that declines, as in `no such sale shall be made`.
-_STATES_A_TERM = lazy_regex(r"(?i)\d|\b(?:shall|may|must|will|agrees?)\b")
+_STATES_A_TERM = lazy_regex(r"(?i)(?<!you )\b(?:shall|may not|must|will|agrees?)\b")
+# These show a term only in the sentence that seems to decline. An explanation has them too.
+_MAY_STATE_A_TERM = lazy_regex(r"(?i)\d|\bmay\b|\b(?:but|except|other than)\b")
+_NO_SUCH = lazy_regex(r"(?:no, )?(?:there (?:is|are) )?no (.+?)(?: in (?:the|this) \w+)?\W*")
+_INTRODUCES_A_CLAUSE = lazy_regex(
+    r"(?i)[^\n:\"“]{0,150}(?:\b(?:is|reads|states|says|provides|follows|clause|provision)|\d)\**:\**"
+    r"(?:\s*(?=[\"“>])|[ \t]*\n\s*\n)"
+)
 
 
 class Outcome(StrEnum):
@@ -58,16 +80,16 @@ def clauses_in(values: Sequence[str], passages: Sequence[str]) -> list[str]:
 
 
 def read_finding(item: Item, response: Response) -> Finding:
-    field, given = _compared_field(item), read_reply(response, item.documents)
+    field = _compared_field(item)
+    given = read_reply(response, item.documents, field.name)
     text, passages = "; ".join(given.values), [each for each in given.passages if not is_absent(each)]
     passages = separate_clauses(passages, item.documents)
     is_readable = given.is_whole and not response.refused
-    says_no = field.type is ValueType.YES_NO and _STARTS_WITH_NO.match(text)
     # A system that searches may give sources though it found no value.
-    if not text or (declines(text) and not (says_no or _STATES_A_TERM.search(text))):
+    if not text or _declines(field, text):
         has_value = False
     elif field.type is ValueType.CLAUSE:
-        clauses = clauses_in(given.values, passages)
+        clauses = clauses_in([_without_introduction(each, item.documents) for each in given.values], passages)
         text, has_value = "\n\n".join(clauses) or text, bool(clauses)
         passages = separate_clauses([each for each in clauses if not only_says_yes(each)], item.documents)
     else:
@@ -79,6 +101,34 @@ def read_finding(item: Item, response: Response) -> Finding:
     lookups = [passage_in(each, item.documents) for each in passages]
     doubted = (each for each in lookups if each.status is not QuoteStatus.FOUND)
     return Finding(text, has_value, is_readable, tuple(passages), next(doubted, lookups[0] if lookups else None))
+
+
+def _declines(field: Field, text: str) -> bool:
+    """Whether the first sentence says that there is no value, and the others only explain."""
+    if _STATES_A_TERM.search(text) or (field.type is ValueType.YES_NO and _STARTS_WITH_YES_OR_NO.match(text)):
+        return False
+    text = without_references(text).strip() or text
+    first, *others = _SENTENCE_END.split(text)
+    says_so = declines(text) or (field.type is ValueType.CLAUSE and _denies_the_clause(field, first))
+    if not says_so or _MAY_STATE_A_TERM.search(first):
+        return False
+    return not any(gives_a_value(field.type, rest) for rest in (after_absence(first) or "", " ".join(others)))
+
+
+def _denies_the_clause(field: Field, sentence: str) -> bool:
+    """`No non-compete` has only words of the field's name. `No refunds` may sum up a clause."""
+    if found := _NO_SUCH.fullmatch(sentence.casefold()):
+        named = re.findall(r"\w+", f"{field.name} such clause provision".casefold())
+        return set(re.findall(r"\w+", found[1])) <= set(named)
+    return sentence.casefold().strip(" *.") == "no"
+
+
+def _without_introduction(text: str, contract: Sequence[Document]) -> str:
+    """`The clause is:` before a quotation is no part of it. Words that state a term are."""
+    found = _INTRODUCES_A_CLAUSE.match(text)
+    if not found or _STATES_A_TERM.search(found[0]) or passage_in(text, contract).status is QuoteStatus.FOUND:
+        return text
+    return text[found.end() :]
 
 
 def outcome_of(item: Item, response: Response, finding: Finding) -> Outcome:

@@ -1,6 +1,7 @@
 """What a system gave for a cell: its value, and the passages that it relies on."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -15,7 +16,11 @@ from legal_assets.scoring.reasoning import without_reasoning
 
 _OBJECT = lazy_regex(r'(?i)\{\s*"(?:answer|passage|value)"\s*:|\{(?=[^{}]*"answer"\s*:)')
 # For labelled lines, and for an object that is not valid JSON, such as one with bare quotation marks in a passage.
-_LABEL = lazy_regex(r"""(?im)(?:^|[{,])[ \t*"'-]*(answer|passage)[*"']*[ \t]*:[*]*""")
+_LABEL = lazy_regex(
+    r"""(?im)(?:^|[{,](?=[ \t*"'-]*(?:answer|passage)))[ \t*"'-]*"""
+    r"""(answer|passage|explanation|reason(?:ing)?|rationale|source|citation|evidence)[*"']*[ \t]*:[*]*"""
+)
+_FENCED = lazy_regex(r"(?s)```(?:[a-z]*\n)?(.*)```")
 
 
 class Given(NamedTuple):
@@ -26,15 +31,24 @@ class Given(NamedTuple):
     is_whole: bool
 
 
-def read_reply(response: Response, contract: Sequence[Document]) -> Given:
+def read_reply(response: Response, contract: Sequence[Document], field: str) -> Given:
     """A model writes an object of `answer` and `passage`. Any other text is the answer itself."""
-    text = without_reasoning(response.output).strip()
+    text = _named_answer(without_reasoning(response.output).strip(), field)
     as_object = _as_object(text)
     said = as_object or _as_labelled(text) or {"answer": text}
     answer = lookup(said, "answer", "value")
     values = ["yes" if answer else "no"] if isinstance(answer, bool) else texts_in(answer)
     passages = [*texts_in(lookup(said, "passage")), *_source_texts(response, contract)]
-    return Given(values, passages, bool(as_object) or "passage" in said or not response.cut_off)
+    goes_past_answer = "passage" in said or [*said][-1] != "answer"
+    return Given(values, passages, bool(as_object) or goes_past_answer or not response.cut_off)
+
+
+def _named_answer(text: str, field: str) -> str:
+    """Without a code fence, and with `answer` where the reply opens with the field's name as its label or key."""
+    text = fenced[1].strip() if (fenced := _FENCED.fullmatch(text)) else text
+    if re.search(r"(?i)\banswer[*\"']*\s*:", text):
+        return text
+    return re.sub(rf"(?i)^([{{\s*\"']*){re.escape(field)}(?=[*\"']*:)", r"\1answer", text)
 
 
 def _as_object(text: str) -> Mapping[str, Any] | None:
@@ -51,10 +65,13 @@ def _as_object(text: str) -> Mapping[str, Any] | None:
 
 
 def _as_labelled(text: str) -> Mapping[str, Any]:
-    _, *pieces = _LABEL.split(text)
+    start, *pieces = _LABEL.split(text)
     said: dict[str, str] = {}
     for label, value in zip(pieces[::2], pieces[1::2], strict=True):
         said.setdefault(label.lower(), value.strip().rstrip("}`, \n").strip("\"'"))
+    # What stands before a passage or an explanation is the answer.
+    if said and start.strip():
+        said = {"answer": start.strip(), **said}
     return said if "answer" in said else {}
 
 

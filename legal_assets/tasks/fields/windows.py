@@ -95,6 +95,11 @@ def _chosen(item: Item, replies: Sequence[Response]) -> Response:
     best = replies[max(range(len(replies)), key=merit)]
     if item.metadata["type"] == ValueType.CLAUSE and len(clauses := _all_clauses(findings)) > 1:
         best = replace(best, output=json.dumps({"answer": clauses}, ensure_ascii=False))
+    # Names are not merged, as a later part often names a company that is no party.
+    elif item.metadata["type"] == ValueType.LIST and len(lists := _all_lists(findings)) > 1:
+        passages = dict.fromkeys(passage for each in lists for passage in each.passages)
+        merged = {"answer": [each.text for each in lists], "passage": list(passages)}
+        best = replace(best, output=json.dumps(merged, ensure_ascii=False))
     return replace(best, detail={**best.detail, "windows": len(replies)})
 
 
@@ -102,8 +107,15 @@ def _is_backed(finding: Finding) -> bool:
     return finding.lookup is not None and finding.lookup.status is QuoteStatus.FOUND
 
 
+def _backed(findings: Sequence[Finding]) -> Iterator[Finding]:
+    return (each for each in findings if each.has_value and each.is_readable and _is_backed(each))
+
+
+def _all_lists(findings: Sequence[Finding]) -> list[Finding]:
+    return list({plain(each.text): each for each in _backed(findings)}.values())
+
+
 def _all_clauses(findings: Sequence[Finding]) -> list[str]:
     """Each part may have a clause of its own. One in the overlap of two parts counts once."""
-    usable = (each for each in findings if each.has_value and each.is_readable and _is_backed(each))
-    clauses = list(dict.fromkeys(passage for finding in usable for passage in finding.passages))
+    clauses = list(dict.fromkeys(passage for finding in _backed(findings) for passage in finding.passages))
     return [each for each in clauses if not any(each in other and each != other for other in clauses)]

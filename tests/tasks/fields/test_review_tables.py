@@ -20,6 +20,7 @@ from legal_assets.tasks.fields.cells import Field, cell_item
 from legal_assets.tasks.fields.task import FieldsTask
 
 CLAUSE = "No such sale shall be made to any other bakery in Kent for 12 months after the term."
+NO_CLAUSE = "There is no non-compete clause in this agreement."
 TEXT = f"Acme Ltd and Birch Inc. agree.\nIt starts on 1 February 2024. The cap is $5,000.\n{CLAUSE}\n"
 
 
@@ -173,11 +174,50 @@ def reply(answer, passage=None):
         ("clause", "Yes", "Birch must never bake any bread.", "wrong", "not found"),
         ("clause", "", CLAUSE, "invented", "found"),
         ("clause", "", "There is no non-compete clause in this contract.", "rightly absent", None),
+        ("text", "", "The governing law is not specified.", "rightly absent", None),
+        ("text", "", "Governing law: Not specified", "rightly absent", None),
+        ("text", "", "The excerpt provided does not explicitly state the governing law.", "rightly absent", None),
+        ("text", "", "Not addressed in this section", "rightly absent", None),
+        ("text", "", "Nothing found", "rightly absent", None),
+        ("text", "", "{}", "rightly absent", None),
+        ("text", "", "```json\nnull\n```", "rightly absent", None),
+        ("text", "", '{"Non-compete": null}', "rightly absent", None),
+        ("text", "", "Schedule 2", "invented", None),
+        ("text", "", "Not specified, but presumably New York", "invented", None),
+        ("text", "", "Not specified in the contract (New York)", "invented", None),
+        ("text", "", "I cannot find it. New York law applies.", "invented", None),
+        ("date", "", "I cannot find an end date. Either party may give 30 days' notice.", "rightly absent", None),
+        ("duration", "", "I cannot find it. Either party may give 30 days' notice.", "invented", None),
+        ("date", "2027-03-31", "Not explicitly stated; calculated as 31 March 2027", "right", None),
+        ("money", "", "None (uncapped)", "rightly absent", None),
+        ("money", "None (uncapped)", reply(None), "missed", None),
+        ("clause", "", "No non-compete", "rightly absent", None),
+        ("clause", "", "No (see clause 7)", "rightly absent", None),
+        ("clause", "", f"{NO_CLAUSE} Section 7 only covers confidentiality.", "rightly absent", None),
+        ("clause", "", f"{NO_CLAUSE} You may wish to check the 2 schedules.", "rightly absent", None),
+        ("clause", "", f"{NO_CLAUSE} Birch shall never bake bread.", "invented", "not found"),
+        ("clause", "", "No such sale shall be made", "invented", "found"),
+        ("clause", "", "No such sale may be made", "invented", "altered"),
+        ("clause", "", "No refunds", "invented", "not found"),
+        ("clause", "", "No non-compete applies outside Kent", "invented", "not found"),
+        ("clause", "", "No. 5 Mill Lane is let", "invented", "not found"),
+        ("text", "New York", "**Answer:** New York\n\n**Explanation:** Section 12 says so.", "right", None),
+        ("text", "New York", "**Answer:** Ohio\n\n**Explanation:** New York", "wrong", None),
+        ("duration", "30 days", '30 days.\n\nPassage: "The cap is $5,000."', "right", "found"),
+        ("duration", "30 days", "30 days\n\nCorrection: 60 days", "wrong", None),
+        ("yes_no", "No", "No\n\nSection 9 forbids it.", "right", None),
+        ("yes_no", "Yes", "No\n\nSection 9 forbids it.", "wrong", None),
+        ("yes_no", "Yes", "**Non-compete:** Yes", "right", None),
+        ("yes_no", "Yes", "Yes, the contract does not state a limit.", "right", None),
+        ("clause", CLAUSE, f'The non-compete clause is:\n\n"{CLAUSE}"', "right", "found"),
+        ("clause", CLAUSE, f'Yes. Section 7 states: "{CLAUSE}" [1]', "right", "found"),
+        ("clause", CLAUSE, f'The clause is:\n\n"{CLAUSE.replace("12", "24")}"', "wrong", "altered"),
+        ("clause", CLAUSE, f'Birch shall pay a fine as follows:\n\n"{CLAUSE}"', "wrong", "not found"),
     ],
 )
 def test_the_outcome_of_a_reply(kind, expected, output, outcome, status):
     passages = [expected] if kind == "clause" and expected else []
-    item = cell_item("a.txt", [Document("a.txt", TEXT)], Field("F", ValueType(kind)), expected, passages)
+    item = cell_item("a.txt", [Document("a.txt", TEXT)], Field("Non-compete", ValueType(kind)), expected, passages)
     ((_, row),) = FieldsTask("t", {}).details(item, Response(output))
     assert (row["outcome"], row.get("passage_status")) == (outcome, status)
 
@@ -220,6 +260,19 @@ def test_an_undecided_cell_is_named_and_not_taken_for_an_empty_one(folder):
     assert ["leaves the answer open" in problem.cause for problem in found.problems] == [True, True]
 
 
+def test_what_follows_none_is_read_or_named(folder):
+    rows = [["Contract", "Cap"], ["a.txt", "None, except $50,000 for data loss"], ["B & C", "None (uncapped)"]]
+    found = read(write(folder, rows, "fields: {Cap: money}"))
+    assert ["cannot be read as the type money" in problem.cause for problem in found.problems] == [True]
+    assert outcomes(found, "Unlimited") == ["right"]
+
+
+@pytest.mark.parametrize("header", ["Cap (CAD)", "Cap CAD"])
+def test_a_dollar_sign_is_the_currency_of_its_header(folder, header):
+    found = read(write(folder, [["Contract", header], ["a.txt", "$500,000"]]))
+    assert outcomes(found, "CAD 500,000") + outcomes(found, "USD 500,000") == ["right", "wrong"]
+
+
 def test_a_column_with_yes_or_no_in_every_row_is_asked_for_one_of_them(folder):
     found = read(write(folder, [["Contract", "Audit", "Sole"], ["a.txt", "Yes", "Yes"], ["B & C", "Yes", ""]]))
     requests = FieldsTask("t", {}).requests(found.items, RunOptions(), found.items)
@@ -249,6 +302,29 @@ def test_the_clauses_of_all_parts_of_a_long_contract_are_kept():
         solver.send([Response(reply(other)), Response(reply(CLAUSE))])
     finding, outcome = task.judged(item, end.value.value)
     assert (finding.passages, outcome) == ((other, CLAUSE), "right")
+
+
+@pytest.mark.parametrize(
+    ("kind", "passage", "given"),
+    [
+        ("list", "It also covers Spain.", "France; Germany; Spain"),
+        ("list", "Bread is sold throughout Iberia.", "France; Germany"),
+        ("list", None, "France; Germany"),
+        ("names", "It also covers Spain.", "France; Germany"),
+    ],
+)
+def test_the_entries_of_a_list_are_kept_from_each_part_that_has_a_real_passage(kind, passage, given):
+    first = "It covers France and Germany."
+    contract = Document("a.txt", f"{first} {'More words. ' * 100}It also covers Spain.")
+    item = cell_item("a.txt", [contract], Field("Territories", ValueType(kind)), given)
+    task = FieldsTask("t", {})
+    (request,) = task.requests([item], RunOptions(), [item])
+    solver = task.solve(item, request, SimpleNamespace(fits=lambda each: len(each.prompt.context) < 1000))
+    next(solver)
+    with pytest.raises(StopIteration) as end:
+        solver.send([Response(reply("France; Germany", first)), Response(reply("Spain", passage))])
+    finding, outcome = task.judged(item, end.value.value)
+    assert (finding.text, finding.lookup.status, outcome) == (given, "found", "right")
 
 
 def test_a_passage_gets_its_page_and_span_from_a_systems_sources():
