@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Protocol = Literal["official", "corrected"]
 PROTOCOLS: tuple[Protocol, ...] = ("official", "corrected")
 HEADLINE = "score"
+# An entry with this ending is no metric. It says how many things the metric of its name is a share of.
+OUT_OF = "_out_of"
 
 Array = NDArray[np.float64]
 
@@ -33,3 +35,8 @@ class Totals(dict[str, Array]):
 def ratio(numerator: Array, denominator: Array) -> Array:
     """The quotient, or 0 where the denominator is 0."""
     return np.divide(numerator, denominator, out=np.zeros_like(numerator, dtype=np.float64), where=denominator != 0)
+
+
+def share(name: str, part: Array, whole: Array) -> dict[str, Array]:
+    """A metric that is a share of something other than the items. Its interval then knows how little was seen."""
+    return {name: ratio(part, whole), name + OUT_OF: whole}

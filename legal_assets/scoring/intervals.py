@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from legal_assets.scoring.clusters import Counts, MetricFunction, measure, size_of, sum_by_cluster
-from legal_assets.scoring.counts import HEADLINE, Array
+from legal_assets.scoring.counts import HEADLINE, OUT_OF, Array
 
 RESAMPLES = 1000
 # A metric with this ending says how often something was seen. It estimates nothing, so it has no interval.
@@ -42,13 +42,15 @@ def estimate(
     if not sums:
         return {}
     found = measure(list(sums.values()), metrics)
+    wholes = {name.removesuffix(OUT_OF): found.pop(name).value for name in list(found) if name.endswith(OUT_OF)}
     if len(sums) < 2:
         return {name: Estimate(each.value) for name, each in found.items()}
     influences = np.array([each.influences for each in found.values()])
     deviations = _resampled(list(sums), influences) * critical_value([size_of(cluster) for cluster in sums.values()])
     items = sum(cluster["n"] for cluster in sums.values())
+    trials = {name: min(items, max(whole, 1)) for name, whole in wholes.items()}
     return {
-        name: _interval(each.value, its_deviations, items, *_bounds(name), sampled=sampled)
+        name: _interval(each.value, its_deviations, trials.get(name, items), *_bounds(name), sampled=sampled)
         if not name.endswith(COUNT)
         else Estimate(each.value)
         for (name, each), its_deviations in zip(found.items(), deviations, strict=True)

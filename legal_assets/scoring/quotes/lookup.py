@@ -55,6 +55,15 @@ class Difference(NamedTuple):
     quoted: str
     original: str
 
+    def __str__(self) -> str:
+        if self.quoted and self.original:
+            return f"{self.quoted!r} for {self.original!r}"
+        return f"adds {self.quoted!r}" if self.quoted else f"leaves out {self.original!r}"
+
+
+def in_words(differences: Iterable[Difference]) -> str | None:
+    return "; ".join(map(str, differences)) or None
+
 
 @dataclass(frozen=True, slots=True)
 class Lookup:

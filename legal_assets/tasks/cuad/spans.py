@@ -8,7 +8,7 @@ import numpy as np
 
 from legal_assets.core.records import Item
 from legal_assets.core.regexes import lazy_regex
-from legal_assets.scoring.counts import Array, Protocol, Totals, ratio
+from legal_assets.scoring.counts import Array, Protocol, Totals, ratio, share
 from legal_assets.tasks.cuad.nbest import ANSWERED_ABOVE
 
 # The rounding errors of `arange` are part of the official thresholds.
@@ -65,9 +65,9 @@ def _corrected_match(item: Item, span: str, text: str) -> bool:
 def point_metrics(totals: Totals) -> dict[str, Array]:
     found, false, spans = totals["spans_found"], totals["spans_false"], totals["spans"]
     return {
-        "span_precision": ratio(found, found + false),
-        "span_recall": ratio(found, spans),
-        "span_f1": ratio(2 * found, found + false + spans),
+        **share("span_precision", found, found + false),
+        **share("span_recall", found, spans),
+        **share("span_f1", found, (found + false + spans) / 2),
     }
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from legal_assets.core.records import Item, Response
 from legal_assets.core.regexes import lazy_regex
-from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
+from legal_assets.scoring.counts import HEADLINE, OUT_OF, Array, Protocol, Score, Totals, ratio
 from legal_assets.scoring.values import ValueType
 from legal_assets.tasks.cuad import versions
 from legal_assets.tasks.cuad.nbest import ranked_texts
@@ -40,7 +40,8 @@ class CuadTask(FieldsTask):
     def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:
         """A curve needs a probability for every prediction."""
         own = dict(super().metrics(totals, protocol))
-        own |= {"f1": own[HEADLINE] / 100, "false_no_clause_rate": own["missed_rate"]}
+        own |= {"f1": own[HEADLINE] / 100, "f1" + OUT_OF: own[HEADLINE + OUT_OF]}
+        own |= {"false_no_clause_rate" + ending: own["missed_rate" + ending] for ending in ("", OUT_OF)}
         own |= {"every_span_accuracy": ratio(totals["every_span"], totals["n"]), **point_metrics(totals)}
         return own | (curve_metrics(totals, protocol) if np.allclose(totals["ranked"], totals["n"]) else {})
 

@@ -4,4 +4,4 @@ from legal_assets.core.versions import Version
 
 READER = Version("cuad_reader", 3)
 PROMPT = Version("cuad_prompt", 2)
-SCORER = Version("cuad_scorer", 4)
+SCORER = Version("cuad_scorer", 5)

@@ -9,8 +9,8 @@ from legal_assets.core.records import Document, Form, Item, Method, Prompt, Requ
 from legal_assets.documents import with_documents
 from legal_assets.models.base import Backend
 from legal_assets.models.own.replies import CELL
-from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
-from legal_assets.scoring.quotes import QuoteStatus
+from legal_assets.scoring.counts import HEADLINE, OUT_OF, Array, Protocol, Score, Totals, ratio, share
+from legal_assets.scoring.quotes import QuoteStatus, in_words
 from legal_assets.scoring.values import ValueType
 from legal_assets.tasks.base import Task
 from legal_assets.tasks.fields import versions
@@ -112,15 +112,17 @@ class FieldsTask(Task):
     def metrics(self, totals: Totals, protocol: Protocol) -> Mapping[str, Array]:
         right, wrong, missed, invented, absent = (totals[outcome.name.lower()] for outcome in Outcome)
         expected, given = right + wrong + missed, right + wrong + invented
-        found = {HEADLINE: 100 * ratio(2 * right, expected + given), "recall": ratio(right, expected)}
-        found |= {"wrong_rate": ratio(wrong, expected), "missed_rate": ratio(missed, expected)}
+        found = {HEADLINE: 100 * ratio(2 * right, expected + given), HEADLINE + OUT_OF: (expected + given) / 2}
+        for name, part in {"recall": right, "wrong_rate": wrong, "missed_rate": missed}.items():
+            found |= share(name, part, expected)
         # A share of nothing is left out, where 0 would look like a result.
-        shares = {
-            "precision": (right, given),
-            "invented_rate": (invented, invented + absent),
-            "passage_found_rate": (totals["passages_found"], totals["passages"]),
-        }
-        return found | {name: ratio(part, whole) for name, (part, whole) in shares.items() if whole.any()}
+        for name, part, whole in (
+            ("precision", right, given),
+            ("invented_rate", invented, invented + absent),
+            ("passage_found_rate", totals["passages_found"], totals["passages"]),
+        ):
+            found |= share(name, part, whole) if whole.any() else {}
+        return found
 
     def details(self, item: Item, response: Response) -> Iterator[tuple[str, dict[str, Any]]]:
         finding, outcome = self.judged(item, response)
@@ -133,10 +135,9 @@ class FieldsTask(Task):
             "passage": "\n\n".join(finding.passages) or None,
         }
         if found := finding.lookup:
-            changes = "; ".join(f"{each.quoted!r} for {each.original!r}" for each in found.differences)
             row |= {
                 "passage_status": found.status.value,
-                "passage_changes": changes or None,
+                "passage_changes": in_words(found.differences),
                 "passage_file": found.document and found.document.name,
                 "passage_place": found.place,
                 "passage_start": found.start,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from legal_assets.core.records import Document, Item, Response, Solver
 from legal_assets.core.regexes import lazy_regex
 from legal_assets.documents import with_documents
-from legal_assets.scoring.counts import Array, Totals, ratio
+from legal_assets.scoring.counts import Array, Totals, share
 from legal_assets.scoring.judging.marking import Criterion, Marking
 from legal_assets.scoring.quotes import quotations_in
 from legal_assets.scoring.sources import UNCHECKED, UNKNOWN_DOCUMENT
@@ -113,7 +113,7 @@ class Claims(Scorer):
         )
         if "claims_supported" in totals:
             supported, unsupported = totals["claims_supported"], totals["claims_unsupported_count"]
-            found |= {"claims_supported": ratio(supported, supported + unsupported)}
+            found |= share("claims_supported", supported, supported + unsupported)
             found |= {"claims_unsupported_count": unsupported}
         return found
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from legal_assets.core.records import Item, Response
-from legal_assets.scoring.counts import Array, Totals, ratio
+from legal_assets.scoring.counts import Array, Totals, share
 from legal_assets.scoring.declining import declines
 from legal_assets.scoring.judging.marking import Marking
 from legal_assets.scoring.reasoning import without_reasoning
@@ -36,7 +36,10 @@ class Outcomes(Scorer):
         return dict.fromkeys(filter(None, [*wholes, self._outcome(item, response, grades)]), 1.0)
 
     def metrics(self, totals: Totals) -> Mapping[str, Array]:
-        return {f"{name}_rate": ratio(totals[name], totals[of]) for name, of in _SHARE_OF.items() if of in totals}
+        found: dict[str, Array] = {}
+        for name, of in _SHARE_OF.items():
+            found |= share(f"{name}_rate", totals[name], totals[of]) if of in totals else {}
+        return found
 
     def details(self, item: Item, response: Response, grades: Grades) -> Iterator[tuple[str, dict[str, Any]]]:
         outcome = self._outcome(item, response, grades)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from legal_assets.core.records import Document, Item, Response
-from legal_assets.scoring.counts import Array, Totals, ratio
+from legal_assets.scoring.counts import Array, Totals, share
 from legal_assets.scoring.numerals import with_figures
 from legal_assets.scoring.quotes import Lookup, Quotation, QuoteStatus, look_up, quotations_in
 from legal_assets.scoring.reasoning import without_reasoning
@@ -152,11 +152,11 @@ class SourceChecks(Scorer):
         found = source_metrics(totals)
         if "quotes_checked_in" in totals:
             found |= {name: totals[name] for name in ("quotes_count", "quotes_altered_count", "quotes_not_found_count")}
-            found["answers_misquoting"] = ratio(totals["misquoting"], totals["quotes_checked_in"])
+            found |= share("answers_misquoting", totals["misquoting"], totals["quotes_checked_in"])
         if "quotes_found" in totals:
-            found["quotes_found"] = ratio(totals["quotes_found"], totals["quotes_count"])
-        if "with_cause" in totals:
-            found |= {f"wrong_in_{each}": ratio(totals[f"wrong_in_{each}"], totals["with_cause"]) for each in _CAUSES}
+            found |= share("quotes_found", totals["quotes_found"], totals["quotes_count"])
+        for cause in _CAUSES if "with_cause" in totals else ():
+            found |= share(f"wrong_in_{cause}", totals[f"wrong_in_{cause}"], totals["with_cause"])
         return found
 
     def details(self, item: Item, response: Response, grades: Grades) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -5,7 +5,7 @@ from legal_assets.core.versions import Version
 # It also names the index of a list of authorities.
 READER = Version("open_reader", 5)
 PROMPT = Version("open_prompt", 1)
-SCORER = Version("open_scorer", 3)
-SOURCES = Version("open_sources", 1)
-CLAIMS = Version("open_claims", 1)
-AUTHORITIES = Version("authorities", 1)
+SCORER = Version("open_scorer", 4)
+SOURCES = Version("open_sources", 2)
+CLAIMS = Version("open_claims", 2)
+AUTHORITIES = Version("authorities", 2)

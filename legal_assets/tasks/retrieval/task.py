@@ -7,7 +7,7 @@ from typing import Any
 from legal_assets.core.options import RunOptions
 from legal_assets.core.records import Form, Item, Method, Prompt, Request, Response
 from legal_assets.models.bm25 import WANTS_PASSAGES
-from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio
+from legal_assets.scoring.counts import HEADLINE, Array, Protocol, Score, Totals, ratio, share
 from legal_assets.scoring.quotes import QuoteStatus
 from legal_assets.scoring.sources import OUTSIDE_TEXT, UNKNOWN_DOCUMENT, Coverage, Located, Span, coverage, locate
 from legal_assets.tasks.base import Task
@@ -52,8 +52,9 @@ def source_counts(sources: Sequence[Located]) -> dict[str, float]:
 
 def source_metrics(totals: Totals) -> dict[str, Array]:
     """Those of `passage_counts` and `source_counts`, where any item has them."""
-    shares = ("passage_precision", "passage_recall", "passages_found")
-    found = {name: ratio(totals[name], totals["with_passages"]) for name in shares if name in totals}
+    found: dict[str, Array] = {}
+    for name in ("passage_precision", "passage_recall", "passages_found"):
+        found |= share(name, totals[name], totals["with_passages"]) if name in totals else {}
     return found | {name: totals[name] for name in source_counts(()) if name in totals}
 
 

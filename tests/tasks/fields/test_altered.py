@@ -29,9 +29,11 @@ MINIMUM = "The Baker must reach a minimum weekly output target."
 REFUND = "A missed weekly output target costs $5."
 
 
-def cell(name, kind, value, text, passages=()):
+def cell(name, kind, value, text, passages=(), unit=""):
     document = Document("a.txt", text + FILLER, ((0, "page 1"), (len(text), "page 2")))
-    return cell_item("a.txt", [document], Field(name, ValueType(kind), date_order="day_first"), value, passages)
+    return cell_item(
+        "a.txt", [document], Field(name, ValueType(kind), date_order="day_first", unit=unit), value, passages
+    )
 
 
 @pytest.mark.parametrize(
@@ -47,6 +49,7 @@ def cell(name, kind, value, text, passages=()):
             "USD 5.0 million",
             "At most Five Million Dollars ($5,000,000).",
         ),
+        (cell("Cap", "money", "$5,000", "At most $5,000.", unit="CAD"), "$10,000", "At most $10,000."),
         (
             cell("Term", "duration", "1 year", "The term is one (1) year. The twelve-month term ends. Pay in 30 days."),
             "2 years",

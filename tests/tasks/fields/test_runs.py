@@ -82,6 +82,13 @@ def test_sheets_are_scored_by_meaning_beside_a_baseline_that_finds_nothing(firm)
     assert cli.value("SELECT DISTINCT clusters FROM metrics") == 4
 
 
+def test_a_rate_of_zero_is_only_as_sure_as_the_cells_that_it_is_a_share_of(firm):
+    """Five of the 32 cells are empty."""
+    cli, *_ = firm
+    sql = "SELECT value, ci_high FROM metrics WHERE model = ? AND protocol = 'official' AND metric = 'invented_rate'"
+    assert cli.rows(sql, CAREFUL) == [{"value": 0, "ci_high": pytest.approx(3.841459 / (5 + 3.841459))}]
+
+
 def test_an_invented_and_a_misquoted_clause_are_told_apart(firm):
     cli, *_ = firm
     sql = "SELECT outcome, passage_status, passage_changes FROM field_results WHERE model = ? AND type = 'clause'"

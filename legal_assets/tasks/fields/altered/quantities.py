@@ -171,10 +171,10 @@ def _dates_a_term_apart(text: str) -> list[tuple[date, date, Duration]]:
     return apart
 
 
-def _mentions(text: str, kind: ValueType) -> Iterator[tuple[re.Match[str], Any]]:
+def _mentions(text: str, kind: ValueType, unit: str = "") -> Iterator[tuple[re.Match[str], Any]]:
     for found in matches_near(*_MENTIONS[kind], text):
         with suppress(UnreadableError):
-            yield from ((found, value) for value in read_value(kind, " ".join(found[0].split()), Notation()))
+            yield from ((found, value) for value in read_value(kind, " ".join(found[0].split()), Notation(unit=unit)))
 
 
 def _multiplied(factor: int, text: str) -> str:
@@ -241,7 +241,7 @@ def another_amount(item: Item, chance: Random) -> Alteration:
     factor = min(chance.sample((2, 3, 4, 7), 4), key=lambda each: old.size * each in sizes)
 
     def edits(text: str) -> list[Edit]:
-        same = (found for found, each in _mentions(text, ValueType.MONEY) if each.matches(old))
+        same = (found for found, each in _mentions(text, ValueType.MONEY, field_of(item).unit) if each.matches(old))
         return [Edit(*found.span(), _multiplied(factor, found[0])) for found in same]
 
     if any(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from legal_assets.core.records import Item, Response
-from legal_assets.scoring.counts import HEADLINE, Array, Totals, ratio
+from legal_assets.scoring.counts import HEADLINE, OUT_OF, Array, Totals, ratio
 from legal_assets.tasks.fields import versions
 from legal_assets.tasks.fields.outcomes import Finding, Outcome, outcome_of
 from legal_assets.tasks.scorers import Grades, Scorer
@@ -29,7 +29,7 @@ class FollowsDocument(Scorer):
     def metrics(self, totals: Totals) -> Mapping[str, Array]:
         follows = ratio(totals["follows"], totals["n"])
         # Where clauses were only removed there is no value to find, and the F1 of a faultless reader would be 0.
-        headline = {} if totals["new"].any() else {HEADLINE: 100 * follows}
+        headline = {} if totals["new"].any() else {HEADLINE: 100 * follows, HEADLINE + OUT_OF: totals["n"]}
         return {"follows_document_rate": follows, "old_answer_rate": ratio(totals["old"], totals["n"]), **headline}
 
     def details(self, item: Item, response: Response, grades: Grades) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from legal_assets.core.errors import LegalAssetsError
 from legal_assets.core.home import Home
 from legal_assets.core.records import Item, Response
-from legal_assets.scoring.counts import Array, Totals, ratio
+from legal_assets.scoring.counts import Array, Totals, share
 from legal_assets.scoring.reasoning import without_reasoning
 from legal_assets.tasks.open import versions
 from legal_assets.tasks.open.authorities.records import Authority, Finding
@@ -50,8 +50,8 @@ class CitedAuthorities(Scorer):
     def metrics(self, totals: Totals) -> Mapping[str, Array]:
         """With no list there is no count of false citations, so that a gate on it cannot pass for lack of a check."""
         counted = ("cited_contradicted", "cited_not_listed", "cited_unchecked")
-        share = {"cited_in_list": ratio(totals["cited_matched"], totals["cited"])} if "cited" in totals else {}
-        return share | {f"{name}_count": totals[name] for name in counted if name in totals}
+        found = share("cited_in_list", totals["cited_matched"], totals["cited"]) if "cited" in totals else {}
+        return found | {f"{name}_count": totals[name] for name in counted if name in totals}
 
     def details(self, item: Item, response: Response, grades: Grades) -> Iterator[tuple[str, dict[str, Any]]]:
         for cited, finding, line in self._verdicts(item.context.get("authorities", ""), response.output):
