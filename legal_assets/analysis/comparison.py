@@ -18,7 +18,15 @@ from legal_assets.core.records import TaskSplit
 from legal_assets.scoring.counts import Protocol
 from legal_assets.scoring.independent import independent_sum, tested
 from legal_assets.scoring.intervals import NO_SPREAD, Estimate
-from legal_assets.scoring.paired import SIGNIFICANCE, Contrast, difference, holm, too_few_to_test, weighted_mean
+from legal_assets.scoring.paired import (
+    SIGNIFICANCE,
+    Contrast,
+    difference,
+    holm,
+    least_p_value,
+    too_few_to_test,
+    weighted_mean,
+)
 from legal_assets.scoring.wording import interval_text
 from legal_assets.store.partitions import Key, Selection
 from legal_assets.store.reading import query
@@ -83,12 +91,18 @@ class Gap:
         return f"{self.difference:+.1f} {interval_text(self.ci_low, self.ci_high)}".strip()
 
     @property
+    def has_too_few_clusters(self) -> bool:
+        """Whether even the smallest p-value that so many clusters can give is not significant among these tests."""
+        is_least = self.p_value is not None and self.p_value <= least_p_value(self.clusters)
+        return too_few_to_test(self.clusters, 1) or (is_least and not self.significant)
+
+    @property
     def verdict(self) -> str:
         if self.p_value is None:
             said = f"no test: {self.review_doubt}" if self.review_doubt else "no test with one cluster"
         elif self.significant:
             said = f"{'A' if self.difference > 0 else 'B'} is better"
-        elif too_few_to_test(self.clusters, 1) and self.n > self.clusters:
+        elif self.has_too_few_clusters and self.n > self.clusters:
             said = f"no clear difference: too few clusters ({self.clusters}); the interval is for these documents only"
         else:
             said = "no clear difference"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from legal_assets.store.facts import IMPORTED_BACKEND, PREDICTIONS_BACKEND
 from legal_assets.store.partitions import Key, Partition
 from legal_assets.store.reading import connect, fetch_rows
 from legal_assets.store.store import Store
@@ -84,7 +85,7 @@ _EFFORT = f"""
 _STATE_THEIR_OWN_COST = ("predictions", "python", "imported")
 # These answer many requests at once, so one request has no time of its own.
 _BATCHED = ("hf", "vllm")
-_ASKED_ELSEWHERE = ("predictions", "imported")
+_ASKED_ELSEWHERE = (PREDICTIONS_BACKEND, IMPORTED_BACKEND)
 _NOT_KNOWN = "not known"
 
 
@@ -103,6 +104,8 @@ class Outcomes:
     sent_to: str
     # By judge, where it got the documents and the answers.
     judges: dict[str, str]
+    # What a cell or question with no reply is called.
+    lacking: str
 
     @property
     def right(self) -> int:
@@ -175,5 +178,6 @@ def _outcomes(counts: Counter[str], effort: dict[str, Any], results: Sequence[Pa
     places = dict.fromkeys(result.asking.sent_to or unknown for result in results)
     gradings = [result.grading for result in results if result.grading]
     judges = {judge: each.sent_to.get(judge) or _NOT_KNOWN for each in gradings for judge in each.judges}
+    lacking = "missing" if any(result.asking.is_from_a_file for result in results) else "failed"
     cost = effort["cost"] / effort["questions"] if is_priced else None
-    return Outcomes(counts, effort["samples"], cost, median, slow, "; ".join(places), judges)
+    return Outcomes(counts, effort["samples"], cost, median, slow, "; ".join(places), judges, lacking)

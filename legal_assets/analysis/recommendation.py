@@ -14,7 +14,6 @@ from legal_assets.analysis.outcomes import Outcomes, read_outcomes
 from legal_assets.analysis.ranking import Pair
 from legal_assets.analysis.results import incomplete_results
 from legal_assets.scoring.intervals import NO_SPREAD
-from legal_assets.scoring.paired import too_few_to_test
 from legal_assets.scoring.wording import counted, interval_text, listed, p_value_text
 from legal_assets.store.partitions import Key, Selection
 from legal_assets.store.store import Store
@@ -239,7 +238,7 @@ def _chance(pair: Pair) -> str:
     p_value = f"p {p_value}" if p_value.startswith("<") else f"p = {p_value}"
     if pair.significant:
         return f"That is more than chance would explain ({p_value}){'' if pair.complete else ', on part of the items'}."
-    if too_few_to_test(pair.clusters, 1) and not any(pair.reviewed):
+    if pair.has_too_few_clusters and not any(pair.reviewed):
         return "Those are too few to tell any lead from chance."
     is_corrected = pair.p_adjusted != pair.p_value
     return f"That could be chance ({p_value}{', allowing for the number of tests' * is_corrected})."

@@ -67,7 +67,8 @@ def matching_models(store: Store, names: Sequence[str]) -> list[str]:
 def incomplete_results(store: Store) -> dict[Key, str]:
     """Each result that is not complete, with the reason."""
     rows = query(store.home, "FROM results WHERE NOT complete")
-    return {Key(row["task"], row["split"], row["model"]): _why_incomplete(row) for row in rows}
+    by_key = {Key(row["task"], row["split"], row["model"]): row for row in rows}
+    return {key: _why_incomplete(row, store.get("metrics", key)) for key, row in by_key.items()}
 
 
 def lacking_only_a_judge(store: Store) -> set[Key]:
@@ -102,11 +103,11 @@ def unread_edits(store: Store, task_splits: Collection[TaskSplit]) -> list[str]:
     return [f"{name} has changed since a run last read it, so its results may be out of date." for name in names]
 
 
-def _why_incomplete(row: Mapping[str, Any]) -> str:
+def _why_incomplete(row: Mapping[str, Any], result: Partition | None) -> str:
     reasons = {
         "a limited run": row["limited"],
-        f"{row['failed']} failed requests": row["failed"],
-        "an older dataset version": row["stale"],
+        (result and result.asking.shortfall) or "failed requests": row["failed"],
+        f"out of date as {row['stale_reason']}": row["stale"],
         str(row["health"]).rstrip("."): not row["sound"],
     }
     return ", ".join(reason for reason, applies in reasons.items() if applies) or "a partial dataset"

@@ -10,6 +10,7 @@ from legal_assets.cli._printing import print_paragraph
 from legal_assets.cli._results_table import MOST_IN_DETAIL, print_results_table
 from legal_assets.core.bundled import SAMPLE_SYSTEMS
 from legal_assets.core.records import TaskSplit
+from legal_assets.scoring.quotes import Difference, in_words
 from legal_assets.scoring.wording import counted
 from legal_assets.store.partitions import Selection
 from legal_assets.store.reading import connect, query
@@ -18,14 +19,11 @@ from legal_assets.store.store import Store
 # One example of each kind.
 _FALSE_QUOTATIONS = """
     SELECT DISTINCT ON (status) * FROM (
-        SELECT model, task, split, passage_status AS status, passage AS quote, passage_changes AS differences,
-               field || ' in ' || document AS place
+        SELECT model, task, split, passage_status AS status, passage AS quote, passage_changes AS changes,
+               NULL AS differences, field || ' in ' || document AS place
         FROM field_results WHERE outcome IN ('right', 'wrong', 'invented')
         UNION ALL
-        SELECT model, task, split, status, quote,
-               array_to_string([format('''{}'' for ''{}''', each.quoted, each.original) FOR each IN differences], '; '),
-               'item ' || item_id
-        FROM quotes
+        SELECT model, task, split, status, quote, NULL, differences, 'item ' || item_id FROM quotes
     ) WHERE status IN ('altered', 'not found') AND list_contains(?, task || '/' || split) AND list_contains(?, model)
     ORDER BY status DESC, model, place, quote
 """
@@ -104,7 +102,8 @@ def _examples(done: Run, task_splits: Sequence[TaskSplit], found: Sequence[Recom
     if models := [model for each in found for model, its in each.outcomes.items() if its.false_quotations]:
         for row in query(done.home, _FALSE_QUOTATIONS, [list(map(str, task_splits)), models]):
             if row["status"] == "altered":
-                yield f"Misquoted by {row['model']}, for {row['place']}: {row['differences']}."
+                changes = row["changes"] or in_words(Difference(**each) for each in row["differences"] or ())
+                yield f"Misquoted by {row['model']}, for {row['place']}: {changes}."
             else:
                 quote = row["quote"][:_LONGEST_QUOTATION] + "…" * (len(row["quote"]) > _LONGEST_QUOTATION)
                 yield f'Not in the document, but quoted by {row["model"]} for {row["place"]}: "{quote}"'

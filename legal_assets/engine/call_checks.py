@@ -154,6 +154,6 @@ def result_problems(store: Store, key: Key) -> Iterator[Problem]:
         yield Problem(where, f"{len(unrotated)} items were not rotated, such as {unrotated[0]}: {cause}.", warning=True)
     if doubt := asking.doubt:
         yield Problem(where, doubt)
-    if failed := asking.tally["failed"]:
-        cause = f"{failed} of {asking.tally['requests']} requests failed, and the next run asks them again"
-        yield Problem(where, f"{cause}: {asking.first_error}")
+    if asking.shortfall:
+        then = "" if asking.is_from_a_file else ", and the next run asks them again"
+        yield Problem(where, f"{asking.shortfall}{then}: {asking.first_error}")

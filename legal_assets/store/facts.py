@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, TypedDict, TypeVar
 
 # In the identity of outputs that were made elsewhere.
-IMPORTED_BACKEND = "imported"
+IMPORTED_BACKEND, PREDICTIONS_BACKEND = "imported", "predictions"
 
 
 class InputFile(TypedDict):
@@ -66,9 +66,18 @@ class Asking:
     outdated: str | None = None
 
     @property
+    def is_from_a_file(self) -> bool:
+        return self.identity.get("backend") == PREDICTIONS_BACKEND
+
+    @property
+    def shortfall(self) -> str | None:
+        """How many answers the result lacks. It names no item or document."""
+        what = "answers are missing from its file" if self.is_from_a_file else "requests failed"
+        return f"{self.tally['failed']:,} of {self.tally['requests']:,} {what}" if self.tally["failed"] else None
+
+    @property
     def failure(self) -> str | None:
-        failed, requests = self.tally["failed"], self.tally["requests"]
-        return f"{failed} of {requests} requests failed: {self.first_error}" if failed else None
+        return self.shortfall and f"{self.shortfall}: {self.first_error}"
 
 
 @dataclass(frozen=True)

@@ -110,7 +110,7 @@ def test_only_items_that_both_answered_unchanged_are_paired(cli, data, tmp_path)
     ((items, complete, p_value),) = [(gap.n, gap.complete, gap.p_value) for gap in found.tasks]
     assert (items, complete, p_value) == (4, False, None)
     for warning in (
-        f"{LONGEST} is incomplete (an older dataset version)",
+        f"{LONGEST} is incomplete (out of date as the dataset changed)",
         f"{OVERLAP} is incomplete (a limited run)",
         "different dataset versions (changed items left out: 1)",
         "12 answers are paired",

@@ -13,7 +13,7 @@ from legal_assets.analysis.recommendation import Recommendation, overall_verdict
 from legal_assets.analysis.report.marking import Mark, in_its_place
 from legal_assets.core.records import Document
 from tests.analysis import firm, invented
-from tests.analysis.views import sheets, squeezed
+from tests.analysis.views import VIEWS, Reader, sheets, squeezed
 from tests.mock_openai import MockOpenAI
 from tests.study import Study
 from tests.support import Cli
@@ -48,10 +48,11 @@ def open_answer(page, model, question):
 
 def test_the_memo_counts_each_systems_answers(reader, page):
     decision = "Choose careful for review. There is no clear choice for the rest."
-    reader.sees("#memo", decision, "The worst doubt", "What would change it", "25 of 36", "$0.0020", "a local server")
+    reader.sees(
+        "#memo", decision, "The worst doubt", "What would change it", "25 of 36", "$0.0020", "slow:", "a local server"
+    )
     assert page.locator("#memo .decision + .notice").text_content().startswith("The worst doubt")
-    for row in page.locator("#memo tbody tr").all():
-        reader.sees_together(row.locator("th"), row.locator(".score"))
+    reader.sees_names_beside_scores("#memo tbody tr")
     assert list(memo_row(page, "hasty").values()) == [
         *("25 of 36 5 as absent", "10", "0", "1 of 6", "2 of 7"),
         *("–", "–", "–", "not known: answers from a file"),
@@ -75,13 +76,31 @@ def test_the_memo_counts_each_systems_answers(reader, page):
     expect(page.locator("#count")).to_contain_text("of 2 answers")
 
 
-def test_the_memo_is_one_sheet_and_answers_are_printed_whole_and_only_when_filtered(page):
-    first, *rest = sheets(page, "Letter")
-    assert "Choose careful" in first and "Signed" in first and "All findings" in rest[0]
-    assert "Go ahead today" not in " ".join(rest)
+@pytest.mark.parametrize(
+    ("style", "fault"),
+    [
+        (".decision { display: none }", "not shown"),
+        (".decision { opacity: 0.1 }", "see-through"),
+        (".decision { color: #bbb }", "too faint"),
+        (".decision { font-size: 6px !important }", "too small"),
+        (".decision { width: 20px; overflow: hidden; white-space: nowrap }", "past the edge"),
+    ],
+)
+def test_a_reader_does_not_see_what_cannot_be_read(page, style, fault):
+    page.add_style_tag(content=style)
+    with pytest.raises(AssertionError, match=fault):
+        Reader(page, VIEWS["phone"]).sees("#memo", "no clear choice for the rest")
+
+
+def test_the_memo_is_one_sheet_and_answers_are_printed_whole_and_only_when_filtered(reader, page):
+    if reader.view.is_printed:
+        first, *rest = sheets(page, "Letter")
+        assert "Choose careful" in first and "Signed" in first and "All findings" in rest[0]
+        assert "Go ahead today" not in " ".join(rest)
     page.fill("#search", "sentence")
-    expect(page.locator("#answers td").nth(3)).to_contain_text("…")
-    assert set(map(int, re.findall(r"(\d+)\.", squeezed("".join(sheets(page)))))) >= set(range(1500))
+    if reader.view.is_printed:
+        assert set(map(int, re.findall(r"(\d+)\.", squeezed("".join(sheets(page)))))) >= set(range(1500))
+    reader.sees("#answers", "Invented sentence 0." if reader.view.is_printed else "…")
 
 
 def test_a_cell_opens_its_values_and_its_passage_in_its_clause(reader, page):
@@ -163,6 +182,35 @@ def test_a_report_on_one_matter_has_its_own_memo(reader, one_matter):
     reader.page.goto(one_matter.as_uri())
     reader.sees("#memo", "Which system to choose for leases", "How sure that is", "What would change it", SEARCHER)
     assert "careful" not in reader.page.content()
+
+
+@pytest.fixture(scope="module")
+def six_contracts(tmp_path_factory):
+    """The reports on a right and a wrong sheet, and then also on one that lacks a contract."""
+    folder, clause = tmp_path_factory.mktemp("six"), "The Supplier shall not open a bakery in the town for 12 months."
+    for n in range(6):
+        (folder / f"{n}.txt").write_text(f"Invented agreement {n}. Liability is capped at $1,000. {clause}")
+
+    def sheet(name, cap, quoted, contracts=6):
+        rows = ([f"{n}.txt", cap, quoted] for n in range(contracts))
+        return firm.write_csv(folder / f"{name}.csv", ["Contract", "Cap", "Non-compete"], rows)
+
+    review, home = sheet("review", "$1,000", clause), folder / "home"
+    right, wrong = sheet("right", "$1,000", clause), sheet("wrong", "$5", clause.replace(" not", ""))
+    la.evaluate(review, [f"predictions:{each}" for each in (right, wrong)], home=home)
+    both = la.report(folder / "both.html", home=home).path
+    la.evaluate(review, f"predictions:{sheet('short', '$1,000', clause, 5)}", home=home)
+    return both, la.report(home=home).path
+
+
+def test_the_memo_says_that_six_contracts_are_too_few_and_what_a_sheet_lacks(reader, six_contracts):
+    reader.page.goto(six_contracts[0].as_uri())
+    reader.sees("#memo", "too few to tell any lead from chance", "more documents or cases", "gave 6 false quotations")
+    reader.page.locator("#grid .misquoted").first.click()
+    reader.sees("#item", "leaves out 'not'")
+    reader.page.goto(six_contracts[1].as_uri())
+    reader.sees("#memo", "2 of 12 answers are missing from its file: short.csv has no row for 5.txt")
+    assert "fail" not in reader.page.inner_text("#memo")
 
 
 def test_named_systems_are_tested_against_the_baseline_and_their_samples_are_stated(tmp_path):

@@ -169,11 +169,11 @@ def test_long_texts_are_whole_while_there_is_room():
     assert texts() == [answer, contract]
 
 
-def test_the_kinds_of_citation_error_are_counted(reader, page, stored):
+def test_the_kinds_of_citation_error_are_counted_and_every_chart_can_be_read(reader, page, stored):
     count = "SELECT count(*) FROM citation_errors WHERE cause = 'boundary' AND error = ?"
     cells = page.locator("#metrics .counts tr", has_text="Found with other ends").locator(".number")
     expect(cells).to_have_text([str(stored.value(count, error)) for error in ("miss", "false_alarm")])
-    reader.sees("main", "Found with other ends")
+    reader.sees("main", "Found with other ends", "scotus_prediction", "No item is left out")
 
 
 def test_a_report_on_one_task_of_a_benchmark_has_no_total_of_the_others(stored):

@@ -111,8 +111,7 @@ def test_refusals_and_errors_are_named(page):
 
 def test_the_whole_page_can_be_read_and_a_name_stands_beside_its_score(reader, page):
     reader.sees("main", "US dollars for 1,000 items")
-    for row in page.locator(".board tr:has(th[scope] + .score)").all():
-        reader.sees_together(row.locator("th"), row.locator(".score").first)
+    reader.sees_names_beside_scores(".board tr:has(th[scope] + .score)")
     is_dark = reader.view.theme == "dark"
     expect(page.locator("body")).to_have_css("background-color", "rgb(20, 20, 20)" if is_dark else "rgb(255, 255, 255)")
     assert page.locator("#answers .verdict").first.bounding_box()["x"] < reader.view.width - 50

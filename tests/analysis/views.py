@@ -1,5 +1,6 @@
 """A report as a reader meets it: on a desktop and a phone, in both themes, and on paper."""
 
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import pypdfium2
@@ -42,9 +43,15 @@ _FAULTS = """(elements) => {
       const styles = ancestors(holder).map((each) => getComputedStyle(each));
       const isOnScreen = matchMedia("screen").matches;
       if (box.height < (isOnScreen ? 11 : 8)) faults.add(`too small: ${text}`);
-      const scrolls = isOnScreen && styles.some((style) => style.overflowX !== "visible");
-      if (!scrolls && (box.left < 0 || box.right > screen.clientWidth + 1)) faults.add(`past the edge: ${text}`);
+      // A wide table or chart may scroll sideways on a screen, and a line may end in an ellipsis.
+      const frames = ancestors(holder).filter((each, at) => styles[at].overflowX !== "visible");
+      const mayHide = (each) => getComputedStyle(each).textOverflow === "ellipsis" || each.matches(".scroll");
+      const edges = [screen, ...frames].map((each) => each.getBoundingClientRect());
+      const isCut = edges.some((edge) => box.left < edge.left - 1 || box.right > edge.right + 1);
+      if (isCut && !(isOnScreen && frames.some(mayHide))) faults.add(`past the edge: ${text}`);
       if (holder.closest("svg, :disabled")) continue;
+      const isSolid = (style) => style.opacity === "1" && (channels(style.color)[3] ?? 1) === 1;
+      if (!styles.every(isSolid)) faults.add(`see-through: ${text}`);
       const ground = styles.map((style) => style.backgroundColor).find((colour) => channels(colour)[3] !== 0);
       const [dark, light] = [styles[0].color, ground ?? "rgb(255, 255, 255)"].map(luminance).sort((a, b) => a - b);
       if ((light + 0.05) / (dark + 0.05) < 4.5) faults.add(`too faint: ${text}`);
@@ -74,23 +81,31 @@ class Reader:
         page.emulate_media(color_scheme=view.theme)
 
     def sees(self, target, *texts):
-        """The elements hold these texts, and all of their text can be read."""
+        """The elements show these texts, and all that they show can be read."""
         found = self.page.locator(target) if isinstance(target, str) else target
         for text in texts:
             expect(found.filter(has_text=text).first).to_be_attached()
-        if self.view.is_printed:
-            printed = squeezed(" ".join(sheets(self.page)))
-            missing = [text for text in texts if squeezed(text) not in printed]
-            assert not missing, missing
-            self.page.emulate_media(media="print")
-        expect(found.first).to_be_visible()
-        faults = found.evaluate_all(_FAULTS)
+        with self._in_its_medium():
+            expect(found.first).to_be_visible()
+            shown, faults = [" ".join(found.all_inner_texts())], found.evaluate_all(_FAULTS)
+        shown += [" ".join(sheets(self.page))] if self.view.is_printed else []
+        faults += [f"not shown: {text}" for text in texts if any(squeezed(text) not in squeezed(s) for s in shown)]
         assert not faults, faults
-        self.page.emulate_media(media="null")
 
-    def sees_together(self, *parts):
-        """They are on the screen at one time, without scrolling sideways."""
-        self.page.emulate_media(media="print" if self.view.is_printed else "screen")
-        boxes = [part.bounding_box() for part in parts]
-        assert all(box["x"] >= 0 and box["x"] + box["width"] <= self.view.width for box in boxes)
-        self.page.emulate_media(media="null")
+    def sees_names_beside_scores(self, rows):
+        """Each row's name and first score are in view together, with no scrolling sideways."""
+        with self._in_its_medium():
+            found = self.page.locator(rows).all()
+            pairs = [[row.locator(part).first.bounding_box() for part in ("th", ".score")] for row in found]
+        assert pairs and all(abs(name["y"] - score["y"]) < 50 for name, score in pairs)
+        assert all(box["x"] >= 0 and box["x"] + box["width"] <= self.view.width for pair in pairs for box in pair)
+
+    @contextmanager
+    def _in_its_medium(self):
+        if self.view.is_printed:
+            self.page.evaluate("dispatchEvent(new Event('beforeprint'))")
+            self.page.emulate_media(media="print")
+        yield
+        if self.view.is_printed:
+            self.page.emulate_media(media="null")
+            self.page.evaluate("dispatchEvent(new Event('afterprint'))")

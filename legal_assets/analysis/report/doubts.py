@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from legal_assets.analysis.contests import is_baseline
 from legal_assets.analysis.report.source import Source
 from legal_assets.analysis.results import unread_edits
+from legal_assets.store.partitions import Key
 
 _MODELS = "FROM results WHERE NOT starts_with(model, 'baseline:')"
 _WHERE = "{task}/{split}"
@@ -23,7 +24,7 @@ def _share(count: str, whole: str) -> str:
     return f"SELECT *, {count} / {whole} AS share {_MODELS} AND {count} > 0"
 
 
-_FAILED = _ON + ": {failed:,} of {requests:,} requests failed."
+_FAILED = _ON + ": {failure}."
 # From the worst kind down: first what voids a score, then what shifts it, then what only limits its use. Each has a
 # query and the sentence for its rows. Of a kind's rows, that with the largest `share` is the worst.
 _DOUBTS = (
@@ -121,7 +122,8 @@ def read_doubts(source: Source, of_memo: Set[tuple[str, str]], *, with_examples:
     def is_aside(row: dict[str, Any]) -> bool:
         return is_baseline(row.get("model", "")) or ("task" in row and (row["task"], row["split"]) not in of_memo)
 
-    task_splits = {result.key.task_split for result in source.results}
+    askings = {result.key: result.asking for result in source.results}
+    task_splits = {key.task_split for key in askings}
     edits = [{"warning": each if with_examples else _EDITED} for each in unread_edits(source.store, task_splits)]
     found = [
         ("{warning}", edits),
@@ -132,7 +134,11 @@ def read_doubts(source: Source, of_memo: Set[tuple[str, str]], *, with_examples:
         if rows:
             worst = min(rows, key=lambda row: (is_aside(row), -(row.get("share") or 0)))
             more = f" This is one of {len(rows):,} such warnings." if len(rows) > 1 else ""
-            # The message on a result's health can name an item or a document.
+            # The message on a result's health, and a request's error, can name an item or a document.
+            if sentence is _FAILED:
+                asking = askings[Key(worst["task"], worst["split"], worst["model"])]
+                is_named = with_examples and asking.is_from_a_file
+                worst["failure"] = asking.failure if is_named else asking.shortfall
             said = sentence.format_map(worst if with_examples else worst | {"health": ""}).rstrip()
             (others if is_aside(worst) else about_memo).append(said + more)
     return Doubts(about_memo, others)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from legal_assets.analysis.report.marking import Mark, Stretch, Tone, in_its_place, marked
 from legal_assets.core.records import Document
 from legal_assets.core.regexes import lazy_regex
+from legal_assets.scoring.quotes import Difference, in_words
 from legal_assets.scoring.values.clauses import passage_in
 
 MOST_SOURCES = 20
@@ -132,7 +133,7 @@ def _joined(*parts: str | None) -> str:
 
 
 def _changes(row: Row) -> str | None:
-    return "; ".join("{quoted!r} for {original!r}".format_map(each) for each in row["differences"] or ()) or None
+    return in_words(Difference(**each) for each in row["differences"] or ())
 
 
 def _add_cell(found: Evidence, cell: Row, library: Library) -> None:

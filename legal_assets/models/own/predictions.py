@@ -14,6 +14,7 @@ from legal_assets.models.additions import additions
 from legal_assets.models.base import Backend, Identity, ModelSpec, Settings, parse_settings
 from legal_assets.models.own.layouts import ItemIds, Layout
 from legal_assets.models.own.prediction_table import PredictionTable
+from legal_assets.store.facts import PREDICTIONS_BACKEND
 
 
 class PredictionsSettings(Settings):
@@ -54,7 +55,8 @@ class Predictions(Backend):
     def _identity(self) -> Identity:
         _ = self.layout  # A file that cannot be used is refused before any work is done.
         revision = fingerprint(file_sha256(self.path), versions.EXTRACTORS.value)
-        return Identity("predictions", revision, {"column": self.settings.column} if self.settings.column else {})
+        settings = {"column": self.settings.column} if self.settings.column else {}
+        return Identity(PREDICTIONS_BACKEND, revision, settings)
 
     def identity(self) -> Identity:
         return self._identity
