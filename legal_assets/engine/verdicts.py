@@ -120,7 +120,8 @@ def _beyond_repair(store: Store, results: Collection[Partition], work: Mapping[K
         elif store.get("metrics", key) is None:
             reason, held = SOURCE_GONE, None
         elif path and not (key in work and work[key].is_stale):
-            reason, held = f"its file {path} can no longer be read", "mend the file"
+            # A reason is shown in reports, which may have to leave out the names of files.
+            reason, held = "one of its files can no longer be read", f"mend {path}"
         else:
             continue
         found[key] = Work(Goal("metrics", key, None), Action.RETIRE, reason, fingerprint(key, reason), held=held)

@@ -72,7 +72,7 @@ class Asking:
     @property
     def shortfall(self) -> str | None:
         """How many answers the result lacks. It names no item or document."""
-        what = "answers are missing from its file" if self.is_from_a_file else "requests failed"
+        what = "answers in its file are missing or unusable" if self.is_from_a_file else "requests failed"
         return f"{self.tally['failed']:,} of {self.tally['requests']:,} {what}" if self.tally["failed"] else None
 
     @property

@@ -209,7 +209,7 @@ def test_the_memo_says_that_six_contracts_are_too_few_and_what_a_sheet_lacks(rea
     reader.page.locator("#grid .misquoted").first.click()
     reader.sees("#item", "leaves out 'not'")
     reader.page.goto(six_contracts[1].as_uri())
-    reader.sees("#memo", "2 of 12 answers are missing from its file: short.csv has no row for 5.txt")
+    reader.sees("#memo", "2 of 12 answers in its file are missing or unusable: short.csv has no row for 5.txt")
     assert "fail" not in reader.page.inner_text("#memo")
 
 

@@ -76,7 +76,9 @@ def test_a_table_that_breaks_below_its_header_is_not_green(home):
     key = Key("leases", "test", "right100")
     found = assess(Store(Home(home)))
     state = result_states(found.now, [key], found.work, [])[key]
-    assert state.kind is Kind.STALE and "can no longer be read" in state.why
+    assert state.kind is Kind.STALE and "can no longer be read" in state.why and "leases.csv" in state.why
+    html = la.report(items=False, home=home).report.html
+    assert "can no longer be read" in html and "leases.csv" not in html
 
 
 def test_a_file_that_an_upgraded_reader_refuses_is_stale_after_any_step(home, monkeypatch):

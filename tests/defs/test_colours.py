@@ -65,7 +65,7 @@ def test_a_result_is_not_green_while_its_file_cannot_be_read(shown, study):
     assert shown.green() == {WILLS}
     assert "leases.csv" in shown.check("source_files", "files_are_readable").description
     (failure,) = shown.materialize(LEASES)
-    assert "leases.csv can no longer be read" in failure and shown.green() == {WILLS}
+    assert "can no longer be read" in failure and "leases.csv" in failure and shown.green() == {WILLS}
     write_table(study, "leases", 4)
     shown.tick()
     assert shown.green() == {LEASES, WILLS}
