@@ -28,25 +28,21 @@ _ABSENT = tuple(
         r"|no (?:answer|information|data|value|results?))",
         # A second label has a value of its own, as in `Supplier: not stated; Customer: Acme`.
         rf"{_SUBJECT}(?: (?:is|are|was|were) |: (?!.*:))(?:not {_TOLD}|unspecified)",
-        rf"no (?:[\w/-]+ ){{0,5}}(?:(?:is|was|are) )?{_TOLD}",
+        rf"no (?:\w[\w/-]* ){{0,5}}(?:(?:is|was|are) )?{_TOLD}",
         rf"{_THE_TEXT} (?:is silent|(?:has|contains) no|does(?: not|n't) (?:\w+ly )?"
         r"(?:say|state|specify|mention|contain|include|have|address|provide))\b(?=.{0,80}$).*?",
     )
 )
 # With more after them, these words may be a clause or its heading.
 _ABSENT_ALONE = lazy_regex(
-    rf"(?:there (?:is|are) )?no (?:[\w/-]+ ){{0,5}}(?:clauses?|provisions?|(?:(?:is|was|are) )?{_LACKING})"
+    rf"(?:there (?:is|are) )?no (?:\w[\w/-]* ){{0,5}}(?:clauses?|provisions?|(?:(?:is|was|are) )?{_LACKING})"
     rf"(?: (?:(?:is|was) )?(?:{_LACKING}|exists))?{_IN_IT}"
 )
-_GUESS = r"probably|(?:most )?likely|presumably|possibly|perhaps|typically|usually|assum(?:ed|ing)"
-_WORKED_OUT = r"calculated|computed|estimated|inferred|implied|defaults to"
-_EXCEPT = r"except|save|other than|apart from|unless"
 _LINKS = lazy_regex(
-    rf"(?:\W*\b(?:but|however|it|is|can be|would be|to be|as|at|about|{_GUESS}|{_WORKED_OUT})\b)*[\s.,;:(-]*"
+    r"(?:\W*\b(?:but|however|it|is|can be|would be|to be|as|at|about|probably|(?:most )?likely|presumably|possibly"
+    r"|perhaps|assum(?:ed|ing)|calculated|computed|estimated|inferred|implied|defaults to)\b)*[\s.,;:(-]*"
 )
-_TURNS = lazy_regex(rf"^\W*(?:but(?! see| check| you)|{_EXCEPT})\b|\b(?:{_GUESS})\b")
-_IS_WORKED_OUT = lazy_regex(rf"\b(?:{_WORKED_OUT})\b")
-_EXCEPTION = lazy_regex(rf"(?:{_EXCEPT})\b")
+_EXCEPTION = lazy_regex(r"(?:except|save|other than|apart from)\b")
 
 _WITHOUT_END = lazy_regex(
     r"(?<!not )(?<!non-)(?<!non )\b(?:perpetu(?:al|ally|ity)|indefinite(?:ly)?|unlimited|un-?capped|evergreen|forever"
@@ -75,12 +71,6 @@ def after_absence(text: str) -> str | None:
 def without_links(rest: str) -> str:
     """Of `but presumably New York`, the value."""
     return _LINKS.sub("", rest, count=1).strip(" .()")
-
-
-def announces_a_value(rest: str) -> bool:
-    """Whether what follows `None` is a guess, an exception or a value that was worked out."""
-    links = _LINKS.match(rest)
-    return bool(_TURNS.search(rest) or (links and _IS_WORKED_OUT.search(links[0])))
 
 
 def is_exception(value: str) -> bool:

@@ -34,6 +34,7 @@ _MONTH = rf"(?<![^\W\d])(?P<month>{'|'.join(_MONTHS)}|\?)(?![^\W\d])\.?"
 _DAY = r"(?P<day>\d\d?|\?)(?:st|nd|rd|th|er|\.)?(?!\d)"
 _YEAR = r"(?P<year>\d{0,3}\?|\d{4}|\d\d)(?!\d)"
 _FULL_YEAR = r"(?P<year>\d{0,3}\?|\d{4})(?!\d)"
+_ASIDE = rf"(?: \((?!.*\b(?:{'|'.join(_MONTHS)})\b)\D*\))?"
 _GAP = r"(?:[ ,/-]|\b(?:day|of|de|the)\b)*'?"
 _IN_FIGURES = lazy_regex(rf"(?<![\d./-])(?P<one>\d\d?|\?) ?[./-] ?(?P<two>\d\d?|\?) ?[./-] ?{_YEAR}")
 _LAYOUTS = (
@@ -48,7 +49,7 @@ _LAYOUTS = (
             rf"{_MONTH}{_GAP}{_FULL_YEAR}",
             r"(?P<year>\d{4})[/年-](?P<month>\d\d?)月?(?!\d)",
             rf"(?P<month>\d\d?|\?)[./-]{_FULL_YEAR}",
-            r"^(?P<year>(?:19|20)\d\d)(?:(?P<month>\d\d)(?P<day>\d\d))?\.?$",
+            rf"^(?P<year>(?:19|20)\d\d)(?:(?P<month>\d\d)(?P<day>\d\d))?(?={_ASIDE}\.?$)",
         )
     ),
 )

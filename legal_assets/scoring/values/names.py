@@ -42,18 +42,19 @@ _DESCRIPTION = lazy_regex(
     # An address has commas of its own, so it runs to the next `and`.
     rf"(?:(?:(?!,|{_AND}).)*,? {_ADDRESS}.*?(?={_AND}|$)|.*?(?={_AND}|,|$))"
 )
-ROLE = (
+_ROLE = (
     r"(?:the )?(?:[a-z]+ )?(?:buyer|seller|purchaser|vendor|supplier|customer|client|provider|contractor|consultant"
     r"|distributor|reseller|manufacturer|(?:licens|less|franchis|assign|guarant)(?:or|ee)|employe[re]|landlord|tenant"
     r"|agent|lender|borrower|company|party(?: \w)?)"
 )
-_ROLE_AFTER = lazy_regex(rf"(?: -|:) {ROLE}(?=$|,| and )")
-# A bracket after a name that holds no role and no defined term, as in `Acme (UK)`.
-_TAG = lazy_regex(
-    rf"\b(\w+)(?:,? {_FORM})* ?\((?!(?:the|as|an?|each|together|{ROLE}s?)\b)([^\W\d]+(?: [^\W\d]+){{0,2}})\)"
-)
+_ROLE_AFTER = lazy_regex(rf"(?: -|:) {_ROLE}(?=$|,| and )")
+# After a legal form, a place only says where the company is, so it is no part of the name.
+_TAG = lazy_regex(rf"\b(?!{_FORM}\b)(\w+) ?\(([a-z ]+)\)")
 _ONLY_DEFINES = lazy_regex(r"\b(?:individually|collectively|hereinafter|together)\b.*\bpart(?:y|ies)\b")
-_LEAD_IN = lazy_regex(r"^(?:[-*•] |\(?\d+[.)] |[a-z ]{1,25}: |(?:the parties are|(?:by and )?between|and)(?: |$))+")
+_LEAD_IN = lazy_regex(
+    r"^(?:[-*•] |\(?\d+[.)] |[a-z ]{1,25}: |(?:the parties (?:to th\w+ \w+ )?are"
+    r"|(?:th(?:e|is) (?:agreement|contract) is (?:made |entered into )?)?(?:by and )?between|and):?(?: |$))+"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,12 +62,14 @@ class Name:
     # Its letters and digits, without the legal form.
     core: str
     forms: frozenset[str]
+    # Of a person's name that has a middle initial.
+    without_initial: str = ""
 
     def matches(self, other: "Name") -> bool:
         """`Acme` may stand for `Acme Ltd`, but `Acme Inc` and `Acme Pty Ltd` are other companies."""
         fewer, more = sorted((self.forms, other.forms), key=len)
         is_same_form = fewer <= more and (fewer <= _IN_A_NAME or more - fewer <= _IN_A_NAME)
-        return self.core == other.core and is_same_form
+        return is_same_form and (self.core in (other.core, other.without_initial) or self.without_initial == other.core)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +77,7 @@ class Names:
     """A comma or an `and` may part two names or belong to one, so both readings are kept."""
 
     readings: tuple[tuple[Name, ...], ...]
-    # The last word of a name, and the bracket after it.
+    # The last word of a name, and the place in brackets after it.
     tags: frozenset[tuple[str, str]] = frozenset()
 
     def matches(self, other: "Names") -> bool:
@@ -104,7 +107,7 @@ def read_names(text: str) -> Names | None:
             return None
         raise UnreadableError
     tags = _TAG.findall(plain(text).replace(".", ""))
-    return Names(readings, frozenset((word, PLACES.get(tag, tag)) for word, tag in tags))
+    return Names(readings, frozenset((word, PLACES[tag]) for word, tag in tags if tag in PLACES))
 
 
 def _entries(text: str) -> list[str]:
@@ -136,6 +139,7 @@ def _names(entry: str, separator: str) -> list[Name]:
         short = {long: form for form, long in _FORMS.items()}
         forms = frozenset(short.get(form, form) for form in re.findall(rf"\b{_FORM}\b", ending[0] if ending else ""))
         core = unicodedata.normalize("NFKD", piece[: ending.start()] if ending else piece)
+        person = None if forms else re.fullmatch(r"(\w\w+) [a-z] (\w\w+)", re.sub(r"[^\w ]", "", core))
         if core := re.sub(r"\band\b|[\W_]", "", core):
-            names.append(Name(core, forms))
+            names.append(Name(core, forms, "".join(person.groups()) if person else ""))
     return names

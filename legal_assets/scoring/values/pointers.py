@@ -5,7 +5,10 @@ import re
 from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.numerals import with_figures
 
-_PLACE = r"(?:see |per )?(?:clause|cl|section|sec|s|article|art|page|pp?|§)\.? ?\d+(?:[.–-]\d+)*\.?(?:\(\w{1,4}\))*"
+_PLACE = (
+    r"(?:see |per )?(?:(?:clause|cl|section|sec|s|article|art|page|pp?|§)\.? ?\d+"
+    r"|(?:schedule|exhibit|annex|appendix) (?:\d+|[a-z]|[ivx]+))(?:[.–-]\d+)*\.?(?:\(\w{1,4}\))*"
+)
 _PLACES = rf"{_PLACE}(?:(?:[,;]| at| and) {_PLACE})*"
 IN_BRACKETS = rf"[(\[]{_PLACES}[)\]]"
 FOOTNOTES = r"(?: ?[\[【]\^?\d\d?(?:, ?\d\d?){0,9}[\]】]){1,9}"
@@ -16,15 +19,14 @@ _REFERENCE = lazy_regex(
     r"(?i)(?:\b(?:per|see|under|in) )?(?:\b(?:clause|cl|section|sec|article|art|paragraph|para|schedule|exhibit|page)s?"
     r"|\bannex|(?<=, )p|§+|\bsee)\.? ?\d+(?:\.\d+)*(?:\(\w{1,4}\))*"
 )
-_EXPLANATION = lazy_regex(
-    r"(?is)(?<=[^\s:]) *\n\s*\n(?:th(?:e|is) (?:contract|agreement)|section|clause|article|according to|as stated|see)"
-    r"\b.*"
+_INTRODUCTION = lazy_regex(
+    r"(?i)^(?:(?:based on|according to) (?:the|this) (?:provided )?(?:contract|agreement|document|text), )?"
+    r"(?:(?:the )?answer(?: is:?|:) )?"
 )
-_QUALIFIES = lazy_regex(r"\b(?:but|however|except|unless|instead|also|not|no)\b")
 
 
 def without_pointers(text: str) -> str:
-    return _POINTER.sub("", _FOOTNOTE.sub("", text)) or text
+    return _POINTER.sub("", _FOOTNOTE.sub("", _INTRODUCTION.sub("", text))) or text
 
 
 def without_references(text: str) -> str:
@@ -32,16 +34,7 @@ def without_references(text: str) -> str:
     return _REFERENCE.sub(" ", without_pointers(text))
 
 
-def without_explanation(text: str) -> str:
-    """A further paragraph that cites the contract is left out, unless it has another figure or qualifies the value."""
-    if not (found := _EXPLANATION.search(text)):
-        return text
-    value, explanation = without_pointers(text[: found.start()]), without_references(found[0]).casefold()
-    stated, cited = (set(re.findall(r"\d+", with_figures(each))) for each in (value.casefold(), explanation))
-    return value if cited <= stated and not _QUALIFIES.search(explanation) else text
-
-
-def footnotes_differ(one: str, other: str) -> bool:
-    """In `Tier [1]` and `Tier [2]`, what looks like a footnote is the value."""
-    ours, theirs = ({each.strip() for each in _FOOTNOTE.findall(text)} for text in (one, other))
-    return bool(ours and theirs) and ours != theirs
+def with_only_figure(text: str) -> str:
+    """Of `Net [30]`, `Net 30`. A text that has another figure stays as it is."""
+    is_only = len(re.findall(r"\d+", with_figures(_POINTER.sub("", text).casefold()))) == 1
+    return re.sub(r"\[(\d+)\]", r"\1", text) if is_only else text

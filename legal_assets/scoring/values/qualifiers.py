@@ -1,12 +1,8 @@
 """Words beside a value that change what it means. Most count only where both cells have them."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
 
 from legal_assets.core.regexes import lazy_regex
-from legal_assets.scoring.values.names import ROLE
-from legal_assets.scoring.values.quantities import figures_in
 from legal_assets.scoring.values.words import plain
 
 _TAX = r" (?:of )?(?:any |all )?(?:applicable )?(?:vat|gst|(?:sales )?tax(?:es)?)\b"
@@ -25,32 +21,25 @@ _GROUPS = (
     (r"\bnet\b(?! ?\d)", r"\bgross\b"),
     (r"\babove\b|\b(?:rate|base|prime|\w+ibor|sofr|sonia|[cr]pi) ?(?:plus|\+)", r"\bbelow\b"),
     (r"\blibor\b", r"\beuribor\b", r"\bsofr\b", r"\bsonia\b", r"\bprime\b", r"\bcpi\b", r"\brpi\b"),
+    tuple(rf"\b(?:month|year)s?'?s? (?:of )?(?:{each})" for each in ("fees|charges", "profit", "revenue|turnover")),
 )
 # `30 days before the end` can be `30 days after notice`, so only the two sides of one event exclude each other.
 _SIDE = lazy_regex(r"\b(?:(?P<before>before|prior to)|after|following) (?:the )?(?P<event>[a-z]{3})")
-_ONLY_FOR = lazy_regex(rf"\b({ROLE}) only\b(?! (?:if|with|on|after|when))|\bonly (?:by |for |to )?({ROLE})\b")
-_MEASURES = r"\b(?:month|year|week)s?'?s? (?:worth )?(?:of )?(?:[a-z]+ ){0,2}"
-# A length of time may measure an amount of money, or be a time limit.
-_USES = (
-    rf"{_MEASURES}(?:fees|charges|payments|rent)\b|\b(?:fees|charges|amounts|sums) paid\b",
-    rf"{_MEASURES}profits?\b",
-    rf"{_MEASURES}(?:revenues?|turnover|sales)\b",
-    r"\bwithin (?!the\b|any\b)|\b(?:notice|warrant\w+|surviv\w+|lasts)\b",
-)
 _COUNTED_FROM = lazy_regex(
-    r"\b(?P<within>within [\w() -]{1,30}?)?(?:hour|day|week|month|year)s?'?s?(?: (?:prior |written )*notice)?,? "
-    r"(?:(?P<before>before|prior to)|from|after|following|(?(within)of|(?!))|(?=end of|month[ -]end|eom\b))"
-    r"(?P<event>[^.,;()]*)"
+    r"\b(?:hour|day|week|month|year)s?'?s?(?: (?:prior |written )*notice)?,? "
+    r"(?=before|prior to|from|after|following|of|end of|month[ -]end|eom\b)([^.,;()]*)"
 )
-_NAMES_NO_EVENT = lazy_regex(
-    r"\b(?:receipt of|receiving|the|an?|any|of|on|or|and|by|to|this|its|date|day|agreement|contract|written)\b"
+# Any other words may be another name for one of these.
+_EVENT = lazy_regex(
+    r"\b(?:(?P<month_end>(?:end of (?:the |each )?(?:calendar )?month|month[ -]end|eom\b).*)|(?P<invoice>invoic)"
+    r"|(?P<delivery>deliver|receipt of (?:the )?goods)|(?P<start>effective|commenc|start|sign(?:ing|ature)|execution)"
+    r"|(?P<end>terminat|expir|end\b|renew|anniversar))"
 )
-_MONTH_END = lazy_regex(r"\bend of (?:the |each )?(?:calendar )?month|\bmonth[ -]end|\beom\b")
-# Events that have several names.
-_EVENTS = {
-    "start": r"effective|commenc|start|begin|sign|execut",
-    "end": r"term|expir|end|renew|anniversar|cessation",
-}
+_AROUND_A_CONDITION = lazy_regex(
+    r"^\W*\w+\b(?:[ ,.:;(*-]+(?:but|only|up to|by|for|the)\b)*[ ,.:;(*-]*"
+    r"|(?: only|(?:'s?)? (?:prior |written )*notice)?\)?\.?$"
+)
+_PARTY = lazy_regex(r"(?P<takes>customer|client|buyer|purchaser|licensee)|supplier|vendor|seller|provider|licensor")
 
 
 def contradict(one: str, other: str) -> bool:
@@ -58,45 +47,30 @@ def contradict(one: str, other: str) -> bool:
     ours, theirs = _stated(one), _stated(other)
     if len({frozenset(_EXCLUDE_THE_VALUE) & frozenset(side.get(_GROUPS[0], ())) for side in (ours, theirs)}) > 1:
         return True
-    return _exclude(ours, theirs)
+    return any(ours[group].isdisjoint(theirs[group]) for group in ours.keys() & theirs.keys())
 
 
-def conditions_differ(one: str, other: str) -> bool:
-    """As after the same `Yes`, `30 days` and `180 days` do, or `Customer only` and `Supplier only`."""
-    return _exclude(*({**figures_in(text), "party": _only_for(plain(text))} for text in (one, other)))
+def events_differ(one: str, other: str) -> bool:
+    """As in `30 days from delivery` and `30 days from invoice`."""
+    ours, theirs = (
+        {event.lastgroup for words in _COUNTED_FROM.findall(plain(text)) for event in _EVENT.finditer(words)}
+        for text in (one, other)
+    )
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
-def lengths_differ_in_use(one: str, other: str) -> bool:
-    """As `30 days from delivery` and `30 days from invoice` do, or `6 months' fees` and `within 6 months`."""
-    return _exclude(_use(plain(one)), _use(plain(other)))
+def condition_in(text: str) -> str:
+    """Of `Yes, up to $1m`, the amount. Of `Yes (Customer only)`, the party."""
+    return _AROUND_A_CONDITION.sub("", plain(text))
 
 
-def _exclude(ours: Mapping[Any, set[object]], theirs: Mapping[Any, set[object]]) -> bool:
-    return any(ours[key] and theirs.get(key) and ours[key].isdisjoint(theirs[key]) for key in ours)
-
-
-def _only_for(text: str) -> set[object]:
-    return {(first or last).split()[-1] for first, last in _ONLY_FOR.findall(text)}
-
-
-def _use(text: str) -> dict[str, set[object]]:
-    found: dict[str, set[object]] = {"use": {each for each in _USES if re.search(each, text)}}
-    for counted in _COUNTED_FROM.finditer(text):
-        found.setdefault("before" if counted["before"] else "after", set()).update(_events(counted["event"]))
-    return found
-
-
-def _events(words: str) -> set[str]:
-    """The stems of an event's name. A date has none, as it may be the day of any event."""
-    if _MONTH_END.search(words):
-        return {"month end"}
-    named = [] if re.search(r"\d{4}", words) else re.findall(r"[a-z]{3,}", _NAMES_NO_EVENT.sub(" ", words))
-    return {next((event for event, names in _EVENTS.items() if re.match(names, word)), word[:4]) for word in named}
+def are_opposite_parties(one: str, other: str) -> bool:
+    return len({found.lastgroup for text in (one, other) if (found := _PARTY.fullmatch(text))}) > 1
 
 
 def _stated(text: str) -> dict[object, set[object]]:
     text = plain(text)
-    found: dict[object, set[object]] = {"party": _only_for(text)}
+    found: dict[object, set[object]] = {}
     for side in _SIDE.finditer(text):
         found.setdefault(side["event"], set()).add(bool(side["before"]))
     for group in _GROUPS:

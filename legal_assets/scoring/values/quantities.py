@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -200,24 +199,6 @@ def read_amount(text: str, *, is_money: bool, unit: str = "") -> Amount | None:
 def _currencies_of(sign: str, unit: str) -> tuple[str, ...]:
     named = (each.lastgroup or "" for each in _CURRENCY.finditer(plain(unit)))
     return tuple(code for code in named if code in _SHARE_A_SIGN[_SIGNS[sign][0]].split())[:1] or _SIGNS[sign]
-
-
-def figures_in(text: str) -> dict[str, set[object]]:
-    """The lengths of time, amounts of money and percentages in a sentence, by the name of their type."""
-    text = with_figures(plain(text))
-    found: dict[str, set[object]] = defaultdict(set)
-    if not re.search(r"\d", text):
-        return found
-    for length in _LENGTH.finditer(text):
-        with suppress(UnreadableError):
-            found["duration"].add(read_duration(length[0]))
-    text = _CURRENCY.sub("¤", text)
-    for amount in _AMOUNT.finditer(text):
-        is_money = "¤" in text[max(0, amount.start() - 2) : amount.end() + 1]
-        if amount["percent"] or is_money:
-            with suppress(UnreadableError):
-                found["number" if amount["percent"] else "money"].add(read_amount(amount[0], is_money=False))
-    return found
 
 
 def _periods(text: str) -> set[str]:

@@ -10,25 +10,14 @@ from typing import Any
 
 from legal_assets.core.regexes import lazy_regex
 from legal_assets.scoring.numerals import with_figures
-from legal_assets.scoring.values.absence import (
-    after_absence,
-    announces_a_value,
-    is_exception,
-    is_without_end,
-    without_links,
-)
+from legal_assets.scoring.values.absence import after_absence, is_exception, is_without_end, without_links
 from legal_assets.scoring.values.dates import AmbiguousDateError, DateOrder, read_date
 from legal_assets.scoring.values.names import has_legal_form, read_names
-from legal_assets.scoring.values.pointers import (
-    footnotes_differ,
-    without_explanation,
-    without_pointers,
-    without_references,
-)
-from legal_assets.scoring.values.qualifiers import conditions_differ, contradict, lengths_differ_in_use
-from legal_assets.scoring.values.quantities import figures_in, read_amount, read_duration
+from legal_assets.scoring.values.pointers import with_only_figure, without_pointers, without_references
+from legal_assets.scoring.values.qualifiers import are_opposite_parties, condition_in, contradict, events_differ
+from legal_assets.scoring.values.quantities import read_amount, read_duration
 from legal_assets.scoring.values.texts import Text, is_place, read_text, read_yes_no
-from legal_assets.scoring.values.words import NUMBER, UnreadableError, plain
+from legal_assets.scoring.values.words import NUMBER, UnreadableError, plain, with_entries_on_lines
 
 
 class ValueType(StrEnum):
@@ -60,71 +49,57 @@ _SINGLE_VALUES: dict[ValueType, Callable[[str, Notation], Any]] = {
     ValueType.NUMBER: lambda text, notation: read_amount(text, is_money=False, unit=notation.unit),
     ValueType.DURATION: lambda text, notation: read_duration(text),
 }
-_STARTS_WITH_FIGURE = lazy_regex(r"(?:\S+ )?\S*\d")
 _MONEY_HEADER = lazy_regex(r"\b(?:cap|fees?|price|amount|value|rent|salary|cost)\b")
 _DATE_HEADER = lazy_regex(r"\b(?:date|start|end|expiry|commencement)\b")
 _PARTIES_HEADER = lazy_regex(r"(?<!third[ -])\b(?:counter)?part(?:y|ies)(?: names?)?$")
 # In words. A longer cell is a sentence that has a value in it.
 _LONGEST_VALUE = 7
 # In characters.
-_LONGEST_READ = 5000
+_LONGEST_READ, _LONGEST_WORD = 5000, 30
 
 
 def is_absent(text: str, kind: ValueType = ValueType.TEXT) -> bool:
     """Whether the text says that the contract has no such value, and then gives none."""
-    rest = after_absence(without_pointers(text[:_LONGEST_READ]))
-    return rest is not None and not gives_a_value(kind, rest)
+    return not _stated(kind, text[:_LONGEST_READ], _UNSTATED)
 
 
-def gives_a_value(kind: ValueType, rest: str) -> bool:
-    """Whether what follows `None` or `Not specified` is more than an explanation."""
-    rest = plain(without_references(rest[:_LONGEST_READ]))
-    if not (value := without_links(rest)):
-        return False
-    if announces_a_value(rest) or is_place(value) or re.fullmatch(NUMBER, value):
-        return True
-    if is_without_end(value) and len(value.split()) <= _LONGEST_VALUE and after_absence(value) is None:
-        return True
-    stated = {*figures_in(value), *["date"] * bool(re.search(r"\b(?:19|20)\d\d\b|\d[./]\d+[./]\d", value))}
-    if kind in _SINGLE_VALUES:
-        return kind in stated or (kind is ValueType.NUMBER and value[0].isdecimal())
-    return bool(stated and _STARTS_WITH_FIGURE.match(with_figures(value)))
-
-
-def _value_after_absence(kind: ValueType, text: str) -> str:
-    """Of `Not stated; calculated as 1 May 2027`, the date. Any other text stays as it is."""
-    if not (rest := after_absence(text)):
-        return text
-    value = without_links(without_references(rest) if kind in _SINGLE_VALUES else rest)
+def is_only_a_value(kind: ValueType, text: str, notation: Notation = _UNSTATED) -> bool:
+    """True for `3 years` and `New York`, unlike `a fixed 3 year term`. Nothing shows this of a name or a clause."""
     if kind in (ValueType.TEXT, ValueType.LIST):
-        return text if is_exception(value) else value
-    # A figure further on may be about something else.
-    is_first = kind not in _SINGLE_VALUES or is_without_end(value) or _STARTS_WITH_FIGURE.match(with_figures(value))
-    if is_exception(value) or not is_first:
-        raise UnreadableError("it says that there is none, and then states more")
-    return value
+        return is_place(text) or _bare_type(text, notation) is not None
+    return kind not in (ValueType.NAMES, ValueType.CLAUSE) and _needs_every_word(kind, text, notation)
+
+
+def _stated(kind: ValueType, text: str, notation: Notation) -> str:
+    """What follows `Not stated` is an explanation, unless it is only a value or an exception."""
+    if (rest := after_absence(text := without_pointers(text))) is None or is_exception(value := without_links(rest)):
+        return text
+    return value if value and is_only_a_value(kind, value, notation) else ""
 
 
 def read_value(kind: ValueType, text: str, notation: Notation = _UNSTATED) -> tuple[Any, ...]:
     """The values in a cell: most often one, and none where it states none. Raises UnreadableError."""
-    if is_absent(text, kind):
+    if not (stated := _stated(kind, text[:_LONGEST_READ], notation)):
         return ()
     if len(text) > _LONGEST_READ:
         raise UnreadableError(f"it is longer than {_LONGEST_READ:,} characters")
-    text = _value_after_absence(kind, without_pointers(text))
-    # A further paragraph may add an entry to these.
-    if kind not in (ValueType.NAMES, ValueType.LIST):
-        text = without_explanation(text)
-    if kind not in (ValueType.YES_NO, ValueType.TEXT) and plain(text).strip(".") == "no":
+    if kind not in (ValueType.TEXT, ValueType.LIST) and after_absence(stated) is not None:
+        raise UnreadableError("it says that there is none, and then makes an exception")
+    if kind is ValueType.YES_NO:
+        return (read_yes_no(stated),)
+    if kind is not ValueType.TEXT and plain(stated).strip(".") == "no":
         return ()
-    if kind in _SINGLE_VALUES:
-        if is_absent(text := without_references(text), kind):
-            raise UnreadableError("it only says where the value stands")
-        pieces = (_value_after_absence(kind, piece).strip() for piece in text.split(";") if not is_absent(piece, kind))
-        return tuple(filter(None, (_single_value(kind, piece, notation) for piece in pieces)))
+    if kind in (ValueType.MONEY, ValueType.NUMBER) and not is_without_end(stated):
+        stated = _stated(kind, with_only_figure(text), notation)
+    if kind in _SINGLE_VALUES and is_absent(stated := without_references(stated), kind):
+        raise UnreadableError("it only says where the value stands")
+    pieces = [each for piece in stated.split(";") if (each := _stated(kind, piece, notation))]
+    if kind in _SINGLE_VALUES or not pieces:
+        return tuple(filter(None, (_single_value(kind, piece.strip(), notation) for piece in pieces)))
     if kind is ValueType.NAMES:
-        return tuple(filter(None, [read_names(text)]))
-    return (read_yes_no(text) if kind is ValueType.YES_NO else read_text(text, is_list=kind is ValueType.LIST),)
+        return tuple(filter(None, [read_names(with_entries_on_lines(";".join(pieces)))]))
+    is_list = kind is ValueType.LIST
+    return (read_text(with_entries_on_lines(";".join(pieces)) if is_list else ";".join(pieces), is_list=is_list),)
 
 
 def says_yes(text: str) -> bool:
@@ -146,6 +121,9 @@ def same_value(
     kind: ValueType, expected: str, given: str, notations: tuple[Notation, Notation] = (_UNSTATED,) * 2
 ) -> bool:
     """Whether two cells state the same values. Raises UnreadableError where either is not of the type."""
+    # In `Net [30]` beside `Net 30`, what looks like a footnote is the value.
+    if kind is ValueType.TEXT and all(re.search(r"\d", each) for each in (expected, given)):
+        expected, given = with_only_figure(expected), with_only_figure(given)
     ours, theirs = (read_value(kind, *side) for side in zip((expected, given), notations, strict=True))
     if ours and theirs and _differ_beside_the_value(kind, expected, given):
         return False
@@ -158,39 +136,49 @@ def same_value(
     ):
         return True
     # A column of text may hold a date or an amount here and there.
-    own = _bare_type(expected, notations[0]) if kind is ValueType.TEXT else None
-    return own is not None and own is _bare_type(given, notations[1]) and same_value(own, expected, given, notations)
+    return kind is ValueType.TEXT and bool(_same_bare_value(expected, given, notations))
 
 
 def _differ_beside_the_value(kind: ValueType, one: str, other: str) -> bool:
     if kind is ValueType.YES_NO:
-        return conditions_differ(one, other)
-    if kind not in _SINGLE_VALUES:
-        return footnotes_differ(one, other)
-    return contradict(one, other) or (kind is ValueType.DURATION and lengths_differ_in_use(one, other))
+        one, other = (condition_in(without_pointers(text)) for text in (one, other))
+        return are_opposite_parties(one, other) or _same_bare_value(one, other, (_UNSTATED, _UNSTATED)) is False
+    is_length = kind is ValueType.DURATION
+    return kind in _SINGLE_VALUES and (contradict(one, other) or (is_length and events_differ(one, other)))
+
+
+def _same_bare_value(one: str, other: str, notations: tuple[Notation, Notation]) -> bool | None:
+    """None unless both texts are only a date or a quantity, of one type."""
+    kind = _bare_type(one, notations[0])
+    return same_value(kind, one, other, notations) if kind and kind is _bare_type(other, notations[1]) else None
 
 
 def _bare_type(text: str, notation: Notation) -> ValueType | None:
-    """The type of a text in which every word is part of the value, unlike `30 days before`."""
-    kind, words = _evident_type(text, notation), with_figures(plain(text)).split()
-    if kind not in _SINGLE_VALUES:
-        return None
+    kind = _evident_type(text, notation) if _is_short(text) else None
+    return kind if kind in _SINGLE_VALUES and _needs_every_word(kind, text, notation) else None
+
+
+def _is_short(text: str) -> bool:
+    return len(words := text.split()) <= _LONGEST_VALUE and all(len(word) <= _LONGEST_WORD for word in words)
+
+
+def _needs_every_word(kind: ValueType, text: str, notation: Notation) -> bool:
+    """Whether every word is part of the value, unlike in `30 days before`."""
 
     def value_of(kept: list[str]) -> object:
         with suppress(UnreadableError):
             return read_value(kind, " ".join(kept), notation)
         return None
 
-    whole = value_of(words)
-    return kind if whole and all(value_of(words[:n] + words[n + 1 :]) != whole for n in range(len(words))) else None
+    words = with_figures(plain(text)).split()
+    whole = _is_short(text) and value_of(words)
+    return bool(whole) and all(value_of(words[:n] + words[n + 1 :]) != whole for n in range(len(words)))
 
 
 def likely_type(header: str, cells: Sequence[str], unit: str = "") -> ValueType:
     """The type of most of the cells that state something. The header decides only what they leave open."""
-    name, stated = (
-        plain(header),
-        [cell for cell in cells if after_absence(without_pointers(cell[:_LONGEST_READ])) is None],
-    )
+    name = plain(header)
+    stated = [cell for cell in cells if after_absence(without_pointers(cell[:_LONGEST_READ])) is None]
     if set(stated) <= {"0", "1"} and len(stated) > 2 and not unit:
         return ValueType.YES_NO
     # `perpetual` fits several types.

@@ -23,6 +23,7 @@ _KEEPS_THE_VALUE = lazy_regex(
 _CHANGES_THE_VALUE = lazy_regex(r"\d|[+×]|\b(?:plus|minus|times|x|twice|double|half|whichever)\b")
 _CHANGES_FROM_BEFORE = lazy_regex(r"\b(?:not|no|never|greater|lesser|higher|lower|earlier|later)\b|\bor\W*$")
 _CHANGES_FROM_AFTER = lazy_regex(r"\W*(?:or|and (?:the|all|any)(?: \w+)? (?:fees|charges|amounts|sums))\b")
+_NUMBERINGS = (r"\d\d?\.", r"\d\d?\)", r"\(\d\d?\)", r"\((?:[a-zA-Z]|[ivx]+)\)", r"[a-z]\)")
 
 
 class UnreadableError(ValueError):
@@ -33,6 +34,12 @@ def plain(text: str) -> str:
     """In lower case, with single spaces, and one kind of quotation mark and dash."""
     text = unicodedata.normalize("NFKC", text.replace("½", ".5").replace("´", "'")).casefold()
     return " ".join(re.sub("[‐-―−]", "-", re.sub("[‘’`]", "'", re.sub("[“”„«»]", '"', text))).split())
+
+
+def with_entries_on_lines(text: str) -> str:
+    """Only the style that a list opens with parts its entries, so `(a) one (1) year` is one entry."""
+    style = next((each for each in _NUMBERINGS if re.search(rf"(?:^|: ){each} ", text)), None)
+    return re.sub(rf"(?<!\S){style} ", "\n", text) if style else text
 
 
 def read_number(text: str, *, point_groups: bool | None = False) -> Decimal:

@@ -12,30 +12,29 @@ from legal_assets.scoring.quotes import Lookup, QuoteStatus
 from legal_assets.scoring.values import (
     UnreadableError,
     ValueType,
-    gives_a_value,
     is_absent,
+    is_only_a_value,
     read_value,
     same_value,
     says_yes,
 )
-from legal_assets.scoring.values.absence import after_absence
+from legal_assets.scoring.values.absence import after_absence, without_links
 from legal_assets.scoring.values.clauses import fits_summary, passage_in, same_clause, separate_clauses
 from legal_assets.scoring.values.pointers import without_references
+from legal_assets.scoring.values.words import plain
 from legal_assets.tasks.fields.cells import IS_SUMMARY, Field, field_of
 from legal_assets.tasks.fields.replies import read_reply
 
 _YES = lazy_regex(r"(?i)\W*(?:yes|y|true|ja|x|✓|✔)\W*")
 _NO = lazy_regex(r"(?i)\W*(?:no|n|false|nein)\W*")
-_STARTS_WITH_YES_OR_NO = lazy_regex(r"(?i)\W*(?:yes|no)\**(?:[,.:;]| *\n| [-–—(])")
 _DENIES_A_LIMIT = lazy_regex(
     r"(?i)(?:(?:none|n/a|not \w+)\W+)?no (?:[a-z]+ )?(?:cap|limit|expiry|expiration|end)\b\D*"
-    r"|(?:none|n/a)\W+(?:uncapped|unlimited|perpetual)\W*"
+    r"|(?:none|n/a|not \w+)\W+(?:uncapped|unlimited|perpetual)\W*"
 )
-_SENTENCE_END = lazy_regex(r"(?<=[.!?])\s+(?=[^\d\s])|\n\s*(?=[^a-z\s])")
+_SENTENCE_END = lazy_regex(r"(?<=[.!?])\s+(?=[^\d\s])|\n[ \t]*(?=[^a-z\s])")
+_PHRASE_END = lazy_regex(r"[,.:;(\n–—]| - ")
 # A clause can have the words of a reply that declines, as in `no such sale shall be made`.
-_STATES_A_TERM = lazy_regex(r"(?i)(?<!you )\b(?:shall|may not|must|will|agrees?)\b")
-# These show a term only in the sentence that seems to decline. An explanation has them too.
-_MAY_STATE_A_TERM = lazy_regex(r"(?i)\d|\bmay\b|\b(?:but|except|other than)\b")
+_STATES_A_TERM = lazy_regex(r"(?i)(?<!you )(?<!it )\b(?:shall|may|must|will|agrees?|except|other than)\b")
 _NO_SUCH = lazy_regex(r"(?:no, )?(?:there (?:is|are) )?no (.+?)(?: in (?:the|this) \w+)?\W*")
 _INTRODUCES_A_CLAUSE = lazy_regex(
     r"(?i)[^\n:\"“]{0,150}(?:\b(?:is|reads|states|says|provides|follows|clause|provision)|\d)\**:\**"
@@ -71,12 +70,12 @@ def only_says_yes(text: str) -> bool:
 
 def clauses_in(values: Sequence[str], passages: Sequence[str]) -> list[str]:
     """The clauses of a cell, which may say `yes` and leave the words to its passages."""
-    stated = [each for each in values if not (is_absent(each) or _NO.fullmatch(each))]
+    stated = [each for each in values if not (is_absent(each, ValueType.CLAUSE) or _NO.fullmatch(each))]
     if stated and not all(map(only_says_yes, stated)):
         return stated
     if values and not stated:
         return []
-    return [each for each in passages if not is_absent(each)] or stated
+    return [each for each in passages if not is_absent(each, ValueType.CLAUSE)] or stated
 
 
 def read_finding(item: Item, response: Response) -> Finding:
@@ -104,15 +103,14 @@ def read_finding(item: Item, response: Response) -> Finding:
 
 
 def _declines(field: Field, text: str) -> bool:
-    """Whether the first sentence says that there is no value, and the others only explain."""
-    if _STATES_A_TERM.search(text) or (field.type is ValueType.YES_NO and _STARTS_WITH_YES_OR_NO.match(text)):
-        return False
+    """Whether the first sentence says that there is no value, and no value stands alone before or after it."""
     text = without_references(text).strip() or text
     first, *others = _SENTENCE_END.split(text)
-    says_so = declines(text) or (field.type is ValueType.CLAUSE and _denies_the_clause(field, first))
-    if not says_so or _MAY_STATE_A_TERM.search(first):
+    says_so = declines(first) or declines(text) or (field.type is ValueType.CLAUSE and _denies_the_clause(field, first))
+    if not says_so or _STATES_A_TERM.search(first) or re.search(r"\d", first):
         return False
-    return not any(gives_a_value(field.type, rest) for rest in (after_absence(first) or "", " ".join(others)))
+    beside = _PHRASE_END.split(text)[0], after_absence(first) or "", " ".join(others)
+    return not any(is_only_a_value(field.type, without_links(plain(each)), field.notation) for each in beside)
 
 
 def _denies_the_clause(field: Field, sentence: str) -> bool:

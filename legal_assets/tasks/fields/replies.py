@@ -20,6 +20,8 @@ _LABEL = lazy_regex(
     r"""(?im)(?:^|[{,](?=[ \t*"'-]*(?:answer|passage)))[ \t*"'-]*"""
     r"""(answer|passage|explanation|reason(?:ing)?|rationale|source|citation|evidence)[*"']*[ \t]*:[*]*"""
 )
+# Without quotation marks at either end, a few words only say where the passage stands.
+_QUOTATION = lazy_regex(r'(?s)["“](.+)["”]|[^"“]*["“](.+)["”]\.?$|((?:\S+\s+){10}.+)')
 _FENCED = lazy_regex(r"(?s)```(?:[a-z]*\n)?(.*)```")
 
 
@@ -66,9 +68,14 @@ def _as_object(text: str) -> Mapping[str, Any] | None:
 
 def _as_labelled(text: str) -> Mapping[str, Any]:
     start, *pieces = _LABEL.split(text)
-    said: dict[str, str] = {}
+    said: dict[str, Any] = {}
+    quotations = []
     for label, value in zip(pieces[::2], pieces[1::2], strict=True):
         said.setdefault(label.lower(), value.strip().rstrip("}`, \n").strip("\"'"))
+        if label.lower() in ("source", "citation", "evidence") and (found := _QUOTATION.match(value.strip())):
+            quotations.append(found[1] or found[2] or found[3])
+    if quotations:
+        said["passage"] = [*texts_in(said.get("passage")), *quotations]
     # What stands before a passage or an explanation is the answer.
     if said and start.strip():
         said = {"answer": start.strip(), **said}

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import time
 from datetime import datetime
 from types import SimpleNamespace
 
@@ -21,6 +22,7 @@ from legal_assets.tasks.fields.task import FieldsTask
 
 CLAUSE = "No such sale shall be made to any other bakery in Kent for 12 months after the term."
 NO_CLAUSE = "There is no non-compete clause in this agreement."
+ONLY_THE_VENUE = "This agreement is governed by Delaware law; New York is only the venue."
 TEXT = f"Acme Ltd and Birch Inc. agree.\nIt starts on 1 February 2024. The cap is $5,000.\n{CLAUSE}\n"
 
 
@@ -187,7 +189,7 @@ def reply(answer, passage=None):
         ("text", "", "Not specified in the contract (New York)", "invented", None),
         ("text", "", "I cannot find it. New York law applies.", "invented", None),
         ("date", "", "I cannot find an end date. Either party may give 30 days' notice.", "rightly absent", None),
-        ("duration", "", "I cannot find it. Either party may give 30 days' notice.", "invented", None),
+        ("duration", "", "I cannot find it. Probably 30 days.", "invented", None),
         ("date", "2027-03-31", "Not explicitly stated; calculated as 31 March 2027", "right", None),
         ("money", "", "None (uncapped)", "rightly absent", None),
         ("money", "None (uncapped)", reply(None), "missed", None),
@@ -195,7 +197,7 @@ def reply(answer, passage=None):
         ("clause", "", "No (see clause 7)", "rightly absent", None),
         ("clause", "", f"{NO_CLAUSE} Section 7 only covers confidentiality.", "rightly absent", None),
         ("clause", "", f"{NO_CLAUSE} You may wish to check the 2 schedules.", "rightly absent", None),
-        ("clause", "", f"{NO_CLAUSE} Birch shall never bake bread.", "invented", "not found"),
+        ("clause", "", f"{NO_CLAUSE} The agreement will expire in 2030.", "rightly absent", None),
         ("clause", "", "No such sale shall be made", "invented", "found"),
         ("clause", "", "No such sale may be made", "invented", "altered"),
         ("clause", "", "No refunds", "invented", "not found"),
@@ -213,6 +215,38 @@ def reply(answer, passage=None):
         ("clause", CLAUSE, f'Yes. Section 7 states: "{CLAUSE}" [1]', "right", "found"),
         ("clause", CLAUSE, f'The clause is:\n\n"{CLAUSE.replace("12", "24")}"', "wrong", "altered"),
         ("clause", CLAUSE, f'Birch shall pay a fine as follows:\n\n"{CLAUSE}"', "wrong", "not found"),
+        ("clause", "Yes", 'Answer: Yes\nSource: "Birch must never bake any bread."', "wrong", "not found"),
+        ("clause", "Yes", 'Yes\nEvidence: "Birch must never bake any bread." (Section 7)', "wrong", "not found"),
+        ("clause", "Yes", 'Answer: Yes\nCitation: Section 7, "Birch must never bake bread."', "wrong", "not found"),
+        ("clause", "Yes", "Answer: Yes\nSource: Section 7", "right", None),
+        ("clause", CLAUSE, f'Answer: Yes\nEvidence: "{CLAUSE}"', "right", "found"),
+        ("clause", CLAUSE, f"Answer: Yes\nSource: Section 7\nEvidence: {CLAUSE}", "right", "found"),
+        ("duration", "3 years", "N/A - 3 year fixed term, no renewal", "missed", None),
+        ("date", "2020-03-01", "Not specified (March 1, 2020 is only the signing date)", "missed", None),
+        ("date", "Perpetual", "Perpetual; the agreement does not explicitly state an end date", "right", None),
+        ("money", "Uncapped", "Uncapped - the contract does not specify a limit in Section 9", "right", None),
+        ("text", "New York", "New York; the agreement does not specify a venue", "right", None),
+        ("text", "New York", f"New York\n\n{ONLY_THE_VENUE}", "wrong", None),
+        ("date", "2020-03-01", "March 1, 2020\n\nThe agreement is effective April 1, 2020.", "wrong", None),
+        *(
+            (kind, "", output, "rightly absent", None)
+            for kind, output in [
+                ("duration", "The contract does not specify a renewal term. It expires after 3 years."),
+                ("duration", "I cannot find a renewal term. It is typically 1 year, but this one will end in 2030."),
+                ("duration", "N/A (fixed 3 year term)"),
+                ("duration", "N/A (perpetual agreement)"),
+                ("duration", "Not found; possibly redacted"),
+                ("duration", "Not specified. It is likely covered in a separate order form."),
+                ("money", "Not specified. The contract only mentions a $500 late fee."),
+                ("money", "None. Liability is unlimited."),
+                ("money", "N/A - no limitation of liability"),
+                ("date", "Not stated (the agreement refers to the 2009 Plan)"),
+                ("text", "None found, but please verify"),
+                ("text", "Not mentioned, but it may be in another part of the contract."),
+                ("names", "I could not find one, but it may be in a schedule."),
+                ("clause", "N/A - no cap"),
+            ]
+        ),
     ],
 )
 def test_the_outcome_of_a_reply(kind, expected, output, outcome, status):
@@ -220,6 +254,18 @@ def test_the_outcome_of_a_reply(kind, expected, output, outcome, status):
     item = cell_item("a.txt", [Document("a.txt", TEXT)], Field("Non-compete", ValueType(kind)), expected, passages)
     ((_, row),) = FieldsTask("t", {}).details(item, Response(output))
     assert (row["outcome"], row.get("passage_status")) == (outcome, status)
+
+
+@pytest.mark.parametrize(
+    ("kind", "output"),
+    [("duration", "30 days" + "\n" * 16000 + "x"), ("money", "Not specified. $1" + ",000" * 1000)],
+    ids=["empty lines", "long figure"],
+)
+def test_a_reply_that_repeats_itself_is_judged_quickly(kind, output):
+    item, task = cell_item("a.txt", [Document("a.txt", TEXT)], Field("F", ValueType(kind)), ""), FieldsTask("t", {})
+    start = time.process_time()
+    task.judged(item, Response(output))
+    assert time.process_time() - start < 1
 
 
 def outcomes(found, answer, passage=None):
