@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 
+from legal_assets.engine import evaluation
 from tests import prebuilt_instance
 from tests.forking import FORKS, become_command
 
@@ -53,6 +54,11 @@ def _run(arguments, log, changes, fault):
     os.environ.pop(prebuilt_instance.VARIABLE, None)
     sys.addaudithook(watch)
     become_command(arguments, log.parent, log, log)
+
+
+def publish_only_at_the_end(_number):
+    """A slow run also publishes on the way, and so makes more changes than a quick one."""
+    evaluation._SECONDS_BEFORE_PUBLISHING = 3600
 
 
 def kill_at(point, delay, number):

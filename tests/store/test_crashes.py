@@ -13,7 +13,7 @@ import pytest
 
 from legal_assets.defs.dead_runs import unfinished_runs
 from legal_assets.defs.instance import open_instance
-from tests.forked import Forked, fill_disk_at, kill_at, stop_files_growing_at
+from tests.forked import Forked, fill_disk_at, kill_at, publish_only_at_the_end, stop_files_growing_at
 from tests.mock_openai import MockOpenAI
 from tests.study import TORN, Study
 from tests.study import reply as letter
@@ -76,7 +76,7 @@ def scene(tmp_path_factory):
         write(start, AFTER, OPEN_AFTER)
         scene = Scene(server, start)
         undisturbed = scene.copy(tmp_path_factory.mktemp("undisturbed"))
-        run = Forked(undisturbed, *MODEL)
+        run = Forked(undisturbed, *MODEL, fault=publish_only_at_the_end)
         assert run.wait() == 0, run.log
         scene.changes, scene.results = run.changes, undisturbed.results()
         scene.whole_states = start.rows(METRICS), undisturbed.rows(METRICS)
