@@ -18,6 +18,7 @@ from legal_assets.core.errors import ConfigError, LegalAssetsError
 from legal_assets.core.home import Home
 from legal_assets.core.records import TaskSplit
 from legal_assets.engine.calls import Call, Model
+from legal_assets.engine.planner import Action, Work
 from legal_assets.models.base import ModelSpec
 from legal_assets.models.registry import open_backend, recall_model, resolve_model
 from legal_assets.scoring.counts import Protocol
@@ -106,7 +107,7 @@ def gate(
         except LegalAssetsError as error:
             return Gate(name, [Condition("complete", *each, False, str(error)) for each in own])
     store = existing_store(where)
-    stale = {work.key: work.reason for work in status(home=where.root).stale} | doubts
+    stale = {work.key: _cause_of(work) for work in status(home=where.root).stale} | doubts
     criteria = Criteria(min, total, requirements, against, saved, max_newly_wrong)
     found = check(store, name, stale, selection, protocol, criteria)
     found.conditions += problems
@@ -164,6 +165,11 @@ def _needs_asking(model: Model, home: Home) -> bool:
         if spec.backend in _OWN_BACKENDS:
             raise
         return False
+
+
+def _cause_of(work: Work) -> str:
+    """Where no run can help, it also says what the user must do."""
+    return f"{work.reason}; {work.held}" if work.action is Action.RETIRE and work.held else work.reason
 
 
 def _doubts(home: Home, model: Model, own: Mapping[TaskSplit, Partition], asked: set[TaskSplit]) -> dict[Key, str]:

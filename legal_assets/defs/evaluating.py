@@ -23,6 +23,7 @@ from legal_assets.engine.planner import Work
 from legal_assets.engine.targets import Target
 from legal_assets.store.partitions import TRIAL, Key
 from legal_assets.store.store import Store
+from legal_assets.tasks.stored import stored_sources
 
 _BACKFILL_TAG = "dagster/backfill"
 
@@ -124,7 +125,9 @@ def _unmet(
         elif key not in tried:
             causes[key] = f"{key.name} can have no result: {_why_no_result(store, key)}"
         elif state.kind is Kind.STALE:
-            causes[key] = f"{key.name} is still stale: {state.why}"
+            feeding = (source for source in stored_sources(store) if key.task_split in source.feeds)
+            advice = "".join(f"; mend {source.path}" for source in feeding if not source.readable)
+            causes[key] = f"{key.name} is still stale: {state.why}{advice}"
         elif state.kind is Kind.INCOMPLETE:
             context.log.warning(f"{key.name} stays grey: {state.why}")
     return {key: IncompleteResult(cause) for key, cause in causes.items()}

@@ -105,7 +105,9 @@ def test_the_results_are_the_same_when_a_worker_is_killed(shared):
     assert study.run("second").exit_status == 0
     assert victim.poll() == -9
     assert study.rows("FROM metrics WHERE model = 'second'") and study.results() == alone.results()
-    assert ITEMS < len(server.calls) <= ITEMS + 4, "only the requests in flight are asked twice"
+    # The workers may still have been finishing the interrupted run's requests.
+    calls = [call for call in server.calls if call.body["model"] == "second"]
+    assert ITEMS < len(calls) <= ITEMS + 4, "only the requests in flight are asked twice"
 
 
 def test_a_run_ends_when_no_worker_is_left_and_resumes_without_them(shared):
