@@ -81,11 +81,11 @@ _EFFORT = f"""
         FROM results WHERE {_CHOSEN} GROUP BY ALL
     ) USING (model)
 """
-# What these store as a cost of 0 means only that none was given.
-_STATE_THEIR_OWN_COST = ("predictions", "python", "imported")
 # These answer many requests at once, so one request has no time of its own.
 _BATCHED = ("hf", "vllm")
 _ASKED_ELSEWHERE = (PREDICTIONS_BACKEND, IMPORTED_BACKEND)
+# What these store as a cost of 0 means only that none was given.
+_STATE_THEIR_OWN_COST = (*_ASKED_ELSEWHERE, "python")
 _NOT_KNOWN = "not known"
 
 

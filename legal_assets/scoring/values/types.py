@@ -96,10 +96,11 @@ def read_value(kind: ValueType, text: str, notation: Notation = _UNSTATED) -> tu
     pieces = [each for piece in stated.split(";") if (each := _stated(kind, piece, notation))]
     if kind in _SINGLE_VALUES or not pieces:
         return tuple(filter(None, (_single_value(kind, piece.strip(), notation) for piece in pieces)))
+    joined = ";".join(pieces)
     if kind is ValueType.NAMES:
-        return tuple(filter(None, [read_names(with_entries_on_lines(";".join(pieces)))]))
+        return tuple(filter(None, [read_names(with_entries_on_lines(joined))]))
     is_list = kind is ValueType.LIST
-    return (read_text(with_entries_on_lines(";".join(pieces)) if is_list else ";".join(pieces), is_list=is_list),)
+    return (read_text(with_entries_on_lines(joined) if is_list else joined, is_list=is_list),)
 
 
 def says_yes(text: str) -> bool:

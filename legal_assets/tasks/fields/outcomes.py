@@ -106,7 +106,8 @@ def _declines(field: Field, text: str) -> bool:
     """Whether the first sentence says that there is no value, and no value stands alone before or after it."""
     text = without_references(text).strip() or text
     first, *others = _SENTENCE_END.split(text)
-    says_so = declines(first) or declines(text) or (field.type is ValueType.CLAUSE and _denies_the_clause(field, first))
+    is_denied = field.type is ValueType.CLAUSE and _denies_the_clause(field, first)
+    says_so = is_denied or declines(first) or (others and declines(text))
     if not says_so or _STATES_A_TERM.search(first) or re.search(r"\d", first):
         return False
     beside = _PHRASE_END.split(text)[0], after_absence(first) or "", " ".join(others)
