@@ -106,7 +106,7 @@ def test_the_results_are_the_same_when_a_worker_is_killed(shared):
     assert victim.poll() == -9
     assert study.rows("FROM metrics WHERE model = 'second'") and study.results() == alone.results()
     # The workers may still have been finishing the interrupted run's requests.
-    calls = [call for call in server.calls if call.body["model"] == "second"]
+    calls = [call for call in server.calls if call.body.get("model") != "interrupted"]
     assert ITEMS < len(calls) <= ITEMS + 4, "only the requests in flight are asked twice"
 
 
